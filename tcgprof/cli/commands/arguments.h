@@ -1,0 +1,83 @@
+/*
+ * What the commands' command lines share: --help, suggestions for misspelt options, --format,
+ * `-- COMMAND...` with its options, and getting the profile that a report is about.
+ *
+ *     g_auto(Arguments) arguments = {0};
+ *     if (!arguments_parse(&arguments, &syntax, entries, argc, argv)) {
+ *         return arguments.status;
+ *     }
+ *     g_autoptr(Profile) profile = arguments_load(&arguments, 0, READ_FUNCTIONS, NULL);
+ *     if (!profile) {
+ *         return arguments.status;
+ *     }
+ *     ...print...
+ *     return arguments.status;
+ *
+ * Declare text options as G_OPTION_ARG_FILENAME, which takes the bytes as they are in any locale.
+ */
+#ifndef TCGPROF_COMMANDS_ARGUMENTS_H
+#define TCGPROF_COMMANDS_ARGUMENTS_H
+
+#include "commands/commands.h"
+#include "output/table.h"
+#include "run/run.h"
+
+#define DEFAULT_PROFILE "callgrind.out.tcgprof"
+
+typedef enum Takes {
+    TAKES_FORMAT = 1,      /* --format=text|csv|json|markdown */
+    TAKES_RUN_OPTIONS = 2, /* --env and --tool-option */
+    TAKES_COMMAND = 4,     /* -- COMMAND... */
+    TAKES_RECORDING = TAKES_RUN_OPTIONS | TAKES_COMMAND,
+} Takes;
+
+typedef struct Syntax {
+    const char *operands; /* "[PROFILE... | -- COMMAND...]" */
+    const char *summary;
+    const char *examples; /* lines indented by two spaces */
+    Takes takes;
+} Syntax;
+
+/* Lists end with NULL, and may be empty but are never NULL after arguments_parse(). */
+typedef struct Arguments {
+    const char *name; /* of the command */
+    char **operands;  /* before any "--" */
+    guint n_operands;
+    char **command; /* after it */
+    char **environment;
+    char **tool_options;
+    Format format;
+    int status; /* what to return, unless the command has worse news */
+} Arguments;
+
+void arguments_clear(Arguments *arguments);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
+
+/* FALSE if the help or an error has been printed. `entries`, the command's own, may be NULL. */
+gboolean arguments_parse(Arguments *arguments, const Syntax *syntax, const GOptionEntry *entries,
+                         int argc, char **argv);
+
+/* The command, environment and tool options of the command line. It points into `arguments`. */
+RunSpec arguments_run_spec(const Arguments *arguments);
+
+/*
+ * The profile to report on: a new recording of `-- COMMAND...`, with the further tool option
+ * `needed` if that is not NULL; or the sum of the operands from `first_operand` on; or else
+ * DEFAULT_PROFILE. Prints its warnings, or the error. If the recorded command failed, the profile
+ * is returned and the status is STATUS_COMMAND_FAILED.
+ */
+Profile *arguments_load(Arguments *arguments, guint first_operand, ReadFlags flags,
+                        const char *needed);
+
+/* Warns if the program failed, the profile is incomplete, or the tool left a warning. */
+void warn_about_profile(const Profile *profile);
+
+/* The index of `value` in `choices`; or -1, with an error that lists them and suggests one. */
+int parse_choice(const char *option, const char *value, const char *const *choices, guint n_choices,
+                 GError **error);
+
+/* These print an error and return STATUS_USAGE. The second also points to --help. */
+int report_error(const GError *error);
+int report_usage(const Arguments *arguments, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+#endif

@@ -1,0 +1,109 @@
+/*
+ * One table model, written as text, CSV, JSON or Markdown.
+ *
+ * Add the columns, then the cells, left to right and row after row. The table copies all text and
+ * makes it safe for each format: no control characters on a terminal, no formulas in a
+ * spreadsheet, no markup in Markdown. Text and Markdown are for people and show titles, separators
+ * and signs; CSV and JSON are for programs and show keys and plain numbers.
+ */
+#ifndef TCGPROF_OUTPUT_TABLE_H
+#define TCGPROF_OUTPUT_TABLE_H
+
+#include <jansson.h>
+#include <stdio.h>
+
+#include "profile/profile.h"
+
+typedef enum Format {
+    FORMAT_TEXT,
+    FORMAT_CSV,
+    FORMAT_JSON,
+    FORMAT_MARKDOWN,
+    FORMAT_COUNT,
+} Format;
+
+extern const char *const format_names[FORMAT_COUNT];
+
+typedef enum ColumnKind {
+    COLUMN_TEXT, /* loses its end if the terminal is too narrow */
+    COLUMN_PATH, /* loses its start, and before any COLUMN_TEXT loses anything */
+    COLUMN_NUMBER,
+} ColumnKind;
+
+typedef enum CellKind {
+    CELL_EMPTY,
+    CELL_TEXT,
+    CELL_COUNT,
+    CELL_DELTA,
+    CELL_NUMBER,
+    CELL_PERCENT,
+    CELL_PERCENT_CHANGE,
+} CellKind;
+
+typedef struct Column {
+    const char *key;   /* in CSV and JSON; NULL to leave the column out of them */
+    const char *title; /* in text and Markdown; NULL to leave the column out of them */
+    ColumnKind kind;
+} Column;
+
+typedef struct Cell {
+    CellKind kind;
+    const char *text;
+    gint64 integer;
+    double real;
+} Cell;
+
+typedef struct Table {
+    GArray *columns; /* Column */
+    GArray *cells;   /* Cell, row after row */
+    guint footer;    /* the first row of the footer, or G_MAXUINT */
+    GStringChunk *strings;
+} Table;
+
+Table *table_new(void);
+void table_free(Table *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
+
+void table_add_column(Table *table, const char *key, const char *title, ColumnKind kind);
+
+void table_add_empty(Table *table); /* null in JSON */
+void table_add_text(Table *table, const char *text);
+void table_add_textf(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void table_add_count(Table *table, Count count);   /* 1,234 */
+void table_add_delta(Table *table, gint64 delta);  /* +1,234; red if up and green if down */
+void table_add_number(Table *table, double value); /* 12.34 */
+/* These three are empty where they would divide by zero. */
+void table_add_ratio(Table *table, Count dividend, Count divisor); /* 12.34 */
+void table_add_percent(Table *table, Count part, Count whole);     /* 12.34% */
+void table_add_percent_change(Table *table, Count old, Count new); /* +12.34% */
+
+/* Fills the rest of a row that has been begun with empty cells. */
+void table_end_row(Table *table);
+
+/* The rows added from now on are totals, which only text and Markdown show. */
+void table_begin_footer(Table *table);
+
+/* The rows above the footer. */
+guint table_n_rows(const Table *table);
+
+/* JSON is {"format": 1, "rows": [...]}. Write errors are left for ferror(). */
+void table_write(const Table *table, Format format, FILE *out);
+
+/* An array with one object per row, to go in a larger document. */
+json_t *table_to_json(const Table *table);
+
+/* {"format": 1}, to which a report adds its fields. */
+json_t *document_new(void);
+
+/* Writes `document` with a final newline, and releases it. */
+void document_write(json_t *document, FILE *out);
+
+/* A heading, or a line of prose, in text or Markdown. CSV and JSON get nothing. */
+void write_heading(Format format, FILE *out, const char *text, ...) G_GNUC_PRINTF(3, 4);
+void write_prose(Format format, FILE *out, const char *text, ...) G_GNUC_PRINTF(3, 4);
+
+/* "1,234", and text that Markdown shows as it is. The caller frees them. */
+char *count_to_text(Count count);
+char *markdown_escape(const char *text);
+
+#endif

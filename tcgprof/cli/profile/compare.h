@@ -1,0 +1,44 @@
+/*
+ * Two or more profiles side by side, grouped alike and matched across builds.
+ * A Comparison owns its rows, and must not outlive its profiles.
+ */
+#ifndef TCGPROF_PROFILE_COMPARE_H
+#define TCGPROF_PROFILE_COMPARE_H
+
+#include "profile/group.h"
+
+typedef struct Change {
+    const char *key;
+    const char *name; /* name and where are those of the last profile that has the row */
+    const char *where;
+    Count *cost;  /* one per profile; 0 where the row is absent */
+    Count *calls; /* likewise */
+    gint64 delta; /* the last profile's cost less the first's */
+    Count spread; /* the largest cost less the smallest */
+} Change;
+
+typedef struct Comparison {
+    guint n_profiles;
+    GPtrArray *changes;   /* Change: every row, moved or not; the largest spread first */
+    GPtrArray *groupings; /* Grouping, one per profile */
+} Comparison;
+
+/* Fails if a profile lacks `event` or what `by` needs. */
+Comparison *comparison_new(Profile *const *profiles, guint n_profiles, GroupBy by,
+                           const char *event, GError **error);
+void comparison_free(Comparison *comparison);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
+
+/*
+ * The part of a change in cost that comes from the number of calls, at the old cost per call.
+ * The rest comes from dearer or cheaper calls.
+ */
+gint64 change_from_calls(Count old_cost, Count old_calls, Count new_cost, Count new_calls);
+
+/*
+ * One sentence for each way, other than the program's build, in which two runs were set up
+ * differently. The array frees its text.
+ */
+GPtrArray *setup_differences(const Profile *old, const Profile *new);
+
+#endif

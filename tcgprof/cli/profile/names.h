@@ -1,0 +1,23 @@
+/* Function names: matching them across builds, and finding the ones a user means. */
+#ifndef TCGPROF_PROFILE_NAMES_H
+#define TCGPROF_PROFILE_NAMES_H
+
+#include "profile/profile.h"
+
+/*
+ * `name` without what compilers and Callgrind append: .isra.0, .constprop.1, .part.2, .cold, '2.
+ * The caller frees it.
+ */
+char *portable_name(const char *name);
+
+/* Whether this is host code without a symbol: FILE+0xOFFSET, or Callgrind's bare address. */
+gboolean function_is_unnamed(const Function *function);
+
+/*
+ * The functions that `name` means, dearest first: those called exactly that, else those that are
+ * with a compiler's suffix, else FILE:NAME, else the guest's jit:NAME. If there is none, the error
+ * suggests a spelling.
+ */
+GPtrArray *profile_find_functions(const Profile *profile, const char *name, GError **error);
+
+#endif

@@ -1,0 +1,264 @@
+/*
+ * The model of a profile: everything that docs/profile-format.md describes.
+ *
+ * A Profile owns all that can be reached from it, and is read-only once built (see build.h).
+ * Strings are printable UTF-8 and interned, so within one profile equal strings are equal
+ * pointers. Every `Count *` has one number per event, and no count exceeds COUNT_MAX, so any two
+ * can be subtracted as gint64.
+ */
+#ifndef TCGPROF_PROFILE_PROFILE_H
+#define TCGPROF_PROFILE_PROFILE_H
+
+#include <glib.h>
+
+typedef guint64 Count;
+
+#define COUNT_MAX ((Count)G_MAXINT64)
+#define PROFILE_FORMAT 1
+#define PROFILE_MAX_EVENTS 32
+#define NAME_UNKNOWN "???"
+#define NAME_ROOT "(root)"
+#define NAME_JIT_OBJECT "[jit]"
+#define NAME_JIT_PREFIX "jit:"
+
+typedef enum Phase {
+    PHASE_INIT,
+    PHASE_TRANSLATE,
+    PHASE_JIT,
+    PHASE_HELPER,
+    PHASE_DISPATCH,
+    PHASE_SYSCALL,
+    PHASE_OTHER,
+    PHASE_COUNT,
+    PHASE_NONE = PHASE_COUNT, /* a context of a program that is not QEMU */
+} Phase;
+
+typedef enum Part {
+    PART_BODY,
+    PART_ENTRY,
+    PART_EXIT,
+    PART_OTHER,
+    PART_COUNT,
+} Part;
+
+typedef enum Ending {
+    ENDING_UNKNOWN,
+    ENDING_EXIT,
+    ENDING_SIGNAL,
+    ENDING_EXEC,
+    ENDING_DUMP,
+    ENDING_COUNT,
+} Ending;
+
+/* The names that the format uses. PHASE_NONE is "-". */
+extern const char *const phase_names[PHASE_COUNT + 1];
+extern const char *const part_names[PART_COUNT];
+extern const char *const ending_names[ENDING_COUNT];
+
+typedef struct Function Function;
+
+/* The self cost at one position or, with a callee, the inclusive cost of the calls made there. */
+typedef struct Site {
+    guint64 address; /* 0 unless the profile has_addresses */
+    guint64 line;    /* 0 if unknown */
+    Function *callee;
+    Count calls;
+    Count *costs;
+} Site;
+
+/* The part of a function that lies in one source file: a row of callgrind_annotate. */
+typedef struct Piece {
+    Function *function;
+    const char *file;
+    Count *self;
+    Count *called; /* the inclusive cost of the calls made here */
+    GArray *sites; /* Site, and a position can repeat; empty unless read with READ_SITES */
+} Piece;
+
+/* All the calls from one function to another. */
+typedef struct Call {
+    Function *caller;
+    Function *callee;
+    Count count;
+    Count *inclusive;
+} Call;
+
+struct Function {
+    guint index; /* in Profile.functions */
+    const char *object;
+    const char *file; /* for generated code, the guest's ELF file */
+    const char *name;
+    gboolean is_jit;
+    gboolean is_helper;
+    Count *self;
+    Count *inclusive;
+    Count calls;
+    guint64 entry_address; /* where calls to it arrive */
+    guint64 entry_line;
+    Count translated_tbs;
+    Count translation_ir;
+    GPtrArray *pieces;  /* Piece */
+    GPtrArray *callers; /* Call */
+    GPtrArray *callees; /* Call */
+};
+
+/* One true call stack. */
+typedef struct Context {
+    guint index;            /* in Profile.contexts, where a parent comes before its children */
+    struct Context *parent; /* NULL if (root) calls it */
+    Function *function;
+    Phase phase;
+    Count calls;
+    Count *self;
+    Count *inclusive;
+} Context;
+
+typedef struct Inlined {
+    Function *function; /* what it was inlined into */
+    const char *name;
+    Count *self;
+} Inlined;
+
+typedef struct Noise {
+    const char *kind;
+    Count count;
+    const char *text;
+} Noise;
+
+typedef struct Setting {
+    const char *key;
+    const char *text;
+} Setting;
+
+typedef struct GuestFile {
+    const char *path;
+    guint64 size;
+    guint64 digest;
+} GuestFile;
+
+typedef struct GuestInsn {
+    Function *function;
+    const char *file;
+    guint64 address;
+    Part part;
+    gboolean is_thumb;
+    Count executions;
+    Count ir;
+    Count helper_ir;
+} GuestInsn;
+
+/* One TB, with all translations of the same guest code added up. */
+typedef struct Block {
+    guint index; /* in Profile.blocks */
+    Function *function;
+    const char *file;
+    guint64 address;
+    Count insns;
+    Count guest_bytes;
+    Count host_bytes;
+    Count translations;
+    Count executions;
+    Count chained;
+    Count lookup;
+    Count main_loop;
+    Count ir;
+} Block;
+
+typedef struct HostRow {
+    guint64 offset;
+    guint64 address;
+    gboolean is_end; /* no guest instruction: slow paths and constants follow */
+} HostRow;
+
+typedef struct HostInsn {
+    guint64 offset;
+    Part part;
+    Count count;
+    Function *callee; /* or NULL */
+} HostInsn;
+
+/* One translation of a block. */
+typedef struct HostCode {
+    Block *block;
+    guint64 host_address;
+    GByteArray *bytes;
+    GArray *rows;  /* HostRow */
+    GArray *insns; /* HostInsn */
+} HostCode;
+
+typedef struct Profile {
+    const char *path;    /* what to call it in a message */
+    const char *creator; /* these two are "" if the file does not say */
+    const char *command;
+    GPtrArray *descriptions; /* the text of each `desc:` line */
+    guint format;            /* 0 for Callgrind's and Cachegrind's files, which have no records */
+    gboolean has_addresses;
+
+    guint n_events;
+    const char *events[PROFILE_MAX_EVENTS];
+    Count totals[PROFILE_MAX_EVENTS];
+    GPtrArray *functions;       /* Function, in order of first mention */
+    const char *program_object; /* the object that is QEMU, or that holds main; or NULL */
+
+    const char *process; /* "first", "fork", "exec" or NULL */
+    Ending ending;
+    guint ending_code;         /* the exit status or the signal */
+    GPtrArray *incomplete;     /* text; empty if the profile is complete */
+    GPtrArray *warnings;       /* text */
+    const char *deterministic; /* "qemu", "full", "no" or NULL */
+    gboolean reproducible;
+    GArray *noise; /* Noise */
+    GArray *setup; /* Setting */
+
+    GPtrArray *contexts;      /* Context; empty if the file has no stacks */
+    Count contexts_merged_at; /* the bound, if it was reached, or 0 */
+    GArray *inlined;          /* Inlined */
+
+    const char *qemu; /* "user", "system" or NULL */
+    gboolean has_phases;
+    Count phases[PHASE_COUNT][PROFILE_MAX_EVENTS];
+    Count flushes;
+    GArray *guest_files;  /* GuestFile */
+    GArray *guest_insns;  /* GuestInsn; an address can repeat */
+    GPtrArray *blocks;    /* Block */
+    GPtrArray *host_code; /* HostCode */
+    Count host_code_dropped;
+
+    struct ProfileStore *store;
+} Profile;
+
+void profile_free(Profile *profile);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)
+
+/* The index of an event, or -1. */
+int profile_event(const Profile *profile, const char *name);
+
+/* Likewise, but an error says which events there are, or which option records this one. */
+int profile_require_event(const Profile *profile, const char *name, GError **error);
+
+/* The total of an event, or 0 if the profile lacks it. */
+Count profile_total(const Profile *profile, const char *event);
+
+/* The text of a `setup` record, or NULL. */
+const char *profile_setting(const Profile *profile, const char *key);
+
+/* Whether the program exited with a status other than 0, or died of a signal. */
+gboolean profile_failed(const Profile *profile);
+
+/* "exited with status 2", "was killed by signal 11 (Segmentation fault)"... The caller frees it. */
+char *profile_describe_ending(const Profile *profile);
+
+/* Addition that stops at COUNT_MAX. */
+static inline Count count_sum(Count a, Count b)
+{
+    return MIN(a + b, COUNT_MAX);
+}
+
+static inline void costs_add(Count *sum, const Count *costs, guint n_events)
+{
+    for (guint i = 0; i < n_events; i++) {
+        sum[i] = count_sum(sum[i], costs[i]);
+    }
+}
+
+#endif

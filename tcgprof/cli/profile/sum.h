@@ -1,0 +1,14 @@
+/* Adding profiles up: the processes, threads or dumps of a run, or several runs. */
+#ifndef TCGPROF_PROFILE_SUM_H
+#define TCGPROF_PROFILE_SUM_H
+
+#include "profile/profile.h"
+
+/*
+ * A new profile with every event of any of `parts` (Profile, at least one). The command comes from
+ * the first part, and the setup from the first that is QEMU. The sum is reproducible only if each
+ * part is. Fails if a total overflows.
+ */
+Profile *profile_sum(const GPtrArray *parts, GError **error);
+
+#endif

@@ -1,0 +1,13 @@
+/* Names and text that come from outside, made safe to print and easy to take apart. */
+#ifndef TCGPROF_PROFILE_TEXT_H
+#define TCGPROF_PROFILE_TEXT_H
+
+#include <glib.h>
+
+/* A copy of `bytes` that is valid UTF-8, with each control character written as \xNN. */
+char *text_printable(const char *bytes);
+
+/* What follows the last '/' of `path`; points into `path`. */
+const char *text_basename(const char *path);
+
+#endif

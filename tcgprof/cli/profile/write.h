@@ -1,0 +1,12 @@
+/* Writing a profile in the format of docs/profile-format.md. It must have been read with sites. */
+#ifndef TCGPROF_PROFILE_WRITE_H
+#define TCGPROF_PROFILE_WRITE_H
+
+#include "profile/profile.h"
+
+GString *profile_to_text(const Profile *profile);
+
+/* Replaces `path` atomically. */
+gboolean profile_write(const Profile *profile, const char *path, GError **error);
+
+#endif
