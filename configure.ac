@@ -1,0 +1,91 @@
+AC_PREREQ([2.69])
+AC_INIT([tcgprof], [0.1.0])
+AC_CONFIG_SRCDIR([tcgprof/tool/sources.am])
+AC_CONFIG_AUX_DIR([build-aux])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects serial-tests tar-ustar -Wno-portability])
+AM_SILENT_RULES([yes])
+
+dnl TCGPROF_MISSING(WHAT, PACKAGE): stop, and name the cure.
+AC_DEFUN([TCGPROF_MISSING],
+         [AC_MSG_ERROR([$1 is missing. On Debian or Ubuntu, install the package $2.])])
+
+AC_CANONICAL_HOST
+AS_CASE([$host], [x86_64-*-linux*], [],
+        [AC_MSG_ERROR([tcgprof supports only amd64 (x86_64) Linux hosts, and this is $host.
+The guest that QEMU emulates can have any architecture.])])
+
+AC_CHECK_PROGS([any_compiler], [gcc cc clang])
+AS_IF([test -z "$CC$any_compiler"], [TCGPROF_MISSING([A C compiler], [gcc])])
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_PROG_LN_S
+PKG_PROG_PKG_CONFIG
+AS_IF([test -z "$PKG_CONFIG"], [TCGPROF_MISSING([pkg-config], [pkg-config])])
+
+# Valgrind: what the tool links with, and the files it needs beside it when it runs.
+PKG_CHECK_EXISTS([valgrind], [],
+                 [AC_MSG_ERROR([Valgrind is missing. On Debian or Ubuntu, install the package valgrind.
+For one installed elsewhere, add its lib/pkgconfig folder to PKG_CONFIG_PATH.])])
+AC_SUBST([VALGRIND_VERSION], [$($PKG_CONFIG --modversion valgrind)])
+PKG_CHECK_MODULES([VALGRIND], [valgrind >= 3.19], [],
+                  [AC_MSG_ERROR([Valgrind $VALGRIND_VERSION is too old: tcgprof needs 3.19 or later.
+Add a newer one's lib/pkgconfig folder to PKG_CONFIG_PATH.])])
+AC_SUBST([VALGRIND_PLATFORM], [$($PKG_CONFIG --variable=platform valgrind)])
+AC_SUBST([VALGRIND_ARCH], [$($PKG_CONFIG --variable=arch valgrind)])
+AC_SUBST([VALGRIND_LOAD_ADDRESS], [$($PKG_CONFIG --variable=valt_load_address valgrind)])
+valgrind_prefix=$($PKG_CONFIG --variable=prefix valgrind)
+valgrind_libdir=$($PKG_CONFIG --variable=libdir valgrind)/valgrind
+
+AS_IF([test ! -f "$valgrind_libdir/libcoregrind-$VALGRIND_PLATFORM.a"],
+      [AC_MSG_ERROR([$valgrind_libdir has no libcoregrind-$VALGRIND_PLATFORM.a.
+Install Valgrind's static libraries: the package valgrind on Debian or Ubuntu.])])
+# valgrind.pc leaves this library out.
+AS_IF([test -f "$valgrind_libdir/libgcc-sup-$VALGRIND_PLATFORM.a"],
+      [VALGRIND_LIBS="$VALGRIND_LIBS -lgcc-sup-$VALGRIND_PLATFORM"])
+
+AC_MSG_CHECKING([for Valgrind's tool folder])
+AC_SUBST([VALGRIND_TOOL_DIR], [])
+for folder in "$valgrind_prefix/libexec/valgrind" "$valgrind_libdir"; do
+    AS_IF([test -f "$folder/vgpreload_core-$VALGRIND_PLATFORM.so"],
+          [VALGRIND_TOOL_DIR=$folder; break])
+done
+AC_MSG_RESULT([${VALGRIND_TOOL_DIR:-no}])
+AS_IF([test -z "$VALGRIND_TOOL_DIR"],
+      [TCGPROF_MISSING([vgpreload_core-$VALGRIND_PLATFORM.so under $valgrind_prefix], [valgrind])])
+
+# Debian's valgrind is a script that changes the environment and then runs valgrind.bin.
+AC_SUBST([VALGRIND_LAUNCHER], [$valgrind_prefix/bin/valgrind])
+AS_IF([test -x "$VALGRIND_LAUNCHER.bin"], [VALGRIND_LAUNCHER=$VALGRIND_LAUNCHER.bin])
+AS_IF([test ! -x "$VALGRIND_LAUNCHER"], [TCGPROF_MISSING([$VALGRIND_LAUNCHER], [valgrind])])
+
+# The command's libraries.
+PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.68], [], [TCGPROF_MISSING([GLib 2.68], [libglib2.0-dev])])
+PKG_CHECK_MODULES([JANSSON], [jansson], [], [TCGPROF_MISSING([Jansson], [libjansson-dev])])
+PKG_CHECK_MODULES([LIBDW], [libdw], [], [TCGPROF_MISSING([libdw], [libdw-dev])])
+AC_CHECK_HEADER([csv.h], [], [TCGPROF_MISSING([libcsv], [libcsv-dev])])
+AC_CHECK_LIB([csv], [csv_init], [:], [TCGPROF_MISSING([libcsv], [libcsv-dev])])
+AC_SUBST([CLI_CFLAGS], ["$GLIB_CFLAGS $JANSSON_CFLAGS $LIBDW_CFLAGS"])
+AC_SUBST([CLI_LIBS], ["$GLIB_LIBS $JANSSON_LIBS $LIBDW_LIBS -lelf -lcsv -lm"])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
+AC_SUBST([WARN_CFLAGS], ["-Wall -Wextra"])
+AS_IF([test "$enable_werror" = yes], [WARN_CFLAGS="$WARN_CFLAGS -Werror"])
+
+# Where things go.
+AC_ARG_ENABLE([valgrind-link],
+              [AS_HELP_STRING([--enable-valgrind-link],
+                              [on installing, link the tool into Valgrind's own folder, so that
+                               the plain valgrind --tool=tcgprof works (default: yes, unless
+                               --prefix is given)])],
+              [],
+              [AS_IF([test "$prefix" = NONE], [enable_valgrind_link=yes], [enable_valgrind_link=no])])
+AM_CONDITIONAL([VALGRIND_LINK], [test "$enable_valgrind_link" = yes])
+AC_SUBST([bashcompletiondir], ['${datadir}/bash-completion/completions'])
+AS_IF([test "${bindir%/*}/libexec" != "$libexecdir"],
+      [AC_MSG_ERROR([the tcgprof command finds the tool in ../libexec from its own folder.
+Use --prefix, or give --bindir and --libexecdir the same parent.])])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+AC_MSG_NOTICE([tcgprof $PACKAGE_VERSION, for Valgrind $VALGRIND_VERSION in $valgrind_prefix])
