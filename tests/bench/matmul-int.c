@@ -1,0 +1,3 @@
+/* Integer matrix products: tight loops of generated code. */
+#define ELEMENT uint32_t
+#include "matmul.h"
