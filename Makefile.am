@@ -11,10 +11,13 @@ dist_man_MANS =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = autogen.sh .clang-format docs
+EXTRA_DIST = autogen.sh docs
 
 include tcgprof/tool/sources.am
 include build-aux/tool.am
 include tcgprof/cli/cli.am
 include tests/unit/unit.am
 include tests/tests.am
+include tests/bench/bench.am
+include build-aux/lint.am
+include build-aux/release.am

@@ -1,6 +1,6 @@
 /*
  * Much code, each piece run once, so that translation dominates. SIZE is functions run, of about
- * 300 guest instructions each. There are 100, or 1,000 when compiled with -DLARGE.
+ * 200 guest instructions each. There are 100, or 2,000 when compiled with -DLARGE.
  */
 #include "bench.h"
 
@@ -31,7 +31,7 @@ static volatile uint32_t sink;
     HUNDREDS(f, n##0, n##1, n##2, n##3, n##4) HUNDREDS(f, n##5, n##6, n##7, n##8, n##9)
 
 #ifdef LARGE
-#define PIECES(f) THOUSAND(f, 1)
+#define PIECES(f) THOUSAND(f, 1) THOUSAND(f, 2)
 #else
 #define PIECES(f) HUNDRED(f, 10)
 #endif

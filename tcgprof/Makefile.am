@@ -1,0 +1,20 @@
+# Builds the tool inside a Valgrind source tree, with Valgrind's own framework.
+# "make valgrind-tree" puts it there. tcgprof's own build does not use this file.
+
+include $(top_srcdir)/Makefile.tool.am
+include tool/sources.am
+
+noinst_PROGRAMS =
+if VGCONF_PLATFORMS_INCLUDE_AMD64_LINUX
+noinst_PROGRAMS += tcgprof-amd64-linux
+endif
+
+tcgprof_amd64_linux_SOURCES = $(TCGPROF_TOOL_SOURCES)
+tcgprof_amd64_linux_CPPFLAGS = -I$(srcdir)/tool $(AM_CPPFLAGS_AMD64_LINUX)
+tcgprof_amd64_linux_CFLAGS = $(AM_CFLAGS_AMD64_LINUX)
+tcgprof_amd64_linux_DEPENDENCIES = $(TOOL_DEPENDENCIES_AMD64_LINUX)
+tcgprof_amd64_linux_LDADD = $(TOOL_LDADD_AMD64_LINUX)
+tcgprof_amd64_linux_LDFLAGS = $(TOOL_LDFLAGS_AMD64_LINUX) $(TCGPROF_TOOL_LDFLAGS)
+tcgprof_amd64_linux_LINK = \
+	$(top_builddir)/coregrind/link_tool_exe_linux @VALT_LOAD_ADDRESS_PRI@ \
+	$(LINK) $(tcgprof_amd64_linux_CFLAGS) $(tcgprof_amd64_linux_LDFLAGS)
