@@ -62,8 +62,9 @@ build_327() {
 # Fills ./source with links to the source files, and none to built ones. Autoconf refuses a second
 # build from a source folder that is itself configured, as $SRC may be.
 link_source() {
-    mkdir -p source
+    mkdir -p source/tests
     cp -rsf "$SRC"/{configure,configure.ac,aclocal.m4,Makefile.am,Makefile.in} \
-        "$SRC"/{build-aux,docs,tcgprof,tests} source/
+        "$SRC"/{build-aux,docs,tcgprof} source/
+    cp -rsf "$SRC"/tests/{tests.am,bench,unit} source/tests/
     find source \( -name '*.[oad]' -o -name '*.Po' -o -name .dirstamp \) -delete
 }
