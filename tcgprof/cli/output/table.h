@@ -101,6 +101,7 @@ void document_write(json_t *document, FILE *out);
 /* A heading, or a line of prose, in text or Markdown. CSV and JSON get nothing. */
 void write_heading(Format format, FILE *out, const char *text, ...) G_GNUC_PRINTF(3, 4);
 void write_prose(Format format, FILE *out, const char *text, ...) G_GNUC_PRINTF(3, 4);
+void write_gap(Format format, FILE *out); /* an empty line */
 
 /* "1,234", and text that Markdown shows as it is. The caller frees them. */
 char *count_to_text(Count count);

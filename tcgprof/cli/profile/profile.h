@@ -55,6 +55,9 @@ extern const char *const phase_names[PHASE_COUNT + 1];
 extern const char *const part_names[PART_COUNT];
 extern const char *const ending_names[ENDING_COUNT];
 
+/* What reports call the generated code that belongs to no guest instruction. */
+extern const char *const part_titles[PART_COUNT];
+
 typedef struct Function Function;
 
 /* The self cost at one position or, with a callee, the inclusive cost of the calls made there. */
@@ -236,6 +239,13 @@ int profile_event(const Profile *profile, const char *name);
 /* Likewise, but an error says which events there are, or which option records this one. */
 int profile_require_event(const Profile *profile, const char *name, GError **error);
 
+/* The tool option that turns an event on, or NULL if it needs none. */
+const char *event_tool_option(const char *name);
+
+/* Fails because the profile lacks `what`, which the tool records under `option`. */
+gboolean profile_fail_for_lack(const Profile *profile, const char *what, const char *option,
+                               GError **error);
+
 /* The total of an event, or 0 if the profile lacks it. */
 Count profile_total(const Profile *profile, const char *event);
 
@@ -252,6 +262,12 @@ char *profile_describe_ending(const Profile *profile);
 static inline Count count_sum(Count a, Count b)
 {
     return MIN(a + b, COUNT_MAX);
+}
+
+/* -1, 0 or 1, for sorting. */
+static inline int count_order(Count a, Count b)
+{
+    return (a > b) - (a < b);
 }
 
 static inline void costs_add(Count *sum, const Count *costs, guint n_events)

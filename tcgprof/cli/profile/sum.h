@@ -11,4 +11,8 @@
  */
 Profile *profile_sum(const GPtrArray *parts, GError **error);
 
+/* The first step of that: the events, the totals and all that describes the run, but no function.
+ */
+Profile *profile_sum_headers(const GPtrArray *parts, GError **error);
+
 #endif

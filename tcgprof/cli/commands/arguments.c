@@ -1,0 +1,199 @@
+/* Parsing a command's command line. */
+#include "commands/arguments.h"
+
+#include <string.h>
+
+#include "output/terminal.h"
+#include "profile/error.h"
+
+void arguments_clear(Arguments *arguments)
+{
+    g_strfreev(arguments->operands);
+    g_strfreev(arguments->command);
+    g_strfreev(arguments->environment);
+    g_strfreev(arguments->tool_options);
+}
+
+int report_error(const GError *error)
+{
+    print_note("%s", error->message);
+    return STATUS_USAGE;
+}
+
+int report_usage(const Arguments *arguments, const char *format, ...)
+{
+    va_list list;
+
+    va_start(list, format);
+    g_autofree char *message = g_strdup_vprintf(format, list);
+    va_end(list);
+    print_note("%s\nSee `tcgprof %s --help`.", message, arguments->name);
+    return STATUS_USAGE;
+}
+
+int parse_choice(const char *option, const char *value, const char *const *choices, guint n_choices,
+                 GError **error)
+{
+    g_autoptr(GString) list = g_string_new(NULL);
+
+    for (guint i = 0; i < n_choices; i++) {
+        if (strcmp(value, choices[i]) == 0) {
+            return (int)i;
+        }
+        if (i > 0) {
+            g_string_append(list, i + 1 < n_choices ? ", " : " or ");
+        }
+        g_string_append(list, choices[i]);
+    }
+    g_autofree char *hint = suggestion(value, choices, n_choices);
+    fail(error, "%s takes %s, not '%s'%s", option, list->str, value, hint);
+    return -1;
+}
+
+/* The command's own options, then those it shares. */
+static GArray *all_entries(Arguments *arguments, Takes takes, const GOptionEntry *own,
+                           char **format, gboolean *help)
+{
+    const GOptionEntry format_entry = {
+        "format", 0, 0, G_OPTION_ARG_FILENAME, format, "text (the default), csv, json or markdown",
+        "FORMAT"};
+    const GOptionEntry run_entries[] = {
+        {"env", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->environment,
+         "Set a variable for the command, or pass one on", "NAME[=VALUE]"},
+        {"tool-option", 't', 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->tool_options,
+         "Give the tool an option, as in -t --cache-sim=yes", "OPTION"},
+    };
+    const GOptionEntry last_entries[] = {
+        {"help", 'h', 0, G_OPTION_ARG_NONE, help, "Show this help", NULL},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->operands, NULL, NULL},
+    };
+    GArray *entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
+
+    for (; own && own->long_name; own++) {
+        g_array_append_vals(entries, own, 1);
+    }
+    g_array_append_vals(entries, &format_entry, takes & TAKES_FORMAT ? 1 : 0);
+    g_array_append_vals(entries, run_entries,
+                        takes & TAKES_RUN_OPTIONS ? G_N_ELEMENTS(run_entries) : 0);
+    g_array_append_vals(entries, last_entries, G_N_ELEMENTS(last_entries));
+    return entries;
+}
+
+static void print_option(const GOptionEntry *entry)
+{
+    g_autofree char *letter = entry->short_name ? g_strdup_printf("-%c,", entry->short_name) : NULL;
+    g_autofree char *name = g_strdup_printf("%3s --%s%s%s", letter ? letter : "", entry->long_name,
+                                            entry->arg_description ? "=" : "",
+                                            entry->arg_description ? entry->arg_description : "");
+
+    printf("  %-25s %s\n", name, entry->description);
+}
+
+static void print_help(const char *name, const Syntax *syntax, const GArray *entries)
+{
+    printf("Usage: tcgprof %s [OPTION...] %s\n\n%s\n\nOptions:\n", name, syntax->operands,
+           syntax->summary);
+    for (guint i = 0; i < entries->len; i++) {
+        const GOptionEntry *entry = &g_array_index(entries, GOptionEntry, i);
+        if (entry->description) {
+            print_option(entry);
+        }
+    }
+    printf("\nExamples:\n%s%s", syntax->examples,
+           g_str_has_suffix(syntax->examples, "\n") ? "" : "\n");
+}
+
+static char *explain_unknown(const GError *error, const Syntax *syntax, const GArray *entries)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    const char *given = strchr(error->message, '-');
+
+    if (!g_error_matches(error, G_OPTION_ERROR, G_OPTION_ERROR_UNKNOWN_OPTION) || !given) {
+        return g_strdup(error->message);
+    }
+    for (guint i = 0; i < entries->len; i++) {
+        const char *name = g_array_index(entries, GOptionEntry, i).long_name;
+        if (*name) {
+            g_ptr_array_add(names, g_strconcat("--", name, NULL));
+        }
+    }
+    g_autofree char *word = g_strndup(given, strcspn(given, "="));
+    g_autofree char *hint = suggestion(word, (const char *const *)names->pdata, names->len);
+    if (!*hint && (syntax->takes & TAKES_COMMAND)) {
+        return g_strdup_printf("unknown option %s; the tool's options go after -t, and the "
+                               "command's after --",
+                               word);
+    }
+    return g_strdup_printf("unknown option %s%s", word, hint);
+}
+
+/* Keeps what follows "--", and gives what precedes it, with -n5 as -n 5, which GLib needs. */
+static char **split_command(Arguments *arguments, int argc, char **argv, gboolean *has_dashes)
+{
+    g_autoptr(GStrvBuilder) before = g_strv_builder_new();
+    int i = 0;
+
+    for (; i < argc && strcmp(argv[i], "--") != 0; i++) {
+        const char *word = argv[i];
+        if (word[0] == '-' && g_ascii_isalpha(word[1]) && g_ascii_isdigit(word[2])) {
+            g_strv_builder_add_many(before, (char[]){'-', word[1], '\0'}, word + 2, NULL);
+        } else {
+            g_strv_builder_add(before, word);
+        }
+    }
+    *has_dashes = i < argc;
+    arguments->command = g_strdupv(argv + i + *has_dashes);
+    return g_strv_builder_end(before);
+}
+
+static void fill_in_lists(Arguments *arguments)
+{
+    char ***lists[] = {&arguments->operands, &arguments->environment, &arguments->tool_options};
+
+    for (guint i = 0; i < G_N_ELEMENTS(lists); i++) {
+        *lists[i] = *lists[i] ? *lists[i] : g_new0(char *, 1);
+    }
+    arguments->n_operands = g_strv_length(arguments->operands);
+}
+
+static gboolean check_shared(Arguments *arguments, const Syntax *syntax, const char *format,
+                             gboolean has_dashes, GError **error)
+{
+    if (has_dashes && !(syntax->takes & TAKES_COMMAND)) {
+        return fail(error, "%s takes no `-- COMMAND`", arguments->name);
+    }
+    if (has_dashes && !arguments->command[0]) {
+        return fail(error, "a command must follow --");
+    }
+    int choice = format ? parse_choice("--format", format, format_names, FORMAT_COUNT, error) : 0;
+    arguments->format = MAX(choice, 0);
+    return choice >= 0;
+}
+
+gboolean arguments_parse(Arguments *arguments, const Syntax *syntax, const GOptionEntry *entries,
+                         int argc, char **argv)
+{
+    g_autofree char *format = NULL;
+    gboolean help = FALSE;
+    gboolean has_dashes;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GArray) all = all_entries(arguments, syntax->takes, entries, &format, &help);
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_auto(GStrv) words = split_command(arguments, argc, argv, &has_dashes);
+
+    arguments->name = argv[0];
+    g_option_context_set_help_enabled(context, FALSE); /* GLib's would exit */
+    g_option_context_add_main_entries(context, (GOptionEntry *)all->data, NULL);
+    gboolean is_parsed = g_option_context_parse_strv(context, &words, &error);
+    fill_in_lists(arguments);
+    if (is_parsed && help) {
+        print_help(arguments->name, syntax, all);
+        return FALSE;
+    }
+    if (!is_parsed || !check_shared(arguments, syntax, format, has_dashes, &error)) {
+        g_autofree char *message = explain_unknown(error, syntax, all);
+        arguments->status = report_usage(arguments, "%s", message);
+        return FALSE;
+    }
+    return TRUE;
+}

@@ -1,0 +1,98 @@
+/* Getting the profile that a report is about. */
+#include "commands/arguments.h"
+
+#include "output/terminal.h"
+#include "profile/error.h"
+#include "run/interrupt.h"
+
+RunSpec arguments_run_spec(const Arguments *arguments)
+{
+    return (RunSpec){
+        .argv = (const char *const *)arguments->command,
+        .tool_options = (const char *const *)arguments->tool_options,
+        .environment = (const char *const *)arguments->environment,
+    };
+}
+
+void warn_about_profile(const Profile *profile)
+{
+    if (profile_failed(profile)) {
+        g_autofree char *ending = profile_describe_ending(profile);
+        print_warning("in %s, the program %s", profile->path, ending);
+    }
+    for (guint i = 0; i < profile->incomplete->len; i++) {
+        print_warning("%s is incomplete: %s", profile->path, (char *)profile->incomplete->pdata[i]);
+    }
+    for (guint i = 0; i < profile->warnings->len; i++) {
+        print_warning("%s", (char *)profile->warnings->pdata[i]);
+    }
+}
+
+static Profile *record(Arguments *arguments, ReadFlags flags, const char *needed, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    RunSpec spec = arguments_run_spec(arguments);
+
+    if (needed) {
+        g_strv_builder_add(builder, needed);
+    }
+    g_strv_builder_addv(builder, (const char **)arguments->tool_options);
+    g_auto(GStrv) options = g_strv_builder_end(builder);
+    spec.tool_options = (const char *const *)options;
+    spec.output = RUN_OUTPUT_TO_STDERR;
+
+    interrupt_catch();
+    g_autoptr(Run) run = run_start(&spec, error);
+    const RunResult *result = run ? run_finish(run) : NULL;
+    interrupt_release();
+    if (!result) {
+        return NULL;
+    }
+    Profile *profile = run_profile(run, flags, error);
+    /* Without a profile, a plain exit is Valgrind refusing its options. */
+    if (profile ? result->exit_status != 0 : result->signal != 0) {
+        arguments->status = STATUS_COMMAND_FAILED;
+    }
+    return profile;
+}
+
+static Profile *load(Arguments *arguments, char **paths, ReadFlags flags, const char *needed,
+                     GError **error)
+{
+    if (arguments->command[0] && paths[0]) {
+        fail(error, "give either profiles or `-- COMMAND`, not both '%s' and a command", paths[0]);
+        return NULL;
+    }
+    if (arguments->command[0]) {
+        return record(arguments, flags, needed, error);
+    }
+    if (arguments->environment[0] || arguments->tool_options[0]) {
+        fail(error, "--env and --tool-option need `-- COMMAND`: a saved profile cannot change");
+        return NULL;
+    }
+    if (paths[0]) {
+        return profile_read_all((const char *const *)paths, flags, error);
+    }
+    if (!g_file_test(DEFAULT_PROFILE, G_FILE_TEST_EXISTS)) {
+        fail(error, "there is no " DEFAULT_PROFILE " here: name a profile, give `-- COMMAND`, or "
+                    "run `tcgprof record` first");
+        return NULL;
+    }
+    return profile_read(DEFAULT_PROFILE, flags, error);
+}
+
+Profile *arguments_load(Arguments *arguments, guint first_operand, ReadFlags flags,
+                        const char *needed)
+{
+    g_autoptr(GError) error = NULL;
+    char **paths = arguments->operands + MIN(first_operand, arguments->n_operands);
+    Profile *profile = load(arguments, paths, flags, needed, &error);
+
+    if (profile) {
+        warn_about_profile(profile);
+    } else {
+        int status = report_error(error);
+        arguments->status = arguments->status ? arguments->status : status;
+    }
+    return profile;
+}

@@ -1,0 +1,91 @@
+/* tcgprof record: run a command repeatably and save its profile. */
+#include "commands/arguments.h"
+
+#include "output/terminal.h"
+#include "profile/file.h"
+#include "run/interrupt.h"
+
+static const Syntax syntax = {
+    .operands = "-- COMMAND...",
+    .summary =
+        "Run a command under the tool and save its profile. Clocks, random numbers, process\n"
+        "ids and the order of threads are pinned, so keys made in the run are not secret.\n"
+        "The command sees only a fixed PATH, QEMU_* variables and those of --env.\n"
+        "The status is the command's, or 125 if tcgprof fails.",
+    .examples = "  tcgprof record -- qemu-x86_64 ./prog\n"
+                "  tcgprof record -o old.prof -t --dump-instr=yes -- qemu-aarch64 ./prog 100\n",
+    .takes = TAKES_RECORDING,
+};
+
+static void print_summary(const Profile *profile, const char *path)
+{
+    g_autofree char *host = count_to_text(profile_total(profile, "Ir"));
+    g_autofree char *guest = count_to_text(profile_total(profile, "Gi"));
+
+    if (profile_event(profile, "Gi") >= 0) {
+        print_note("saved %s: %s host instructions for %s guest instructions", path, host, guest);
+    } else {
+        print_note("saved %s: %s instructions", path, host);
+    }
+    if (g_strcmp0(profile->deterministic, "full") == 0) {
+        print_note("time and randomness were pinned; -t --deterministic=qemu leaves them real");
+    }
+    for (guint i = 0; !profile->reproducible && i < profile->noise->len; i++) {
+        print_warning("the counts may not repeat: %s",
+                      g_array_index(profile->noise, Noise, i).text);
+    }
+}
+
+static int record(const Arguments *arguments, const char *path, gboolean quiet, GError **error)
+{
+    RunSpec spec = arguments_run_spec(arguments);
+
+    if (!file_check_writable(path, error)) {
+        return STATUS_RECORD_FAILED;
+    }
+    interrupt_catch();
+    g_autoptr(Run) run = run_start(&spec, error);
+    if (!run) {
+        return STATUS_RECORD_FAILED;
+    }
+    const RunResult *result = run_finish(run);
+    g_autoptr(Profile) profile = run_profile(run, READ_FUNCTIONS, error);
+    if (!profile) {
+        return result->signal ? result->exit_status : STATUS_RECORD_FAILED;
+    }
+    if (!run_save(run, path, error)) {
+        return STATUS_RECORD_FAILED;
+    }
+    if (!quiet) {
+        print_summary(profile, path);
+    }
+    warn_about_profile(profile);
+    return result->exit_status;
+}
+
+int command_record(int argc, char **argv)
+{
+    g_autofree char *output = NULL;
+    gboolean quiet = FALSE;
+    const GOptionEntry entries[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Where to save it (" DEFAULT_PROFILE ")",
+         "FILE"},
+        {"quiet", 'q', 0, G_OPTION_ARG_NONE, &quiet, "Print only warnings and errors", NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_auto(Arguments) arguments = {0};
+    g_autoptr(GError) error = NULL;
+
+    if (!arguments_parse(&arguments, &syntax, entries, argc, argv)) {
+        return arguments.status == STATUS_OK ? STATUS_OK : STATUS_RECORD_FAILED;
+    }
+    if (arguments.n_operands > 0 || !arguments.command[0]) {
+        report_usage(&arguments, "put -- before the command: tcgprof record -- COMMAND...");
+        return STATUS_RECORD_FAILED;
+    }
+    int status = record(&arguments, output ? output : DEFAULT_PROFILE, quiet, &error);
+    if (error) {
+        report_error(error);
+    }
+    return status;
+}

@@ -1,0 +1,198 @@
+/* Filling a table, and what its formats share. */
+#include "output/table-formats.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "profile/text.h"
+
+const char *const format_names[FORMAT_COUNT] = {"text", "csv", "json", "markdown"};
+
+Table *table_new(void)
+{
+    Table *table = g_new(Table, 1);
+
+    table->columns = g_array_new(FALSE, FALSE, sizeof(Column));
+    table->cells = g_array_new(FALSE, FALSE, sizeof(Cell));
+    table->footer = G_MAXUINT;
+    table->strings = g_string_chunk_new(4096);
+    return table;
+}
+
+void table_free(Table *table)
+{
+    if (table) {
+        g_array_unref(table->columns);
+        g_array_unref(table->cells);
+        g_string_chunk_free(table->strings);
+        g_free(table);
+    }
+}
+
+static const char *keep(Table *table, const char *text)
+{
+    if (!text) {
+        return NULL;
+    }
+    g_autofree char *printable = text_printable(text);
+    return g_string_chunk_insert(table->strings, printable);
+}
+
+void table_add_column(Table *table, const char *key, const char *title, ColumnKind kind)
+{
+    Column column = {keep(table, key), keep(table, title), kind};
+
+    g_assert(table->cells->len == 0);
+    g_array_append_val(table->columns, column);
+}
+
+static void add_cell(Table *table, Cell cell)
+{
+    g_array_append_val(table->cells, cell);
+}
+
+void table_add_empty(Table *table)
+{
+    add_cell(table, (Cell){.kind = CELL_EMPTY});
+}
+
+void table_add_text(Table *table, const char *text)
+{
+    add_cell(table, (Cell){.kind = text ? CELL_TEXT : CELL_EMPTY, .text = keep(table, text)});
+}
+
+void table_add_textf(Table *table, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    table_add_text(table, text);
+}
+
+void table_add_count(Table *table, Count count)
+{
+    add_cell(table, (Cell){.kind = CELL_COUNT, .integer = (gint64)MIN(count, COUNT_MAX)});
+}
+
+void table_add_delta(Table *table, gint64 delta)
+{
+    add_cell(table, (Cell){.kind = CELL_DELTA, .integer = delta});
+}
+
+void table_add_number(Table *table, double value)
+{
+    add_cell(table, (Cell){.kind = CELL_NUMBER, .real = value});
+}
+
+static void add_quotient(Table *table, CellKind kind, double dividend, Count divisor)
+{
+    if (divisor == 0) {
+        table_add_empty(table);
+    } else {
+        add_cell(table, (Cell){.kind = kind, .real = dividend / (double)divisor});
+    }
+}
+
+void table_add_ratio(Table *table, Count dividend, Count divisor)
+{
+    add_quotient(table, CELL_NUMBER, (double)dividend, divisor);
+}
+
+void table_add_percent(Table *table, Count part, Count whole)
+{
+    add_quotient(table, CELL_PERCENT, 100.0 * (double)part, whole);
+}
+
+void table_add_percent_change(Table *table, Count old, Count new)
+{
+    add_quotient(table, CELL_PERCENT_CHANGE, 100.0 * (double)((gint64) new - (gint64)old), old);
+}
+
+void table_end_row(Table *table)
+{
+    while (table->cells->len % table->columns->len != 0) {
+        table_add_empty(table);
+    }
+}
+
+guint table_n_all_rows(const Table *table)
+{
+    g_assert(table->cells->len % table->columns->len == 0);
+    return table->cells->len / table->columns->len;
+}
+
+void table_begin_footer(Table *table)
+{
+    table->footer = table_n_all_rows(table);
+}
+
+guint table_n_rows(const Table *table)
+{
+    return MIN(table_n_all_rows(table), table->footer);
+}
+
+static char *with_separators(const char *number)
+{
+    GString *text = g_string_new(number);
+    gsize first = strcspn(number, "0123456789");
+
+    for (gsize end = first + strspn(number + first, "0123456789"); end > first + 3; end -= 3) {
+        g_string_insert_c(text, (gssize)end - 3, ',');
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *count_to_text(Count count)
+{
+    g_autofree char *digits = g_strdup_printf("%" PRIu64, count);
+
+    return with_separators(digits);
+}
+
+/* A change too small for two decimals gets more, so that it does not pass for none. */
+static char *percent_change_to_text(double percent)
+{
+    if (percent == 0) {
+        return g_strdup("0.00%");
+    }
+    return g_strdup_printf("%+.*f%%", ABS(percent) < 0.005 ? 4 : 2, percent);
+}
+
+char *cell_to_text(const Cell *cell)
+{
+    g_autofree char *number = NULL;
+
+    switch (cell->kind) {
+    case CELL_EMPTY:
+        return g_strdup("");
+    case CELL_TEXT:
+        return g_strdup(cell->text);
+    case CELL_COUNT:
+    case CELL_DELTA:
+        number = g_strdup_printf(
+            "%s%" PRId64, cell->kind == CELL_DELTA && cell->integer > 0 ? "+" : "", cell->integer);
+        break;
+    case CELL_NUMBER:
+    case CELL_PERCENT:
+        number = g_strdup_printf("%.2f%s", cell->real, cell->kind == CELL_PERCENT ? "%" : "");
+        break;
+    case CELL_PERCENT_CHANGE:
+        number = percent_change_to_text(cell->real);
+        break;
+    }
+    return with_separators(number);
+}
+
+void table_write(const Table *table, Format format, FILE *out)
+{
+    static void (*const writers[FORMAT_COUNT])(const Table *, FILE *) = {
+        [FORMAT_TEXT] = table_write_text,
+        [FORMAT_CSV] = table_write_csv,
+        [FORMAT_JSON] = table_write_json,
+        [FORMAT_MARKDOWN] = table_write_markdown,
+    };
+
+    writers[format](table, out);
+}

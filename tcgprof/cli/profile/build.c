@@ -1,0 +1,300 @@
+#include "profile/build.h"
+
+#include <string.h>
+
+#include "profile/text.h"
+#include "profile/triple.h"
+
+#define SLAB_BYTES ((gsize)64 * 1024)
+
+typedef struct ProfileStore {
+    GHashTable *strings;   /* a set, which owns them */
+    GHashTable *functions; /* object, file, name -> Function */
+    GHashTable *pieces;    /* function, file -> Piece */
+    GHashTable *calls;     /* caller, callee -> Call */
+    GPtrArray *slabs;      /* hold all the small structs and costs */
+    gsize slab_used_bytes;
+} ProfileStore;
+
+/* Zeroed memory. Every size is a multiple of 8, and far below a slab's. */
+static gpointer allocate(Profile *profile, gsize bytes)
+{
+    ProfileStore *store = profile->store;
+
+    if (store->slabs->len == 0 || store->slab_used_bytes + bytes > SLAB_BYTES) {
+        g_ptr_array_add(store->slabs, g_malloc0(SLAB_BYTES));
+        store->slab_used_bytes = 0;
+    }
+    char *slab = store->slabs->pdata[store->slabs->len - 1];
+    store->slab_used_bytes += bytes;
+    return slab + store->slab_used_bytes - bytes;
+}
+
+static void piece_clear(gpointer data)
+{
+    Piece *piece = data;
+
+    g_array_unref(piece->sites);
+}
+
+static void function_clear(gpointer data)
+{
+    Function *function = data;
+
+    g_ptr_array_unref(function->pieces);
+    g_ptr_array_unref(function->callers);
+    g_ptr_array_unref(function->callees);
+}
+
+static void host_code_clear(gpointer data)
+{
+    HostCode *code = data;
+
+    g_byte_array_unref(code->bytes);
+    g_array_unref(code->rows);
+    g_array_unref(code->insns);
+}
+
+Profile *profile_new(const char *path)
+{
+    Profile *profile = g_new0(Profile, 1);
+    ProfileStore *store = g_new0(ProfileStore, 1);
+
+    store->strings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    store->functions = triple_table_new();
+    store->pieces = triple_table_new();
+    store->calls = triple_table_new();
+    store->slabs = g_ptr_array_new_with_free_func(g_free);
+    profile->store = store;
+
+    profile->path = profile_intern(profile, path);
+    profile->creator = profile->command = profile_intern(profile, "");
+    profile->descriptions = g_ptr_array_new();
+    profile->functions = g_ptr_array_new_with_free_func(function_clear);
+    profile->incomplete = g_ptr_array_new();
+    profile->warnings = g_ptr_array_new();
+    profile->noise = g_array_new(FALSE, FALSE, sizeof(Noise));
+    profile->setup = g_array_new(FALSE, FALSE, sizeof(Setting));
+    profile->contexts = g_ptr_array_new();
+    profile->inlined = g_array_new(FALSE, FALSE, sizeof(Inlined));
+    profile->guest_files = g_array_new(FALSE, FALSE, sizeof(GuestFile));
+    profile->guest_insns = g_array_new(FALSE, FALSE, sizeof(GuestInsn));
+    profile->blocks = g_ptr_array_new();
+    profile->host_code = g_ptr_array_new_with_free_func(host_code_clear);
+    return profile;
+}
+
+void profile_free(Profile *profile)
+{
+    if (!profile) {
+        return;
+    }
+    g_ptr_array_unref(profile->descriptions);
+    g_ptr_array_unref(profile->functions);
+    g_ptr_array_unref(profile->incomplete);
+    g_ptr_array_unref(profile->warnings);
+    g_array_unref(profile->noise);
+    g_array_unref(profile->setup);
+    g_ptr_array_unref(profile->contexts);
+    g_array_unref(profile->inlined);
+    g_array_unref(profile->guest_files);
+    g_array_unref(profile->guest_insns);
+    g_ptr_array_unref(profile->blocks);
+    g_ptr_array_unref(profile->host_code);
+
+    ProfileStore *store = profile->store;
+    g_hash_table_unref(store->strings);
+    g_hash_table_unref(store->functions);
+    g_hash_table_unref(store->pieces);
+    g_hash_table_unref(store->calls);
+    g_ptr_array_unref(store->slabs);
+    g_free(store);
+    g_free(profile);
+}
+
+const char *profile_intern(Profile *profile, const char *bytes)
+{
+    if (!bytes) {
+        return NULL;
+    }
+    GHashTable *strings = profile->store->strings;
+    const char *known = g_hash_table_lookup(strings, bytes);
+    if (known) {
+        return known;
+    }
+    char *text = text_printable(bytes);
+    known = g_hash_table_lookup(strings, text);
+    if (known) {
+        g_free(text);
+        return known;
+    }
+    g_hash_table_add(strings, text);
+    return text;
+}
+
+Count *profile_new_costs(Profile *profile, const Count *costs)
+{
+    gsize bytes = profile->n_events * sizeof(Count);
+    Count *copy = allocate(profile, bytes);
+
+    if (costs) {
+        memcpy(copy, costs, bytes);
+    }
+    return copy;
+}
+
+Function *profile_function(Profile *profile, const char *object, const char *file, const char *name)
+{
+    const Triple *key = TRIPLE(object, file, name);
+    Function *function = g_hash_table_lookup(profile->store->functions, key);
+
+    if (!function) {
+        function = allocate(profile, sizeof(*function));
+        *function = (Function){
+            .index = profile->functions->len,
+            .object = object,
+            .file = file,
+            .name = name,
+            .is_jit = strcmp(object, NAME_JIT_OBJECT) == 0,
+            .self = profile_new_costs(profile, NULL),
+            .inclusive = profile_new_costs(profile, NULL),
+            .pieces = g_ptr_array_new_with_free_func(piece_clear),
+            .callers = g_ptr_array_new(),
+            .callees = g_ptr_array_new(),
+        };
+        g_ptr_array_add(profile->functions, function);
+        triple_table_insert(profile->store->functions, key, function);
+    }
+    return function;
+}
+
+Piece *profile_piece(Profile *profile, Function *function, const char *file)
+{
+    const Triple *key = TRIPLE(function, file, 0);
+    Piece *piece = g_hash_table_lookup(profile->store->pieces, key);
+
+    if (!piece) {
+        piece = allocate(profile, sizeof(*piece));
+        piece->function = function;
+        piece->file = file;
+        piece->self = profile_new_costs(profile, NULL);
+        piece->called = profile_new_costs(profile, NULL);
+        piece->sites = g_array_new(FALSE, FALSE, sizeof(Site));
+        g_ptr_array_add(function->pieces, piece);
+        triple_table_insert(profile->store->pieces, key, piece);
+    }
+    return piece;
+}
+
+Call *profile_call(Profile *profile, Function *caller, Function *callee)
+{
+    const Triple *key = TRIPLE(caller, callee, 0);
+    Call *call = g_hash_table_lookup(profile->store->calls, key);
+
+    if (!call) {
+        call = allocate(profile, sizeof(*call));
+        call->caller = caller;
+        call->callee = callee;
+        call->inclusive = profile_new_costs(profile, NULL);
+        g_ptr_array_add(caller->callees, call);
+        g_ptr_array_add(callee->callers, call);
+        triple_table_insert(profile->store->calls, key, call);
+    }
+    return call;
+}
+
+Context *profile_add_context(Profile *profile, Context *parent, Function *function, Phase phase)
+{
+    Context *context = allocate(profile, sizeof(*context));
+
+    context->index = profile->contexts->len;
+    context->parent = parent;
+    context->function = function;
+    context->phase = phase;
+    context->self = profile_new_costs(profile, NULL);
+    context->inclusive = profile_new_costs(profile, NULL);
+    g_ptr_array_add(profile->contexts, context);
+    return context;
+}
+
+Block *profile_add_block(Profile *profile, const Block *block)
+{
+    Block *copy = allocate(profile, sizeof(*copy));
+
+    *copy = *block;
+    copy->index = profile->blocks->len;
+    g_ptr_array_add(profile->blocks, copy);
+    return copy;
+}
+
+HostCode *profile_add_host_code(Profile *profile, Block *block, guint64 host_address)
+{
+    HostCode *code = allocate(profile, sizeof(*code));
+
+    code->block = block;
+    code->host_address = host_address;
+    code->bytes = g_byte_array_new();
+    code->rows = g_array_new(FALSE, FALSE, sizeof(HostRow));
+    code->insns = g_array_new(FALSE, FALSE, sizeof(HostInsn));
+    g_ptr_array_add(profile->host_code, code);
+    return code;
+}
+
+/*
+ * The calls into a function give its inclusive cost, even through recursion. Only a function that
+ * nothing calls is measured by what it holds.
+ */
+static void finish_function(const Profile *profile, Function *function)
+{
+    guint n_events = profile->n_events;
+    gboolean is_called = FALSE;
+
+    for (guint i = 0; i < function->pieces->len; i++) {
+        const Piece *piece = function->pieces->pdata[i];
+        costs_add(function->self, piece->self, n_events);
+    }
+    for (guint i = 0; i < function->callers->len; i++) {
+        const Call *call = function->callers->pdata[i];
+        function->calls = count_sum(function->calls, call->count);
+        if (call->caller != function) {
+            is_called = TRUE;
+            costs_add(function->inclusive, call->inclusive, n_events);
+        }
+    }
+    if (!is_called) {
+        costs_add(function->inclusive, function->self, n_events);
+        for (guint i = 0; i < function->callees->len; i++) {
+            const Call *call = function->callees->pdata[i];
+            if (call->callee != function) {
+                costs_add(function->inclusive, call->inclusive, n_events);
+            }
+        }
+    }
+    /* Callgrind counts mutual recursion more than once. */
+    for (guint i = 0; i < n_events; i++) {
+        function->inclusive[i] =
+            CLAMP(function->inclusive[i], function->self[i], profile->totals[i]);
+    }
+}
+
+void profile_finish(Profile *profile)
+{
+    for (guint i = 0; i < profile->functions->len; i++) {
+        Function *function = profile->functions->pdata[i];
+        finish_function(profile, function);
+        if (profile->format == 0) {
+            function->is_helper = g_str_has_prefix(function->name, "helper_");
+        }
+        if (function->is_helper ||
+            (!profile->program_object && g_str_equal(function->name, "main"))) {
+            profile->program_object = function->object;
+        }
+    }
+    for (guint i = profile->contexts->len; i-- > 0;) {
+        Context *context = profile->contexts->pdata[i];
+        costs_add(context->inclusive, context->self, profile->n_events);
+        if (context->parent) {
+            costs_add(context->parent->inclusive, context->inclusive, profile->n_events);
+        }
+    }
+}

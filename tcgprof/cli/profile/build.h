@@ -1,0 +1,33 @@
+/*
+ * Building a profile, for the reader and for sums. Set the events before adding any cost, keep the
+ * totals equal to the sum of the pieces, and end with profile_finish().
+ * Names passed in must have come from profile_intern() on the same profile.
+ */
+#ifndef TCGPROF_PROFILE_BUILD_H
+#define TCGPROF_PROFILE_BUILD_H
+
+#include "profile/profile.h"
+
+Profile *profile_new(const char *path);
+
+/* The profile's own printable copy of `bytes`; NULL for NULL. */
+const char *profile_intern(Profile *profile, const char *bytes);
+
+/* A copy of `costs`, or zeros if that is NULL, which lives as long as the profile. */
+Count *profile_new_costs(Profile *profile, const Count *costs);
+
+/* These find the item, or add it with no cost. */
+Function *profile_function(Profile *profile, const char *object, const char *file,
+                           const char *name);
+Piece *profile_piece(Profile *profile, Function *function, const char *file);
+Call *profile_call(Profile *profile, Function *caller, Function *callee);
+
+/* These always append. */
+Context *profile_add_context(Profile *profile, Context *parent, Function *function, Phase phase);
+Block *profile_add_block(Profile *profile, const Block *block);
+HostCode *profile_add_host_code(Profile *profile, Block *block, guint64 host_address);
+
+/* Works out the functions' and contexts' sums. */
+void profile_finish(Profile *profile);
+
+#endif

@@ -1,0 +1,13 @@
+/* Saving a file whole or not at all. */
+#ifndef TCGPROF_PROFILE_FILE_H
+#define TCGPROF_PROFILE_FILE_H
+
+#include <glib.h>
+
+/* Whether file_replace() is likely to work, to find out before a long run. */
+gboolean file_check_writable(const char *path, GError **error);
+
+/* Replaces a regular file atomically. A link, device or pipe is written through instead. */
+gboolean file_replace(const char *path, const char *bytes, gsize length, GError **error);
+
+#endif

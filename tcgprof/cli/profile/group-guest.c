@@ -1,0 +1,173 @@
+/* Grouping by what the guest was doing. Records about the guest count Ir and Gi only. */
+#include "profile/group-rules.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "profile/error.h"
+#include "profile/listing.h"
+#include "profile/text.h"
+
+static gboolean require_qemu(const Profile *profile, GError **error)
+{
+    return profile->qemu ||
+           fail(error, "%s has no guest code: only tcgprof's profiles of QEMU do", profile->path);
+}
+
+static void add_count(const Grouping *grouping, Count *costs, const char *event, Count count)
+{
+    int index = profile_event(grouping->profile, event);
+
+    if (index >= 0) {
+        costs[index] = count_sum(costs[index], count);
+    }
+}
+
+gboolean group_by_guest(Grouping *grouping, GError **error)
+{
+    const Profile *profile = grouping->profile;
+
+    if (!require_qemu(profile, error)) {
+        return FALSE;
+    }
+    for (guint i = 0; i < profile->functions->len; i++) {
+        const Function *function = profile->functions->pdata[i];
+        if (!function->is_jit) {
+            continue;
+        }
+        Group *group = grouping->by == BY_GUEST ? grouping_add_function(grouping, function, NULL)
+                                                : grouping_add_file(grouping, function->file);
+        group_add_self(grouping, group, function->self, function->self);
+        for (guint j = 0; j < function->callees->len; j++) {
+            const Call *call = function->callees->pdata[j];
+            if (!call->callee->is_jit) {
+                costs_add(group->cost, call->inclusive, profile->n_events);
+                costs_add(group->inclusive, call->inclusive, profile->n_events);
+            }
+        }
+        add_count(grouping, group->cost, "Ir", function->translation_ir);
+        group->calls = count_sum(group->calls, function->calls);
+        group->translated_tbs = count_sum(group->translated_tbs, function->translated_tbs);
+        group->translation_ir = count_sum(group->translation_ir, function->translation_ir);
+    }
+    return TRUE;
+}
+
+static gboolean require_instructions(const Profile *profile, GError **error)
+{
+    return require_qemu(profile, error) &&
+           (profile->has_addresses || profile_fail_for_lack(profile, "costs per guest instruction",
+                                                            "--dump-instr=yes", error));
+}
+
+static void fill_listing(Grouping *grouping, const char *file, Listing *listing)
+{
+    g_autoptr(GError) error = NULL;
+
+    if (strcmp(file, NAME_UNKNOWN) == 0) {
+        g_ptr_array_add(
+            grouping->warnings,
+            g_strconcat("some guest code is in no known file, and is shown by address",
+                        g_str_equal(grouping->profile->qemu, "system")
+                            ? "; name its ELF image with --tool-option=--guest-image=FILE"
+                            : "",
+                        NULL));
+        return;
+    }
+    g_autoptr(Image) image = image_open_guest(grouping->profile, file, &error);
+    if (!image || !listing_fill(listing, image, FALSE, &error)) {
+        g_ptr_array_add(grouping->warnings,
+                        g_strdup_printf("%s; its code is shown by address", error->message));
+    }
+}
+
+/* The guest's file -> Listing. */
+static GHashTable *disassemble_guest(Grouping *grouping)
+{
+    const GArray *insns = grouping->profile->guest_insns;
+    GHashTable *listings = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)listing_free);
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+
+    for (guint i = 0; i < insns->len; i++) {
+        const GuestInsn *insn = &g_array_index(insns, GuestInsn, i);
+        if (insn->part != PART_BODY) {
+            continue;
+        }
+        if (!g_hash_table_contains(listings, insn->file)) {
+            g_hash_table_insert(listings, (gpointer)insn->file, listing_new());
+            g_ptr_array_add(files, (gpointer)insn->file);
+        }
+        listing_want(g_hash_table_lookup(listings, insn->file), insn->address, insn->is_thumb);
+    }
+    for (guint i = 0; i < files->len; i++) {
+        fill_listing(grouping, files->pdata[i], g_hash_table_lookup(listings, files->pdata[i]));
+    }
+    return listings;
+}
+
+static char *opcode_name(GHashTable *listings, const GuestInsn *insn)
+{
+    if (insn->part != PART_BODY) {
+        return g_strdup(part_titles[insn->part]);
+    }
+    const char *text =
+        listing_text(g_hash_table_lookup(listings, insn->file), insn->address, insn->is_thumb);
+    if (text) {
+        return instruction_mnemonic(text);
+    }
+    if (strcmp(insn->file, NAME_UNKNOWN) == 0) {
+        return g_strdup_printf("0x%" PRIx64, insn->address);
+    }
+    return g_strdup_printf("%s+0x%" PRIx64, text_basename(insn->file), insn->address);
+}
+
+gboolean group_by_opcode(Grouping *grouping, GError **error)
+{
+    const GArray *insns = grouping->profile->guest_insns;
+
+    if (!require_instructions(grouping->profile, error)) {
+        return FALSE;
+    }
+    g_autoptr(GHashTable) listings = disassemble_guest(grouping);
+    for (guint i = 0; i < insns->len; i++) {
+        const GuestInsn *insn = &g_array_index(insns, GuestInsn, i);
+        g_autofree char *name = opcode_name(listings, insn);
+        Group *group = grouping_add(grouping, name, name, "");
+        Count with_helpers = count_sum(insn->ir, insn->helper_ir);
+
+        group->calls = count_sum(group->calls, insn->executions);
+        add_count(grouping, group->self, "Ir", insn->ir);
+        add_count(grouping, group->cost, "Ir", with_helpers);
+        add_count(grouping, group->inclusive, "Ir", with_helpers);
+        add_count(grouping, group->cost, "Gi", insn->executions);
+    }
+    return TRUE;
+}
+
+gboolean group_by_block(Grouping *grouping, GError **error)
+{
+    const GPtrArray *blocks = grouping->profile->blocks;
+
+    if (!require_instructions(grouping->profile, error)) {
+        return FALSE;
+    }
+    for (guint i = 0; i < blocks->len; i++) {
+        const Block *block = blocks->pdata[i];
+        const char *function = block->function->name;
+        g_autofree char *name = strstr(function, "@0x") || g_str_has_prefix(function, "jit:0x")
+                                    ? g_strdup(function)
+                                    : g_strdup_printf("%s@0x%" PRIx64, function, block->address);
+        g_autofree char *key = grouping->flags & GROUP_PORTABLE
+                                   ? g_strdup(name)
+                                   : g_strdup_printf("%s\t%u", name, block->index);
+        Group *group = grouping_add(grouping, key, name, block->file);
+
+        group->block = block;
+        group->function = block->function;
+        group->calls = count_sum(group->calls, block->executions);
+        add_count(grouping, group->cost, "Ir", block->ir);
+        add_count(grouping, group->self, "Ir", block->ir);
+        add_count(grouping, group->inclusive, "Ir", block->ir);
+    }
+    return TRUE;
+}

@@ -1,0 +1,186 @@
+/* Grouping by where the host's code lies. */
+#include "profile/group-rules.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "profile/error.h"
+#include "profile/names.h"
+#include "profile/text.h"
+
+/* The piece in a function's own file stands for the function: it has its calls. */
+gboolean group_by_piece(Grouping *grouping, GError **error G_GNUC_UNUSED)
+{
+    const Profile *profile = grouping->profile;
+
+    for (guint i = 0; i < profile->functions->len; i++) {
+        const Function *function = profile->functions->pdata[i];
+        if (function->pieces->len == 0) {
+            continue;
+        }
+        Group *own = grouping_add_function(grouping, function, function->file);
+        own->calls = count_sum(own->calls, function->calls);
+        for (guint j = 0; j < function->pieces->len; j++) {
+            const Piece *piece = function->pieces->pdata[j];
+            Group *group = grouping_add_function(grouping, function, piece->file);
+            costs_add(group->cost, piece->self, profile->n_events);
+            costs_add(group->self, piece->self, profile->n_events);
+            if (group != own) {
+                costs_add(group->inclusive, piece->self, profile->n_events);
+                costs_add(group->inclusive, piece->called, profile->n_events);
+            }
+        }
+        costs_add(own->inclusive, function->inclusive, profile->n_events);
+    }
+    return TRUE;
+}
+
+gboolean group_by_function(Grouping *grouping, GError **error G_GNUC_UNUSED)
+{
+    const Profile *profile = grouping->profile;
+
+    for (guint i = 0; i < profile->functions->len; i++) {
+        const Function *function = profile->functions->pdata[i];
+        Group *group = grouping_add_function(grouping, function, NULL);
+        group_add_self(grouping, group, function->self, function->inclusive);
+        group->calls = count_sum(group->calls, function->calls);
+    }
+    return TRUE;
+}
+
+gboolean group_by_object(Grouping *grouping, GError **error G_GNUC_UNUSED)
+{
+    const Profile *profile = grouping->profile;
+
+    for (guint i = 0; i < profile->functions->len; i++) {
+        const Function *function = profile->functions->pdata[i];
+        Group *group = grouping_add_file(grouping, function->object);
+        group_add_self(grouping, group, function->self, function->self);
+        for (guint j = 0; j < function->callers->len; j++) {
+            const Call *call = function->callers->pdata[j];
+            if (call->caller->object != function->object) {
+                group->calls = count_sum(group->calls, call->count);
+            }
+        }
+    }
+    return TRUE;
+}
+
+/* A line that was inlined into several functions is one group, which names the first. */
+static Group *line_group(Grouping *grouping, const Piece *piece, guint64 line)
+{
+    if (line == 0) {
+        return grouping_add_function(grouping, piece->function, piece->file);
+    }
+    g_autofree char *where = g_strdup_printf("%s:%" PRIu64, piece->file, line);
+    const char *key = grouping->flags & GROUP_PORTABLE ? text_basename(where) : where;
+    Group *group = grouping_add(grouping, key, piece->function->name, where);
+    if (!group->function) {
+        group->function = piece->function;
+    } else if (group->function != piece->function &&
+               g_str_equal(group->name, group->function->name)) {
+        g_autofree char *name = g_strconcat(group->name, " and others", NULL);
+        group->name = g_string_chunk_insert(grouping->strings, name);
+    }
+    return group;
+}
+
+gboolean group_by_line(Grouping *grouping, GError **error G_GNUC_UNUSED)
+{
+    const Profile *profile = grouping->profile;
+
+    for (guint i = 0; i < profile->functions->len; i++) {
+        const Function *function = profile->functions->pdata[i];
+        for (guint j = 0; j < function->pieces->len; j++) {
+            const Piece *piece = function->pieces->pdata[j];
+            for (guint k = 0; k < piece->sites->len; k++) {
+                const Site *site = &g_array_index(piece->sites, Site, k);
+                Group *group = line_group(grouping, piece, site->line);
+                if (site->callee) {
+                    costs_add(group->inclusive, site->costs, profile->n_events);
+                } else {
+                    group_add_self(grouping, group, site->costs, site->costs);
+                }
+            }
+        }
+    }
+    return TRUE;
+}
+
+/* By name alone, so that the inlined copies of a function join the one that is called. */
+static Group *inline_group(Grouping *grouping, const char *name)
+{
+    g_autofree char *plain = portable_name(name);
+
+    return grouping_add(grouping, plain, plain, "");
+}
+
+gboolean group_by_inline(Grouping *grouping, GError **error)
+{
+    const Profile *profile = grouping->profile;
+    const char *options = profile_setting(profile, "options");
+
+    if (profile->inlined->len == 0 && !(options && strstr(options, "read-inline-info=yes"))) {
+        return profile_fail_for_lack(profile, "inlined functions", "--read-inline-info=yes", error);
+    }
+    for (guint i = 0; i < profile->functions->len; i++) {
+        const Function *function = profile->functions->pdata[i];
+        Group *group = inline_group(grouping, function->name);
+        group_add_self(grouping, group, function->self, function->self);
+        group->calls = count_sum(group->calls, function->calls);
+        group->function = group->function ? group->function : function;
+    }
+    for (guint i = 0; i < profile->inlined->len; i++) {
+        const Inlined *inlined = &g_array_index(profile->inlined, Inlined, i);
+        Group *outer = inline_group(grouping, inlined->function->name);
+        for (guint event = 0; event < profile->n_events; event++) {
+            outer->cost[event] -= MIN(inlined->self[event], outer->cost[event]);
+            outer->self[event] = outer->inclusive[event] = outer->cost[event];
+        }
+        Group *group = inline_group(grouping, inlined->name);
+        group_add_self(grouping, group, inlined->self, inlined->self);
+        group->where = group->function ? "partly inlined" : "inlined";
+    }
+    return TRUE;
+}
+
+gboolean group_by_phase(Grouping *grouping, GError **error)
+{
+    const Profile *profile = grouping->profile;
+
+    if (!profile->has_phases) {
+        return fail(error, "%s has no phases: only tcgprof's profiles of QEMU do", profile->path);
+    }
+    for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
+        Group *group = grouping_add(grouping, phase_names[phase], phase_names[phase], "");
+        group_add_self(grouping, group, profile->phases[phase], profile->phases[phase]);
+    }
+    return TRUE;
+}
+
+/*
+ * Only calls from generated code count, so that a helper that another helper calls is not counted
+ * twice. Callgrind's files do not say what is generated, so there the same is done by name.
+ */
+gboolean group_by_helper(Grouping *grouping, GError **error G_GNUC_UNUSED)
+{
+    const Profile *profile = grouping->profile;
+
+    for (guint i = 0; i < profile->functions->len; i++) {
+        const Function *function = profile->functions->pdata[i];
+        if (!function->is_helper) {
+            continue;
+        }
+        Group *group = grouping_add_function(grouping, function, NULL);
+        costs_add(group->self, function->self, profile->n_events);
+        for (guint j = 0; j < function->callers->len; j++) {
+            const Call *call = function->callers->pdata[j];
+            if (profile->format ? call->caller->is_jit : !call->caller->is_helper) {
+                costs_add(group->cost, call->inclusive, profile->n_events);
+                costs_add(group->inclusive, call->inclusive, profile->n_events);
+                group->calls = count_sum(group->calls, call->count);
+            }
+        }
+    }
+    return TRUE;
+}

@@ -1,0 +1,153 @@
+#include "profile/group-rules.h"
+
+#include <string.h>
+
+#include "profile/names.h"
+#include "profile/text.h"
+
+const char *const group_by_names[BY_COUNT] = {
+    "file-function", "function", "object",       "line",   "inline", "phase",
+    "helper",        "guest",    "guest-object", "opcode", "block",
+};
+
+static GroupRule *const rules[BY_COUNT] = {
+    [BY_FILE_FUNCTION] = group_by_piece, [BY_FUNCTION] = group_by_function,
+    [BY_OBJECT] = group_by_object,       [BY_LINE] = group_by_line,
+    [BY_INLINE] = group_by_inline,       [BY_PHASE] = group_by_phase,
+    [BY_HELPER] = group_by_helper,       [BY_GUEST] = group_by_guest,
+    [BY_GUEST_OBJECT] = group_by_guest,  [BY_OPCODE] = group_by_opcode,
+    [BY_BLOCK] = group_by_block,
+};
+
+const char *group_by_tool_option(GroupBy by)
+{
+    return by == BY_OPCODE || by == BY_BLOCK ? "--dump-instr=yes" : NULL;
+}
+
+Group *grouping_add(Grouping *grouping, const char *key, const char *name, const char *where)
+{
+    Group *group = g_hash_table_lookup(grouping->by_key, key);
+    gsize n_events = grouping->profile->n_events;
+
+    if (!group) {
+        group = g_malloc0(sizeof(*group) + 3 * n_events * sizeof(Count));
+        group->key = g_string_chunk_insert(grouping->strings, key);
+        group->name = g_string_chunk_insert(grouping->strings, name);
+        group->where = g_string_chunk_insert_const(grouping->strings, where);
+        group->cost = (Count *)(group + 1);
+        group->self = group->cost + n_events;
+        group->inclusive = group->self + n_events;
+        g_ptr_array_add(grouping->groups, group);
+        g_hash_table_insert(grouping->by_key, (gpointer)group->key, group);
+    }
+    return group;
+}
+
+/* Two builds of QEMU may have any two names. */
+static const char *portable_path(const Grouping *grouping, const char *path)
+{
+    return path == grouping->profile->program_object ? "(program)" : text_basename(path);
+}
+
+/*
+ * A portable key has no file of the function's own, which a stripped build would lack, and which
+ * changes when code is moved. Names and paths hold no tabs.
+ */
+Group *grouping_add_function(Grouping *grouping, const Function *function, const char *file)
+{
+    const char *where = file ? file : function->file;
+    g_autofree char *name = NULL;
+    g_autofree char *key = NULL;
+
+    if ((grouping->flags & GROUP_FOLD_UNNAMED) && function_is_unnamed(function)) {
+        name = g_strdup_printf("(no symbol, in %s)",
+                               function->object == grouping->profile->program_object
+                                   ? "the program"
+                                   : text_basename(function->object));
+        key = g_strdup(name);
+    } else if (grouping->flags & GROUP_PORTABLE) {
+        name = portable_name(function->name);
+        key = file ? g_strconcat(name, "\t", text_basename(file), NULL) : g_strdup(name);
+    } else {
+        name = g_strdup(function->name);
+        key = g_strconcat(name, "\t", where, "\t", file ? "" : function->object, NULL);
+    }
+    Group *group = grouping_add(grouping, key, name, where);
+    group->function = group->function ? group->function : function;
+    return group;
+}
+
+Group *grouping_add_file(Grouping *grouping, const char *path)
+{
+    const char *key = grouping->flags & GROUP_PORTABLE ? portable_path(grouping, path) : path;
+
+    return grouping_add(grouping, key, path, "");
+}
+
+void group_add_self(const Grouping *grouping, Group *group, const Count *self,
+                    const Count *inclusive)
+{
+    guint n_events = grouping->profile->n_events;
+
+    costs_add(group->cost, self, n_events);
+    costs_add(group->self, self, n_events);
+    costs_add(group->inclusive, inclusive, n_events);
+}
+
+Grouping *grouping_new(const Profile *profile, GroupBy by, GroupFlags flags, GError **error)
+{
+    g_autoptr(Grouping) grouping = g_new(Grouping, 1);
+
+    *grouping = (Grouping){
+        .profile = profile,
+        .by = by,
+        .flags = flags,
+        .groups = g_ptr_array_new_with_free_func(g_free),
+        .warnings = g_ptr_array_new_with_free_func(g_free),
+        .by_key = g_hash_table_new(g_str_hash, g_str_equal),
+        .strings = g_string_chunk_new((gsize)64 * 1024),
+    };
+    if (!rules[by](grouping, error)) {
+        return NULL;
+    }
+    grouping_sort(grouping, ORDER_COST, 0);
+    return g_steal_pointer(&grouping);
+}
+
+void grouping_free(Grouping *grouping)
+{
+    if (grouping) {
+        g_ptr_array_unref(grouping->groups);
+        g_ptr_array_unref(grouping->warnings);
+        g_hash_table_unref(grouping->by_key);
+        g_string_chunk_free(grouping->strings);
+        g_free(grouping);
+    }
+}
+
+typedef struct Sorting {
+    GroupOrder order;
+    guint event;
+} Sorting;
+
+static Count sort_value(const Group *group, const Sorting *sorting)
+{
+    if (sorting->order == ORDER_CALLS) {
+        return group->calls;
+    }
+    return (sorting->order == ORDER_INCLUSIVE ? group->inclusive : group->cost)[sorting->event];
+}
+
+static int compare_groups(gconstpointer a_pointer, gconstpointer b_pointer, gpointer sorting)
+{
+    const Group *a = *(Group *const *)a_pointer;
+    const Group *b = *(Group *const *)b_pointer;
+    int order = count_order(sort_value(b, sorting), sort_value(a, sorting));
+
+    return order ? order : strcmp(a->key, b->key);
+}
+
+void grouping_sort(Grouping *grouping, GroupOrder order, guint event)
+{
+    g_ptr_array_sort_with_data(grouping->groups, compare_groups, &(Sorting){order, event});
+}

@@ -1,0 +1,161 @@
+#include "profile/image.h"
+
+#include <elfutils/libdwelf.h>
+#include <string.h>
+
+#include "profile/error.h"
+
+#define FNV_OFFSET_BASIS 0xcbf29ce484222325
+#define FNV_PRIME 0x100000001b3
+
+static const guint8 *file_bytes(const Image *image)
+{
+    return (const guint8 *)g_mapped_file_get_contents(image->file);
+}
+
+static void find_code(Image *image)
+{
+    gsize size = g_mapped_file_get_length(image->file);
+    GElf_Phdr segment;
+
+    for (int i = 0; gelf_getphdr(image->elf, i, &segment); i++) {
+        if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) && segment.p_offset <= size &&
+            segment.p_filesz <= size - segment.p_offset) {
+            g_array_append_val(image->code, segment);
+        }
+    }
+}
+
+Image *image_open(const char *path, GError **error)
+{
+    g_autoptr(Image) image = g_new0(Image, 1);
+
+    image->path = g_strdup(path);
+    image->code = g_array_new(FALSE, FALSE, sizeof(GElf_Phdr));
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        fail(error, "%s is missing", path);
+        return NULL;
+    }
+    /* A private, writable mapping, since libelf may convert byte order in place. */
+    FILE *stream = fopen(path, "re");
+    image->file = stream ? g_mapped_file_new_from_fd(fileno(stream), TRUE, NULL) : NULL;
+    if (stream) {
+        fclose(stream);
+    }
+    elf_version(EV_CURRENT);
+    if (image->file) {
+        image->elf = elf_memory(g_mapped_file_get_contents(image->file),
+                                g_mapped_file_get_length(image->file));
+    }
+    if (!image->elf || !gelf_getehdr(image->elf, &image->header)) {
+        fail(error, "%s is not a readable ELF file", path);
+        return NULL;
+    }
+    find_code(image);
+    return g_steal_pointer(&image);
+}
+
+static guint64 code_digest(const Image *image)
+{
+    guint64 digest = FNV_OFFSET_BASIS;
+
+    for (guint i = 0; i < image->code->len; i++) {
+        const GElf_Phdr *segment = &g_array_index(image->code, GElf_Phdr, i);
+        const guint8 *bytes = file_bytes(image) + segment->p_offset;
+        for (guint64 j = 0; j < segment->p_filesz; j++) {
+            digest = (digest ^ bytes[j]) * FNV_PRIME;
+        }
+    }
+    return digest;
+}
+
+Image *image_open_guest(const Profile *profile, const char *path, GError **error)
+{
+    g_autoptr(Image) image = image_open(path, error);
+    if (!image) {
+        return NULL;
+    }
+
+    guint64 digest = code_digest(image);
+    gboolean is_recorded = FALSE;
+    for (guint i = 0; i < profile->guest_files->len; i++) {
+        const GuestFile *file = &g_array_index(profile->guest_files, GuestFile, i);
+        if (strcmp(file->path, path) != 0) {
+            continue;
+        }
+        if (file->size != g_mapped_file_get_length(image->file) || file->digest != digest) {
+            fail(error, "%s has changed since the run", path);
+            return NULL;
+        }
+        is_recorded = TRUE;
+    }
+    if (!is_recorded) {
+        fail(error, "the profile does not say what %s held in the run", path);
+        return NULL;
+    }
+    return g_steal_pointer(&image);
+}
+
+void image_free(Image *image)
+{
+    if (!image) {
+        return;
+    }
+    dwfl_end(image->dwfl);
+    elf_end(image->elf);
+    g_clear_pointer(&image->file, g_mapped_file_unref);
+    g_array_unref(image->code);
+    g_free(image->path);
+    g_free(image);
+}
+
+const guint8 *image_code(const Image *image, guint64 address, gsize *length)
+{
+    for (guint i = 0; i < image->code->len; i++) {
+        const GElf_Phdr *segment = &g_array_index(image->code, GElf_Phdr, i);
+        guint64 offset = address - segment->p_vaddr;
+        if (address >= segment->p_vaddr && offset < segment->p_filesz) {
+            *length = MIN(*length, segment->p_filesz - offset);
+            return file_bytes(image) + segment->p_offset + offset;
+        }
+    }
+    return NULL;
+}
+
+char *image_line(Image *image, guint64 address, guint64 *line)
+{
+    static const Dwfl_Callbacks callbacks = {
+        .find_debuginfo = dwfl_standard_find_debuginfo,
+        .section_address = dwfl_offline_section_address,
+    };
+
+    if (!image->dwfl) {
+        image->dwfl = dwfl_begin(&callbacks);
+        image->module = dwfl_report_elf(image->dwfl, image->path, image->path, -1, 0, true);
+        dwfl_report_end(image->dwfl, NULL, NULL);
+    }
+    Dwfl_Line *entry = image->module ? dwfl_module_getsrc(image->module, address) : NULL;
+    int number = 0;
+    const char *file = entry ? dwfl_lineinfo(entry, NULL, &number, NULL, NULL, NULL) : NULL;
+    if (!file || number <= 0) {
+        return NULL;
+    }
+    *line = number;
+    const char *folder = dwfl_line_comp_dir(entry);
+    return *file == '/' || !folder ? g_strdup(file) : g_build_filename(folder, file, NULL);
+}
+
+char *image_build_id(const Image *image)
+{
+    const void *id;
+    ssize_t length = dwelf_elf_gnu_build_id(image->elf, &id);
+    if (length <= 0) {
+        return NULL;
+    }
+
+    GString *text = g_string_new(NULL);
+    for (ssize_t i = 0; i < length; i++) {
+        g_string_append_printf(text, "%02x", ((const guint8 *)id)[i]);
+    }
+    return g_string_free(text, FALSE);
+}

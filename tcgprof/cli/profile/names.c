@@ -1,0 +1,154 @@
+#include "profile/names.h"
+
+#include <string.h>
+
+#include "profile/error.h"
+
+/* The length of ".WORD" or ".WORD.NUMBER" at `p`, if WORD is one that compilers add, else 0. */
+static gsize suffix_length(const char *p)
+{
+    static const char *const words[] = {
+        ".isra",     ".constprop", ".part",       ".cold",
+        ".lto_priv", ".llvm",      ".localalias", ".specialized",
+    };
+
+    for (guint i = 0; i < G_N_ELEMENTS(words); i++) {
+        gsize length = strlen(words[i]);
+        if (strncmp(p, words[i], length) != 0 || g_ascii_isalnum(p[length]) || p[length] == '_') {
+            continue;
+        }
+        if (p[length] == '.' && g_ascii_isdigit(p[length + 1])) {
+            length += 1 + strspn(p + length + 1, "0123456789");
+        }
+        return length;
+    }
+    return 0;
+}
+
+/* The same for what a demangler makes of one: " [clone .isra.0]". */
+static gsize clone_length(const char *p)
+{
+    const char *end = g_str_has_prefix(p, " [clone .") ? strchr(p, ']') : NULL;
+
+    return end ? (gsize)(end + 1 - p) : 0;
+}
+
+const char *recursion_mark(const char *name)
+{
+    const char *mark = strrchr(name, '\'');
+
+    return mark && mark[1] && mark[1 + strspn(mark + 1, "0123456789")] == '\0' ? mark : NULL;
+}
+
+char *portable_name(const char *name)
+{
+    GString *plain = g_string_new(NULL);
+    const char *mark = recursion_mark(name);
+
+    for (const char *p = name; *p && p != mark;) {
+        gsize skipped = 0;
+        if (p > name) {
+            skipped = *p == '.' ? suffix_length(p) : clone_length(p);
+        }
+        if (skipped == 0) {
+            g_string_append_c(plain, *p++);
+        }
+        p += skipped;
+    }
+    return g_string_free(plain, FALSE);
+}
+
+gboolean function_is_unnamed(const Function *function)
+{
+    return !function->is_jit &&
+           (g_str_has_prefix(function->name, "0x") || strstr(function->name, "+0x"));
+}
+
+static gboolean is_exactly(const Function *function, const char *name)
+{
+    return strcmp(function->name, name) == 0;
+}
+
+static gboolean is_with_suffix(const Function *function, const char *name)
+{
+    g_autofree char *plain = portable_name(function->name);
+
+    return strcmp(plain, name) == 0;
+}
+
+/* FILE may be any number of whole components from the end of the path. */
+static gboolean is_in_file(const Function *function, const char *name)
+{
+    g_autofree char *full = g_strconcat("/", function->file, ":", function->name, NULL);
+    g_autofree char *tail = g_strconcat(*name == '/' ? "" : "/", name, NULL);
+
+    return g_str_has_suffix(full, tail);
+}
+
+static gboolean is_in_guest(const Function *function, const char *name)
+{
+    g_autofree char *guest_name = g_strconcat(NAME_JIT_PREFIX, name, NULL);
+
+    return is_with_suffix(function, guest_name);
+}
+
+/* Under --jit-detail=block a guest function is the TBs named jit:NAME@0xADDRESS. */
+static gboolean is_block_of(const Function *function, const char *name)
+{
+    return function->is_jit && g_str_has_prefix(function->name, name) &&
+           g_str_has_prefix(function->name + strlen(name), "@0x");
+}
+
+static int compare_dearest(gconstpointer a_pointer, gconstpointer b_pointer)
+{
+    const Function *a = *(Function *const *)a_pointer;
+    const Function *b = *(Function *const *)b_pointer;
+    int order = count_order(b->inclusive[0], a->inclusive[0]);
+
+    return order ? order : count_order(a->index, b->index);
+}
+
+static void fail_to_find(const Profile *profile, const char *name, GError **error)
+{
+    g_autoptr(GPtrArray) dearest = g_ptr_array_new();
+    g_autofree const char **names = g_new(const char *, profile->functions->len);
+
+    g_ptr_array_extend(dearest, profile->functions, NULL, NULL);
+    g_ptr_array_sort(dearest, compare_dearest);
+    for (guint i = 0; i < dearest->len; i++) {
+        names[i] = ((const Function *)dearest->pdata[i])->name;
+    }
+    g_autofree char *hint = suggestion(name, names, dearest->len);
+    for (guint i = 0; i < profile->inlined->len; i++) {
+        const Inlined *inlined = &g_array_index(profile->inlined, Inlined, i);
+        if (strcmp(inlined->name, name) == 0) {
+            fail(error, "'%s' was inlined, into %s for one; `top --by inline` gives its cost", name,
+                 inlined->function->name);
+            return;
+        }
+    }
+    fail(error, "no function '%s' ran in %s%s", name, profile->path,
+         *hint ? hint : "; `top --by function` lists those that did");
+}
+
+GPtrArray *profile_find_functions(const Profile *profile, const char *name, GError **error)
+{
+    static gboolean (*const rules[])(const Function *, const char *) = {
+        is_exactly, is_with_suffix, is_in_file, is_in_guest, is_block_of,
+    };
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+
+    for (guint rule = 0; rule < G_N_ELEMENTS(rules) && found->len == 0; rule++) {
+        for (guint i = 0; i < profile->functions->len; i++) {
+            if (rules[rule](profile->functions->pdata[i], name)) {
+                g_ptr_array_add(found, profile->functions->pdata[i]);
+            }
+        }
+    }
+    if (found->len == 0) {
+        fail_to_find(profile, name, error);
+        return NULL;
+    }
+    g_ptr_array_sort(found, compare_dearest);
+    return g_steal_pointer(&found);
+}

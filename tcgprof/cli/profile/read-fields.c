@@ -1,0 +1,126 @@
+/* Taking a line of a profile apart. */
+#include "profile/reader.h"
+
+#include <string.h>
+
+#include "profile/error.h"
+
+void reader_fail(Reader *reader, const char *format, ...)
+{
+    va_list arguments;
+
+    if (reader->error) {
+        return;
+    }
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    fail(&reader->error, "%s:%" G_GUINT64_FORMAT ": %s", reader->profile->path,
+         MAX(reader->line_number, 1), message);
+}
+
+gboolean reader_has_more(Reader *reader)
+{
+    while (*reader->cursor == ' ' || *reader->cursor == '\t') {
+        reader->cursor++;
+    }
+    return *reader->cursor != '\0';
+}
+
+/* Most of a profile is numbers, and this is several times faster than strtoull(). */
+guint64 take_number(Reader *reader)
+{
+    reader_has_more(reader);
+
+    char *p = reader->cursor;
+    char *digits = p;
+    guint64 value = 0;
+    gboolean overflow = FALSE;
+
+    if (p[0] == '0' && p[1] == 'x') {
+        for (p = digits += 2; g_ascii_isxdigit(*p); p++) {
+            overflow |= value >> 60 != 0;
+            value = value << 4 | (guint)(*p <= '9' ? *p - '0' : (*p | 0x20) - 'a' + 10);
+        }
+    } else {
+        for (; *p >= '0' && *p <= '9'; p++) {
+            overflow |= __builtin_mul_overflow(value, 10, &value);
+            overflow |= __builtin_add_overflow(value, *p - '0', &value);
+        }
+    }
+    if (G_UNLIKELY(p == digits && *reader->cursor == '\0')) {
+        reader_fail(reader, "the line ends where a number should be");
+    } else if (G_UNLIKELY(p == digits || (*p != ' ' && *p != '\0' && *p != '\t' && *p != ')'))) {
+        reader_fail(reader, "'%.40s' is not a whole number of 0 or more", take_word(reader));
+    } else if (G_UNLIKELY(overflow)) {
+        reader_fail(reader, "the number %.40s overflows 64 bits", take_word(reader));
+    } else {
+        reader->cursor = p;
+    }
+    return reader->error ? 0 : value;
+}
+
+Count take_count(Reader *reader)
+{
+    guint64 count = take_number(reader);
+
+    if (G_UNLIKELY(count > COUNT_MAX)) {
+        reader_fail(reader, "the count %" G_GUINT64_FORMAT " overflows the limit of 2^63 - 1",
+                    count);
+        return 0;
+    }
+    return count;
+}
+
+void take_costs(Reader *reader, Count *costs)
+{
+    guint n_events = reader->profile->n_events;
+
+    for (guint i = 0; i < n_events; i++) {
+        costs[i] = 0;
+        if (!reader_has_more(reader)) {
+            continue;
+        }
+        if (*reader->cursor == '.') { /* Cachegrind's zero */
+            reader->cursor++;
+        } else {
+            costs[i] = take_count(reader);
+        }
+    }
+    if (G_UNLIKELY(reader_has_more(reader))) {
+        reader_fail(reader, "there are more counts than the %u events", n_events);
+    }
+}
+
+const char *take_word(Reader *reader)
+{
+    reader_has_more(reader);
+
+    char *word = reader->cursor;
+    reader->cursor += strcspn(word, " \t");
+    if (*reader->cursor) {
+        *reader->cursor++ = '\0';
+    }
+    return word;
+}
+
+const char *take_text(Reader *reader)
+{
+    reader_has_more(reader);
+
+    const char *text = profile_intern(reader->profile, reader->cursor);
+    reader->cursor += strlen(reader->cursor);
+    return text;
+}
+
+Name *reader_name(Reader *reader, NameSpace space, guint64 id)
+{
+    static const char *const kinds[SPACE_COUNT] = {"object", "file", "function"};
+    Name *name = g_hash_table_lookup(reader->names[space], &id);
+
+    if (!name) {
+        reader_fail(reader, "%s (%" G_GUINT64_FORMAT ") is used before it is defined", kinds[space],
+                    id);
+    }
+    return name;
+}

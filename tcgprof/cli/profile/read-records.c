@@ -1,0 +1,364 @@
+/* The `# tcgprof:` records. A later version may add kinds, and fields after those known here. */
+#include "profile/reader.h"
+
+#include <string.h>
+
+static guint take_choice(Reader *reader, const char *const *choices, guint n_choices)
+{
+    const char *word = take_word(reader);
+
+    for (guint i = 0; i < n_choices; i++) {
+        if (strcmp(word, choices[i]) == 0) {
+            return i;
+        }
+    }
+    reader_fail(reader, "'%.40s' is not a value that this record can have", word);
+    return 0;
+}
+
+static const char *take_interned_word(Reader *reader)
+{
+    const char *word = take_word(reader);
+
+    if (*word == '\0') {
+        reader_fail(reader, "the record ends too soon");
+    }
+    return profile_intern(reader->profile, word);
+}
+
+static Function *function_of(Reader *reader, guint64 id)
+{
+    const Name *name = reader_name(reader, SPACE_FUNCTION, id);
+
+    if (name && !name->function) {
+        reader_fail(reader, "function (%" G_GUINT64_FORMAT ") is only the target of a jump", id);
+    }
+    return name ? name->function : NULL;
+}
+
+static Function *take_function(Reader *reader)
+{
+    return function_of(reader, take_number(reader));
+}
+
+static const char *take_file(Reader *reader)
+{
+    const Name *name = reader_name(reader, SPACE_FILE, take_number(reader));
+
+    return name ? name->text : NULL;
+}
+
+/* Unlike a cost line, a record has every count. */
+static void take_all_costs(Reader *reader, Count *costs)
+{
+    for (guint i = 0; i < reader->profile->n_events; i++) {
+        costs[i] = take_count(reader);
+    }
+}
+
+/* The item with an id, counted from 1, or NULL after a failure. */
+static gpointer item_of(Reader *reader, const GPtrArray *items, guint64 id, const char *kind)
+{
+    if (id == 0 || id > items->len) {
+        reader_fail(reader, "%s %" G_GUINT64_FORMAT " is used before it is defined", kind, id);
+        return NULL;
+    }
+    return items->pdata[id - 1];
+}
+
+static void take_next_id(Reader *reader, const GPtrArray *items, const char *kind)
+{
+    if (take_number(reader) != (guint64)items->len + 1) {
+        reader_fail(reader, "%s %u should come next", kind, items->len + 1);
+    }
+}
+
+static void read_process(Reader *reader)
+{
+    reader->profile->process = take_interned_word(reader);
+}
+
+static void read_ended(Reader *reader)
+{
+    Profile *profile = reader->profile;
+
+    profile->ending = take_choice(reader, ending_names, ENDING_COUNT);
+    profile->ending_code = 0;
+    if (profile->ending == ENDING_EXIT || profile->ending == ENDING_SIGNAL) {
+        Count code = take_count(reader);
+        profile->ending_code = MIN(code, G_MAXINT);
+    }
+}
+
+static void read_incomplete(Reader *reader)
+{
+    g_ptr_array_add(reader->profile->incomplete, (gpointer)take_text(reader));
+}
+
+static void read_warning(Reader *reader)
+{
+    g_ptr_array_add(reader->profile->warnings, (gpointer)take_text(reader));
+}
+
+static void read_deterministic(Reader *reader)
+{
+    reader->profile->deterministic = take_interned_word(reader);
+}
+
+static void read_reproducible(Reader *reader)
+{
+    static const char *const answers[] = {"no", "yes"};
+
+    reader->profile->reproducible = take_choice(reader, answers, G_N_ELEMENTS(answers)) == 1;
+}
+
+static void read_noise(Reader *reader)
+{
+    Noise noise;
+
+    noise.kind = take_interned_word(reader);
+    noise.count = take_count(reader);
+    noise.text = take_text(reader);
+    g_array_append_val(reader->profile->noise, noise);
+}
+
+static void read_setup(Reader *reader)
+{
+    Setting setting;
+
+    setting.key = take_interned_word(reader);
+    setting.text = take_text(reader);
+    g_array_append_val(reader->profile->setup, setting);
+}
+
+static void read_context(Reader *reader)
+{
+    Profile *profile = reader->profile;
+
+    take_next_id(reader, profile->contexts, "context");
+    guint64 parent_id = take_number(reader);
+    Context *parent = parent_id ? item_of(reader, profile->contexts, parent_id, "context") : NULL;
+    Function *function = take_function(reader);
+    Phase phase = take_choice(reader, phase_names, PHASE_COUNT + 1);
+    Context *context = profile_add_context(profile, parent, function, phase);
+    context->calls = take_count(reader);
+    take_all_costs(reader, context->self);
+}
+
+static void read_contexts_merged(Reader *reader)
+{
+    reader->profile->contexts_merged_at = take_count(reader);
+}
+
+static void read_inline(Reader *reader)
+{
+    Inlined inlined;
+
+    inlined.function = take_function(reader);
+    inlined.self = profile_new_costs(reader->profile, NULL);
+    take_all_costs(reader, inlined.self);
+    inlined.name = take_text(reader);
+    g_array_append_val(reader->profile->inlined, inlined);
+}
+
+static void read_qemu(Reader *reader)
+{
+    reader->profile->qemu = take_interned_word(reader);
+}
+
+static void read_phase(Reader *reader)
+{
+    Phase phase = take_choice(reader, phase_names, PHASE_COUNT);
+
+    take_all_costs(reader, reader->profile->phases[phase]);
+    reader->profile->has_phases = TRUE;
+}
+
+static void read_helper(Reader *reader)
+{
+    Function *function = take_function(reader);
+
+    if (function) {
+        function->is_helper = TRUE;
+    }
+}
+
+static void read_translated(Reader *reader)
+{
+    Function *function = take_function(reader);
+
+    if (function) {
+        function->translated_tbs = count_sum(function->translated_tbs, take_count(reader));
+        function->translation_ir = count_sum(function->translation_ir, take_count(reader));
+    }
+}
+
+static void read_flushes(Reader *reader)
+{
+    reader->profile->flushes = take_count(reader);
+}
+
+static void read_guest_file(Reader *reader)
+{
+    GuestFile file;
+
+    file.path = take_file(reader);
+    file.size = take_number(reader);
+    file.digest = take_number(reader);
+    g_array_append_val(reader->profile->guest_files, file);
+}
+
+static void read_guest_insn(Reader *reader)
+{
+    GuestInsn insn;
+
+    insn.function = take_function(reader);
+    insn.file = take_file(reader);
+    insn.address = take_number(reader);
+    insn.part = take_choice(reader, part_names, PART_COUNT);
+    insn.is_thumb = strcmp(take_word(reader), "thumb") == 0;
+    insn.executions = take_count(reader);
+    insn.ir = take_count(reader);
+    insn.helper_ir = take_count(reader);
+    g_array_append_val(reader->profile->guest_insns, insn);
+}
+
+static void read_block(Reader *reader)
+{
+    Block block = {0};
+    Count *const counts[] = {
+        &block.insns,        &block.guest_bytes, &block.host_bytes,
+        &block.translations, &block.executions,  &block.chained,
+        &block.lookup,       &block.main_loop,   &block.ir,
+    };
+
+    take_next_id(reader, reader->profile->blocks, "block");
+    block.function = take_function(reader);
+    block.file = take_file(reader);
+    block.address = take_number(reader);
+    for (guint i = 0; i < G_N_ELEMENTS(counts); i++) {
+        *counts[i] = take_count(reader);
+    }
+    profile_add_block(reader->profile, &block);
+}
+
+static void read_host_code(Reader *reader)
+{
+    Block *block = item_of(reader, reader->profile->blocks, take_number(reader), "block");
+    HostCode *code = profile_add_host_code(reader->profile, block, take_number(reader));
+
+    for (const char *hex = take_word(reader); *hex; hex += 2) {
+        if (!g_ascii_isxdigit(hex[0]) || !g_ascii_isxdigit(hex[1])) {
+            reader_fail(reader, "the host code is not pairs of hexadecimal digits");
+            return;
+        }
+        guint8 byte = g_ascii_xdigit_value(hex[0]) * 16 + g_ascii_xdigit_value(hex[1]);
+        g_byte_array_append(code->bytes, &byte, 1);
+    }
+}
+
+static HostCode *last_host_code(Reader *reader)
+{
+    const GPtrArray *all = reader->profile->host_code;
+
+    if (all->len == 0) {
+        reader_fail(reader, "this record comes before any host-code");
+        return NULL;
+    }
+    return all->pdata[all->len - 1];
+}
+
+static void read_host_row(Reader *reader)
+{
+    HostCode *code = last_host_code(reader);
+    HostRow row = {.offset = take_number(reader)};
+
+    row.is_end = reader_has_more(reader) && *reader->cursor == '-';
+    row.address = row.is_end ? 0 : take_number(reader);
+    if (code) {
+        g_array_append_val(code->rows, row);
+    }
+}
+
+static void read_host_insn(Reader *reader)
+{
+    HostCode *code = last_host_code(reader);
+    HostInsn insn;
+
+    insn.offset = take_number(reader);
+    insn.part = take_choice(reader, part_names, PART_COUNT);
+    insn.count = take_count(reader);
+    guint64 callee = take_number(reader);
+    insn.callee = callee ? function_of(reader, callee) : NULL;
+    if (code) {
+        g_array_append_val(code->insns, insn);
+    }
+}
+
+static void read_host_code_dropped(Reader *reader)
+{
+    reader->profile->host_code_dropped = take_count(reader);
+}
+
+static void read_format(Reader *reader)
+{
+    guint64 format = take_number(reader);
+
+    if (format > PROFILE_FORMAT) {
+        reader_fail(reader,
+                    "the profile has format %" G_GUINT64_FORMAT
+                    ", and this tcgprof reads format %d: use a later tcgprof",
+                    format, PROFILE_FORMAT);
+    }
+    reader->profile->format = PROFILE_FORMAT;
+}
+
+static const struct {
+    const char *kind;
+    void (*read)(Reader *reader);
+} records[] = {
+    {"context", read_context},
+    {"guest-insn", read_guest_insn},
+    {"host-insn", read_host_insn},
+    {"host-row", read_host_row},
+    {"host-code", read_host_code},
+    {"block", read_block},
+    {"inline", read_inline},
+    {"translated", read_translated},
+    {"helper", read_helper},
+    {"phase", read_phase},
+    {"process", read_process},
+    {"ended", read_ended},
+    {"incomplete", read_incomplete},
+    {"warning", read_warning},
+    {"deterministic", read_deterministic},
+    {"reproducible", read_reproducible},
+    {"noise", read_noise},
+    {"setup", read_setup},
+    {"contexts-merged", read_contexts_merged},
+    {"qemu", read_qemu},
+    {"flushes", read_flushes},
+    {"guest-file", read_guest_file},
+    {"host-code-dropped", read_host_code_dropped},
+};
+
+void read_record(Reader *reader)
+{
+    const char *kind = take_word(reader);
+
+    if (strcmp(kind, "format") == 0) {
+        read_format(reader);
+        return;
+    }
+    for (guint i = 0; i < G_N_ELEMENTS(records); i++) {
+        if (strcmp(kind, records[i].kind) != 0) {
+            continue;
+        }
+        if (reader->profile->format == 0 || reader->profile->n_events == 0) {
+            reader_fail(reader, "this record comes before '# tcgprof: format' or events:");
+        } else {
+            records[i].read(reader);
+        }
+        return;
+    }
+}

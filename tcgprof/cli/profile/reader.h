@@ -1,0 +1,88 @@
+/*
+ * What the parts of the reader share: read.c takes lines and the header, read-body.c names
+ * and costs, read-records.c the `# tcgprof:` records, and read-fields.c the fields of a line.
+ *
+ * The first failure is kept in `error`. After it the take_ functions return zeros, so a line can
+ * be taken apart with one check at its end.
+ */
+#ifndef TCGPROF_PROFILE_READER_H
+#define TCGPROF_PROFILE_READER_H
+
+#include "profile/build.h"
+#include "profile/read.h"
+
+#define MAX_POSITIONS 3
+
+typedef enum NameSpace {
+    SPACE_OBJECT,
+    SPACE_FILE,
+    SPACE_FUNCTION,
+    SPACE_COUNT,
+} NameSpace;
+
+typedef struct Name {
+    const char *text;
+    Function *function; /* what a function's id last stood for */
+} Name;
+
+typedef struct Reader {
+    Profile *profile;
+    ReadFlags flags;
+    GError *error;
+    guint64 line_number;
+    char *cursor; /* the rest of the line */
+
+    gboolean is_callgrind;                    /* not Cachegrind's simpler dialect */
+    gboolean is_closed;                       /* the totals have been read, and nothing since */
+    Count earlier_totals[PROFILE_MAX_EVENTS]; /* of the parts before this one */
+    guint n_positions;
+    int address_position; /* these two are -1 if absent */
+    int line_position;
+
+    GHashTable *names[SPACE_COUNT]; /* id -> Name */
+    Name uncompressed;
+    GHashTable *functions_by_name; /* Cachegrind only, whose fl= splits a function */
+    guint64 position[MAX_POSITIONS];
+    const char *object;
+    const char *function_file; /* fl= */
+    const char *file;          /* fl=, fi= or fe= */
+    Function *function;
+    Piece *piece; /* of `function` and `file`; NULL until it is needed */
+
+    const char *callee_object; /* these two are NULL unless given for the next cfn= */
+    const char *callee_file;
+    Function *callee;
+    gboolean in_call; /* the next line has the cost of `calls` calls */
+    Count calls;
+} Reader;
+
+void reader_fail(Reader *reader, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Skips blanks, and says whether anything is left. */
+gboolean reader_has_more(Reader *reader);
+
+/* Decimal, or hexadecimal after 0x. */
+guint64 take_number(Reader *reader);
+Count take_count(Reader *reader);
+
+/* Up to one count per event, to the end of the line; the missing ones are zero. */
+void take_costs(Reader *reader, Count *costs);
+
+/* The next word, which lasts as long as the line; "" if there is none. */
+const char *take_word(Reader *reader);
+
+/* The rest of the line, interned. */
+const char *take_text(Reader *reader);
+
+/* What an id was defined as, or NULL after a failure. */
+Name *reader_name(Reader *reader, NameSpace space, guint64 id);
+
+void read_cost_line(Reader *reader);
+
+/* `key=`, with the cursor after it. FALSE if the format has no such key. */
+gboolean read_assignment(Reader *reader, const char *key);
+
+/* With the cursor at the record's kind. */
+void read_record(Reader *reader);
+
+#endif

@@ -1,0 +1,150 @@
+/* What a sum of profiles says about the run as a whole. */
+#include "profile/sum.h"
+
+#include "profile/build.h"
+#include "profile/error.h"
+
+static gboolean add_totals(Profile *sum, const Profile *part, GError **error)
+{
+    for (guint i = 0; i < part->n_events; i++) {
+        int event = profile_event(sum, part->events[i]);
+        if (event < 0) {
+            if (sum->n_events == PROFILE_MAX_EVENTS) {
+                return fail(error, "%s: the profiles have more than the limit of %d events in all",
+                            part->path, PROFILE_MAX_EVENTS);
+            }
+            event = (int)sum->n_events++;
+            sum->events[event] = profile_intern(sum, part->events[i]);
+        }
+        sum->totals[event] += part->totals[i];
+        if (sum->totals[event] > COUNT_MAX) {
+            return fail(error, "%s: the sum of %s overflows the limit of 2^63 - 1", part->path,
+                        part->events[i]);
+        }
+    }
+    return TRUE;
+}
+
+static void add_text(Profile *sum, GPtrArray *texts, const char *text)
+{
+    gpointer interned = (gpointer)profile_intern(sum, text);
+
+    if (!g_ptr_array_find(texts, interned, NULL)) {
+        g_ptr_array_add(texts, interned);
+    }
+}
+
+static void add_texts(Profile *sum, GPtrArray *texts, const GPtrArray *more)
+{
+    for (guint i = 0; i < more->len; i++) {
+        add_text(sum, texts, more->pdata[i]);
+    }
+}
+
+static void add_noise(Profile *sum, const Noise *from)
+{
+    Noise noise = {profile_intern(sum, from->kind), from->count, profile_intern(sum, from->text)};
+
+    for (guint i = 0; i < sum->noise->len; i++) {
+        Noise *known = &g_array_index(sum->noise, Noise, i);
+        if (known->kind == noise.kind && known->text == noise.text) {
+            known->count = count_sum(known->count, noise.count);
+            return;
+        }
+    }
+    g_array_append_val(sum->noise, noise);
+}
+
+/* A failure is the most telling ending, but a forked child's is its parent's business. */
+static int ending_rank(const Profile *profile)
+{
+    if (g_strcmp0(profile->process, "fork") == 0) {
+        return 0;
+    }
+    if (profile_failed(profile)) {
+        return 3;
+    }
+    return profile->ending == ENDING_EXIT ? 2 : 1;
+}
+
+static void add_verdicts(Profile *sum, const Profile *part)
+{
+    sum->format = MIN(sum->format, part->format);
+    sum->has_addresses &= part->has_addresses;
+    sum->reproducible &= part->reproducible;
+    sum->has_phases |= part->has_phases;
+    sum->flushes = count_sum(sum->flushes, part->flushes);
+    sum->host_code_dropped = count_sum(sum->host_code_dropped, part->host_code_dropped);
+    sum->contexts_merged_at = MAX(sum->contexts_merged_at, part->contexts_merged_at);
+    add_texts(sum, sum->incomplete, part->incomplete);
+    add_texts(sum, sum->warnings, part->warnings);
+    for (guint i = 0; i < part->noise->len; i++) {
+        add_noise(sum, &g_array_index(part->noise, Noise, i));
+    }
+}
+
+static void copy_setup(Profile *sum, const Profile *part)
+{
+    sum->qemu = profile_intern(sum, part->qemu);
+    sum->deterministic = profile_intern(sum, part->deterministic);
+    for (guint i = 0; i < part->setup->len; i++) {
+        const Setting *from = &g_array_index(part->setup, Setting, i);
+        Setting setting = {profile_intern(sum, from->key), profile_intern(sum, from->text)};
+        g_array_append_val(sum->setup, setting);
+    }
+}
+
+/* Only QEMU has Gi, so its absence elsewhere is a true zero. Any other gap makes a sum too low. */
+static void warn_about_missing_events(Profile *sum, const Profile *part)
+{
+    for (guint i = 0; i < sum->n_events; i++) {
+        if (profile_event(part, sum->events[i]) < 0 && !g_str_equal(sum->events[i], "Gi")) {
+            g_autofree char *text = g_strdup_printf(
+                "%s lacks events that the others have, and adds 0 to them", part->path);
+            add_text(sum, sum->warnings, text);
+            return;
+        }
+    }
+}
+
+Profile *profile_sum_headers(const GPtrArray *parts, GError **error)
+{
+    const Profile *first = parts->pdata[0];
+    const Profile *qemu = first;
+    const Profile *ended = first;
+    g_autofree char *path = parts->len == 1
+                                ? g_strdup(first->path)
+                                : g_strdup_printf("%s and %u more", first->path, parts->len - 1);
+    g_autoptr(Profile) sum = profile_new(path);
+
+    sum->format = PROFILE_FORMAT;
+    sum->has_addresses = sum->reproducible = TRUE;
+    for (guint i = 0; i < parts->len; i++) {
+        const Profile *part = parts->pdata[i];
+        qemu = part->qemu && !qemu->qemu ? part : qemu;
+        ended = ending_rank(part) > ending_rank(ended) ? part : ended;
+        add_verdicts(sum, part);
+    }
+    /* QEMU's events go first, which keeps Gi in its usual place. */
+    for (guint i = 0; i < qemu->n_events; i++) {
+        sum->events[sum->n_events++] = profile_intern(sum, qemu->events[i]);
+    }
+    for (guint i = 0; i < parts->len; i++) {
+        if (!add_totals(sum, parts->pdata[i], error)) {
+            return NULL;
+        }
+    }
+    for (guint i = 0; i < parts->len; i++) {
+        warn_about_missing_events(sum, parts->pdata[i]);
+    }
+
+    sum->has_phases &= sum->format > 0;
+    sum->creator = profile_intern(sum, first->creator);
+    sum->command = profile_intern(sum, first->command);
+    sum->process = profile_intern(sum, first->process);
+    sum->ending = ended->ending;
+    sum->ending_code = ended->ending_code;
+    add_texts(sum, sum->descriptions, ended->descriptions);
+    copy_setup(sum, qemu);
+    return g_steal_pointer(&sum);
+}

@@ -1,0 +1,26 @@
+#include "profile/text.h"
+
+#include <string.h>
+
+char *text_printable(const char *bytes)
+{
+    g_autofree char *valid = g_utf8_make_valid(bytes, -1);
+    GString *text = g_string_sized_new(strlen(valid));
+
+    for (const char *p = valid; *p; p = g_utf8_next_char(p)) {
+        gunichar character = g_utf8_get_char(p);
+        if (g_unichar_iscntrl(character)) {
+            g_string_append_printf(text, "\\x%02x", character);
+        } else {
+            g_string_append_unichar(text, character);
+        }
+    }
+    return g_string_free(text, FALSE);
+}
+
+const char *text_basename(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+
+    return slash ? slash + 1 : path;
+}

@@ -1,0 +1,17 @@
+/* A hash table whose keys are three words: pointers or numbers. It does not own its values. */
+#ifndef TCGPROF_PROFILE_TRIPLE_H
+#define TCGPROF_PROFILE_TRIPLE_H
+
+#include <glib.h>
+
+typedef struct Triple {
+    guint64 words[3];
+} Triple;
+
+#define TRIPLE(a, b, c) (&(Triple){{(guintptr)(a), (guintptr)(b), (guintptr)(c)}})
+
+/* Look up with g_hash_table_lookup(table, TRIPLE(a, b, c)). */
+GHashTable *triple_table_new(void);
+void triple_table_insert(GHashTable *table, const Triple *key, gpointer value);
+
+#endif

@@ -1,0 +1,234 @@
+#include "run/keeper.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "profile/error.h"
+
+/* The keeper's first message. Its second is a RunResult, and ours are signal numbers. */
+typedef struct Started {
+    pid_t pid; /* 0 if the command could not be started */
+    char why[512];
+} Started;
+
+/* The keeper's own view of the command. */
+typedef struct Ward {
+    pid_t pid; /* 0 once it has been waited for */
+    gboolean is_doomed;
+    RunResult result;
+} Ward;
+
+static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
+                        int kind G_GNUC_UNUSED, struct FTW *place G_GNUC_UNUSED)
+{
+    remove(path);
+    return 0;
+}
+
+void remove_folder(const char *path)
+{
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}
+
+static gboolean receive(int socket, void *message, gsize bytes)
+{
+    return TEMP_FAILURE_RETRY(recv(socket, message, bytes, MSG_WAITALL)) == (gssize)bytes;
+}
+
+static void transmit(int socket, const void *message, gsize bytes)
+{
+    TEMP_FAILURE_RETRY(send(socket, message, bytes, MSG_NOSIGNAL));
+}
+
+static pid_t parent_of(const char *pid)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%s/stat", pid);
+    g_autofree char *status = NULL;
+
+    /* "PID (NAME) STATE PARENT ...", and NAME can hold anything. */
+    const char *name_end =
+        g_file_get_contents(path, &status, NULL, NULL) ? strrchr(status, ')') : NULL;
+    return name_end && strlen(name_end) > 4 ? (pid_t)g_ascii_strtoll(name_end + 4, NULL, 10) : 0;
+}
+
+/* Only our own children, whose pids cannot be reused under us. Theirs become ours as they die. */
+static void kill_children(void)
+{
+    g_autoptr(GDir) processes = g_dir_open("/proc", 0, NULL);
+
+    for (const char *name; processes && (name = g_dir_read_name(processes));) {
+        if (g_ascii_isdigit(*name) && parent_of(name) == getpid()) {
+            kill((pid_t)g_ascii_strtoll(name, NULL, 10), SIGKILL);
+        }
+    }
+}
+
+/* Whether any child is left. */
+static gboolean reap(Ward *ward)
+{
+    int status;
+    pid_t pid;
+
+    while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
+        if (pid == ward->pid) {
+            ward->pid = 0;
+            ward->result.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+            ward->result.exit_status =
+                WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+        }
+    }
+    return pid == 0;
+}
+
+static void obey(Ward *ward, int socket)
+{
+    int signal;
+
+    if (!receive(socket, &signal, sizeof(signal)) || signal == SIGKILL) {
+        ward->is_doomed = TRUE;
+    } else if (ward->pid) {
+        kill(ward->pid, signal);
+    }
+}
+
+static double seconds_since(gint64 start)
+{
+    return (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
+}
+
+static void watch_over(Ward *ward, int socket, double timeout_seconds, gint64 start)
+{
+    sigset_t child_signal;
+
+    sigemptyset(&child_signal);
+    sigaddset(&child_signal, SIGCHLD);
+    int deaths = signalfd(-1, &child_signal, SFD_NONBLOCK);
+    while (reap(ward)) {
+        if (timeout_seconds > 0 && seconds_since(start) > timeout_seconds && !ward->is_doomed) {
+            ward->result.timed_out = ward->is_doomed = TRUE;
+        }
+        if (ward->is_doomed) {
+            kill_children();
+        }
+        struct pollfd events[] = {{deaths, POLLIN, 0}, {ward->is_doomed ? -1 : socket, POLLIN, 0}};
+        struct signalfd_siginfo death;
+        poll(events, G_N_ELEMENTS(events), 100);
+        while (read(deaths, &death, sizeof(death)) > 0) {
+        }
+        if (events[1].revents) {
+            obey(ward, socket);
+        }
+    }
+
+    struct rusage usage;
+    getrusage(RUSAGE_CHILDREN, &usage);
+    ward->result.elapsed_seconds = seconds_since(start);
+    ward->result.cpu_seconds =
+        (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+        (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / G_USEC_PER_SEC;
+}
+
+/* In the command's process. It goes too, should the keeper itself be killed. */
+static void prepare_command(gpointer signal_mask)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    sigprocmask(SIG_SETMASK, signal_mask, NULL);
+}
+
+G_GNUC_NORETURN static void be_keeper(const Launch *launch, int socket, sigset_t *signal_mask)
+{
+    g_autoptr(GError) error = NULL;
+    Started started = {0};
+    GSpawnFlags flags = G_SPAWN_DO_NOT_REAP_CHILD |
+                        (launch->keeps_other_fds ? G_SPAWN_LEAVE_DESCRIPTORS_OPEN : 0) |
+                        (launch->streams[0] < 0 ? G_SPAWN_CHILD_INHERITS_STDIN : 0);
+    gint64 start = g_get_monotonic_time();
+
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    prctl(PR_SET_NAME, "tcgprof-keeper");
+    signal(SIGCHLD, SIG_DFL);
+    if (!g_spawn_async_with_fds(launch->directory, launch->argv, launch->environment, flags,
+                                prepare_command, signal_mask, &started.pid, launch->streams[0],
+                                launch->streams[1], launch->streams[2], &error)) {
+        g_strlcpy(started.why, error->message, sizeof(started.why));
+    }
+    /* The command stays in our group, for the terminal. The keeper must outlive the group. */
+    setpgid(0, 0);
+    transmit(socket, &started, sizeof(started));
+
+    Ward ward = {.pid = started.pid};
+    watch_over(&ward, socket, launch->timeout_seconds, start);
+    transmit(socket, &ward.result, sizeof(ward.result));
+    for (int ignored; receive(socket, &ignored, sizeof(ignored));) {
+    }
+    remove_folder(launch->folder);
+    _exit(0);
+}
+
+gboolean keeper_start(Keeper *keeper, const Launch *launch, GError **error)
+{
+    int sockets[2];
+    sigset_t all, usual;
+
+    *keeper = (Keeper){.socket = -1};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0) {
+        return fail(error, "cannot start a process: %s", g_strerror(errno));
+    }
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, &usual);
+    pid_t pid = fork();
+    if (pid == 0) {
+        close(sockets[0]);
+        be_keeper(launch, sockets[1], &usual);
+    }
+    int fork_error = errno;
+    sigprocmask(SIG_SETMASK, &usual, NULL);
+    close(sockets[1]);
+    keeper->socket = sockets[0];
+    if (pid < 0) {
+        return fail(error, "cannot start a process: %s", g_strerror(fork_error));
+    }
+
+    Started started = {.why = "the process that starts commands was killed"};
+    keeper->pid = pid;
+    receive(keeper->socket, &started, sizeof(started));
+    keeper->command_pid = started.pid;
+    return started.pid != 0 || fail(error, "%s", started.why);
+}
+
+RunResult keeper_result(const Keeper *keeper)
+{
+    RunResult result;
+
+    if (!receive(keeper->socket, &result, sizeof(result))) {
+        return (RunResult){.exit_status = 128 + SIGKILL, .signal = SIGKILL};
+    }
+    return result;
+}
+
+void keeper_signal(const Keeper *keeper, int signal)
+{
+    transmit(keeper->socket, &signal, sizeof(signal));
+}
+
+void keeper_stop(Keeper *keeper)
+{
+    if (keeper->socket >= 0) {
+        /* Later keepers hold copies of this socket, so closing ours would not be noticed. */
+        shutdown(keeper->socket, SHUT_RDWR);
+        close(keeper->socket);
+    }
+    if (keeper->pid > 0) {
+        TEMP_FAILURE_RETRY(waitpid(keeper->pid, NULL, 0));
+    }
+    *keeper = (Keeper){.socket = -1};
+}

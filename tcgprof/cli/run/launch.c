@@ -1,0 +1,158 @@
+#include "run/launch.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "profile/error.h"
+
+#define FIXED_PATH "/usr/local/bin:/usr/bin:/bin"
+
+char *tool_folder_path(const char *name)
+{
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *relative =
+        g_build_filename(self ? self : "/", "../../libexec/tcgprof", name, NULL);
+
+    return g_canonicalize_filename(relative, "/");
+}
+
+/* A name without a slash is looked up in our PATH, which the command will not have. */
+static char *find_program(const RunSpec *spec, GError **error)
+{
+    const char *name = spec->argv[0];
+
+    if (!strchr(name, '/')) {
+        g_autofree char *found = g_find_program_in_path(name);
+        if (!found) {
+            fail(error, "cannot run %s: it is not in PATH%s", name,
+                 g_file_test(name, G_FILE_TEST_EXISTS) ? "; put ./ before it" : "");
+            return NULL;
+        }
+        return g_canonicalize_filename(found, NULL);
+    }
+    g_autofree char *path = spec->directory && *name != '/'
+                                ? g_build_filename(spec->directory, name, NULL)
+                                : g_strdup(name);
+    gboolean is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
+    if (is_folder || access(path, X_OK) != 0) {
+        fail(error, "cannot run %s: %s", path, g_strerror(is_folder ? EISDIR : errno));
+        return NULL;
+    }
+    /* Valgrind would take it for an option. */
+    return g_strconcat(*name == '-' ? "./" : "", name, NULL);
+}
+
+static void add_file_option(GStrvBuilder *argv, const char *option, const char *folder,
+                            const char *name)
+{
+    g_autoptr(GString) text = g_string_new(folder);
+
+    g_string_replace(text, "%", "%%", 0);
+    g_autofree char *argument = g_strdup_printf("%s=%s/%s", option, text->str, name);
+    g_strv_builder_add(argv, argument);
+}
+
+static gboolean add_tool_options(GStrvBuilder *argv, const char *const *options, GError **error)
+{
+    static const char *const ours[] = {"--tool=", "--tcgprof-out-file", "--callgrind-out-file"};
+
+    for (; options && *options; options++) {
+        g_autofree char *option = g_strconcat(**options == '-' ? "" : "--", *options, NULL);
+        for (guint i = 0; i < G_N_ELEMENTS(ours); i++) {
+            if (g_str_has_prefix(option, ours[i])) {
+                return fail(error, "%s cannot be a tool option; `record -o FILE` names the profile",
+                            option);
+            }
+        }
+        g_strv_builder_add(argv, option);
+    }
+    return TRUE;
+}
+
+static gboolean add_valgrind(GStrvBuilder *argv, const RunSpec *spec, const char *folder,
+                             GError **error)
+{
+    g_autofree char *link = tool_folder_path("valgrind");
+    g_autofree char *launcher = realpath(link, NULL);
+
+    if (!launcher) {
+        return fail(error, "cannot find Valgrind at %s: %s; build and install tcgprof again", link,
+                    g_strerror(errno));
+    }
+    g_strv_builder_add_many(argv, launcher, "--command-line-only=yes", "-q", "--trace-children=yes",
+                            spec->vgdb ? "--vgdb=yes" : "--vgdb=no", NULL);
+    add_file_option(argv, "--log-file", folder, RUN_LOG_NAME ".%p");
+    if (spec->vgdb) {
+        g_autofree char *prefix = g_strdup_printf("--vgdb-prefix=%s/vgdb", folder);
+        g_strv_builder_add(argv, prefix);
+    }
+    if (spec->runner == RUNNER_CALLGRIND) {
+        g_strv_builder_add(argv, "--tool=callgrind");
+        add_file_option(argv, "--callgrind-out-file", folder, RUN_PROFILE_NAME ".%p");
+    } else {
+        g_strv_builder_add_many(argv, "--tool=tcgprof", "--deterministic=full",
+                                "--read-inline-info=yes", NULL);
+        add_file_option(argv, "--tcgprof-out-file", folder, RUN_PROFILE_NAME);
+    }
+    return add_tool_options(argv, spec->tool_options, error);
+}
+
+char **launch_argv(const RunSpec *spec, const char *folder, GError **error)
+{
+    g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
+    g_autofree char *program = find_program(spec, error);
+
+    if (!program || (spec->runner != RUNNER_NATIVE && !add_valgrind(argv, spec, folder, error))) {
+        return NULL;
+    }
+    g_strv_builder_add(argv, program);
+    g_strv_builder_addv(argv, (const char **)spec->argv + 1);
+    return g_strv_builder_end(argv);
+}
+
+static int compare_strings(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static gboolean set_variable(char ***environment, const char *setting, GError **error)
+{
+    const char *equals = strchr(setting, '=');
+    g_autofree char *name = g_strndup(setting, strcspn(setting, "="));
+    const char *value = equals ? equals + 1 : g_getenv(name);
+
+    if (*name == '\0') {
+        return fail(error, "'%s' names no variable: give NAME=VALUE, or NAME", setting);
+    }
+    if (!value) {
+        return fail(error, "cannot pass on %s, which is not set: give %s=VALUE", name, name);
+    }
+    *environment = g_environ_setenv(*environment, name, value, TRUE);
+    return TRUE;
+}
+
+char **launch_environment(const RunSpec *spec, GError **error)
+{
+    g_auto(GStrv) environment = g_environ_setenv(NULL, "PATH", FIXED_PATH, TRUE);
+    g_auto(GStrv) ours = g_listenv();
+
+    for (char **name = ours; *name; name++) {
+        if (g_str_has_prefix(*name, "QEMU_")) {
+            set_variable(&environment, *name, NULL);
+        }
+    }
+    for (const char *const *setting = spec->environment; setting && *setting; setting++) {
+        if (!set_variable(&environment, *setting, error)) {
+            return NULL;
+        }
+    }
+    /* Their order moves the counts too. */
+    qsort(environment, g_strv_length(environment), sizeof(*environment), compare_strings);
+    if (spec->runner != RUNNER_NATIVE) {
+        g_autofree char *tools = tool_folder_path("");
+        environment = g_environ_setenv(environment, "VALGRIND_LIB", tools, TRUE);
+    }
+    return g_steal_pointer(&environment);
+}
