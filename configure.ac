@@ -1,5 +1,7 @@
 AC_PREREQ([2.69])
-AC_INIT([tcgprof], [0.1.0])
+AC_INIT([tcgprof],
+        m4_esyscmd_s([sed -n 's/^.define TCGPROF_VERSION "\(.*\)"/\1/p' tcgprof/tool/base/version.h]))
+AC_SUBST([CONFIGURE_DEPENDENCIES], ['$(top_srcdir)/tcgprof/tool/base/version.h'])
 AC_CONFIG_SRCDIR([tcgprof/tool/sources.am])
 AC_CONFIG_AUX_DIR([build-aux])
 AM_INIT_AUTOMAKE([1.14 foreign subdir-objects serial-tests tar-ustar -Wno-portability])
@@ -85,6 +87,10 @@ AC_SUBST([bashcompletiondir], ['${datadir}/bash-completion/completions'])
 AS_IF([test "${bindir%/*}/libexec" != "$libexecdir"],
       [AC_MSG_ERROR([the tcgprof command finds the tool in ../libexec from its own folder.
 Use --prefix, or give --bindir and --libexecdir the same parent.])])
+
+# sources.am defines these. Naming them here stops Automake from taking them for misspellings.
+m4_foreach_w([name], [TCGPROF_TOOL_SOURCES TCGPROF_TOOL_LDFLAGS],
+             [AC_SUBST(name)AM_SUBST_NOTMAKE(name)])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

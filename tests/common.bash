@@ -48,7 +48,8 @@ build_327() {
         cd "$folder" || exit
         link_source
         if [[ ! -f Makefile ]]; then
-            source/configure --enable-werror PKG_CONFIG_PATH="$prefix/lib/pkgconfig" || exit
+            source/configure --enable-werror CFLAGS=-O0 \
+                PKG_CONFIG_PATH="$prefix/lib/pkgconfig" || exit
         fi
         make -j"$(nproc)"
     ) 9>"$folder.lock" >"$folder.log" 2>&1 || {

@@ -1,0 +1,17 @@
+#!/usr/bin/env bats
+# The build against a second Valgrind, chosen through PKG_CONFIG_PATH.
+
+load ../common
+load helpers
+
+@test "the tool built against Valgrind 3.27 profiles a guest under that Valgrind" {
+    folder=$(build_327)/libexec/tcgprof
+    [[ $("$folder/valgrind" --version) == valgrind-3.27.* ]]
+    counts_a_guest env VALGRIND_LIB="$folder" "$folder/valgrind"
+}
+
+@test "the command uses the Valgrind it was built against, not the one on PATH" {
+    cd "$BATS_TEST_TMPDIR"
+    "$(build_327)/bin/tcgprof" record -o profile -- qemu-x86_64 "$(guest x86_64 empty)"
+    grep -q '^# tcgprof: setup valgrind .*3\.27' profile
+}
