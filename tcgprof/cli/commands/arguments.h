@@ -24,6 +24,20 @@
 
 #define DEFAULT_PROFILE "callgrind.out.tcgprof"
 
+/* The entries for --keep and --drop, which fill a Filter. */
+#define FILTER_ENTRIES(filter)                                        \
+    {"keep",                                                          \
+     'k',                                                             \
+     0,                                                               \
+     G_OPTION_ARG_FILENAME_ARRAY,                                     \
+     &(filter)->keep,                                                 \
+     "Only rows whose name, file or object matches",                  \
+     "PATTERN"},                                                      \
+    {                                                                 \
+        "drop", 'x', 0, G_OPTION_ARG_FILENAME_ARRAY, &(filter)->drop, \
+            "Not these rows; * and ? are wildcards", "PATTERN"        \
+    }
+
 typedef enum Takes {
     TAKES_FORMAT = 1,      /* --format=text|csv|json|markdown */
     TAKES_RUN_OPTIONS = 2, /* --env and --tool-option */
@@ -69,8 +83,17 @@ RunSpec arguments_run_spec(const Arguments *arguments);
 Profile *arguments_load(Arguments *arguments, guint first_operand, ReadFlags flags,
                         const char *needed);
 
+/*
+ * The functions that `name` means, as profile_find_functions() gives them. If they lie in several
+ * files, only those of the dearest one's are kept, and a note says how to name the others.
+ */
+GPtrArray *choose_functions(const Profile *profile, const char *name, GError **error);
+
 /* Warns if the program failed, the profile is incomplete, or the tool left a warning. */
 void warn_about_profile(const Profile *profile);
+
+/* Prints each text as a warning. */
+void print_warnings(const GPtrArray *texts);
 
 /* The index of `value` in `choices`; or -1, with an error that lists them and suggests one. */
 int parse_choice(const char *option, const char *value, const char *const *choices, guint n_choices,

@@ -20,5 +20,9 @@ int command_calls(int argc, char **argv);
 int command_annotate(int argc, char **argv);
 int command_diff(int argc, char **argv);
 int command_stability(int argc, char **argv);
+int command_check(int argc, char **argv);
+int command_export(int argc, char **argv);
+int command_html(int argc, char **argv);
+int command_watch(int argc, char **argv);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "output/terminal.h"
 #include "profile/error.h"
+#include "profile/names.h"
 #include "run/interrupt.h"
 
 RunSpec arguments_run_spec(const Arguments *arguments)
@@ -14,6 +15,31 @@ RunSpec arguments_run_spec(const Arguments *arguments)
     };
 }
 
+void print_warnings(const GPtrArray *texts)
+{
+    for (guint i = 0; i < texts->len; i++) {
+        print_warning("%s", (const char *)texts->pdata[i]);
+    }
+}
+
+GPtrArray *choose_functions(const Profile *profile, const char *name, GError **error)
+{
+    GPtrArray *functions = profile_find_functions(profile, name, error);
+
+    for (guint i = 1; functions && i < functions->len;) {
+        const Function *dearest = functions->pdata[0];
+        const Function *other = functions->pdata[i];
+        if (other->file == dearest->file && other->object == dearest->object) {
+            i++;
+            continue;
+        }
+        print_note("this is the dearest of that name; there is also %s:%s",
+                   other->file == dearest->file ? other->object : other->file, other->name);
+        g_ptr_array_remove_index(functions, i);
+    }
+    return functions;
+}
+
 void warn_about_profile(const Profile *profile)
 {
     if (profile_failed(profile)) {
@@ -23,9 +49,7 @@ void warn_about_profile(const Profile *profile)
     for (guint i = 0; i < profile->incomplete->len; i++) {
         print_warning("%s is incomplete: %s", profile->path, (char *)profile->incomplete->pdata[i]);
     }
-    for (guint i = 0; i < profile->warnings->len; i++) {
-        print_warning("%s", (char *)profile->warnings->pdata[i]);
-    }
+    print_warnings(profile->warnings);
 }
 
 static Profile *record(Arguments *arguments, ReadFlags flags, const char *needed, GError **error)

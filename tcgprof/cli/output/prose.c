@@ -64,7 +64,7 @@ void write_prose(Format format, FILE *out, const char *text, ...)
 
 void write_gap(Format format, FILE *out)
 {
-    if (format == FORMAT_TEXT || format == FORMAT_MARKDOWN) {
+    if (format_is_for_people(format)) {
         fputc('\n', out);
     }
 }

@@ -10,12 +10,14 @@
 
 static gboolean is_integer(const Cell *cell)
 {
-    return cell->kind == CELL_COUNT || cell->kind == CELL_DELTA;
+    return cell->kind == CELL_COUNT || cell->kind == CELL_LINE_NUMBER || cell->kind == CELL_DELTA;
 }
 
-static double to_six_decimals(double value)
+static double rounded(const Cell *cell)
 {
-    return round(value * 1e6) / 1e6 + 0.0; /* the sum turns -0 into 0 */
+    double scale = cell->kind == CELL_SMALL_PERCENT ? 1e12 : 1e6;
+
+    return round(cell->real * scale) / scale + 0.0; /* the sum turns -0 into 0 */
 }
 
 /* A spreadsheet runs a cell that starts like a formula, even a quoted one. */
@@ -38,7 +40,7 @@ static void write_csv_cell(const Cell *cell, FILE *out)
     } else if (is_integer(cell)) {
         fprintf(out, "%" PRId64, cell->integer);
     } else if (cell->kind != CELL_EMPTY) {
-        fprintf(out, "%.15g", to_six_decimals(cell->real));
+        fprintf(out, "%.15g", rounded(cell));
     }
 }
 
@@ -73,7 +75,7 @@ static json_t *cell_to_json(const Cell *cell)
     if (cell->kind == CELL_TEXT) {
         return json_string(cell->text);
     }
-    return is_integer(cell) ? json_integer(cell->integer) : json_real(to_six_decimals(cell->real));
+    return is_integer(cell) ? json_integer(cell->integer) : json_real(rounded(cell));
 }
 
 json_t *table_to_json(const Table *table)

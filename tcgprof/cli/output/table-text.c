@@ -142,17 +142,30 @@ static void drop_paths(Layout *layout, guint limit)
     }
 }
 
-static void fit(Layout *layout, guint limit)
+static void drop_optional(Layout *layout, guint limit, GString *dropped)
+{
+    for (guint i = layout->table->columns->len; i-- > 0 && total_width(layout) > limit;) {
+        const Column *column = table_column(layout->table, i);
+        if (column->is_optional && layout->widths[i] > 0) {
+            layout->widths[i] = 0;
+            g_string_prepend(g_string_prepend(dropped, dropped->len ? ", " : ""), column->title);
+        }
+    }
+}
+
+/* `dropped` gets the titles of the optional columns that had to go. */
+static void fit(Layout *layout, guint limit, GString *dropped)
 {
     Layout trial = *layout;
     g_autofree guint *widths =
         g_memdup2(layout->widths, layout->table->columns->len * sizeof(guint));
 
-    /* See whether the paths must go, so that the names can then have their room. */
+    /* See which columns must go, so that the names can then have their room. */
     trial.widths = widths;
     narrow(&trial, limit, COLUMN_PATH, 12);
     narrow(&trial, limit, COLUMN_TEXT, 20);
     drop_paths(&trial, limit);
+    drop_optional(&trial, limit, dropped);
     for (guint i = 0; i < layout->table->columns->len; i++) {
         layout->widths[i] = widths[i] ? layout->widths[i] : 0;
     }
@@ -221,15 +234,19 @@ void table_write_text(const Table *table, FILE *out)
     g_autofree guint *widths = g_new0(guint, table->columns->len);
     guint limit = terminal_width(out);
     Layout layout = {table, widths, limit > 0, terminal_has_colour(out)};
+    g_autoptr(GString) dropped = g_string_new(NULL);
 
     measure(&layout);
     if (layout.is_fitted) {
-        fit(&layout, limit);
+        fit(&layout, limit, dropped);
     }
     for (guint i = 0; !layout.is_fitted && i < table->columns->len; i++) {
         widths[i] = MIN(widths[i], MAX_PADDED_COLUMNS);
     }
     for (guint line = 0; line <= table_n_all_rows(table); line++) {
         write_line(&layout, line, out);
+    }
+    if (dropped->len > 0) {
+        write_prose(FORMAT_TEXT, out, "(a wider terminal also shows: %s)", dropped->str);
     }
 }

@@ -2,6 +2,7 @@
 #include "output/table-formats.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "profile/text.h"
@@ -40,10 +41,15 @@ static const char *keep(Table *table, const char *text)
 
 void table_add_column(Table *table, const char *key, const char *title, ColumnKind kind)
 {
-    Column column = {keep(table, key), keep(table, title), kind};
+    Column column = {keep(table, key), keep(table, title), kind, FALSE};
 
     g_assert(table->cells->len == 0);
     g_array_append_val(table->columns, column);
+}
+
+void table_mark_optional(Table *table)
+{
+    g_array_index(table->columns, Column, table->columns->len - 1).is_optional = TRUE;
 }
 
 static void add_cell(Table *table, Cell cell)
@@ -76,6 +82,11 @@ void table_add_count(Table *table, Count count)
     add_cell(table, (Cell){.kind = CELL_COUNT, .integer = (gint64)MIN(count, COUNT_MAX)});
 }
 
+void table_add_line_number(Table *table, guint64 line)
+{
+    add_cell(table, (Cell){.kind = CELL_LINE_NUMBER, .integer = (gint64)MIN(line, COUNT_MAX)});
+}
+
 void table_add_delta(Table *table, gint64 delta)
 {
     add_cell(table, (Cell){.kind = CELL_DELTA, .integer = delta});
@@ -84,6 +95,11 @@ void table_add_delta(Table *table, gint64 delta)
 void table_add_number(Table *table, double value)
 {
     add_cell(table, (Cell){.kind = CELL_NUMBER, .real = value});
+}
+
+void table_add_small_percent(Table *table, double percent)
+{
+    add_cell(table, (Cell){.kind = CELL_SMALL_PERCENT, .real = percent});
 }
 
 static void add_quotient(Table *table, CellKind kind, double dividend, Count divisor)
@@ -151,13 +167,19 @@ char *count_to_text(Count count)
     return with_separators(digits);
 }
 
+/* How many decimals show `digits` significant ones. */
+static int decimals_for(double value, int digits)
+{
+    return value == 0 ? 0 : MAX(digits - 1 - (int)floor(log10(ABS(value))), 0);
+}
+
 /* A change too small for two decimals gets more, so that it does not pass for none. */
 static char *percent_change_to_text(double percent)
 {
     if (percent == 0) {
         return g_strdup("0.00%");
     }
-    return g_strdup_printf("%+.*f%%", ABS(percent) < 0.005 ? 4 : 2, percent);
+    return g_strdup_printf("%+.*f%%", ABS(percent) < 0.005 ? decimals_for(percent, 1) : 2, percent);
 }
 
 char *cell_to_text(const Cell *cell)
@@ -169,6 +191,8 @@ char *cell_to_text(const Cell *cell)
         return g_strdup("");
     case CELL_TEXT:
         return g_strdup(cell->text);
+    case CELL_LINE_NUMBER:
+        return g_strdup_printf("%" PRId64, cell->integer);
     case CELL_COUNT:
     case CELL_DELTA:
         number = g_strdup_printf(
@@ -180,6 +204,9 @@ char *cell_to_text(const Cell *cell)
         break;
     case CELL_PERCENT_CHANGE:
         number = percent_change_to_text(cell->real);
+        break;
+    case CELL_SMALL_PERCENT:
+        number = g_strdup_printf("%.*f%%", decimals_for(cell->real, 3), cell->real);
         break;
     }
     return with_separators(number);

@@ -24,6 +24,11 @@ typedef enum Format {
 
 extern const char *const format_names[FORMAT_COUNT];
 
+static inline gboolean format_is_for_people(Format format)
+{
+    return format == FORMAT_TEXT || format == FORMAT_MARKDOWN;
+}
+
 typedef enum ColumnKind {
     COLUMN_TEXT, /* loses its end if the terminal is too narrow */
     COLUMN_PATH, /* loses its start, and before any COLUMN_TEXT loses anything */
@@ -34,16 +39,19 @@ typedef enum CellKind {
     CELL_EMPTY,
     CELL_TEXT,
     CELL_COUNT,
+    CELL_LINE_NUMBER,
     CELL_DELTA,
     CELL_NUMBER,
     CELL_PERCENT,
     CELL_PERCENT_CHANGE,
+    CELL_SMALL_PERCENT,
 } CellKind;
 
 typedef struct Column {
     const char *key;   /* in CSV and JSON; NULL to leave the column out of them */
     const char *title; /* in text and Markdown; NULL to leave the column out of them */
     ColumnKind kind;
+    gboolean is_optional;
 } Column;
 
 typedef struct Cell {
@@ -66,12 +74,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 
 void table_add_column(Table *table, const char *key, const char *title, ColumnKind kind);
 
+/* The last column added is left out of text that would not fit otherwise; the rightmost first. */
+void table_mark_optional(Table *table);
+
 void table_add_empty(Table *table); /* null in JSON */
 void table_add_text(Table *table, const char *text);
 void table_add_textf(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
-void table_add_count(Table *table, Count count);   /* 1,234 */
-void table_add_delta(Table *table, gint64 delta);  /* +1,234; red if up and green if down */
-void table_add_number(Table *table, double value); /* 12.34 */
+void table_add_count(Table *table, Count count);        /* 1,234 */
+void table_add_delta(Table *table, gint64 delta);       /* +1,234; red if up and green if down */
+void table_add_number(Table *table, double value);      /* 12.34 */
+void table_add_line_number(Table *table, guint64 line); /* 1234 */
+void table_add_small_percent(Table *table, double percent); /* 0.0000123% */
 /* These three are empty where they would divide by zero. */
 void table_add_ratio(Table *table, Count dividend, Count divisor); /* 12.34 */
 void table_add_percent(Table *table, Count part, Count whole);     /* 12.34% */

@@ -277,6 +277,28 @@ static void finish_function(const Profile *profile, Function *function)
     }
 }
 
+/* A few helpers are libc's, such as memset, and a stripped QEMU has no main. So they vote. */
+static const char *find_program_object(const Profile *profile)
+{
+    g_autoptr(GHashTable) votes = g_hash_table_new(NULL, NULL);
+    const char *winner = NULL;
+    guint most = 0;
+
+    for (guint i = 0; i < profile->functions->len; i++) {
+        const Function *function = profile->functions->pdata[i];
+        if (!function->is_helper && !g_str_equal(function->name, "main")) {
+            continue;
+        }
+        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(votes, function->object)) + 1;
+        g_hash_table_insert(votes, (gpointer)function->object, GUINT_TO_POINTER(count));
+        if (count > most) {
+            most = count;
+            winner = function->object;
+        }
+    }
+    return winner;
+}
+
 void profile_finish(Profile *profile)
 {
     for (guint i = 0; i < profile->functions->len; i++) {
@@ -285,11 +307,8 @@ void profile_finish(Profile *profile)
         if (profile->format == 0) {
             function->is_helper = g_str_has_prefix(function->name, "helper_");
         }
-        if (function->is_helper ||
-            (!profile->program_object && g_str_equal(function->name, "main"))) {
-            profile->program_object = function->object;
-        }
     }
+    profile->program_object = find_program_object(profile);
     for (guint i = profile->contexts->len; i-- > 0;) {
         Context *context = profile->contexts->pdata[i];
         costs_add(context->inclusive, context->self, profile->n_events);

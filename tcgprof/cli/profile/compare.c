@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "profile/text.h"
+
 /* Offsets name the same code only in the same build. */
 static GroupFlags flags_for(Profile *const *profiles, guint n_profiles)
 {
@@ -33,12 +35,13 @@ static void add_grouping(Comparison *comparison, GHashTable *by_key, guint colum
         }
         change->name = group->name;
         change->where = group->where;
+        change->group = group;
         change->cost[column] = group->cost[event];
         change->calls[column] = group->calls;
     }
 }
 
-static void measure_change(Change *change, guint n_profiles)
+void change_measure(Change *change, guint n_profiles)
 {
     Count least = COUNT_MAX;
     Count most = 0;
@@ -60,30 +63,59 @@ static int compare_changes(gconstpointer a_pointer, gconstpointer b_pointer)
     return order ? order : strcmp(a->key, b->key);
 }
 
-Comparison *comparison_new(Profile *const *profiles, guint n_profiles, GroupBy by,
-                           const char *event, GError **error)
+static Comparison *new_empty(guint n_profiles)
 {
-    g_autoptr(Comparison) comparison = g_new(Comparison, 1);
-    g_autoptr(GHashTable) by_key = g_hash_table_new(g_str_hash, g_str_equal);
-    GroupFlags flags = flags_for(profiles, n_profiles);
+    Comparison *comparison = g_new(Comparison, 1);
 
     comparison->n_profiles = n_profiles;
     comparison->changes = g_ptr_array_new_with_free_func(g_free);
     comparison->groupings = g_ptr_array_new_with_free_func((GDestroyNotify)grouping_free);
+    return comparison;
+}
+
+static void match_groupings(Comparison *comparison, const char *event)
+{
+    g_autoptr(GHashTable) by_key = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (guint i = 0; i < comparison->n_profiles; i++) {
+        const Grouping *grouping = comparison->groupings->pdata[i];
+        add_grouping(comparison, by_key, i, profile_event(grouping->profile, event));
+    }
+    for (guint i = 0; i < comparison->changes->len; i++) {
+        change_measure(comparison->changes->pdata[i], comparison->n_profiles);
+    }
+    g_ptr_array_sort(comparison->changes, compare_changes);
+}
+
+Comparison *comparison_new(Profile *const *profiles, guint n_profiles, GroupBy by,
+                           const char *event, GError **error)
+{
+    g_autoptr(Comparison) comparison = new_empty(n_profiles);
+    GroupFlags flags = flags_for(profiles, n_profiles);
+
     for (guint i = 0; i < n_profiles; i++) {
-        int index = profile_require_event(profiles[i], event, error);
+        int index = group_by_require_event(profiles[i], by, event, error);
         Grouping *grouping = index < 0 ? NULL : grouping_new(profiles[i], by, flags, error);
         if (!grouping) {
             return NULL;
         }
         g_ptr_array_add(comparison->groupings, grouping);
-        add_grouping(comparison, by_key, i, index);
     }
-    for (guint i = 0; i < comparison->changes->len; i++) {
-        measure_change(comparison->changes->pdata[i], n_profiles);
-    }
-    g_ptr_array_sort(comparison->changes, compare_changes);
+    match_groupings(comparison, event);
     return g_steal_pointer(&comparison);
+}
+
+Comparison *comparison_new_payers(Profile *const *profiles, guint n_profiles,
+                                  const char *helper_key, const char *event)
+{
+    Comparison *comparison = new_empty(n_profiles);
+    GroupFlags flags = flags_for(profiles, n_profiles);
+
+    for (guint i = 0; i < n_profiles; i++) {
+        g_ptr_array_add(comparison->groupings, grouping_new_payers(profiles[i], flags, helper_key));
+    }
+    match_groupings(comparison, event);
+    return comparison;
 }
 
 void comparison_free(Comparison *comparison)
@@ -121,6 +153,23 @@ static const char *arguments_of(const Profile *profile)
     return space ? space + 1 : "";
 }
 
+static void add_changed_guests(GPtrArray *differences, const Profile *old, const Profile *new)
+{
+    for (guint i = 0; i < old->guest_files->len; i++) {
+        const GuestFile *was = &g_array_index(old->guest_files, GuestFile, i);
+        const char *name = text_basename(was->path);
+        gboolean has_name = FALSE, has_code = FALSE;
+        for (guint j = 0; j < new->guest_files->len; j++) {
+            const GuestFile *is = &g_array_index(new->guest_files, GuestFile, j);
+            has_name |= g_str_equal(name, text_basename(is->path));
+            has_code |= is->digest == was->digest;
+        }
+        if (has_name && !has_code) {
+            g_ptr_array_add(differences, g_strdup_printf("the guest's %s has other code", name));
+        }
+    }
+}
+
 GPtrArray *setup_differences(const Profile *old, const Profile *new)
 {
     static const struct {
@@ -146,5 +195,6 @@ GPtrArray *setup_differences(const Profile *old, const Profile *new)
         add_difference(differences, settings[i].what, profile_setting(old, settings[i].key),
                        profile_setting(new, settings[i].key));
     }
+    add_changed_guests(differences, old, new);
     return differences;
 }

@@ -9,8 +9,9 @@
 
 typedef struct Change {
     const char *key;
-    const char *name; /* name and where are those of the last profile that has the row */
+    const char *name; /* name, where and group are those of the last profile that has the row */
     const char *where;
+    const Group *group;
     Count *cost;  /* one per profile; 0 where the row is absent */
     Count *calls; /* likewise */
     gint64 delta; /* the last profile's cost less the first's */
@@ -26,8 +27,16 @@ typedef struct Comparison {
 /* Fails if a profile lacks `event` or what `by` needs. */
 Comparison *comparison_new(Profile *const *profiles, guint n_profiles, GroupBy by,
                            const char *event, GError **error);
+
+/* The guest functions that call the helper with this key. The profiles must have `event`. */
+Comparison *comparison_new_payers(Profile *const *profiles, guint n_profiles,
+                                  const char *helper_key, const char *event);
+
 void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
+
+/* Works out the delta and the spread from the costs. */
+void change_measure(Change *change, guint n_profiles);
 
 /*
  * The part of a change in cost that comes from the number of calls, at the old cost per call.

@@ -7,6 +7,7 @@
 #include "profile/error.h"
 #include "profile/listing.h"
 #include "profile/text.h"
+#include "profile/triple.h"
 
 static gboolean require_qemu(const Profile *profile, GError **error)
 {
@@ -121,6 +122,67 @@ static char *opcode_name(GHashTable *listings, const GuestInsn *insn)
     return g_strdup_printf("%s+0x%" PRIx64, text_basename(insn->file), insn->address);
 }
 
+/* Finds, for each opcode, the function that has the most of its cost. */
+typedef struct Contest {
+    GHashTable *sums;    /* group, function -> Count */
+    GHashTable *leaders; /* Group -> the largest of its sums */
+} Contest;
+
+static Contest contest_new(void)
+{
+    return (Contest){triple_table_new_owning(), g_hash_table_new(NULL, NULL)};
+}
+
+static void contest_clear(Contest *contest)
+{
+    g_hash_table_unref(contest->sums);
+    g_hash_table_unref(contest->leaders);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Contest, contest_clear)
+
+/* Whether `function` leads after this. */
+static gboolean contest_add(Contest *contest, Group *group, const Function *function, Count cost)
+{
+    const Triple *key = TRIPLE(group, function, 0);
+    Count *sum = g_hash_table_lookup(contest->sums, key);
+    const Count *leader = g_hash_table_lookup(contest->leaders, group);
+
+    if (!sum) {
+        sum = g_new0(Count, 1);
+        triple_table_insert(contest->sums, key, sum);
+    }
+    *sum = count_sum(*sum, cost);
+    if (leader && leader != sum && *leader >= *sum) {
+        return FALSE;
+    }
+    g_hash_table_insert(contest->leaders, group, sum);
+    return TRUE;
+}
+
+/* `callers` has the opcode of each function and address that called anything. */
+static void name_helpers(Grouping *grouping, GHashTable *callers)
+{
+    const GPtrArray *functions = grouping->profile->functions;
+    g_auto(Contest) helpers = contest_new();
+
+    for (guint i = 0; i < functions->len; i++) {
+        const Function *function = functions->pdata[i];
+        for (guint j = 0; function->is_jit && j < function->pieces->len; j++) {
+            const GArray *sites = ((const Piece *)function->pieces->pdata[j])->sites;
+            for (guint k = 0; k < sites->len; k++) {
+                const Site *site = &g_array_index(sites, Site, k);
+                if (!site->callee || site->callee->is_jit) {
+                    continue;
+                }
+                Group *group = g_hash_table_lookup(callers, TRIPLE(function, site->address, 0));
+                if (group && contest_add(&helpers, group, site->callee, site->costs[0])) {
+                    group->where = site->callee->name;
+                }
+            }
+        }
+    }
+}
+
 gboolean group_by_opcode(Grouping *grouping, GError **error)
 {
     const GArray *insns = grouping->profile->guest_insns;
@@ -129,6 +191,8 @@ gboolean group_by_opcode(Grouping *grouping, GError **error)
         return FALSE;
     }
     g_autoptr(GHashTable) listings = disassemble_guest(grouping);
+    g_autoptr(GHashTable) callers = triple_table_new();
+    g_auto(Contest) users = contest_new();
     for (guint i = 0; i < insns->len; i++) {
         const GuestInsn *insn = &g_array_index(insns, GuestInsn, i);
         g_autofree char *name = opcode_name(listings, insn);
@@ -140,7 +204,14 @@ gboolean group_by_opcode(Grouping *grouping, GError **error)
         add_count(grouping, group->cost, "Ir", with_helpers);
         add_count(grouping, group->inclusive, "Ir", with_helpers);
         add_count(grouping, group->cost, "Gi", insn->executions);
+        if (contest_add(&users, group, insn->function, with_helpers)) {
+            group->function = insn->function;
+        }
+        if (insn->helper_ir > 0) {
+            triple_table_insert(callers, TRIPLE(insn->function, insn->address, 0), group);
+        }
     }
+    name_helpers(grouping, callers);
     return TRUE;
 }
 

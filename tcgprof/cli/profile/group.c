@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "profile/error.h"
 #include "profile/names.h"
 #include "profile/text.h"
 
@@ -22,6 +23,23 @@ static GroupRule *const rules[BY_COUNT] = {
 const char *group_by_tool_option(GroupBy by)
 {
     return by == BY_OPCODE || by == BY_BLOCK ? "--dump-instr=yes" : NULL;
+}
+
+ReadFlags group_by_read_flags(GroupBy by)
+{
+    return by == BY_LINE || by == BY_OPCODE ? READ_SITES : READ_FUNCTIONS;
+}
+
+int group_by_require_event(const Profile *profile, GroupBy by, const char *event, GError **error)
+{
+    int index = profile_require_event(profile, event, error);
+
+    if (index >= 0 && (by == BY_OPCODE || by == BY_BLOCK) && !g_str_equal(event, "Ir")) {
+        fail(error, "only Ir is recorded by %s; --sort=calls ranks by executions",
+             group_by_names[by]);
+        return -1;
+    }
+    return index;
 }
 
 Group *grouping_add(Grouping *grouping, const char *key, const char *name, const char *where)
@@ -94,9 +112,9 @@ void group_add_self(const Grouping *grouping, Group *group, const Count *self,
     costs_add(group->inclusive, inclusive, n_events);
 }
 
-Grouping *grouping_new(const Profile *profile, GroupBy by, GroupFlags flags, GError **error)
+static Grouping *new_empty(const Profile *profile, GroupBy by, GroupFlags flags)
 {
-    g_autoptr(Grouping) grouping = g_new(Grouping, 1);
+    Grouping *grouping = g_new(Grouping, 1);
 
     *grouping = (Grouping){
         .profile = profile,
@@ -107,11 +125,42 @@ Grouping *grouping_new(const Profile *profile, GroupBy by, GroupFlags flags, GEr
         .by_key = g_hash_table_new(g_str_hash, g_str_equal),
         .strings = g_string_chunk_new((gsize)64 * 1024),
     };
+    return grouping;
+}
+
+Grouping *grouping_new(const Profile *profile, GroupBy by, GroupFlags flags, GError **error)
+{
+    g_autoptr(Grouping) grouping = new_empty(profile, by, flags);
+
     if (!rules[by](grouping, error)) {
         return NULL;
     }
     grouping_sort(grouping, ORDER_COST, 0);
     return g_steal_pointer(&grouping);
+}
+
+Grouping *grouping_new_payers(const Profile *profile, GroupFlags flags, const char *helper_key)
+{
+    g_autoptr(Grouping) helpers = new_empty(profile, BY_HELPER, flags);
+    Grouping *payers = new_empty(profile, BY_GUEST, flags);
+
+    for (guint i = 0; i < profile->functions->len; i++) {
+        const Function *helper = profile->functions->pdata[i];
+        if (!helper->is_helper ||
+            !g_str_equal(grouping_add_function(helpers, helper, NULL)->key, helper_key)) {
+            continue;
+        }
+        for (guint j = 0; j < helper->callers->len; j++) {
+            const Call *call = helper->callers->pdata[j];
+            if (call->caller->is_jit) {
+                Group *group = grouping_add_function(payers, call->caller, NULL);
+                group_add_self(payers, group, call->inclusive, call->inclusive);
+                group->calls = count_sum(group->calls, call->count);
+            }
+        }
+    }
+    grouping_sort(payers, ORDER_COST, 0);
+    return payers;
 }
 
 void grouping_free(Grouping *grouping)

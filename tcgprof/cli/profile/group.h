@@ -5,7 +5,7 @@
 #ifndef TCGPROF_PROFILE_GROUP_H
 #define TCGPROF_PROFILE_GROUP_H
 
-#include "profile/profile.h"
+#include "profile/read.h"
 
 /* What a group's `name` and `where` are, and what its `cost` is if not the self cost. */
 typedef enum GroupBy {
@@ -18,7 +18,7 @@ typedef enum GroupBy {
     BY_HELPER,        /* helper, source file; inclusive cost of the calls from generated code */
     BY_GUEST,         /* jit:NAME, guest file; own code, what it calls, and its translation */
     BY_GUEST_OBJECT,  /* guest file, ""; the same */
-    BY_OPCODE,        /* mnemonic, ""; own code and what it calls; runs objdump */
+    BY_OPCODE,        /* mnemonic, dearest helper; own code and what it calls; runs objdump */
     BY_BLOCK,         /* jit:NAME@0xADDRESS, guest file */
     BY_COUNT,
 } GroupBy;
@@ -43,7 +43,7 @@ typedef struct Group {
     Count calls; /* for an opcode or a block, its executions */
     Count translated_tbs;
     Count translation_ir;
-    const Function *function; /* the first that went into the group, or NULL */
+    const Function *function; /* the first in the group, or an opcode's dearest user; or NULL */
     const Block *block;       /* BY_BLOCK only */
 } Group;
 
@@ -59,6 +59,10 @@ typedef struct Grouping {
 
 /* Fails if the profile lacks what `by` needs, and names the option that records it. */
 Grouping *grouping_new(const Profile *profile, GroupBy by, GroupFlags flags, GError **error);
+
+/* The guest functions that call the helper with this key, each with what those calls cost. */
+Grouping *grouping_new_payers(const Profile *profile, GroupFlags flags, const char *helper_key);
+
 void grouping_free(Grouping *grouping);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grouping, grouping_free)
 
@@ -70,6 +74,12 @@ typedef enum GroupOrder {
 
 /* Largest first; ties go by name. */
 void grouping_sort(Grouping *grouping, GroupOrder order, guint event);
+
+/* How to read a profile for `by`. An opcode's helper is known only with READ_SITES. */
+ReadFlags group_by_read_flags(GroupBy by);
+
+/* Like profile_require_event(), but also fails if `by` cannot split that event. */
+int group_by_require_event(const Profile *profile, GroupBy by, const char *event, GError **error);
 
 /* The tool option that `by` needs beyond what `record` always passes, or NULL. */
 const char *group_by_tool_option(GroupBy by);

@@ -76,13 +76,14 @@ static gboolean is_with_suffix(const Function *function, const char *name)
     return strcmp(plain, name) == 0;
 }
 
-/* FILE may be any number of whole components from the end of the path. */
+/* FILE, a source or an object, may be any number of whole components from the end of the path. */
 static gboolean is_in_file(const Function *function, const char *name)
 {
-    g_autofree char *full = g_strconcat("/", function->file, ":", function->name, NULL);
+    g_autofree char *in_source = g_strconcat("/", function->file, ":", function->name, NULL);
+    g_autofree char *in_object = g_strconcat("/", function->object, ":", function->name, NULL);
     g_autofree char *tail = g_strconcat(*name == '/' ? "" : "/", name, NULL);
 
-    return g_str_has_suffix(full, tail);
+    return g_str_has_suffix(in_source, tail) || g_str_has_suffix(in_object, tail);
 }
 
 static gboolean is_in_guest(const Function *function, const char *name)

@@ -105,3 +105,8 @@ char *profile_describe_ending(const Profile *profile)
         return g_strdup("ended in a way that the profile does not say");
     }
 }
+
+const char *function_home(const Function *function)
+{
+    return strcmp(function->file, NAME_UNKNOWN) == 0 ? function->object : function->file;
+}

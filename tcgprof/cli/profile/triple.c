@@ -24,6 +24,11 @@ GHashTable *triple_table_new(void)
     return g_hash_table_new_full(triple_hash, triple_equal, g_free, NULL);
 }
 
+GHashTable *triple_table_new_owning(void)
+{
+    return g_hash_table_new_full(triple_hash, triple_equal, g_free, g_free);
+}
+
 void triple_table_insert(GHashTable *table, const Triple *key, gpointer value)
 {
     g_hash_table_insert(table, g_memdup2(key, sizeof(*key)), value);

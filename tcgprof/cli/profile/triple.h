@@ -12,6 +12,7 @@ typedef struct Triple {
 
 /* Look up with g_hash_table_lookup(table, TRIPLE(a, b, c)). */
 GHashTable *triple_table_new(void);
+GHashTable *triple_table_new_owning(void); /* this one frees its values, with g_free() */
 void triple_table_insert(GHashTable *table, const Triple *key, gpointer value);
 
 #endif

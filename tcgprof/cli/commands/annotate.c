@@ -1,0 +1,208 @@
+/* tcgprof annotate: which lines and instructions? */
+#include "commands/arguments.h"
+
+#include <string.h>
+
+#include "output/margin.h"
+#include "output/terminal.h"
+#include "profile/error.h"
+
+static const Syntax syntax = {
+    .operands = "FUNCTION [PROFILE... | -- COMMAND...]",
+    .summary = "Show a function's source with its costs, and its instructions if the profile\n"
+               "has addresses (-t --dump-instr=yes). For jit:NAME these are the guest's, each\n"
+               "with what it cost on the host. --host shows the code that TCG generated\n"
+               "(-t --keep-host-code=yes), and also takes one TB: jit:NAME@0xADDRESS.",
+    .examples = "  tcgprof annotate helper_mulsd\n"
+                "  tcgprof annotate --asm jit:main -- qemu-aarch64 ./prog\n"
+                "  tcgprof annotate --host jit:main -- qemu-aarch64 ./prog\n",
+    .takes = TAKES_FORMAT | TAKES_RECORDING,
+};
+
+typedef struct Options {
+    gboolean source;
+    gboolean instructions;
+    gboolean host;
+    int context;
+    int n_blocks;
+    char **folders;
+    char *event;
+} Options;
+
+static void options_clear(Options *options)
+{
+    g_strfreev(options->folders);
+    g_free(options->event);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+static void print_heading(const Margin *margin, const Profile *profile, const Function *function)
+{
+    const Annotation *annotation = margin->annotation;
+    Count total = profile_total(profile, margin->event);
+    Count cost = count_sum(annotation->self, annotation->called);
+    g_autofree char *self = count_to_text(annotation->self);
+    g_autofree char *called = count_to_text(annotation->called);
+
+    write_heading(margin->format, stdout, "%s: %.2f%% of the run's %s; %s %s, %s in %s",
+                  function->name, total ? 100.0 * (double)cost / (double)total : 0, margin->event,
+                  self, annotation->is_guest ? "in its own code" : "self", called,
+                  annotation->is_guest ? "helpers" : "callees");
+}
+
+static int compare_dearest(gconstpointer a_pointer, gconstpointer b_pointer)
+{
+    const Block *a = *(Block *const *)a_pointer;
+    const Block *b = *(Block *const *)b_pointer;
+    int order = count_order(b->ir, a->ir);
+
+    return order ? order : count_order(a->index, b->index);
+}
+
+/* Dearest first. `address` is the text after the @ of a name, or NULL. */
+static GPtrArray *blocks_of(const Profile *profile, GPtrArray *functions, const char *address)
+{
+    GPtrArray *blocks = g_ptr_array_new();
+
+    for (guint i = 0; i < profile->blocks->len; i++) {
+        Block *block = profile->blocks->pdata[i];
+        if (g_ptr_array_find(functions, block->function, NULL) &&
+            (!address || block->address == g_ascii_strtoull(address, NULL, 16))) {
+            g_ptr_array_add(blocks, block);
+        }
+    }
+    g_ptr_array_sort(blocks, compare_dearest);
+    return blocks;
+}
+
+static gboolean print_host_code(Margin *margin, const Profile *profile, GPtrArray *blocks,
+                                guint limit, GError **error)
+{
+    guint n_blocks = blocks->len;
+
+    if (limit > 0 && n_blocks > limit) {
+        g_ptr_array_set_size(blocks, (int)limit);
+    }
+    if (!margin_write_host_code(margin, profile, blocks, error)) {
+        return FALSE;
+    }
+    if (blocks->len < n_blocks) {
+        print_note("these are the dearest %u of its %u TBs; -n 0 shows all", limit, n_blocks);
+    }
+    return TRUE;
+}
+
+static gboolean has_lines(const Annotation *annotation)
+{
+    for (guint i = 0; i < annotation->lines->len; i++) {
+        if (((const Spot *)annotation->lines->pdata[i])->line > 0) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static void print_code(Margin *margin, const Options *options)
+{
+    const Annotation *annotation = margin->annotation;
+    gboolean with_instructions = !options->source && annotation->instructions->len > 0;
+
+    if (!options->instructions && (has_lines(annotation) || !with_instructions)) {
+        margin_write_source(margin, (const char *const *)options->folders, options->context);
+    }
+    if (with_instructions) {
+        margin_write_instructions(margin);
+    } else if (!has_lines(annotation)) {
+        print_note("%s has no line information: build it with -g%s", annotation->binary,
+                   options->source ? ""
+                                   : ", or record with -t --dump-instr=yes for its instructions");
+    }
+}
+
+static gboolean check_profile(const Profile *profile, const Function *function,
+                              const Options *options, GError **error)
+{
+    if (options->host && !function->is_jit) {
+        return fail(error, "--host is for a guest's function, jit:NAME, and %s is the host's own",
+                    function->name);
+    }
+    if (options->host && profile->host_code->len == 0) {
+        return profile_fail_for_lack(profile, "host code", "--keep-host-code=yes", error);
+    }
+    return !options->instructions || profile->has_addresses ||
+           profile_fail_for_lack(profile, "costs per instruction", "--dump-instr=yes", error);
+}
+
+static gboolean annotate(const Profile *profile, const char *operand, const Options *options,
+                         Format format, GError **error)
+{
+    const char *at = options->host ? strstr(operand, "@0x") : NULL;
+    g_autofree char *name = at ? g_strndup(operand, at - operand) : g_strdup(operand);
+    int event = options->event ? profile_require_event(profile, options->event, error) : 0;
+    g_autoptr(GPtrArray) functions = event < 0 ? NULL : choose_functions(profile, name, error);
+
+    if (!functions || !check_profile(profile, functions->pdata[0], options, error)) {
+        return FALSE;
+    }
+    g_autoptr(GPtrArray) blocks = blocks_of(profile, functions, at ? at + 1 : NULL);
+    if (at && blocks->len == 0) {
+        return fail(error, "no TB of %s starts at %s; `top --by block` lists them", name, at + 1);
+    }
+    g_autoptr(Annotation) annotation =
+        annotation_new(profile, functions, event, !options->source, error);
+    if (!annotation) {
+        return FALSE;
+    }
+
+    Margin margin = {annotation, profile->events[event], format, stdout, NULL};
+    print_warnings(annotation->warnings);
+    print_heading(&margin, profile, functions->pdata[0]);
+    if (!options->host) {
+        print_code(&margin, options);
+    } else if (!print_host_code(&margin, profile, blocks, options->n_blocks, error)) {
+        return FALSE;
+    }
+    margin_end(&margin);
+    return TRUE;
+}
+
+int command_annotate(int argc, char **argv)
+{
+    g_auto(Options) options = {.context = 2, .n_blocks = 5};
+    const GOptionEntry entries[] = {
+        {"source", 0, 0, G_OPTION_ARG_NONE, &options.source, "Only the source", NULL},
+        {"asm", 0, 0, G_OPTION_ARG_NONE, &options.instructions, "Only the instructions", NULL},
+        {"host", 0, 0, G_OPTION_ARG_NONE, &options.host,
+         "Host instructions under each guest instruction", NULL},
+        {"blocks", 'n', 0, G_OPTION_ARG_INT, &options.n_blocks,
+         "How many TBs --host shows (5); 0 for all", "N"},
+        {"context", 'C', 0, G_OPTION_ARG_INT, &options.context,
+         "Source lines around those that ran (2)", "N"},
+        {"source-dir", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, &options.folders,
+         "Also look for source files here", "FOLDER"},
+        {"event", 'e', 0, G_OPTION_ARG_FILENAME, &options.event, "The event to show (Ir)", "EVENT"},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_auto(Arguments) arguments = {0};
+    g_autoptr(GError) error = NULL;
+
+    if (!arguments_parse(&arguments, &syntax, entries, argc, argv)) {
+        return arguments.status;
+    }
+    if (arguments.n_operands == 0) {
+        return report_usage(&arguments, "name a function; `tcgprof top` lists them");
+    }
+    if (options.source + options.instructions + options.host > 1) {
+        return report_usage(&arguments, "give only one of --source, --asm and --host");
+    }
+    if (options.context < 0 || options.n_blocks < 0) {
+        return report_usage(&arguments, "--context and --blocks take a number of 0 or more");
+    }
+
+    g_autoptr(Profile) profile = arguments_load(
+        &arguments, 1, READ_SITES, options.host ? "--keep-host-code=yes" : "--dump-instr=yes");
+    if (profile && !annotate(profile, arguments.operands[0], &options, arguments.format, &error)) {
+        return report_error(error);
+    }
+    return arguments.status;
+}

@@ -1,0 +1,169 @@
+/* tcgprof diff: what changed? */
+#include "commands/arguments.h"
+
+#include "output/changes.h"
+#include "output/terminal.h"
+
+#define MAX_HELPER_ROWS 10
+#define MAX_PAYER_ROWS 5
+
+static const Syntax syntax = {
+    .operands = "OLD NEW... | OLD... -- COMMAND...",
+    .summary = "Compare profiles: the total, the phases, the helpers, the guest functions that\n"
+               "paid for the helper that moved most, and then the rows that moved most.\n"
+               "KEY is any of top's. A change is from the first profile to the last.",
+    .examples = "  tcgprof diff old.prof new.prof\n"
+                "  tcgprof diff --by opcode old.prof -- build/qemu-aarch64 ./prog\n"
+                "  tcgprof diff --by guest O1.prof O2.prof O3.prof\n",
+    .takes = TAKES_FORMAT | TAKES_RECORDING,
+};
+
+typedef struct Options {
+    GroupBy by;
+    int limit;
+    char *event;
+    Filter filter;
+} Options;
+
+static void options_clear(Options *options)
+{
+    g_free(options->event);
+    filter_clear(&options->filter);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+static GPtrArray *load_profiles(Arguments *arguments, GroupBy by)
+{
+    g_autoptr(GPtrArray) profiles = g_ptr_array_new_with_free_func((GDestroyNotify)profile_free);
+    g_autoptr(GError) error = NULL;
+
+    for (guint i = 0; i < arguments->n_operands; i++) {
+        Profile *profile = profile_read(arguments->operands[i], group_by_read_flags(by), &error);
+        if (!profile) {
+            arguments->status = report_error(error);
+            return NULL;
+        }
+        warn_about_profile(profile);
+        g_ptr_array_add(profiles, profile);
+    }
+    if (arguments->command[0]) {
+        Profile *profile = arguments_load(arguments, arguments->n_operands, group_by_read_flags(by),
+                                          group_by_tool_option(by));
+        if (!profile) {
+            return NULL;
+        }
+        g_ptr_array_add(profiles, profile);
+    }
+    return g_steal_pointer(&profiles);
+}
+
+static void warn_about_setups(const GPtrArray *profiles)
+{
+    const Profile *first = profiles->pdata[0];
+
+    for (guint i = 0; i < profiles->len; i++) {
+        const Profile *profile = profiles->pdata[i];
+        g_autoptr(GPtrArray) differences = setup_differences(first, profile);
+        for (guint j = 0; j < differences->len; j++) {
+            print_warning("%s%s%s", profiles->len > 2 ? profile->path : "",
+                          profiles->len > 2 ? ": " : "", (const char *)differences->pdata[j]);
+        }
+        if (profile->deterministic && !profile->reproducible) {
+            print_warning(
+                "%s may not repeat, so a small change can be noise; `tcgprof stat` says why",
+                profile->path);
+        }
+    }
+}
+
+static gboolean all_have_phases(const GPtrArray *profiles)
+{
+    for (guint i = 0; i < profiles->len; i++) {
+        if (!((const Profile *)profiles->pdata[i])->has_phases) {
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+static void add_helpers(Changes *changes, const Comparison *helpers, const Filter *filter,
+                        guint limit)
+{
+    const Change *first = changes_add(changes, helpers, filter, limit);
+
+    if (first) {
+        g_autoptr(Comparison) payers = comparison_new_payers(changes->profiles, changes->n_profiles,
+                                                             first->key, changes->event);
+        changes_add_payers(changes, payers, first->name, MAX_PAYER_ROWS);
+    }
+}
+
+static int diff(const GPtrArray *all, const Options *options, Format format)
+{
+    g_autoptr(GError) error = NULL;
+    Profile *const *profiles = (Profile *const *)all->pdata;
+    const char *event = options->event ? options->event : profiles[0]->events[0];
+    g_autoptr(Comparison) rows = comparison_new(profiles, all->len, options->by, event, &error);
+
+    if (!rows) {
+        return report_error(error);
+    }
+    warn_about_setups(all);
+    for (guint i = 0; i < all->len; i++) {
+        print_warnings(((const Grouping *)rows->groupings->pdata[i])->warnings);
+    }
+
+    g_autoptr(Changes) changes = changes_begin(profiles, all->len, event, format, stdout);
+    if (options->by != BY_PHASE && all_have_phases(all)) {
+        g_autoptr(Comparison) phases = comparison_new(profiles, all->len, BY_PHASE, event, NULL);
+        changes_add(changes, phases, NULL, 0);
+    }
+    if (options->by == BY_HELPER) {
+        add_helpers(changes, rows, &options->filter, options->limit);
+    } else {
+        g_autoptr(Comparison) helpers = comparison_new(profiles, all->len, BY_HELPER, event, NULL);
+        add_helpers(changes, helpers, NULL,
+                    options->limit ? MIN(options->limit, MAX_HELPER_ROWS) : 0);
+        changes_add(changes, rows, &options->filter, options->limit);
+    }
+    changes_end(changes);
+    return STATUS_OK;
+}
+
+int command_diff(int argc, char **argv)
+{
+    g_auto(Options) options = {.limit = 15};
+    g_autofree char *key = NULL;
+    const GOptionEntry entries[] = {
+        {"by", 'b', 0, G_OPTION_ARG_FILENAME, &key, "What a row is (function)", "KEY"},
+        {"rows", 'n', 0, G_OPTION_ARG_INT, &options.limit, "How many rows (15); 0 for all", "N"},
+        {"event", 'e', 0, G_OPTION_ARG_FILENAME, &options.event, "The event to compare (Ir)",
+         "EVENT"},
+        FILTER_ENTRIES(&options.filter),
+        G_OPTION_ENTRY_NULL,
+    };
+    g_auto(Arguments) arguments = {0};
+    g_autoptr(GError) error = NULL;
+
+    if (!arguments_parse(&arguments, &syntax, entries, argc, argv)) {
+        return arguments.status;
+    }
+    int by = key ? parse_choice("--by", key, group_by_names, BY_COUNT, &error) : BY_FUNCTION;
+    if (by < 0) {
+        return report_error(error);
+    }
+    options.by = by;
+    if (options.limit < 0) {
+        return report_usage(&arguments, "-n takes a number of rows, or 0 for all");
+    }
+    if (arguments.n_operands + (arguments.command[0] != NULL) < 2) {
+        return report_usage(&arguments, "give two profiles or more, or one and `-- COMMAND`");
+    }
+    if (!arguments.command[0] && (arguments.environment[0] || arguments.tool_options[0])) {
+        return report_usage(&arguments, "--env and --tool-option need `-- COMMAND`");
+    }
+
+    g_autoptr(GPtrArray) profiles = load_profiles(&arguments, options.by);
+    int status = profiles ? diff(profiles, &options, arguments.format) : STATUS_OK;
+    return status ? status : arguments.status;
+}

@@ -1,0 +1,290 @@
+/* tcgprof stat: totals, rates, phases and the verdict on repeatability. */
+#include "commands/arguments.h"
+
+static const Syntax syntax = {
+    .operands = "[PROFILE... | -- COMMAND...]",
+    .summary = "Show the totals, QEMU's phases, host instructions per guest instruction, and\n"
+               "whether the counts will repeat.",
+    .examples = "  tcgprof stat -- qemu-x86_64 ./prog\n"
+                "  tcgprof stat -t --branch-sim=yes -t --cache-sim=yes -- qemu-arm ./prog\n"
+                "  tcgprof stat --format=json old.prof | jq .phases.helper.Ir\n",
+    .takes = TAKES_FORMAT | TAKES_RECORDING,
+};
+
+/* An event's rate is its percentage of `base`. */
+static const struct EventKind {
+    const char *name;
+    const char *meaning;
+    const char *base;
+} event_kinds[] = {
+    {"Ir", "host instructions", NULL},
+    {"Gi", "guest instructions", NULL},
+    {"Bc", "conditional branches", "Ir"},
+    {"Bi", "indirect branches", "Ir"},
+    {"Bcm", "conditional, mispredicted", "Bc"},
+    {"Bim", "indirect, mispredicted", "Bi"},
+    {"Dr", "data reads", "Ir"},
+    {"Dw", "data writes", "Ir"},
+    {"I1mr", "first-level fetch misses", "Ir"},
+    {"D1mr", "first-level read misses", "Dr"},
+    {"D1mw", "first-level write misses", "Dw"},
+    {"ILmr", "last-level fetch misses", "Ir"},
+    {"DLmr", "last-level read misses", "Dr"},
+    {"DLmw", "last-level write misses", "Dw"},
+};
+
+static const char *const phase_meanings[PHASE_COUNT] = {
+    "start-up",
+    "generating code",
+    "generated code",
+    "what generated code calls",
+    "finding the next TB",
+    "system calls and signals",
+    "threads, devices, exit",
+};
+
+static struct EventKind kind_of(const char *event)
+{
+    for (guint i = 0; i < G_N_ELEMENTS(event_kinds); i++) {
+        if (g_str_equal(event_kinds[i].name, event)) {
+            return event_kinds[i];
+        }
+    }
+    return (struct EventKind){event, "", NULL};
+}
+
+static Count base_of(const Profile *profile, const char *event)
+{
+    const char *base = kind_of(event).base;
+
+    return base ? profile_total(profile, base) : 0;
+}
+
+/* The guest's code at work: without start-up, translation and system calls. */
+static Count execution_cost(const Profile *profile)
+{
+    return count_sum(count_sum(profile->phases[PHASE_JIT][0], profile->phases[PHASE_HELPER][0]),
+                     profile->phases[PHASE_DISPATCH][0]);
+}
+
+static Count translated_tbs(const Profile *profile)
+{
+    Count tbs = 0;
+
+    for (guint i = 0; i < profile->functions->len; i++) {
+        tbs = count_sum(tbs, ((const Function *)profile->functions->pdata[i])->translated_tbs);
+    }
+    return tbs;
+}
+
+static void print_events(const Profile *profile, Format format)
+{
+    g_autoptr(Table) table = table_new();
+
+    table_add_column(table, NULL, "event", COLUMN_TEXT);
+    table_add_column(table, NULL, "count", COLUMN_NUMBER);
+    table_add_column(table, NULL, "", COLUMN_TEXT);
+    table_add_column(table, NULL, "rate", COLUMN_NUMBER);
+    table_add_column(table, NULL, "", COLUMN_TEXT);
+    for (guint i = 0; i < profile->n_events; i++) {
+        struct EventKind kind = kind_of(profile->events[i]);
+        Count base = base_of(profile, kind.name);
+        table_add_text(table, kind.name);
+        table_add_count(table, profile->totals[i]);
+        table_add_text(table, kind.meaning);
+        if (base > 0) {
+            table_add_percent(table, profile->totals[i], base);
+            table_add_textf(table, "of %s", kind.base);
+        }
+        table_end_row(table);
+    }
+    table_write(table, format, stdout);
+}
+
+static void print_phases(const Profile *profile, Format format)
+{
+    g_autoptr(Table) table = table_new();
+    Count gi = profile_total(profile, "Gi");
+
+    table_add_column(table, NULL, "phase", COLUMN_TEXT);
+    table_add_column(table, NULL, profile->events[0], COLUMN_NUMBER);
+    table_add_column(table, NULL, "%", COLUMN_NUMBER);
+    table_add_column(table, NULL, gi ? "per Gi" : NULL, COLUMN_NUMBER);
+    table_add_column(table, NULL, "", COLUMN_TEXT);
+    for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
+        table_add_text(table, phase_names[phase]);
+        table_add_count(table, profile->phases[phase][0]);
+        table_add_percent(table, profile->phases[phase][0], profile->totals[0]);
+        table_add_ratio(table, profile->phases[phase][0], gi);
+        table_add_text(table, phase_meanings[phase]);
+    }
+    write_gap(format, stdout);
+    table_write(table, format, stdout);
+    write_gap(format, stdout);
+    if (gi > 0) {
+        write_prose(format, stdout,
+                    "Host instructions per guest instruction: %.2f (%.2f in jit, helper and "
+                    "dispatch)",
+                    (double)profile->totals[0] / (double)gi,
+                    (double)execution_cost(profile) / (double)gi);
+    }
+    g_autofree char *tbs = count_to_text(translated_tbs(profile));
+    g_autofree char *flushes = count_to_text(profile->flushes);
+    write_prose(format, stdout, "TBs translated: %s; buffer flushes: %s", tbs, flushes);
+}
+
+static void print_verdict(const Profile *profile, Format format)
+{
+    if (!profile->deterministic) {
+        write_prose(format, stdout, "Repeatable: not known, since tcgprof did not record this");
+        return;
+    }
+    write_prose(format, stdout, "Repeatable: %s (--deterministic=%s)",
+                profile->reproducible ? "yes" : "no", profile->deterministic);
+    for (guint i = 0; i < profile->noise->len; i++) {
+        write_prose(format, stdout, "- %s", g_array_index(profile->noise, Noise, i).text);
+    }
+}
+
+static void print_for_people(const Profile *profile, Format format)
+{
+    const char *build = profile_setting(profile, "program");
+
+    write_heading(format, stdout, "%s", *profile->command ? profile->command : profile->path);
+    if (build) {
+        write_prose(format, stdout, "%s", build);
+    }
+    write_gap(format, stdout);
+    print_events(profile, format);
+    if (profile->has_phases) {
+        print_phases(profile, format);
+    } else {
+        write_gap(format, stdout);
+    }
+    print_verdict(profile, format);
+}
+
+static void begin_row(Table *table, const char *section, const char *name)
+{
+    table_end_row(table);
+    table_add_text(table, section);
+    table_add_text(table, name);
+}
+
+static void print_csv(const Profile *profile)
+{
+    static const char *const keys[] = {"section", "name", "value", "percent"};
+    g_autoptr(Table) table = table_new();
+
+    for (guint i = 0; i < G_N_ELEMENTS(keys); i++) {
+        table_add_column(table, keys[i], NULL, COLUMN_TEXT);
+    }
+    for (guint i = 0; i < profile->n_events; i++) {
+        begin_row(table, "event", profile->events[i]);
+        table_add_count(table, profile->totals[i]);
+        table_add_percent(table, profile->totals[i], base_of(profile, profile->events[i]));
+    }
+    for (Phase phase = 0; profile->has_phases && phase < PHASE_COUNT; phase++) {
+        begin_row(table, "phase", phase_names[phase]);
+        table_add_count(table, profile->phases[phase][0]);
+        table_add_percent(table, profile->phases[phase][0], profile->totals[0]);
+    }
+    begin_row(table, "run", "host_per_guest");
+    table_add_ratio(table, profile->totals[0], profile_total(profile, "Gi"));
+    begin_row(table, "run", "deterministic");
+    table_add_text(table, profile->deterministic);
+    begin_row(table, "run", "reproducible");
+    table_add_text(table, profile->reproducible ? "yes" : "no");
+    table_end_row(table);
+    table_write(table, FORMAT_CSV, stdout);
+}
+
+static json_t *costs_to_json(const Profile *profile, const Count *costs)
+{
+    json_t *object = json_object();
+
+    for (guint i = 0; i < profile->n_events; i++) {
+        json_object_set_new(object, profile->events[i], json_integer((json_int_t)costs[i]));
+    }
+    return object;
+}
+
+static json_t *texts_to_json(const GPtrArray *texts)
+{
+    json_t *array = json_array();
+
+    for (guint i = 0; i < texts->len; i++) {
+        json_array_append_new(array, json_string(texts->pdata[i]));
+    }
+    return array;
+}
+
+static json_t *run_to_json(const Profile *profile)
+{
+    json_t *noise = json_array();
+    json_t *setup = json_object();
+
+    for (guint i = 0; i < profile->noise->len; i++) {
+        const Noise *item = &g_array_index(profile->noise, Noise, i);
+        json_array_append_new(noise, json_pack("{s:s, s:I, s:s}", "kind", item->kind, "count",
+                                               (json_int_t)item->count, "text", item->text));
+    }
+    for (guint i = 0; i < profile->setup->len; i++) {
+        const Setting *setting = &g_array_index(profile->setup, Setting, i);
+        json_object_set_new(setup, setting->key, json_string(setting->text));
+    }
+    return json_pack("{s:b, s:s?, s:o, s:s, s:{s:s, s:i}, s:o, s:o, s:o}", "reproducible",
+                     profile->reproducible, "deterministic", profile->deterministic, "noise", noise,
+                     "command", profile->command, "ended", "how", ending_names[profile->ending],
+                     "code", (int)profile->ending_code, "incomplete",
+                     texts_to_json(profile->incomplete), "warnings",
+                     texts_to_json(profile->warnings), "setup", setup);
+}
+
+static void print_json(const Profile *profile)
+{
+    json_t *document = document_new();
+    json_t *phases = json_object();
+    json_t *rates = json_object();
+    Count gi = profile_total(profile, "Gi");
+
+    for (Phase phase = 0; profile->has_phases && phase < PHASE_COUNT; phase++) {
+        json_object_set_new(phases, phase_names[phase],
+                            costs_to_json(profile, profile->phases[phase]));
+    }
+    for (guint i = 0; i < profile->n_events; i++) {
+        Count base = base_of(profile, profile->events[i]);
+        if (base > 0) {
+            json_object_set_new(rates, profile->events[i],
+                                json_real(100.0 * (double)profile->totals[i] / (double)base));
+        }
+    }
+    json_object_set_new(document, "events", costs_to_json(profile, profile->totals));
+    json_object_set_new(document, "rates", rates);
+    json_object_set_new(document, "phases", phases);
+    json_object_set_new(document, "host_per_guest",
+                        gi ? json_real((double)profile->totals[0] / (double)gi) : json_null());
+    json_object_update_new(document, run_to_json(profile));
+    document_write(document, stdout);
+}
+
+int command_stat(int argc, char **argv)
+{
+    g_auto(Arguments) arguments = {0};
+
+    if (!arguments_parse(&arguments, &syntax, NULL, argc, argv)) {
+        return arguments.status;
+    }
+    g_autoptr(Profile) profile = arguments_load(&arguments, 0, READ_FUNCTIONS, NULL);
+    if (!profile) {
+        return arguments.status;
+    }
+    if (arguments.format == FORMAT_JSON) {
+        print_json(profile);
+    } else if (arguments.format == FORMAT_CSV) {
+        print_csv(profile);
+    } else {
+        print_for_people(profile, arguments.format);
+    }
+    return arguments.status;
+}

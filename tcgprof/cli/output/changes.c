@@ -1,0 +1,284 @@
+#include "output/changes.h"
+
+typedef struct Section {
+    const char *key;
+    const char *title; /* of the names */
+    ColumnKind kind;   /* likewise */
+    gboolean has_file;
+    /* If set, a change is split into that from more calls and that from dearer ones. */
+    const char *calls_title;
+} Section;
+
+static const Section sections[BY_COUNT] = {
+    [BY_FILE_FUNCTION] = {"file-function", "function", COLUMN_TEXT, TRUE, NULL},
+    [BY_FUNCTION] = {"function", "function", COLUMN_TEXT, TRUE, NULL},
+    [BY_OBJECT] = {"object", "object", COLUMN_PATH, FALSE, NULL},
+    [BY_LINE] = {"line", "function", COLUMN_TEXT, TRUE, NULL},
+    [BY_INLINE] = {"inline", "innermost function", COLUMN_TEXT, FALSE, NULL},
+    [BY_PHASE] = {"phase", "phase", COLUMN_TEXT, FALSE, NULL},
+    [BY_HELPER] = {"helper", "helper", COLUMN_TEXT, FALSE, "calls"},
+    [BY_GUEST] = {"guest", "guest function", COLUMN_TEXT, TRUE, NULL},
+    [BY_GUEST_OBJECT] = {"guest-object", "guest file", COLUMN_PATH, FALSE, NULL},
+    [BY_OPCODE] = {"opcode", "opcode", COLUMN_TEXT, FALSE, "runs"},
+    [BY_BLOCK] = {"block", "block", COLUMN_TEXT, FALSE, "runs"},
+};
+
+static char *label_of(const Changes *changes, guint profile)
+{
+    if (changes->n_profiles == 2) {
+        return g_strdup(profile == 0 ? "old" : "new");
+    }
+    return g_strdup_printf("[%u]", profile + 1);
+}
+
+static gint64 from_calls(const Changes *changes, const Change *change)
+{
+    guint last = changes->n_profiles - 1;
+
+    return change_from_calls(change->cost[0], change->calls[0], change->cost[last],
+                             change->calls[last]);
+}
+
+static void add_numbered_columns(Table *table, const char *key, guint count)
+{
+    for (guint i = 1; i <= count; i++) {
+        g_autofree char *numbered = g_strdup_printf("%s_%u", key, i);
+        table_add_column(table, numbered, NULL, COLUMN_NUMBER);
+    }
+}
+
+static Table *new_data_table(guint n_profiles)
+{
+    static const char *const keys[] = {
+        "section", "name", "where", "change", "percent", "from_calls", "from_cost_per_call"};
+    Table *table = table_new();
+
+    for (guint i = 0; i < G_N_ELEMENTS(keys); i++) {
+        table_add_column(table, keys[i], NULL, COLUMN_TEXT);
+    }
+    add_numbered_columns(table, "cost", n_profiles);
+    add_numbered_columns(table, "calls", n_profiles);
+    return table;
+}
+
+static void add_data_row(Changes *changes, const Section *section, const Change *change)
+{
+    Table *table = changes->data;
+
+    table_add_text(table, section->key);
+    table_add_text(table, change->name);
+    table_add_text(table, change->where);
+    table_add_delta(table, change->delta);
+    table_add_percent_change(table, change->cost[0], change->cost[changes->n_profiles - 1]);
+    if (section->calls_title) {
+        table_add_delta(table, from_calls(changes, change));
+        table_add_delta(table, change->delta - from_calls(changes, change));
+    } else {
+        table_add_empty(table);
+        table_add_empty(table);
+    }
+    for (guint i = 0; i < changes->n_profiles; i++) {
+        table_add_count(table, change->cost[i]);
+    }
+    for (guint i = 0; change->calls && i < changes->n_profiles; i++) {
+        table_add_count(table, change->calls[i]);
+    }
+    table_end_row(table);
+}
+
+/* More than two profiles need the room for a cost each. */
+static gboolean is_split(const Changes *changes, const Section *section)
+{
+    return section->calls_title && changes->n_profiles == 2;
+}
+
+static Table *new_people_table(const Changes *changes, const Section *section)
+{
+    Table *table = table_new();
+
+    table_add_column(table, NULL, "change", COLUMN_NUMBER);
+    table_add_column(table, NULL, "%", COLUMN_NUMBER);
+    if (is_split(changes, section)) {
+        g_autofree char *more = g_strconcat("more ", section->calls_title, NULL);
+        g_autofree char *dearer = g_strconcat("dearer ", section->calls_title, NULL);
+        const char *const titles[] = {more, dearer, "old each", "new each", section->calls_title};
+        for (guint i = 0; i < G_N_ELEMENTS(titles); i++) {
+            table_add_column(table, NULL, titles[i], COLUMN_NUMBER);
+            table_mark_optional(table);
+        }
+    } else {
+        for (guint i = 0; i < changes->n_profiles; i++) {
+            g_autofree char *label = label_of(changes, i);
+            table_add_column(table, NULL, label, COLUMN_NUMBER);
+            table_mark_optional(table);
+        }
+    }
+    table_add_column(table, NULL, section->title, section->kind);
+    table_add_column(table, NULL, section->has_file ? "file" : NULL, COLUMN_PATH);
+    return table;
+}
+
+static void add_people_row(Table *table, const Changes *changes, const Section *section,
+                           const Change *change)
+{
+    table_add_delta(table, change->delta);
+    if (change->cost[0] == 0 && change->delta > 0) {
+        table_add_text(table, "new");
+    } else {
+        table_add_percent_change(table, change->cost[0], change->cost[changes->n_profiles - 1]);
+    }
+    if (is_split(changes, section)) {
+        table_add_delta(table, from_calls(changes, change));
+        table_add_delta(table, change->delta - from_calls(changes, change));
+        table_add_ratio(table, change->cost[0], change->calls[0]);
+        table_add_ratio(table, change->cost[1], change->calls[1]);
+        table_add_count(table, change->calls[1]);
+    } else {
+        for (guint i = 0; i < changes->n_profiles; i++) {
+            table_add_count(table, change->cost[i]);
+        }
+    }
+    table_add_text(table, change->name);
+    table_add_text(table, change->where);
+}
+
+static void add_rest(Table *table, guint n_rows, gint64 delta)
+{
+    guint name_column = table->columns->len - 2;
+    g_autofree char *count = count_to_text(n_rows);
+
+    table_begin_footer(table);
+    table_add_delta(table, delta);
+    for (guint i = 1; i < name_column; i++) {
+        table_add_empty(table);
+    }
+    table_add_textf(table, "(%s more)", count);
+    table_end_row(table);
+}
+
+static const Change *add_section(Changes *changes, const Section *section, const GPtrArray *rows,
+                                 const Filter *filter, guint limit)
+{
+    g_autoptr(Table) table = new_people_table(changes, section);
+    const Change *first = NULL;
+    guint n_rows = 0;
+    guint64 rest = 0; /* unsigned, so that a damaged profile can only wrap it */
+
+    for (guint i = 0; i < rows->len; i++) {
+        const Change *change = rows->pdata[i];
+        changes->has_moved |= change->spread > 0;
+        if (change->spread == 0 || (filter && !filter_passes(filter, change->group))) {
+            continue;
+        }
+        first = first ? first : change;
+        if (++n_rows > limit && limit > 0) {
+            rest += (guint64)change->delta;
+        } else if (changes->data) {
+            add_data_row(changes, section, change);
+        } else {
+            add_people_row(table, changes, section, change);
+        }
+    }
+    if (first && !changes->data) {
+        if (n_rows > table_n_rows(table)) {
+            add_rest(table, n_rows - limit, (gint64)rest);
+        }
+        write_gap(changes->format, changes->out);
+        table_write(table, changes->format, changes->out);
+    }
+    return first;
+}
+
+const Change *changes_add(Changes *changes, const Comparison *comparison, const Filter *filter,
+                          guint limit)
+{
+    const Grouping *grouping = comparison->groupings->pdata[0];
+
+    return add_section(changes, &sections[grouping->by], comparison->changes, filter, limit);
+}
+
+void changes_add_payers(Changes *changes, const Comparison *payers, const char *helper, guint limit)
+{
+    g_autofree char *title = g_strconcat("paid for ", helper, NULL);
+
+    add_section(changes, &(Section){"payer", title, COLUMN_TEXT, FALSE, NULL}, payers->changes,
+                NULL, limit);
+}
+
+static const char *build_of(const Profile *profile)
+{
+    const char *build = profile_setting(profile, "program");
+
+    return build ? build : profile->command;
+}
+
+static void add_total(Changes *changes)
+{
+    g_autofree Count *costs = g_new0(Count, changes->n_profiles);
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    Change total = {.name = changes->event, .where = "", .cost = costs};
+
+    for (guint i = 0; i < changes->n_profiles; i++) {
+        costs[i] = profile_total(changes->profiles[i], changes->event);
+    }
+    change_measure(&total, changes->n_profiles);
+    g_ptr_array_add(rows, &total);
+    add_section(changes, &(Section){"total", "total", COLUMN_TEXT, FALSE, NULL}, rows, NULL, 0);
+}
+
+Changes *changes_begin(Profile *const *profiles, guint n_profiles, const char *event, Format format,
+                       FILE *out)
+{
+    Changes *changes = g_new(Changes, 1);
+
+    *changes = (Changes){profiles, n_profiles, event, format, out, NULL, FALSE};
+    if (!format_is_for_people(format)) {
+        changes->data = new_data_table(n_profiles);
+    }
+    for (guint i = 0; i < n_profiles; i++) {
+        g_autofree char *label = label_of(changes, i);
+        write_prose(format, out, "%s %s: %s", label, profiles[i]->path, build_of(profiles[i]));
+    }
+    add_total(changes);
+    return changes;
+}
+
+static void write_json(const Changes *changes)
+{
+    json_t *document = document_new();
+    json_t *profiles = json_array();
+
+    for (guint i = 0; i < changes->n_profiles; i++) {
+        const Profile *profile = changes->profiles[i];
+        json_array_append_new(profiles,
+                              json_pack("{s:s, s:s, s:I}", "path", profile->path, "build",
+                                        build_of(profile), "total",
+                                        (json_int_t)profile_total(profile, changes->event)));
+    }
+    json_object_set_new(document, "event", json_string(changes->event));
+    json_object_set_new(document, "profiles", profiles);
+    json_object_set_new(document, "rows", table_to_json(changes->data));
+    document_write(document, changes->out);
+}
+
+void changes_end(Changes *changes)
+{
+    if (changes->format == FORMAT_JSON) {
+        write_json(changes);
+    } else if (changes->format == FORMAT_CSV) {
+        table_write(changes->data, FORMAT_CSV, changes->out);
+    } else if (!changes->has_moved) {
+        g_autofree char *total = count_to_text(profile_total(changes->profiles[0], changes->event));
+        write_gap(changes->format, changes->out);
+        write_prose(changes->format, changes->out, "No difference: each has %s %s.", total,
+                    changes->event);
+    }
+}
+
+void changes_free(Changes *changes)
+{
+    if (changes) {
+        table_free(changes->data);
+        g_free(changes);
+    }
+}

@@ -1,0 +1,310 @@
+#include "profile/annotation.h"
+
+#include <string.h>
+
+#include "profile/error.h"
+#include "profile/listing.h"
+#include "profile/triple.h"
+
+typedef struct Builder {
+    const Profile *profile;
+    Annotation *annotation;
+    guint event;
+    Image *image;             /* NULL if the code cannot be shown */
+    GHashTable *lines;        /* file, line -> Spot */
+    GHashTable *instructions; /* address, part -> Spot */
+} Builder;
+
+static void spot_free(gpointer data)
+{
+    Spot *spot = data;
+
+    g_array_unref(spot->calls);
+    g_free(spot);
+}
+
+static Spot *find_spot(GHashTable *table, GPtrArray *spots, const Triple *key, const Spot *place)
+{
+    Spot *spot = g_hash_table_lookup(table, key);
+
+    if (!spot) {
+        spot = g_memdup2(place, sizeof(*place));
+        spot->calls = g_array_new(FALSE, FALSE, sizeof(SpotCall));
+        g_ptr_array_add(spots, spot);
+        triple_table_insert(table, key, spot);
+    }
+    return spot;
+}
+
+static void add_call(Spot *spot, const SpotCall *call)
+{
+    for (guint i = 0; i < spot->calls->len; i++) {
+        SpotCall *known = &g_array_index(spot->calls, SpotCall, i);
+        if (known->callee == call->callee) {
+            known->count = count_sum(known->count, call->count);
+            known->cost = count_sum(known->cost, call->cost);
+            return;
+        }
+    }
+    g_array_append_vals(spot->calls, call, 1);
+}
+
+/* Adds the counts of `more`, and `call` unless it is NULL, to its line and its instruction. */
+static void add(Builder *builder, const Spot *more, const SpotCall *call)
+{
+    Annotation *annotation = builder->annotation;
+    Spot place = {.file = more->file, .line = more->line};
+    Spot *spots[2] = {
+        find_spot(builder->lines, annotation->lines, TRIPLE(more->file, more->line, 0), &place),
+    };
+
+    if (builder->profile->has_addresses) {
+        place.address = more->address;
+        place.part = more->part;
+        place.is_thumb = more->is_thumb;
+        spots[1] = find_spot(builder->instructions, annotation->instructions,
+                             TRIPLE(more->address, more->part, 0), &place);
+    }
+    for (guint i = 0; i < G_N_ELEMENTS(spots) && spots[i]; i++) {
+        spots[i]->executions = count_sum(spots[i]->executions, more->executions);
+        spots[i]->self = count_sum(spots[i]->self, more->self);
+        spots[i]->called = count_sum(spots[i]->called, more->called);
+        if (call) {
+            add_call(spots[i], call);
+        }
+    }
+    annotation->self = count_sum(annotation->self, more->self);
+    annotation->called = count_sum(annotation->called, more->called);
+}
+
+static Spot guest_place(Builder *builder, guint64 address, Part part)
+{
+    Spot place = {.address = address, .part = part};
+    g_autofree char *file =
+        builder->image ? image_line(builder->image, address, &place.line) : NULL;
+
+    place.file =
+        g_string_chunk_insert_const(builder->annotation->strings, file ? file : NAME_UNKNOWN);
+    return place;
+}
+
+static void add_guest_insns(Builder *builder, const GPtrArray *functions)
+{
+    const GArray *insns = builder->profile->guest_insns;
+    g_autofree gboolean *is_wanted = g_new0(gboolean, builder->profile->functions->len);
+
+    for (guint i = 0; i < functions->len; i++) {
+        is_wanted[((const Function *)functions->pdata[i])->index] = TRUE;
+    }
+    for (guint i = 0; i < insns->len; i++) {
+        const GuestInsn *insn = &g_array_index(insns, GuestInsn, i);
+        if (is_wanted[insn->function->index]) {
+            Spot spot = guest_place(builder, insn->address, insn->part);
+            spot.is_thumb = insn->is_thumb;
+            spot.executions = insn->executions;
+            spot.self = insn->ir;
+            spot.called = insn->helper_ir;
+            add(builder, &spot, NULL);
+        }
+    }
+}
+
+/* The guest's records have the costs, and a call site adds only the callee's name. */
+static void add_guest_call(Builder *builder, const Site *site, const SpotCall *call)
+{
+    for (Part part = 0; part < PART_COUNT; part++) {
+        const Spot *spot =
+            g_hash_table_lookup(builder->instructions, TRIPLE(site->address, part, 0));
+        if (spot && spot->called > 0) {
+            Spot place = guest_place(builder, site->address, part);
+            add(builder, &place, call);
+            return;
+        }
+    }
+}
+
+static void add_sites(Builder *builder, const Piece *piece)
+{
+    for (guint i = 0; i < piece->sites->len; i++) {
+        const Site *site = &g_array_index(piece->sites, Site, i);
+        SpotCall call = {site->callee, site->calls, site->costs[builder->event]};
+        Spot spot = {.file = piece->file, .line = site->line, .address = site->address};
+
+        if (!builder->annotation->is_guest) {
+            *(site->callee ? &spot.called : &spot.self) = call.cost;
+            add(builder, &spot, site->callee ? &call : NULL);
+        } else if (site->callee && !site->callee->is_jit) {
+            add_guest_call(builder, site, &call);
+        }
+    }
+}
+
+/* The program's build id is in the profile. A library's is not, so it is taken on trust. */
+static Image *open_host_image(const Profile *profile, const char *path, GError **error)
+{
+    g_autoptr(Image) image = image_open(path, error);
+    const char *build = profile_setting(profile, "program");
+    g_autofree char *id = image ? image_build_id(image) : NULL;
+
+    if (id && build && path == profile->program_object) {
+        id[MIN(strlen(id), 8)] = '\0';
+        if (!strstr(build, id)) {
+            fail(error, "%s has changed since the run", path);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&image);
+}
+
+static void warn(Annotation *annotation, const GError *error)
+{
+    g_ptr_array_add(annotation->warnings,
+                    g_strdup_printf("%s; its code is shown by address", error->message));
+}
+
+static Image *open_image(const Profile *profile, Annotation *annotation)
+{
+    g_autoptr(GError) error = NULL;
+    Image *image = NULL;
+
+    if (strcmp(annotation->binary, NAME_UNKNOWN) == 0) {
+        fail(&error, "this function is in no known file");
+    } else if (annotation->is_guest) {
+        image = image_open_guest(profile, annotation->binary, &error);
+    } else {
+        image = open_host_image(profile, annotation->binary, &error);
+    }
+    if (error) {
+        warn(annotation, error);
+    }
+    return image;
+}
+
+static void disassemble(Annotation *annotation, const Image *image)
+{
+    g_autoptr(Listing) listing = listing_new();
+    g_autoptr(GError) error = NULL;
+
+    for (guint i = 0; i < annotation->instructions->len; i++) {
+        const Spot *spot = annotation->instructions->pdata[i];
+        if (spot->part == PART_BODY) {
+            listing_want(listing, spot->address, spot->is_thumb);
+        }
+    }
+    if (!listing_fill(listing, image, TRUE, &error)) {
+        warn(annotation, error);
+        return;
+    }
+    for (guint i = 0; i < annotation->instructions->len; i++) {
+        Spot *spot = annotation->instructions->pdata[i];
+        const char *text = listing_text(listing, spot->address, spot->is_thumb);
+        if (text && spot->part == PART_BODY) {
+            spot->text = g_string_chunk_insert(annotation->strings, text);
+        }
+    }
+}
+
+static int compare_calls(gconstpointer a_pointer, gconstpointer b_pointer)
+{
+    const SpotCall *a = a_pointer;
+    const SpotCall *b = b_pointer;
+    int order = count_order(b->cost, a->cost);
+
+    return order ? order : count_order(a->callee->index, b->callee->index);
+}
+
+static int compare_instructions(gconstpointer a_pointer, gconstpointer b_pointer)
+{
+    static const guint ranks[PART_COUNT] = {
+        [PART_ENTRY] = 0, [PART_BODY] = 1, [PART_EXIT] = 2, [PART_OTHER] = 3};
+    const Spot *a = *(Spot *const *)a_pointer;
+    const Spot *b = *(Spot *const *)b_pointer;
+    int order = count_order(a->address, b->address);
+
+    return order ? order : count_order(ranks[a->part], ranks[b->part]);
+}
+
+static int compare_lines(gconstpointer a_pointer, gconstpointer b_pointer, gpointer own_file)
+{
+    const Spot *a = *(Spot *const *)a_pointer;
+    const Spot *b = *(Spot *const *)b_pointer;
+    int order = (b->file == own_file) - (a->file == own_file);
+
+    order = order ? order : strcmp(a->file, b->file);
+    return order ? order : count_order(a->line, b->line);
+}
+
+static void sort_calls(gpointer spot, gpointer unused G_GNUC_UNUSED)
+{
+    g_array_sort(((Spot *)spot)->calls, compare_calls);
+}
+
+static void sort(Annotation *annotation, const char *own_file)
+{
+    g_ptr_array_sort(annotation->instructions, compare_instructions);
+    if (annotation->is_guest && annotation->instructions->len > 0) {
+        own_file = ((const Spot *)annotation->instructions->pdata[0])->file;
+    }
+    g_ptr_array_sort_with_data(annotation->lines, compare_lines, (gpointer)own_file);
+    g_ptr_array_foreach(annotation->lines, sort_calls, NULL);
+    g_ptr_array_foreach(annotation->instructions, sort_calls, NULL);
+}
+
+static gboolean check_guest(const Profile *profile, guint event, GError **error)
+{
+    if (!profile->has_addresses) {
+        return profile_fail_for_lack(profile, "costs per guest instruction", "--dump-instr=yes",
+                                     error);
+    }
+    return g_str_equal(profile->events[event], "Ir") ||
+           fail(error, "only Ir is recorded for each guest instruction");
+}
+
+Annotation *annotation_new(const Profile *profile, const GPtrArray *functions, guint event,
+                           gboolean with_disassembly, GError **error)
+{
+    const Function *first = functions->pdata[0];
+    if (first->is_jit && !check_guest(profile, event, error)) {
+        return NULL;
+    }
+
+    Annotation *annotation = g_new(Annotation, 1);
+    *annotation = (Annotation){
+        .is_guest = first->is_jit,
+        .binary = first->is_jit ? first->file : first->object,
+        .lines = g_ptr_array_new_with_free_func(spot_free),
+        .instructions = g_ptr_array_new_with_free_func(spot_free),
+        .warnings = g_ptr_array_new_with_free_func(g_free),
+        .strings = g_string_chunk_new(4096),
+    };
+    with_disassembly &= profile->has_addresses;
+    g_autoptr(Image) image =
+        with_disassembly || first->is_jit ? open_image(profile, annotation) : NULL;
+    g_autoptr(GHashTable) lines = triple_table_new();
+    g_autoptr(GHashTable) instructions = triple_table_new();
+    Builder builder = {profile, annotation, event, image, lines, instructions};
+
+    add_guest_insns(&builder, functions);
+    for (guint i = 0; i < functions->len; i++) {
+        const Function *function = functions->pdata[i];
+        for (guint j = 0; j < function->pieces->len; j++) {
+            add_sites(&builder, function->pieces->pdata[j]);
+        }
+    }
+    if (image && with_disassembly) {
+        disassemble(annotation, image);
+    }
+    sort(annotation, first->file);
+    return annotation;
+}
+
+void annotation_free(Annotation *annotation)
+{
+    if (annotation) {
+        g_ptr_array_unref(annotation->lines);
+        g_ptr_array_unref(annotation->instructions);
+        g_ptr_array_unref(annotation->warnings);
+        g_string_chunk_free(annotation->strings);
+        g_free(annotation);
+    }
+}

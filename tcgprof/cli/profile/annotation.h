@@ -1,0 +1,51 @@
+/*
+ * A function's cost by source line and by instruction. For generated code these are the guest's
+ * lines and instructions, with what each cost on the host.
+ * An Annotation owns its spots, and must not outlive its profile.
+ */
+#ifndef TCGPROF_PROFILE_ANNOTATION_H
+#define TCGPROF_PROFILE_ANNOTATION_H
+
+#include "profile/profile.h"
+
+typedef struct SpotCall {
+    const Function *callee;
+    Count count;
+    Count cost;
+} SpotCall;
+
+/* A line or an instruction. */
+typedef struct Spot {
+    const char *file; /* of the source; NAME_UNKNOWN, with line 0, if that is not known */
+    guint64 line;
+    guint64 address; /* these four are for instructions */
+    Part part;
+    gboolean is_thumb;
+    const char *text; /* NULL if it could not be disassembled */
+    Count executions; /* of guest instructions */
+    Count self;
+    Count called;
+    GArray *calls; /* SpotCall, dearest first */
+} Spot;
+
+typedef struct Annotation {
+    gboolean is_guest;
+    const char *binary; /* the ELF file that has the code */
+    Count self;
+    Count called;
+    GPtrArray *lines;        /* Spot, by file and line; the function's own file is first */
+    GPtrArray *instructions; /* Spot, by address; empty if the profile has no addresses */
+    GPtrArray *warnings;     /* text */
+    GStringChunk *strings;
+} Annotation;
+
+/*
+ * `functions` (Function) lie in one file, and the profile was read with READ_SITES.
+ * Fails if it is generated code and the profile lacks its instructions, or `event` is not Ir.
+ */
+Annotation *annotation_new(const Profile *profile, const GPtrArray *functions, guint event,
+                           gboolean with_disassembly, GError **error);
+void annotation_free(Annotation *annotation);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Annotation, annotation_free)
+
+#endif

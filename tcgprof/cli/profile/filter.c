@@ -1,0 +1,37 @@
+#include "profile/filter.h"
+
+#include "profile/text.h"
+
+void filter_clear(Filter *filter)
+{
+    g_strfreev(filter->keep);
+    g_strfreev(filter->drop);
+}
+
+gboolean filter_is_set(const Filter *filter)
+{
+    return filter->keep || filter->drop;
+}
+
+static gboolean matches_path(const char *pattern, const char *path)
+{
+    return *path && (g_pattern_match_simple(pattern, path) ||
+                     g_pattern_match_simple(pattern, text_basename(path)));
+}
+
+static gboolean matches_any(char **patterns, const Group *group)
+{
+    for (; patterns && *patterns; patterns++) {
+        g_autofree char *pattern = text_printable(*patterns);
+        if (matches_path(pattern, group->name) || matches_path(pattern, group->where) ||
+            (group->function && matches_path(pattern, group->function->object))) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+gboolean filter_passes(const Filter *filter, const Group *group)
+{
+    return (!filter->keep || matches_any(filter->keep, group)) && !matches_any(filter->drop, group);
+}

@@ -1,0 +1,22 @@
+/* Keeping and dropping rows by pattern: "only my code". */
+#ifndef TCGPROF_PROFILE_FILTER_H
+#define TCGPROF_PROFILE_FILTER_H
+
+#include "profile/group.h"
+
+/*
+ * Patterns have the wildcards * and ?, and must match the whole of a row's name, or of its file or
+ * object with or without the folders. Each list ends with NULL, or is NULL.
+ */
+typedef struct Filter {
+    char **keep; /* if there are any, a row must match one */
+    char **drop;
+} Filter;
+
+void filter_clear(Filter *filter);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Filter, filter_clear)
+
+gboolean filter_is_set(const Filter *filter);
+gboolean filter_passes(const Filter *filter, const Group *group);
+
+#endif
