@@ -1,0 +1,71 @@
+/* tcgprof export: the exact cost of every call stack, in another tool's format. */
+#include "commands/arguments.h"
+
+#include "output/destination.h"
+#include "output/export.h"
+#include "output/terminal.h"
+
+static const Syntax syntax = {
+    .operands = "[PROFILE... | -- COMMAND...]",
+    .summary =
+        "Write the exact cost of every call stack, for flamegraph.pl, inferno or speedscope.",
+    .examples = "  tcgprof export --format folded | flamegraph.pl > flame.svg\n"
+                "  tcgprof export --format speedscope -o prog.json -- qemu-x86_64 ./prog\n",
+    .takes = TAKES_RECORDING,
+};
+
+static const char *const export_names[] = {"folded", "speedscope"};
+static void (*const writers[])(const Export *export, FILE *out) = {
+    export_write_folded,
+    export_write_speedscope,
+};
+
+static gboolean export_profile(Profile *profile, const char *event, int format,
+                               Destination *destination, GError **error)
+{
+    g_autoptr(GPtrArray) stacks = stacks_new(&profile, 1, event, STACKS_BY_NAME, error);
+
+    if (!stacks) {
+        return FALSE;
+    }
+    if (profile->contexts_merged_at) {
+        print_warning(
+            "the run reached --max-contexts, so later stacks are merged into their callers");
+    }
+    writers[format](&(Export){profile->command, event, stacks}, destination->out);
+    return destination_commit(destination, error);
+}
+
+int command_export(int argc, char **argv)
+{
+    g_autofree char *format_name = NULL;
+    g_autofree char *event = NULL;
+    g_autofree char *output = NULL;
+    const GOptionEntry entries[] = {
+        {"format", 0, 0, G_OPTION_ARG_FILENAME, &format_name, "folded (the default) or speedscope",
+         "FORMAT"},
+        {"event", 'e', 0, G_OPTION_ARG_FILENAME, &event, "What to count (Ir)", "EVENT"},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write here, not to standard output",
+         "FILE"},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_auto(Arguments) arguments = {0};
+    g_auto(Destination) destination = {0};
+    g_autoptr(GError) error = NULL;
+
+    if (!arguments_parse(&arguments, &syntax, entries, argc, argv)) {
+        return arguments.status;
+    }
+    int format = parse_choice("--format", format_name ? format_name : export_names[0], export_names,
+                              G_N_ELEMENTS(export_names), &error);
+    if (format < 0 || !destination_open(&destination, output, &error)) {
+        return report_error(error);
+    }
+    event = event ? event : g_strdup("Ir");
+    g_autoptr(Profile) profile =
+        arguments_load(&arguments, 0, READ_FUNCTIONS, event_tool_option(event));
+    if (profile && !export_profile(profile, event, format, &destination, &error)) {
+        return report_error(error);
+    }
+    return arguments.status;
+}

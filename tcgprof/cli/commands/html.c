@@ -1,0 +1,76 @@
+/* tcgprof html: one profile, or the difference between two, as a page that needs nothing else. */
+#include "commands/arguments.h"
+
+#include "output/destination.h"
+#include "output/page.h"
+#include "output/terminal.h"
+#include "profile/group.h"
+
+#define DEFAULT_PAGE "tcgprof.html"
+
+static const Syntax syntax = {
+    .operands = "[PROFILE | OLD NEW | -- COMMAND...]",
+    .summary = "Write one HTML file that works offline: totals, phases, a flame graph, tables and\n"
+               "source. Given two profiles, it shows the difference.",
+    .examples = "  tcgprof html -o prog.html -- qemu-x86_64 ./prog\n"
+                "  tcgprof html -o change.html old.prof new.prof\n",
+    .takes = TAKES_RECORDING,
+};
+
+static Profile *read_old(const char *path)
+{
+    g_autoptr(GError) error = NULL;
+    Profile *profile = profile_read(path, READ_FUNCTIONS, &error);
+
+    if (profile) {
+        warn_about_profile(profile);
+    } else {
+        report_error(error);
+    }
+    return profile;
+}
+
+int command_html(int argc, char **argv)
+{
+    g_autofree char *output = NULL;
+    g_auto(GStrv) source_folders = NULL;
+    const GOptionEntry entries[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Where to save it (" DEFAULT_PAGE ")",
+         "FILE"},
+        {"source-dir", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &source_folders,
+         "Look here for source files that have moved", "FOLDER"},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_auto(Arguments) arguments = {0};
+    g_auto(Destination) destination = {0};
+    g_autoptr(GError) error = NULL;
+
+    if (!arguments_parse(&arguments, &syntax, entries, argc, argv)) {
+        return arguments.status;
+    }
+    if (arguments.n_operands > 2) {
+        return report_usage(&arguments, "give one profile, or an old and a new one");
+    }
+    if (!destination_open(&destination, output ? output : DEFAULT_PAGE, &error)) {
+        return report_error(error);
+    }
+    gboolean has_old = arguments.n_operands == 2;
+    g_autoptr(Profile) old = has_old ? read_old(arguments.operands[0]) : NULL;
+    if (has_old && !old) {
+        return STATUS_USAGE;
+    }
+    g_autoptr(Profile) profile = arguments_load(
+        &arguments, has_old, old ? READ_FUNCTIONS : READ_SITES, group_by_tool_option(BY_OPCODE));
+    if (!profile) {
+        return arguments.status;
+    }
+    if (!page_write_profile(old, profile, (const char *const *)source_folders, destination.out,
+                            &error) ||
+        !destination_commit(&destination, &error)) {
+        return report_error(error);
+    }
+    if (destination.path) {
+        print_note("saved %s", destination.path);
+    }
+    return arguments.status;
+}

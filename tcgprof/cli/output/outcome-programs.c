@@ -1,0 +1,201 @@
+/* The reports of `check` that programs read. */
+#include "output/outcome.h"
+
+#include <string.h>
+
+#include "profile/text.h"
+
+static void add_optional_count(Table *table, gboolean is_known, Count count)
+{
+    if (is_known) {
+        table_add_count(table, count);
+    } else {
+        table_add_empty(table);
+    }
+}
+
+static void add_optional_text(Table *table, const char *text)
+{
+    if (text) {
+        table_add_text(table, text);
+    } else {
+        table_add_empty(table);
+    }
+}
+
+static void add_outcome(Table *table, const Outcome *outcome)
+{
+    const GArray *causes = outcome->causes;
+
+    table_add_text(table, outcome->name);
+    table_add_text(table, outcome->target);
+    table_add_text(table, verdict_names[outcome->verdict]);
+    table_add_text(table, outcome->event);
+    add_optional_text(table, outcome->limit);
+    add_optional_count(table, outcome->has_old, outcome->old);
+    add_optional_count(table, outcome->has_new, outcome->new);
+    if (outcome->has_old && outcome->has_new) {
+        table_add_delta(table, (gint64)outcome->new - (gint64)outcome->old);
+        table_add_percent_change(table, outcome->old, outcome->new);
+    } else {
+        table_add_empty(table);
+        table_add_empty(table);
+    }
+    table_add_text(table, outcome->output_changed ? "yes" : "no");
+    table_add_text(table, outcome->differences->len ? "yes" : "no");
+    add_optional_text(table, causes->len ? g_array_index(causes, Cause, 0).name : outcome->problem);
+    add_optional_text(table, outcome->new_profile);
+}
+
+static Table *outcomes_table(const Check *check)
+{
+    static const char *const keys[] = {
+        "name",
+        "target",
+        "verdict",
+        "event",
+        "limit",
+        "old",
+        "new",
+        "change",
+        "change_percent",
+        "output_changed",
+        "environment_changed",
+        "cause",
+        "profile",
+    };
+    Table *table = table_new();
+
+    for (guint i = 0; i < G_N_ELEMENTS(keys); i++) {
+        table_add_column(table, keys[i], NULL, COLUMN_TEXT);
+    }
+    for (guint i = 0; i < check->outcomes->len; i++) {
+        add_outcome(table, check->outcomes->pdata[i]);
+    }
+    return table;
+}
+
+void check_write_csv(const Check *check, FILE *out)
+{
+    g_autoptr(Table) table = outcomes_table(check);
+
+    table_write(table, FORMAT_CSV, out);
+}
+
+json_t *sentences_to_json(const GPtrArray *sentences)
+{
+    json_t *array = json_array();
+
+    for (guint i = 0; i < sentences->len; i++) {
+        json_array_append_new(array, json_string(sentences->pdata[i]));
+    }
+    return array;
+}
+
+void check_write_json(const Check *check, FILE *out)
+{
+    g_autoptr(Table) table = outcomes_table(check);
+    json_t *rows = table_to_json(table);
+    json_t *counts = json_object();
+    json_t *document = document_new();
+    gboolean passed = TRUE;
+
+    for (guint i = 0; i < check->outcomes->len; i++) {
+        const Outcome *outcome = check->outcomes->pdata[i];
+        g_autoptr(Table) causes = outcome_causes_table(outcome);
+        json_t *row = json_array_get(rows, i);
+        json_object_set_new(row, "output_changed", json_boolean(outcome->output_changed));
+        json_object_set_new(row, "environment_changed", json_boolean(outcome->differences->len));
+        json_object_set_new(row, "causes", table_to_json(causes));
+        json_object_set_new(row, "differences", sentences_to_json(outcome->differences));
+        json_object_set_new(row, "notes", sentences_to_json(outcome->notes));
+        passed &= !outcome_is_bad(outcome);
+    }
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+        json_object_set_new(counts, verdict_names[verdict],
+                            json_integer(check_count(check, verdict)));
+    }
+    json_object_set_new(document, "passed", json_boolean(passed));
+    json_object_set_new(document, "verdicts", counts);
+    json_object_set_new(document, "benchmarks", rows);
+    document_write(document, out);
+}
+
+void check_write_github_benchmark(const Check *check, FILE *out)
+{
+    json_t *points = json_array();
+
+    for (guint i = 0; i < check->outcomes->len; i++) {
+        const Outcome *outcome = check->outcomes->pdata[i];
+        if (outcome->has_new) {
+            g_autofree char *label = benchmark_label(outcome->name, outcome->target);
+            const char *unit = strcmp(outcome->event, "Ir") == 0 ? "instructions" : outcome->event;
+            json_array_append_new(points, json_pack("{ss ss sI}", "name", label, "unit", unit,
+                                                    "value", (json_int_t)outcome->new));
+        }
+    }
+    document_write(points, out);
+}
+
+G_GNUC_PRINTF(2, 3) static void write_xml(FILE *out, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *xml = g_markup_vprintf_escaped(format, arguments);
+    va_end(arguments);
+    fputs(xml, out);
+}
+
+static void write_xml_lines(FILE *out, const GPtrArray *lines)
+{
+    for (guint i = 0; i < lines->len; i++) {
+        write_xml(out, "%s\n", (const char *)lines->pdata[i]);
+    }
+}
+
+/* GitLab shows an element's text and not its message, so the text repeats the headline. */
+static void write_test_case(const Outcome *outcome, FILE *out)
+{
+    static const char *const elements[VERDICT_COUNT] = {
+        [VERDICT_FAILED] = "error",
+        [VERDICT_REGRESSED] = "failure",
+        [VERDICT_INCOMPARABLE] = "error",
+        [VERDICT_MISSING] = "skipped",
+    };
+    const char *element = elements[outcome->verdict];
+    g_autofree char *headline = outcome_headline(outcome);
+
+    write_xml(out, "    <testcase classname=\"%s\" name=\"%s\">\n",
+              *outcome->target ? outcome->target : "tcgprof", outcome->name);
+    if (element) {
+        write_xml(out, "      <%s message=\"%s\">%s\n", element, headline, headline);
+    } else {
+        write_xml(out, "      <system-out>%s\n", headline);
+    }
+    for (guint i = 0; i < outcome->causes->len; i++) {
+        const Cause *cause = &g_array_index(outcome->causes, Cause, i);
+        write_xml(out, "%s (%s): %+" G_GINT64_FORMAT "%s\n", cause->name, cause->kind,
+                  (gint64)cause->new - (gint64)cause->old, cause->old_is_bound ? " or more" : "");
+    }
+    write_xml_lines(out, outcome->differences);
+    write_xml_lines(out, outcome->notes);
+    write_xml(out, "</%s>\n    </testcase>\n", element ? element : "system-out");
+}
+
+void check_write_junit(const Check *check, FILE *out)
+{
+    g_autofree char *suite = text_printable(check->suite);
+
+    write_xml(
+        out,
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+        "  <testsuite name=\"%s\" tests=\"%u\" failures=\"%u\" errors=\"%u\" skipped=\"%u\">\n",
+        suite, check->outcomes->len, check_count(check, VERDICT_REGRESSED),
+        check_count(check, VERDICT_FAILED) + check_count(check, VERDICT_INCOMPARABLE),
+        check_count(check, VERDICT_MISSING));
+    for (guint i = 0; i < check->outcomes->len; i++) {
+        write_test_case(check->outcomes->pdata[i], out);
+    }
+    fputs("  </testsuite>\n</testsuites>\n", out);
+}

@@ -1,0 +1,93 @@
+/*
+ * What `check` found, and its reports. A Check owns its outcomes, and they own their text, all of
+ * which is printable.
+ */
+#ifndef TCGPROF_OUTPUT_OUTCOME_H
+#define TCGPROF_OUTPUT_OUTCOME_H
+
+#include "output/table.h"
+
+typedef enum Verdict {
+    VERDICT_FAILED,
+    VERDICT_REGRESSED,
+    VERDICT_INCOMPARABLE, /* over its limit, but in another environment, which may be the cause */
+    VERDICT_IMPROVED,
+    VERDICT_NEW,
+    VERDICT_MISSING, /* in the baseline, but not in the suite */
+    VERDICT_OK,
+    VERDICT_COUNT,
+} Verdict;
+
+extern const char *const verdict_names[VERDICT_COUNT];
+
+/* A helper, function or phase that moved. */
+typedef struct Cause {
+    const char *kind;
+    char *name;
+    Count old;
+    Count new;
+    gboolean old_is_bound; /* the baseline does not list it, so it cost at most `old` */
+    Count old_calls;       /* these two are 0 except for helpers */
+    Count new_calls;
+} Cause;
+
+typedef struct Outcome {
+    char *name;
+    char *target; /* or "" */
+    Verdict verdict;
+    const char *event;
+    char *limit;
+    gboolean has_old;
+    gboolean has_new;
+    Count old; /* of `event`, without the phases that the limit leaves out */
+    Count new;
+    gboolean output_changed;
+    char *problem;          /* why it failed or has nothing to be compared with, or NULL */
+    GPtrArray *differences; /* sentences: how the environment differs */
+    GPtrArray *notes;       /* sentences: all else worth knowing */
+    GArray *causes;         /* Cause: helpers and functions, largest rise first; then phases */
+    char *old_profile;      /* the paths of kept profiles, or NULL */
+    char *new_profile;
+} Outcome;
+
+typedef struct Check {
+    const char *suite;
+    GPtrArray *outcomes; /* Outcome, in the suite's order; the missing ones last */
+} Check;
+
+/* NAME@TARGET, or NAME if the target is "". The caller frees it. */
+char *benchmark_label(const char *name, const char *target);
+
+Outcome *outcome_new(const char *name, const char *target);
+void outcome_free(Outcome *outcome);
+
+/* Whether it keeps the check from passing. */
+gboolean outcome_is_bad(const Outcome *outcome);
+
+/* The caller frees these: "+0.52% regressed"; a sentence with the counts; "1 regressed, 6 ok". */
+char *outcome_cell(const Outcome *outcome);
+char *outcome_headline(const Outcome *outcome);
+char *check_summary(const Check *check);
+
+guint check_count(const Check *check, Verdict verdict);
+
+/* Every outcome's differences and notes, each once and with whom it is about. It frees its text. */
+GPtrArray *check_remarks(const Check *check);
+
+/* Such as "+4.00 in each of 1,000 calls", or "". The caller frees it. */
+char *cause_detail(const Cause *cause);
+
+Table *outcome_causes_table(const Outcome *outcome);
+
+/* An array of strings. */
+json_t *sentences_to_json(const GPtrArray *sentences);
+
+/* The reports. Write errors are left for ferror(). */
+void check_write_text(const Check *check, FILE *out);
+void check_write_markdown(const Check *check, FILE *out);
+void check_write_csv(const Check *check, FILE *out);
+void check_write_json(const Check *check, FILE *out);
+void check_write_junit(const Check *check, FILE *out);
+void check_write_github_benchmark(const Check *check, FILE *out);
+
+#endif

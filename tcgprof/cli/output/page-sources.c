@@ -1,0 +1,94 @@
+/* The source of a report's hottest functions, with the cost of each line. */
+#include "output/page-parts.h"
+
+#include <string.h>
+
+#include "profile/source.h"
+#include "profile/text.h"
+
+#define MAX_LISTINGS 10
+#define MAX_FILES_TRIED 100
+#define MAX_LINES 400
+#define MAX_LINE_CHARACTERS 200
+#define CONTEXT_LINES 2
+
+static int compare_pieces(gconstpointer first, gconstpointer second, gpointer ir)
+{
+    const Piece *a = *(Piece *const *)first;
+    const Piece *b = *(Piece *const *)second;
+    int order = count_order(b->self[*(int *)ir], a->self[*(int *)ir]);
+
+    order = order ? order : count_order(a->function->index, b->function->index);
+    return order ? order : strcmp(a->file, b->file);
+}
+
+static GPtrArray *hottest_pieces(const Profile *profile, int ir)
+{
+    GPtrArray *pieces = g_ptr_array_new();
+
+    for (guint i = 0; i < profile->functions->len; i++) {
+        const Function *function = profile->functions->pdata[i];
+        for (guint j = 0; !function->is_jit && j < function->pieces->len; j++) {
+            Piece *piece = function->pieces->pdata[j];
+            if (piece->self[ir] && strcmp(piece->file, NAME_UNKNOWN) != 0) {
+                g_ptr_array_add(pieces, piece);
+            }
+        }
+    }
+    g_ptr_array_sort_with_data(pieces, compare_pieces, &ir);
+    return pieces;
+}
+
+static gboolean is_near_cost(const Count *costs, guint n_lines, guint line)
+{
+    guint last = MIN(line + CONTEXT_LINES, n_lines);
+
+    for (guint near = line - MIN(line - 1, CONTEXT_LINES); near <= last; near++) {
+        if (costs[near]) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static json_t *lines_to_json(const Piece *piece, const Source *source, int ir)
+{
+    g_autofree Count *costs = g_new0(Count, source->n_lines + 1);
+    json_t *lines = json_array();
+
+    for (guint i = 0; i < piece->sites->len; i++) {
+        const Site *site = &g_array_index(piece->sites, Site, i);
+        if (!site->callee && site->line <= source->n_lines) {
+            costs[site->line] = count_sum(costs[site->line], site->costs[ir]);
+        }
+    }
+    for (guint line = 1; line <= source->n_lines && json_array_size(lines) < MAX_LINES; line++) {
+        if (is_near_cost(costs, source->n_lines, line)) {
+            const char *text = source_line(source, line);
+            g_autofree char *start =
+                g_utf8_substring(text, 0, MIN(g_utf8_strlen(text, -1), MAX_LINE_CHARACTERS));
+            json_array_append_new(lines, json_pack("[ios]", line, json_count(costs[line]), start));
+        }
+    }
+    return lines;
+}
+
+json_t *page_sources(const Subject *subject)
+{
+    int ir = profile_event(subject->profiles[0], "Ir");
+    g_autoptr(GPtrArray) pieces = hottest_pieces(subject->profiles[0], ir);
+    json_t *sources = json_array();
+
+    for (guint i = 0;
+         i < MIN(pieces->len, MAX_FILES_TRIED) && json_array_size(sources) < MAX_LISTINGS; i++) {
+        const Piece *piece = pieces->pdata[i];
+        g_autoptr(Source) source = source_open(piece->file, subject->source_folders);
+        json_auto_t *lines = source ? lines_to_json(piece, source, ir) : NULL;
+        if (json_array_size(lines)) {
+            json_array_append_new(sources, json_pack("{ss ss so sO}", "name", piece->function->name,
+                                                     "file", text_basename(piece->file), "cost",
+                                                     json_count(piece->self[ir]), "lines", lines));
+        }
+    }
+    return sources;
+}

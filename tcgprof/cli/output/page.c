@@ -1,0 +1,144 @@
+#include "output/page.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "output/page-parts.h"
+#include "profile/read.h"
+#include "profile/text.h"
+
+#define DATA_MARK "@DATA@"
+
+/* These keep a page to a few megabytes. A suite's reports share them. */
+#define MAX_STACKS 60000
+#define MAX_ROWS 2000
+#define MAX_SUITE_REPORTS 20
+
+extern const unsigned char page_template[]; /* gate.am makes it */
+
+/* With each '<' escaped, no text can end the script element that holds the document. */
+static void write_page(json_t *document, FILE *out)
+{
+    const char *template = (const char *)page_template;
+    const char *mark = strstr(template, DATA_MARK);
+    char *data = json_dumps(document, JSON_COMPACT | JSON_REAL_PRECISION(9));
+
+    fwrite(template, 1, mark - template, out);
+    for (const char *byte = data; *byte; byte++) {
+        if (*byte == '<') {
+            fputs("\\u003c", out);
+        } else {
+            fputc(*byte, out);
+        }
+    }
+    fputs(mark + strlen(DATA_MARK), out);
+    free(data);
+    json_decref(document);
+}
+
+/* `n_sharing` reports share the page. */
+static json_t *make_report(Profile *old, Profile *profile, const char *const *source_folders,
+                           guint n_sharing, GError **error)
+{
+    Subject subject = {
+        .profiles = {old ? old : profile, profile},
+        .n_profiles = old ? 2 : 1,
+        .max_stacks = MAX_STACKS / n_sharing,
+        .max_rows = MAX_ROWS / n_sharing,
+        .source_folders = source_folders,
+    };
+
+    for (guint i = 0; i < subject.n_profiles; i++) {
+        if (profile_require_event(subject.profiles[i], "Ir", error) < 0) {
+            return NULL;
+        }
+    }
+    return page_report(&subject);
+}
+
+gboolean page_write_profile(Profile *old, Profile *profile, const char *const *source_folders,
+                            FILE *out, GError **error)
+{
+    json_t *report = make_report(old, profile, source_folders, 1, error);
+
+    if (report) {
+        write_page(json_pack("{so}", "report", report), out);
+    }
+    return report != NULL;
+}
+
+static json_t *kept_report(const Outcome *outcome, guint n_sharing, GError **error)
+{
+    g_autoptr(Profile) old = NULL;
+
+    if (outcome->old_profile &&
+        !(old = profile_read(outcome->old_profile, READ_FUNCTIONS, error))) {
+        return NULL;
+    }
+    g_autoptr(Profile) new =
+        profile_read(outcome->new_profile, old ? READ_FUNCTIONS : READ_SITES, error);
+    return new ? make_report(old, new, NULL, n_sharing, error) : NULL;
+}
+
+static json_t *causes_table(const Outcome *outcome)
+{
+    json_t *table = page_table_new("Causes", "Cause:text,Kind:text,Old:count,New:count,"
+                                             "Change:change,Detail:text");
+
+    for (guint i = 0; i < outcome->causes->len; i++) {
+        const Cause *cause = &g_array_index(outcome->causes, Cause, i);
+        g_autofree char *detail = cause_detail(cause);
+        page_table_add(table, json_pack("[ssooIs]", cause->name, cause->kind,
+                                        cause->old_is_bound ? json_null() : json_count(cause->old),
+                                        json_count(cause->new),
+                                        (json_int_t)cause->new - (json_int_t)cause->old, detail));
+    }
+    return table;
+}
+
+/* `n_sharing` is 0 if the page has no room for this one's profiles. */
+static json_t *benchmark_to_json(const Outcome *outcome, guint n_sharing)
+{
+    g_autofree char *cell = outcome_cell(outcome);
+    g_autofree char *headline = outcome_headline(outcome);
+    g_autoptr(GError) error = NULL;
+    json_t *notes = sentences_to_json(outcome->differences);
+    json_t *report = n_sharing ? kept_report(outcome, n_sharing, &error) : NULL;
+
+    json_auto_t *others = sentences_to_json(outcome->notes);
+    json_array_extend(notes, others);
+    if (outcome->new_profile && !report) {
+        g_autofree char *why =
+            error ? g_strdup(error->message)
+                  : g_strconcat("this page has no room for ", outcome->new_profile, NULL);
+        g_autofree char *printable = text_printable(why);
+        json_array_append_new(notes, json_string(printable));
+    }
+    return json_pack("{ss ss ss ss ss so so? so?}", "name", outcome->name, "target",
+                     outcome->target, "verdict", verdict_names[outcome->verdict], "cell", cell,
+                     "headline", headline, "notes", notes, "causes",
+                     outcome->causes->len ? causes_table(outcome) : NULL, "report", report);
+}
+
+void page_write_check(const Check *check, FILE *out)
+{
+    g_autofree char *title = text_printable(check->suite);
+    g_autofree char *summary = check_summary(check);
+    g_autoptr(GPtrArray) remarks = check_remarks(check);
+    json_t *benchmarks = json_array();
+    guint n_kept = 0;
+    guint n_shown = 0;
+
+    for (guint i = 0; i < check->outcomes->len; i++) {
+        n_kept += ((const Outcome *)check->outcomes->pdata[i])->new_profile != NULL;
+    }
+    for (guint i = 0; i < check->outcomes->len; i++) {
+        const Outcome *outcome = check->outcomes->pdata[i];
+        gboolean is_shown = outcome->new_profile && n_shown++ < MAX_SUITE_REPORTS;
+        json_array_append_new(
+            benchmarks, benchmark_to_json(outcome, is_shown ? MIN(n_kept, MAX_SUITE_REPORTS) : 0));
+    }
+    write_page(json_pack("{s{ss ss so so}}", "suite", "title", title, "summary", summary, "notes",
+                         sentences_to_json(remarks), "benchmarks", benchmarks),
+               out);
+}

@@ -1,0 +1,20 @@
+/*
+ * The HTML page: page/ built into one template, with one JSON document inside it. page/data.js
+ * describes that document. Write errors are left for ferror().
+ */
+#ifndef TCGPROF_OUTPUT_PAGE_H
+#define TCGPROF_OUTPUT_PAGE_H
+
+#include "output/outcome.h"
+
+/*
+ * One profile, which should have been read with READ_SITES, or its difference from `old` if that is
+ * not NULL. `source_folders` is as for source_open(). Fails if a profile has no Ir.
+ */
+gboolean page_write_profile(Profile *old, Profile *profile, const char *const *source_folders,
+                            FILE *out, GError **error);
+
+/* Benchmarks by target, each regression with a report on the profiles that were kept. */
+void page_write_check(const Check *check, FILE *out);
+
+#endif

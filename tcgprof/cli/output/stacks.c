@@ -1,0 +1,151 @@
+#include "output/stacks.h"
+
+#include <string.h>
+
+#include "profile/error.h"
+#include "profile/names.h"
+
+typedef struct Merge {
+    GPtrArray *stacks;
+    GHashTable *known; /* the same stacks, by parent, name and phase */
+    StackKey key;
+    gboolean spans_builds;
+} Merge;
+
+static void stack_free(gpointer data)
+{
+    Stack *stack = data;
+
+    if (stack) {
+        g_free(stack->name);
+        g_free(stack);
+    }
+}
+
+static guint stack_hash(gconstpointer data)
+{
+    const Stack *stack = data;
+
+    return g_str_hash(stack->name) + 31 * g_direct_hash(stack->parent) + stack->phase;
+}
+
+static gboolean stack_equal(gconstpointer first, gconstpointer second)
+{
+    const Stack *a = first;
+    const Stack *b = second;
+
+    return a->parent == b->parent && a->phase == b->phase && strcmp(a->name, b->name) == 0;
+}
+
+/* Offsets and compilers' suffixes mean nothing in another build. */
+static char *frame_name(const Merge *merge, const Function *function)
+{
+    if (!merge->spans_builds) {
+        return g_strdup(function->name);
+    }
+    return function_is_unnamed(function) ? g_strdup("(no symbol)") : portable_name(function->name);
+}
+
+static Stack *find_stack(Merge *merge, Stack *parent, const Context *context)
+{
+    Stack wanted = {
+        .index = merge->stacks->len,
+        .parent = parent,
+        .function = context->function,
+        .name = frame_name(merge, context->function),
+        .phase = merge->key == STACKS_BY_PHASE ? context->phase : PHASE_NONE,
+    };
+    Stack *stack = g_hash_table_lookup(merge->known, &wanted);
+
+    if (stack) {
+        g_free(wanted.name);
+        return stack;
+    }
+    stack = g_memdup2(&wanted, sizeof wanted);
+    g_ptr_array_add(merge->stacks, stack);
+    g_hash_table_add(merge->known, stack);
+    return stack;
+}
+
+static void add_profile(Merge *merge, const Profile *profile, guint column, int event)
+{
+    g_autofree Stack **of_context = g_new(Stack *, profile->contexts->len);
+
+    for (guint i = 0; i < profile->contexts->len; i++) {
+        const Context *context = profile->contexts->pdata[i];
+        Stack *parent = context->parent ? of_context[context->parent->index] : NULL;
+        Stack *stack = of_context[i] = find_stack(merge, parent, context);
+        stack->self[column] = count_sum(stack->self[column], context->self[event]);
+        stack->inclusive[column] = count_sum(stack->inclusive[column], context->inclusive[event]);
+    }
+}
+
+static gboolean require_stacks(const Profile *profile, GError **error)
+{
+    if (profile->format == 0) {
+        return fail(error,
+                    "%s has no call stacks: a Callgrind or Cachegrind file holds at most pairs of "
+                    "caller and callee. Record the run with `tcgprof record`",
+                    profile->path);
+    }
+    return profile->contexts->len ||
+           fail(error, "%s has no call stacks, because nothing was counted", profile->path);
+}
+
+GPtrArray *stacks_new(Profile *const *profiles, guint n_profiles, const char *event, StackKey key,
+                      GError **error)
+{
+    g_autoptr(GPtrArray) stacks = g_ptr_array_new_with_free_func(stack_free);
+    g_autoptr(GHashTable) known = g_hash_table_new(stack_hash, stack_equal);
+    Merge merge = {stacks, known, key,
+                   g_strcmp0(profile_setting(profiles[0], "program"),
+                             profile_setting(profiles[n_profiles - 1], "program")) != 0};
+
+    for (guint i = 0; i < n_profiles; i++) {
+        int index = require_stacks(profiles[i], error)
+                        ? profile_require_event(profiles[i], event, error)
+                        : -1;
+        if (index < 0) {
+            return NULL;
+        }
+        add_profile(&merge, profiles[i], i, index);
+    }
+    return g_steal_pointer(&stacks);
+}
+
+static Count weight(const Stack *stack)
+{
+    return MAX(stack->inclusive[0], stack->inclusive[1]);
+}
+
+/* The heaviest first. No stack outweighs its parent, so a parent still precedes its children. */
+static int compare_weights(const void *first, const void *second)
+{
+    const Stack *a = *(Stack *const *)first;
+    const Stack *b = *(Stack *const *)second;
+    int order = count_order(weight(b), weight(a));
+
+    return order ? order : count_order(a->index, b->index);
+}
+
+void stacks_prune(GPtrArray *stacks, guint most)
+{
+    guint n_kept = 0;
+
+    g_ptr_array_sort(stacks, compare_weights);
+    for (guint i = stacks->len; i > most; i--) {
+        Stack *stack = stacks->pdata[i - 1];
+        if (stack->parent) {
+            costs_add(stack->parent->self, stack->self, STACKS_MAX_PROFILES);
+            g_clear_pointer(&stacks->pdata[i - 1], stack_free);
+        }
+    }
+    for (guint i = 0; i < stacks->len; i++) {
+        Stack *stack = g_steal_pointer(&stacks->pdata[i]);
+        if (stack) {
+            stack->index = n_kept;
+            stacks->pdata[n_kept++] = stack;
+        }
+    }
+    g_ptr_array_set_size(stacks, n_kept);
+}

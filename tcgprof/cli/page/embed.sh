@@ -1,0 +1,18 @@
+#!/bin/sh
+# Usage: embed.sh PAGE.html STYLE.css SCRIPT.js...
+#
+# Prints a C file that holds the page, with the style and the scripts in place of their marks.
+set -eu
+
+html=$1 style=$2
+shift 2
+
+echo 'const unsigned char page_template[] = {'
+while IFS= read -r line; do
+    case $line in
+    @STYLE@) cat "$style" ;;
+    @SCRIPT@) cat "$@" ;;
+    *) printf '%s\n' "$line" ;;
+    esac
+done <"$html" | od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g'
+echo '0};'

@@ -1,0 +1,15 @@
+/* Draws the page. It runs last. */
+"use strict";
+
+const pageData = readPageData();
+
+function drawPage() {
+    const parts = "suite" in pageData
+        ? suiteView(pageData.suite)
+        : [reportHeader(pageData.report), ...reportSections(pageData.report)];
+    document.getElementById("page")?.replaceChildren(...parts);
+    window.scrollTo(0, 0);
+}
+
+window.addEventListener("hashchange", drawPage);
+drawPage();

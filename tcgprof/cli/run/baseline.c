@@ -1,0 +1,296 @@
+#include "run/baseline.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "output/outcome.h"
+#include "profile/error.h"
+#include "profile/file.h"
+#include "run/sheet.h"
+
+#define KIND_FORMAT "format"
+#define BUILD_AGAINST "against"
+
+/* One column per event follows these. */
+enum {
+    FIELD_NAME,
+    FIELD_TARGET,
+    FIELD_KIND,
+    FIELD_ITEM,
+    FIELD_VALUE,
+    FIELD_BUILD,
+    FIELD_EVENTS,
+};
+
+static const char *const field_names[FIELD_EVENTS] = {
+    "name", "target", "kind", "item", "value", "build",
+};
+
+typedef struct BaselineReader {
+    MeasurementSet *set;
+    gboolean has_format;
+} BaselineReader;
+
+static gboolean take_format(const char *version, GError **error)
+{
+    Count format;
+
+    if (!sheet_parse_count(version, &format, NULL) || format != BASELINE_FORMAT) {
+        return fail(error, "the file has format '%s', and this tcgprof reads format %d: upgrade it",
+                    version, BASELINE_FORMAT);
+    }
+    return TRUE;
+}
+
+static gboolean take_costs(Measurement *measurement, EntryKind kind, Entry *entry,
+                           const char *const *cells, GError **error)
+{
+    guint events = 0;
+
+    for (guint event = 0; event < EVENT_COUNT; event++) {
+        const char *cell = cells[FIELD_EVENTS + event];
+        if (!*cell && event != EVENT_IR) {
+            continue;
+        }
+        if (!sheet_parse_count(cell, &entry->costs[event], error)) {
+            g_prefix_error(error, "column %s: ", event_names[event]);
+            return FALSE;
+        }
+        events |= 1u << event;
+    }
+    if (measurement->events && measurement->events != events) {
+        return fail(error, "the row has other events than the rest of its benchmark: a count is "
+                           "missing, so restore the file");
+    }
+    measurement->events = events;
+    return kind != ENTRY_HELPER || sheet_parse_count(cells[FIELD_VALUE], &entry->calls, error);
+}
+
+static Measurement *row_measurement(MeasurementSet *set, const char *const *cells, guint line)
+{
+    const char *name = sheet_unguard(cells[FIELD_NAME]);
+    g_autofree char *target = g_ascii_strdown(sheet_unguard(cells[FIELD_TARGET]), -1);
+    gboolean is_against = g_ascii_strcasecmp(cells[FIELD_BUILD], BUILD_AGAINST) == 0;
+    Measurement *measurement = measurement_set_find(set, name, target, is_against);
+
+    if (!measurement) {
+        measurement = measurement_new(name, target, is_against);
+        measurement->line = line;
+        measurement_set_add(set, measurement);
+    }
+    return measurement;
+}
+
+static gboolean take_entry(const char *const *cells, guint line, gpointer data, GError **error)
+{
+    BaselineReader *reader = data;
+    const char *item = sheet_unguard(cells[FIELD_ITEM]);
+    EntryKind kind = 0;
+
+    if (g_str_has_prefix(cells[FIELD_NAME], "<<<<<<<")) {
+        return fail(error, "this is an unresolved merge conflict: take either side, then --update");
+    }
+    if (g_ascii_strcasecmp(cells[FIELD_KIND], KIND_FORMAT) == 0) {
+        reader->has_format = TRUE;
+        return take_format(cells[FIELD_VALUE], error);
+    }
+    while (kind < ENTRY_KIND_COUNT &&
+           g_ascii_strcasecmp(cells[FIELD_KIND], entry_kind_names[kind]) != 0) {
+        kind++;
+    }
+    if (kind == ENTRY_KIND_COUNT) {
+        g_autofree char *hint = suggestion(cells[FIELD_KIND], entry_kind_names, ENTRY_KIND_COUNT);
+        return fail(error, "'%s' is not a kind of row in a baseline%s", cells[FIELD_KIND], hint);
+    }
+    if (!*cells[FIELD_NAME]) {
+        return fail(error, "the row has no name: give it its benchmark's");
+    }
+
+    Measurement *measurement = row_measurement(reader->set, cells, line);
+    if (measurement_find(measurement, kind, item)) {
+        return fail(error, "this %s row of '%s' is a duplicate: remove one", entry_kind_names[kind],
+                    measurement->name);
+    }
+    if (kind >= ENTRY_RUN) {
+        measurement_set_text(measurement, kind, item, sheet_unguard(cells[FIELD_VALUE]));
+        return TRUE;
+    }
+    return take_costs(measurement, kind, measurement_entry(measurement, kind, item), cells, error);
+}
+
+static gboolean check_measurement(const Measurement *measurement, MeasurementSet *earlier,
+                                  GError **error)
+{
+    g_autofree char *label = benchmark_label(measurement->name, measurement->target);
+    const Entry *total = measurement_find(measurement, ENTRY_TOTAL, "");
+
+    if (!(total && total->costs[EVENT_IR]) &&
+        !measurement_text(measurement, ENTRY_RUN, RUN_FAILURE)) {
+        return fail(error, "'%s' has no total, or one of zero: restore it, or remove all its rows",
+                    label);
+    }
+    if (g_tree_lookup(earlier, measurement)) {
+        return fail(error, "'%s' is also in an earlier file: give each shard once", label);
+    }
+    return TRUE;
+}
+
+/* The first measurement of `set`, which no longer owns it; or NULL. */
+static Measurement *steal_first(MeasurementSet *set)
+{
+    GTreeNode *node = g_tree_node_first(set);
+    Measurement *measurement = node ? g_tree_node_value(node) : NULL;
+
+    if (measurement) {
+        g_tree_steal(set, measurement);
+    }
+    return measurement;
+}
+
+gboolean baseline_read(const char *path, MeasurementSet *set, GError **error)
+{
+    const char *columns[FIELD_EVENTS + EVENT_COUNT];
+    SheetLayout layout = {columns, G_N_ELEMENTS(columns), FIELD_BUILD};
+    g_autoptr(MeasurementSet) found = measurement_set_new();
+    BaselineReader reader = {found, FALSE};
+
+    memcpy(columns, field_names, sizeof field_names);
+    memcpy(columns + FIELD_EVENTS, event_names, sizeof event_names);
+    if (!sheet_read(path, &layout, take_entry, &reader, error)) {
+        return FALSE;
+    }
+    if (!reader.has_format) {
+        return fail(error,
+                    "%s:1: there is no format row: restore it, or remove the file and --update",
+                    path);
+    }
+    for (Measurement *measurement; (measurement = steal_first(found));) {
+        if (!check_measurement(measurement, set, error)) {
+            g_prefix_error(error, "%s:%u: ", path, measurement->line);
+            measurement_free(measurement);
+            return FALSE;
+        }
+        measurement_set_add(set, measurement);
+    }
+    return TRUE;
+}
+
+typedef struct BaselineWriter {
+    GString *out;
+    guint n_fields; /* the column `build` is left out unless it is needed */
+    guint events;
+} BaselineWriter;
+
+static void write_row(const BaselineWriter *writer, const char *const *fields,
+                      const char *const *counts)
+{
+    for (guint i = 0; i < writer->n_fields; i++) {
+        sheet_append_cell(writer->out, fields[i]);
+    }
+    for (guint event = 0; event < EVENT_COUNT; event++) {
+        if (writer->events & 1u << event) {
+            sheet_append_cell(writer->out, counts && counts[event] ? counts[event] : "");
+        }
+    }
+    sheet_end_row(writer->out);
+}
+
+static void write_entry(const BaselineWriter *writer, const Measurement *measurement,
+                        EntryKind kind, const char *item, const Entry *entry)
+{
+    char digits[EVENT_COUNT][sizeof "18446744073709551615"];
+    const char *counts[EVENT_COUNT] = {0};
+    g_autofree char *value = kind == ENTRY_HELPER
+                                 ? g_strdup_printf("%" G_GUINT64_FORMAT, entry->calls)
+                                 : g_strdup(entry->text ? entry->text : "");
+    const char *fields[FIELD_EVENTS] = {
+        [FIELD_NAME] = measurement->name,
+        [FIELD_TARGET] = measurement->target,
+        [FIELD_KIND] = entry_kind_names[kind],
+        [FIELD_ITEM] = item,
+        [FIELD_VALUE] = value,
+        [FIELD_BUILD] = measurement->is_against ? BUILD_AGAINST : "",
+    };
+
+    for (guint event = 0; kind < ENTRY_RUN && event < EVENT_COUNT; event++) {
+        if (measurement->events & 1u << event) {
+            g_snprintf(digits[event], sizeof digits[0], "%" G_GUINT64_FORMAT, entry->costs[event]);
+            counts[event] = digits[event];
+        }
+    }
+    write_row(writer, fields, counts);
+}
+
+gboolean baseline_write(const char *path, MeasurementSet *set, GError **error)
+{
+    static const char *const format_row[FIELD_EVENTS] = {
+        "", "", KIND_FORMAT, "tcgprof", G_STRINGIFY(BASELINE_FORMAT), "",
+    };
+    g_autoptr(GString) out = g_string_new(NULL);
+    BaselineWriter writer = {out, FIELD_BUILD, 1u << EVENT_IR};
+
+    TREE_FOREACH(node, set)
+    {
+        const Measurement *measurement = g_tree_node_value(node);
+        writer.events |= measurement->events;
+        writer.n_fields = measurement->is_against ? FIELD_EVENTS : writer.n_fields;
+    }
+    write_row(&writer, field_names, event_names);
+    write_row(&writer, format_row, NULL);
+    TREE_FOREACH(node, set)
+    {
+        const Measurement *measurement = g_tree_node_value(node);
+        for (EntryKind kind = 0; kind < ENTRY_KIND_COUNT; kind++) {
+            TREE_FOREACH(row, measurement->entries[kind])
+            {
+                write_entry(&writer, measurement, kind, g_tree_node_key(row),
+                            g_tree_node_value(row));
+            }
+        }
+    }
+    return file_replace(path, out->str, out->len, error);
+}
+
+static gboolean merge_into(const char *path, MeasurementSet *fresh, const Suite *whole,
+                           GError **error)
+{
+    g_autoptr(MeasurementSet) old = measurement_set_new();
+    g_autoptr(MeasurementSet) merged = measurement_set_new();
+    Measurement *measurement;
+
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !baseline_read(path, old, error)) {
+        return FALSE;
+    }
+    while ((measurement = steal_first(old))) {
+        g_autofree char *label = benchmark_label(measurement->name, measurement->target);
+        if (!whole || g_hash_table_contains(whole->by_label, label)) {
+            measurement_set_add(merged, measurement);
+        } else {
+            measurement_free(measurement);
+        }
+    }
+    while ((measurement = steal_first(fresh))) {
+        measurement_prune(measurement);
+        measurement_set_add(merged, measurement);
+    }
+    return baseline_write(path, merged, error);
+}
+
+gboolean baseline_update(const char *path, MeasurementSet *fresh, const Suite *whole,
+                         GError **error)
+{
+    /* Shards may update at once. The file is replaced, so it is its folder that is locked. */
+    g_autofree char *folder = g_path_get_dirname(path);
+    int lock = open(folder, O_RDONLY | O_CLOEXEC);
+
+    if (lock >= 0) {
+        flock(lock, LOCK_EX);
+    }
+    gboolean updated = merge_into(path, fresh, whole, error);
+    if (lock >= 0) {
+        close(lock);
+    }
+    return updated;
+}

@@ -1,0 +1,26 @@
+/*
+ * Measurements as a CSV file, in the format of docs/baseline-format.md. A baseline is pruned. The
+ * results that a shard saves are not, and can also hold failures and the runs of --against.
+ */
+#ifndef TCGPROF_RUN_BASELINE_H
+#define TCGPROF_RUN_BASELINE_H
+
+#include "run/measurement.h"
+#include "run/suite.h"
+
+#define BASELINE_FORMAT 1
+
+/* Adds a file's measurements to `set`, which must not have any of them yet. */
+gboolean baseline_read(const char *path, MeasurementSet *set, GError **error);
+
+/* Replaces `path` atomically. */
+gboolean baseline_write(const char *path, MeasurementSet *set, GError **error);
+
+/*
+ * Moves the measurements of `fresh`, none of them failed, into the baseline at `path`, which need
+ * not exist. With `whole`, rows that this suite no longer has are dropped; otherwise all are kept.
+ */
+gboolean baseline_update(const char *path, MeasurementSet *fresh, const Suite *whole,
+                         GError **error);
+
+#endif

@@ -1,0 +1,239 @@
+#include "run/batch.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "output/terminal.h"
+#include "run/interrupt.h"
+
+#define PROGRESS_INTERVAL_MS 200
+#define MAX_STDERR_BYTES 300
+#define DIGEST_DIGITS 16
+
+/* One benchmark's runs: on the build under test, then on that of --against. */
+typedef struct Trial {
+    const Benchmark *benchmark;
+    Run *runs[2];
+    guint n_pending;
+} Trial;
+
+typedef struct Job {
+    Trial *trial;
+    gboolean is_against;
+} Job;
+
+typedef struct Queue {
+    const Batch *batch;
+    MeasurementSet *results;
+    GArray *jobs; /* Job */
+    guint n_started;
+    guint n_running;
+    guint n_finished_trials;
+    guint n_slots;
+    Run **slots; /* the runs under way, which their trials own */
+    Job *slot_jobs;
+} Queue;
+
+static char *command_text(char **argv)
+{
+    GString *text = g_string_new(NULL);
+
+    for (char **word = argv; *word; word++) {
+        gboolean is_plain = **word && !strpbrk(*word, " \t'\"\\");
+        g_autofree char *quoted = is_plain ? g_strdup(*word) : g_shell_quote(*word);
+        g_string_append_printf(text, "%s%s", word > argv ? " " : "", quoted);
+    }
+    return g_string_free(text, FALSE);
+}
+
+static void note_last_words(Measurement *measurement, const Run *run)
+{
+    g_autoptr(GBytes) errors = run_output(run, STDERR_FILENO);
+    gsize size;
+    const char *bytes = g_bytes_get_data(errors, &size);
+    gsize length = MIN(size, MAX_STDERR_BYTES);
+    g_autofree char *tail = g_strchomp(g_strndup(size ? bytes + size - length : "", length));
+    const char *line_end = strrchr(tail, '\n');
+
+    if (*tail) {
+        measurement_set_text(measurement, ENTRY_RUN, RUN_STDERR, line_end ? line_end + 1 : tail);
+    }
+}
+
+static void note_output(Measurement *measurement, const Run *run)
+{
+    g_autoptr(GBytes) output = run_output(run, STDOUT_FILENO);
+    g_autofree char *digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, output);
+    g_autofree char *text = g_strdup_printf("sha256:%.*s", DIGEST_DIGITS, digest);
+
+    measurement_set_text(measurement, ENTRY_RUN, RUN_OUTPUT, text);
+}
+
+/* Why a run that left a profile does not count, or NULL. */
+static char *find_flaw(const Profile *profile)
+{
+    if (profile->incomplete->len) {
+        return g_strconcat("its profile is incomplete: ", profile->incomplete->pdata[0], NULL);
+    }
+    if (profile_failed(profile)) {
+        g_autofree char *ending = profile_describe_ending(profile);
+        return g_strconcat("it ", ending, NULL);
+    }
+    return profile_total(profile, "Ir") ? NULL
+                                        : g_strdup("it counted zero Ir, so nothing was measured");
+}
+
+static void measure(Measurement *measurement, const Run *run, double timeout_seconds)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Profile) profile = NULL;
+    g_autofree char *failure = NULL;
+
+    if (run_result(run)->timed_out) {
+        failure =
+            g_strdup_printf("it timed out after %g s; --timeout gives it longer", timeout_seconds);
+    } else if (!(profile = run_profile(run, READ_FUNCTIONS, &error))) {
+        failure = g_strdelimit(g_strdup(error->message), "\n", ' ');
+    } else if ((failure = find_flaw(profile))) {
+        note_last_words(measurement, run);
+    } else {
+        measurement_add_profile(measurement, profile);
+        note_output(measurement, run);
+    }
+    if (failure) {
+        measurement_set_text(measurement, ENTRY_RUN, RUN_FAILURE, failure);
+    }
+}
+
+/* NULL for a row without a target. */
+static const char *emulator_of(const Batch *batch, Job job)
+{
+    return g_hash_table_lookup(job.is_against ? batch->against : batch->emulators,
+                               job.trial->benchmark->target);
+}
+
+static Measurement *describe_job(const Batch *batch, Job job)
+{
+    const Benchmark *benchmark = job.trial->benchmark;
+    Measurement *measurement = measurement_new(benchmark->name, benchmark->target, job.is_against);
+    g_autofree char *command = command_text(benchmark->argv);
+    g_autofree char *folder = g_canonicalize_filename(batch->spec.directory, NULL);
+
+    measurement_set_text(measurement, ENTRY_RUN, RUN_COMMAND, command);
+    measurement_set_text(measurement, ENTRY_SETUP, SETUP_FOLDER, folder);
+    if (*benchmark->target && !job.is_against) { /* that of --against is meant to differ */
+        measurement_set_text(measurement, ENTRY_SETUP, SETUP_QEMU_PATH, emulator_of(batch, job));
+    }
+    return measurement;
+}
+
+/* The job's run has finished, or else `error` says why it did not start. */
+static void finish_job(Queue *queue, Job job, const GError *error)
+{
+    const Batch *batch = queue->batch;
+    Trial *trial = job.trial;
+    const Benchmark *benchmark = trial->benchmark;
+    Measurement *measurement = describe_job(batch, job);
+
+    if (error) {
+        measurement_set_text(measurement, ENTRY_RUN, RUN_FAILURE, error->message);
+    } else {
+        measure(measurement, trial->runs[job.is_against], batch->spec.timeout_seconds);
+    }
+    measurement_set_add(queue->results, measurement);
+    if (--trial->n_pending == 0) {
+        queue->n_finished_trials++;
+        batch->finished(benchmark, trial->runs[0], trial->runs[1], batch->data);
+        g_clear_pointer(&trial->runs[0], run_free);
+        g_clear_pointer(&trial->runs[1], run_free);
+    }
+}
+
+static Run *start_run(const Batch *batch, Job job, GError **error)
+{
+    const Benchmark *benchmark = job.trial->benchmark;
+    const char *event_option = event_tool_option(event_names[benchmark->limit.event]);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_autoptr(GStrvBuilder) options = g_strv_builder_new();
+    RunSpec spec = batch->spec;
+
+    if (*benchmark->target) {
+        g_strv_builder_add(words, emulator_of(batch, job));
+    }
+    g_strv_builder_addv(words, (const char **)benchmark->argv);
+    if (event_option) {
+        g_strv_builder_add(options, event_option);
+    }
+    g_strv_builder_addv(options, (const char **)batch->spec.tool_options);
+
+    g_auto(GStrv) argv = g_strv_builder_end(words);
+    g_auto(GStrv) tool_options = g_strv_builder_end(options);
+    spec.argv = (const char *const *)argv;
+    spec.tool_options = (const char *const *)tool_options;
+    spec.output = RUN_OUTPUT_CAPTURE;
+    return run_start(&spec, error);
+}
+
+static void fill_slots(Queue *queue)
+{
+    for (guint slot = 0; slot < queue->n_slots; slot++) {
+        while (!queue->slots[slot] && queue->n_started < queue->jobs->len) {
+            Job job = g_array_index(queue->jobs, Job, queue->n_started++);
+            g_autoptr(GError) error = NULL;
+            Run *run = start_run(queue->batch, job, &error);
+            if (run) {
+                queue->slots[slot] = job.trial->runs[job.is_against] = run;
+                queue->slot_jobs[slot] = job;
+                queue->n_running++;
+            } else {
+                finish_job(queue, job, error);
+            }
+        }
+    }
+}
+
+static void drain(Queue *queue)
+{
+    for (fill_slots(queue); queue->n_running; fill_slots(queue)) {
+        progress_show(
+            "[%u of %u done; running %s]", queue->n_finished_trials, queue->batch->benchmarks->len,
+            g_array_index(queue->jobs, Job, queue->n_started - 1).trial->benchmark->label);
+        int slot = run_wait_any(queue->slots, queue->n_slots, PROGRESS_INTERVAL_MS);
+        if (interrupt_signal()) {
+            break;
+        }
+        if (slot >= 0) {
+            queue->slots[slot] = NULL;
+            queue->n_running--;
+            finish_job(queue, queue->slot_jobs[slot], NULL);
+        }
+    }
+    progress_clear();
+}
+
+gboolean batch_run(const Batch *batch, MeasurementSet *results)
+{
+    guint n_trials = batch->benchmarks->len;
+    guint n_slots = MIN(batch->jobs, 2 * n_trials);
+    g_autofree Trial *trials = g_new0(Trial, n_trials);
+    g_autofree Run **slots = g_new0(Run *, n_slots);
+    g_autofree Job *slot_jobs = g_new0(Job, n_slots);
+    g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(Job));
+    Queue queue = {
+        batch, results, jobs, .n_slots = n_slots, .slots = slots, .slot_jobs = slot_jobs};
+
+    for (guint i = 0; i < n_trials; i++) {
+        Job both[] = {{&trials[i], FALSE}, {&trials[i], TRUE}};
+        trials[i].benchmark = batch->benchmarks->pdata[i];
+        trials[i].n_pending = batch->against && *trials[i].benchmark->target ? 2 : 1;
+        g_array_append_vals(jobs, both, trials[i].n_pending);
+    }
+    interrupt_catch();
+    drain(&queue);
+    for (guint i = 0; i < n_trials; i++) {
+        run_free(trials[i].runs[0]);
+        run_free(trials[i].runs[1]);
+    }
+    interrupt_release();
+    return !interrupt_signal();
+}

@@ -1,0 +1,32 @@
+/* Running benchmarks, several at once, and measuring each run. */
+#ifndef TCGPROF_RUN_BATCH_H
+#define TCGPROF_RUN_BATCH_H
+
+#include "run/measurement.h"
+#include "run/run.h"
+#include "run/suite.h"
+
+/*
+ * Called once a benchmark's measurements are in the set, while its runs can still be saved. A run
+ * is NULL if it did not start or was not wanted.
+ */
+typedef void (*BatchFunc)(const Benchmark *benchmark, const Run *run, const Run *against,
+                          gpointer data);
+
+typedef struct Batch {
+    const GPtrArray *benchmarks;
+    GHashTable *emulators; /* from emulators_find() */
+    GHashTable *against;   /* likewise, for a second run of each row that has a target; or NULL */
+    RunSpec spec;          /* what all the runs share: all but argv and output */
+    guint jobs;
+    BatchFunc finished;
+    gpointer data;
+} Batch;
+
+/*
+ * Adds a measurement of every run to `results`; that of a run that went wrong has a RUN_FAILURE.
+ * FALSE if a signal interrupted it. No process is left either way.
+ */
+gboolean batch_run(const Batch *batch, MeasurementSet *results);
+
+#endif

@@ -1,0 +1,209 @@
+#include "run/gate.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "output/terminal.h"
+#include "profile/error.h"
+#include "run/baseline.h"
+#include "run/emulator.h"
+#include "run/verdict.h"
+
+#define MAX_NAME_BYTES 200
+
+void gate_free(Gate *gate)
+{
+    g_clear_pointer(&gate->chosen, g_ptr_array_unref);
+    g_clear_pointer(&gate->suite, suite_free);
+    g_tree_unref(gate->baseline);
+    g_tree_unref(gate->results);
+    g_ptr_array_unref(gate->check.outcomes);
+    g_free(gate);
+}
+
+/* KCachegrind offers only files whose names start with callgrind.out. */
+static char *kept_path(const Gate *gate, const Benchmark *benchmark, gboolean is_against)
+{
+    g_autofree char *name = g_uri_escape_string(benchmark->label, "@", TRUE);
+
+    if (strlen(name) > MAX_NAME_BYTES) {
+        g_free(name);
+        name = g_compute_checksum_for_string(G_CHECKSUM_SHA1, benchmark->label, -1);
+    }
+    return g_strdup_printf("%s/callgrind.out.%s.%s", gate->spec->keep_folder, name,
+                           is_against ? "old" : "new");
+}
+
+static gboolean deserves_profiles(const Gate *gate, const Outcome *outcome)
+{
+    return !gate->spec->is_update && outcome_is_bad(outcome) && outcome->has_new;
+}
+
+/* Without a run, it removes what an earlier check kept, which would pass for this one's. */
+static void keep_profile(const Gate *gate, const Benchmark *benchmark, const Run *run,
+                         gboolean is_against)
+{
+    g_autofree char *path = kept_path(gate, benchmark, is_against);
+    g_autoptr(GError) error = NULL;
+
+    unlink(path);
+    if (run && g_mkdir_with_parents(gate->spec->keep_folder, 0777) != 0) {
+        print_warning("cannot keep %s: %s", path, g_strerror(errno));
+    } else if (run && !run_save(run, path, &error)) {
+        print_warning("cannot keep %s: %s", path, error->message);
+    }
+}
+
+static char *find_profile(const Gate *gate, const Benchmark *benchmark, gboolean is_against)
+{
+    g_autofree char *path = kept_path(gate, benchmark, is_against);
+
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&path) : NULL;
+}
+
+static Outcome *judge(const Gate *gate, const Benchmark *benchmark)
+{
+    const char *name = benchmark->name;
+    const char *target = benchmark->target;
+    const Measurement *old = gate->spec->baseline
+                                 ? measurement_set_find(gate->baseline, name, target, FALSE)
+                                 : measurement_set_find(gate->results, name, target, TRUE);
+
+    return verdict_judge(old, measurement_set_find(gate->results, name, target, FALSE),
+                         &benchmark->limit);
+}
+
+static void on_finished(const Benchmark *benchmark, const Run *run, const Run *against,
+                        gpointer data)
+{
+    Gate *gate = data;
+    Outcome *outcome = judge(gate, benchmark);
+    g_autofree char *cell = outcome_cell(outcome);
+    gboolean keeps = deserves_profiles(gate, outcome);
+
+    keep_profile(gate, benchmark, keeps ? run : NULL, FALSE);
+    keep_profile(gate, benchmark, keeps ? against : NULL, TRUE);
+    gate->n_finished++;
+    if (!isatty(STDERR_FILENO)) { /* a CI log, which has no progress line */
+        print_note("[%u/%u] %s: %s", gate->n_finished, gate->chosen->len, benchmark->label, cell);
+    }
+    outcome_free(outcome);
+}
+
+static gboolean run_benchmarks(Gate *gate, GError **error)
+{
+    const GateSpec *spec = gate->spec;
+    g_autoptr(GHashTable) emulators = emulators_find(gate->chosen, spec->qemu_dir, error);
+    g_autoptr(GHashTable) against = NULL;
+
+    if (!emulators ||
+        (spec->against && !(against = emulators_find(gate->chosen, spec->against, error)))) {
+        return FALSE;
+    }
+    if (against && gate->chosen->len && !g_hash_table_size(against)) {
+        return fail(error,
+                    "--against chooses the QEMU of rows with a target, and %s has none: "
+                    "add a target column",
+                    spec->suite);
+    }
+    Batch batch = {gate->chosen, emulators, against, spec->run, spec->jobs, on_finished, gate};
+    batch.spec.directory = gate->suite->folder;
+    return batch_run(&batch, gate->results) || fail(error, "interrupted: nothing was written");
+}
+
+static gboolean combine_shards(Gate *gate, GError **error)
+{
+    g_autoptr(MeasurementSet) all = measurement_set_new();
+
+    for (char **path = gate->spec->shard_files; *path; path++) {
+        if (!baseline_read(*path, all, error)) {
+            return FALSE;
+        }
+    }
+    for (guint i = 0; i < gate->chosen->len; i++) {
+        const Benchmark *benchmark = gate->chosen->pdata[i];
+        Measurement *new = measurement_set_find(all, benchmark->name, benchmark->target, FALSE);
+        Measurement *old = measurement_set_find(all, benchmark->name, benchmark->target, TRUE);
+        if (!new) {
+            return fail(error, "%s:%u: no shard has a result for '%s': give every shard's file",
+                        gate->suite->path, benchmark->line, benchmark->label);
+        }
+        g_tree_steal(all, new);
+        measurement_set_add(gate->results, new);
+        if (gate->spec->baseline) {
+            continue;
+        }
+        if (old) {
+            g_tree_steal(all, old);
+            measurement_set_add(gate->results, old);
+        } else if (*benchmark->target) {
+            return fail(error, "'%s' was not run with --against: give --baseline",
+                        benchmark->label);
+        }
+    }
+    return TRUE;
+}
+
+static void judge_all(Gate *gate)
+{
+    const Selection *selection = &gate->spec->selection;
+
+    for (guint i = 0; i < gate->chosen->len; i++) {
+        Outcome *outcome = judge(gate, gate->chosen->pdata[i]);
+        if (deserves_profiles(gate, outcome)) {
+            outcome->new_profile = find_profile(gate, gate->chosen->pdata[i], FALSE);
+            outcome->old_profile = find_profile(gate, gate->chosen->pdata[i], TRUE);
+        }
+        g_ptr_array_add(gate->check.outcomes, outcome);
+    }
+    /* A missing row is in no shard, so the first reports it. */
+    TREE_FOREACH(node, gate->baseline)
+    {
+        const Measurement *old = g_tree_node_value(node);
+        g_autofree char *label = benchmark_label(old->name, old->target);
+        if (selection->shard <= 1 && selection_matches(selection, old->name, old->target) &&
+            !g_hash_table_contains(gate->suite->by_label, label)) {
+            g_ptr_array_add(gate->check.outcomes, verdict_missing(old));
+        }
+    }
+}
+
+static gboolean read_baseline(Gate *gate, GError **error)
+{
+    const char *path = gate->spec->baseline;
+
+    if (path && !g_file_test(path, G_FILE_TEST_EXISTS)) {
+        return gate->spec->is_update ||
+               fail(error, "there is no baseline %s: --update writes it", path);
+    }
+    return !path || baseline_read(path, gate->baseline, error);
+}
+
+Gate *gate_run(const GateSpec *spec, GError **error)
+{
+    g_autoptr(Gate) gate = g_new0(Gate, 1);
+
+    gate->spec = spec;
+    gate->baseline = measurement_set_new();
+    gate->results = measurement_set_new();
+    gate->check.suite = spec->suite;
+    gate->check.outcomes = g_ptr_array_new_with_free_func((GDestroyNotify)outcome_free);
+    gate->suite = suite_read(spec->suite, &spec->limit, error);
+    gate->chosen = gate->suite ? suite_select(gate->suite, &spec->selection, error) : NULL;
+    if (!gate->chosen || !read_baseline(gate, error) ||
+        !(spec->shard_files ? combine_shards(gate, error) : run_benchmarks(gate, error))) {
+        return NULL;
+    }
+    judge_all(gate);
+    return g_steal_pointer(&gate);
+}
+
+gboolean gate_update(Gate *gate, GError **error)
+{
+    const Selection *selection = &gate->spec->selection;
+    gboolean is_subset = selection->patterns || selection->n_shards;
+
+    return baseline_update(gate->spec->baseline, gate->results, is_subset ? NULL : gate->suite,
+                           error);
+}

@@ -1,0 +1,32 @@
+/* How much a benchmark's count may rise: "0.1%", "5000 Bc", "0.5% without init translate". */
+#ifndef TCGPROF_RUN_LIMIT_H
+#define TCGPROF_RUN_LIMIT_H
+
+#include "profile/profile.h"
+
+#define EVENT_COUNT 14
+#define EVENT_IR 0
+
+/* Every event that the tool can count. */
+extern const char *const event_names[EVENT_COUNT];
+
+typedef struct Limit {
+    gboolean is_relative;
+    Count amount; /* a count, or millionths of a percent */
+    guint event;
+    guint excluded_phases; /* a bit for each Phase */
+} Limit;
+
+#define LIMIT_UNITS_PER_PERCENT 1000000
+#define LIMIT_DEFAULT ((Limit){.is_relative = TRUE, .amount = LIMIT_UNITS_PER_PERCENT / 10})
+
+/* Changes the parts of `limit` that `text` gives: [AMOUNT] [EVENT] [without PHASE...|nothing]. */
+gboolean limit_parse(Limit *limit, const char *text, GError **error);
+
+/* Whether a rise or fall of `change` from `old` is more than the limit. The test is exact. */
+gboolean limit_exceeded(const Limit *limit, Count old, Count change);
+
+/* In the form that limit_parse() reads. The caller frees it. */
+char *limit_to_text(const Limit *limit);
+
+#endif

@@ -1,0 +1,225 @@
+#include "run/measurement.h"
+
+#include <string.h>
+
+#include "profile/group.h"
+#include "profile/names.h"
+#include "profile/text.h"
+
+/*
+ * A baseline lists what costs more than one part in so many of the total. So a function that grows
+ * by more than the default limit is sure to stand out from those that were left out.
+ */
+#define LISTED_FUNCTION_PARTS 1000
+#define LISTED_HELPER_PARTS 10000
+
+const char *const entry_kind_names[ENTRY_KIND_COUNT] = {
+    "total", "phase", "helper", "function", "unlisted", "run", "setup",
+};
+
+static int compare_items(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED)
+{
+    return strcmp(a, b);
+}
+
+static void entry_free(gpointer data)
+{
+    Entry *entry = data;
+
+    g_free(entry->text);
+    g_free(entry);
+}
+
+Measurement *measurement_new(const char *name, const char *target, gboolean is_against)
+{
+    Measurement *measurement = g_new0(Measurement, 1);
+
+    measurement->name = g_strdup(name);
+    measurement->target = g_strdup(target);
+    measurement->is_against = is_against;
+    for (EntryKind kind = 0; kind < ENTRY_KIND_COUNT; kind++) {
+        measurement->entries[kind] = g_tree_new_full(compare_items, NULL, g_free, entry_free);
+    }
+    return measurement;
+}
+
+void measurement_free(Measurement *measurement)
+{
+    for (EntryKind kind = 0; kind < ENTRY_KIND_COUNT; kind++) {
+        g_tree_unref(measurement->entries[kind]);
+    }
+    g_free(measurement->name);
+    g_free(measurement->target);
+    g_free(measurement);
+}
+
+const Entry *measurement_find(const Measurement *measurement, EntryKind kind, const char *item)
+{
+    return g_tree_lookup(measurement->entries[kind], item);
+}
+
+const char *measurement_text(const Measurement *measurement, EntryKind kind, const char *item)
+{
+    const Entry *entry = measurement_find(measurement, kind, item);
+
+    return entry ? entry->text : NULL;
+}
+
+Entry *measurement_entry(Measurement *measurement, EntryKind kind, const char *item)
+{
+    Entry *entry = g_tree_lookup(measurement->entries[kind], item);
+
+    if (!entry) {
+        entry = g_new0(Entry, 1);
+        g_tree_insert(measurement->entries[kind], g_strdup(item), entry);
+    }
+    return entry;
+}
+
+void measurement_set_text(Measurement *measurement, EntryKind kind, const char *item,
+                          const char *text)
+{
+    Entry *entry = measurement_entry(measurement, kind, item);
+
+    g_free(entry->text);
+    /* Stripped, as it would be on its way back from a file. */
+    entry->text = g_strstrip(text_printable(text));
+}
+
+/* `places` has, for each of our events, its index in `costs` or -1. */
+static void add_costs(Entry *entry, const int *places, const Count *costs)
+{
+    for (guint event = 0; event < EVENT_COUNT; event++) {
+        if (places[event] >= 0) {
+            entry->costs[event] = count_sum(entry->costs[event], costs[places[event]]);
+        }
+    }
+}
+
+static void add_groups(Measurement *measurement, EntryKind kind, const Profile *profile,
+                       const int *places)
+{
+    g_autoptr(Grouping) grouping =
+        grouping_new(profile, kind == ENTRY_HELPER ? BY_HELPER : BY_FUNCTION,
+                     GROUP_PORTABLE | GROUP_FOLD_UNNAMED, NULL);
+
+    for (guint i = 0; grouping && i < grouping->groups->len; i++) {
+        const Group *group = grouping->groups->pdata[i];
+        if (group->cost[0]) {
+            g_autofree char *name = g_strstrip(portable_name(group->name));
+            Entry *entry = measurement_entry(measurement, kind, name);
+            add_costs(entry, places, group->cost);
+            entry->calls = count_sum(entry->calls, kind == ENTRY_HELPER ? group->calls : 0);
+        }
+    }
+}
+
+static void add_descriptions(Measurement *measurement, const Profile *profile)
+{
+    guint64 guest_digest = 0;
+
+    for (guint i = 0; i < profile->setup->len; i++) {
+        const Setting *setting = &g_array_index(profile->setup, Setting, i);
+        measurement_set_text(measurement, ENTRY_SETUP, setting->key, setting->text);
+    }
+    for (guint i = 0; i < profile->guest_files->len; i++) {
+        guest_digest += g_array_index(profile->guest_files, GuestFile, i).digest;
+    }
+    if (profile->guest_files->len) {
+        g_autofree char *text = g_strdup_printf("fnv:%016" G_GINT64_MODIFIER "x", guest_digest);
+        measurement_set_text(measurement, ENTRY_RUN, RUN_GUEST, text);
+    }
+    if (!profile->reproducible && profile->noise->len) {
+        measurement_set_text(measurement, ENTRY_RUN, RUN_NOISE,
+                             g_array_index(profile->noise, Noise, 0).text);
+    }
+}
+
+void measurement_add_profile(Measurement *measurement, const Profile *profile)
+{
+    int places[EVENT_COUNT];
+
+    for (guint event = 0; event < EVENT_COUNT; event++) {
+        places[event] = profile_event(profile, event_names[event]);
+        measurement->events |= (guint)(places[event] >= 0) << event;
+    }
+    add_costs(measurement_entry(measurement, ENTRY_TOTAL, ""), places, profile->totals);
+    for (Phase phase = 0; profile->has_phases && phase < PHASE_COUNT; phase++) {
+        add_costs(measurement_entry(measurement, ENTRY_PHASE, phase_names[phase]), places,
+                  profile->phases[phase]);
+    }
+    add_groups(measurement, ENTRY_HELPER, profile, places);
+    add_groups(measurement, ENTRY_FUNCTION, profile, places);
+    add_descriptions(measurement, profile);
+}
+
+static void prune_kind(Measurement *measurement, EntryKind kind, Count threshold)
+{
+    g_autoptr(GPtrArray) cheap = g_ptr_array_new();
+
+    TREE_FOREACH(node, measurement->entries[kind])
+    {
+        const Entry *entry = g_tree_node_value(node);
+        if (entry->costs[EVENT_IR] > threshold) {
+            continue;
+        }
+        Entry *bound = measurement_entry(measurement, ENTRY_UNLISTED, entry_kind_names[kind]);
+        for (guint event = 0; event < EVENT_COUNT; event++) {
+            bound->costs[event] = MAX(bound->costs[event], entry->costs[event]);
+        }
+        g_ptr_array_add(cheap, g_tree_node_key(node));
+    }
+    for (guint i = 0; i < cheap->len; i++) {
+        g_tree_remove(measurement->entries[kind], cheap->pdata[i]);
+    }
+}
+
+void measurement_prune(Measurement *measurement)
+{
+    Count total = measurement_find(measurement, ENTRY_TOTAL, "")->costs[EVENT_IR];
+
+    prune_kind(measurement, ENTRY_HELPER, total / LISTED_HELPER_PARTS);
+    prune_kind(measurement, ENTRY_FUNCTION, total / LISTED_FUNCTION_PARTS);
+}
+
+Count measurement_count(const Measurement *measurement, const Limit *limit)
+{
+    Count count = measurement_find(measurement, ENTRY_TOTAL, "")->costs[limit->event];
+
+    for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
+        const Entry *entry = measurement_find(measurement, ENTRY_PHASE, phase_names[phase]);
+        if (entry && limit->excluded_phases & 1u << phase) {
+            count -= MIN(count, entry->costs[limit->event]);
+        }
+    }
+    return count;
+}
+
+static int compare_measurements(gconstpointer first, gconstpointer second,
+                                gpointer data G_GNUC_UNUSED)
+{
+    const Measurement *a = first;
+    const Measurement *b = second;
+    int order = strcmp(a->name, b->name);
+
+    order = order ? order : strcmp(a->target, b->target);
+    return order ? order : a->is_against - b->is_against;
+}
+
+MeasurementSet *measurement_set_new(void)
+{
+    return g_tree_new_full(compare_measurements, NULL, NULL, (GDestroyNotify)measurement_free);
+}
+
+Measurement *measurement_set_find(MeasurementSet *set, const char *name, const char *target,
+                                  gboolean is_against)
+{
+    Measurement key = {.name = (char *)name, .target = (char *)target, .is_against = is_against};
+
+    return g_tree_lookup(set, &key);
+}
+
+void measurement_set_add(MeasurementSet *set, Measurement *measurement)
+{
+    g_tree_replace(set, measurement, measurement);
+}

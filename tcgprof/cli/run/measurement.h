@@ -1,0 +1,87 @@
+/*
+ * What `check` remembers of one run of a benchmark. Each Entry is one row of a baseline.
+ * A Measurement owns its entries, and a MeasurementSet its measurements.
+ */
+#ifndef TCGPROF_RUN_MEASUREMENT_H
+#define TCGPROF_RUN_MEASUREMENT_H
+
+#include "run/limit.h"
+
+/* What an entry's item is. The kinds before ENTRY_RUN have costs, and the others have text. */
+typedef enum EntryKind {
+    ENTRY_TOTAL,    /* "" */
+    ENTRY_PHASE,    /* a phase */
+    ENTRY_HELPER,   /* a helper, with its inclusive cost and its calls */
+    ENTRY_FUNCTION, /* a function, with its self cost */
+    ENTRY_UNLISTED, /* "helper" or "function": none that was left out cost more than this */
+    ENTRY_RUN,      /* one of the RUN_ items */
+    ENTRY_SETUP,    /* a key of the profile's setup */
+    ENTRY_KIND_COUNT,
+} EntryKind;
+
+#define RUN_COMMAND "command"
+#define RUN_GUEST "guest"     /* a digest of the guest's code */
+#define RUN_OUTPUT "output"   /* a digest of the standard output */
+#define RUN_NOISE "noise"     /* why the counts may not repeat */
+#define RUN_FAILURE "failure" /* why the run does not count */
+#define RUN_STDERR "stderr"   /* what a failed run said last */
+
+/* Beside the profile's own keys. */
+#define SETUP_FOLDER "folder" /* where the command ran */
+#define SETUP_QEMU_PATH "qemu-path"
+
+extern const char *const entry_kind_names[ENTRY_KIND_COUNT];
+
+typedef struct Entry {
+    char *text;
+    Count calls;
+    Count costs[EVENT_COUNT];
+} Entry;
+
+typedef struct Measurement {
+    char *name;
+    char *target;
+    gboolean is_against;              /* of the build given to --against */
+    guint events;                     /* a bit for each event that was counted */
+    guint line;                       /* its first, if it came from a file */
+    GTree *entries[ENTRY_KIND_COUNT]; /* item -> Entry */
+} Measurement;
+
+Measurement *measurement_new(const char *name, const char *target, gboolean is_against);
+void measurement_free(Measurement *measurement);
+
+/* NULL if there is none. */
+const Entry *measurement_find(const Measurement *measurement, EntryKind kind, const char *item);
+const char *measurement_text(const Measurement *measurement, EntryKind kind, const char *item);
+
+/* Finds the entry, or adds it with no cost. */
+Entry *measurement_entry(Measurement *measurement, EntryKind kind, const char *item);
+
+/* Keeps a printable copy of `text`. */
+void measurement_set_text(Measurement *measurement, EntryKind kind, const char *item,
+                          const char *text);
+
+/* Takes the totals, the phases, every helper and function, the setup and the noise. */
+void measurement_add_profile(Measurement *measurement, const Profile *profile);
+
+/* Leaves out the helpers and functions that are too cheap to belong in a baseline. */
+void measurement_prune(Measurement *measurement);
+
+/* The count that `limit` is about. */
+Count measurement_count(const Measurement *measurement, const Limit *limit);
+
+/* Keys and values are both the Measurement, sorted by name, target and build. */
+typedef GTree MeasurementSet;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MeasurementSet, g_tree_unref)
+
+MeasurementSet *measurement_set_new(void);
+Measurement *measurement_set_find(MeasurementSet *set, const char *name, const char *target,
+                                  gboolean is_against);
+
+/* Takes `measurement` over, in place of any earlier one of the same benchmark and build. */
+void measurement_set_add(MeasurementSet *set, Measurement *measurement);
+
+#define TREE_FOREACH(node, tree) \
+    for (GTreeNode *node = g_tree_node_first(tree); node; node = g_tree_node_next(node))
+
+#endif

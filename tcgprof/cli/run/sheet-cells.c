@@ -1,0 +1,86 @@
+/* Single cells of a sheet: reading counts, and writing text. */
+#include "run/sheet.h"
+
+#include <csv.h>
+#include <string.h>
+
+#include "profile/error.h"
+
+#define FORMULA_STARTS "=+-@'"
+
+/* The digits of 1,234,567 or 1.234.567,00 and the like; NULL if `text` is no whole number. */
+static char *whole_number_digits(const char *text)
+{
+    static GRegex *whole_number;
+    g_autoptr(GMatchInfo) match = NULL;
+
+    if (*text && text[strspn(text, "0123456789")] == '\0') {
+        return g_strdup(text);
+    }
+    if (!whole_number) {
+        whole_number = g_regex_new("^([1-9][0-9]{0,2}([,.'_ \\x{a0}\\x{202f}\\x{2019}])[0-9]{3}"
+                                   "(?:\\2[0-9]{3})*|[0-9]+)(?:[.,]00?)?$",
+                                   0, 0, NULL);
+    }
+    if (!g_regex_match(whole_number, text, 0, &match)) {
+        return NULL;
+    }
+    char *digits = g_match_info_fetch(match, 1);
+    char *end = digits;
+    for (const char *byte = digits; *byte; byte++) {
+        if (g_ascii_isdigit(*byte)) {
+            *end++ = *byte;
+        }
+    }
+    *end = '\0';
+    return digits;
+}
+
+gboolean sheet_parse_count(const char *text, Count *count, GError **error)
+{
+    g_autofree char *digits = whole_number_digits(text);
+
+    if (!digits && g_regex_match_simple("^[0-9.,]+[eE][-+]?[0-9]+$", text, 0, 0)) {
+        return fail(error,
+                    "'%s' has been rounded, probably by a spreadsheet: restore all its digits",
+                    text);
+    }
+    if (!digits) {
+        return fail(error, "'%s' is not a whole number", text);
+    }
+    if (!g_ascii_string_to_unsigned(digits, 10, 0, COUNT_MAX, count, NULL)) {
+        return fail(error, "'%s' is too large to be a count", text);
+    }
+    return TRUE;
+}
+
+static gboolean needs_guard(const char *text)
+{
+    return *text && strchr(FORMULA_STARTS, *text);
+}
+
+void sheet_append_cell(GString *out, const char *text)
+{
+    g_autofree char *cell = g_strconcat(needs_guard(text) ? "'" : "", text, NULL);
+
+    /* libcsv quotes every cell that it writes, which would make a baseline hard to review. */
+    if (*cell == '#' || strpbrk(cell, ",;\"\t\r\n")) {
+        gsize start = out->len;
+        gsize size = csv_write(NULL, 0, cell, strlen(cell));
+        g_string_set_size(out, start + size);
+        csv_write(out->str + start, size, cell, strlen(cell));
+    } else {
+        g_string_append(out, cell);
+    }
+    g_string_append_c(out, ',');
+}
+
+void sheet_end_row(GString *out)
+{
+    out->str[out->len - 1] = '\n';
+}
+
+const char *sheet_unguard(const char *cell)
+{
+    return *cell == '\'' && needs_guard(cell + 1) ? cell + 1 : cell;
+}

@@ -1,0 +1,38 @@
+/*
+ * CSV files that people edit, by hand or in a spreadsheet.
+ *
+ * The header is the first row that has every required column, split at commas, semicolons or tabs.
+ * What is above it is ignored, as are unknown columns, empty rows and lines that start with "# ".
+ * Every error starts with "FILE:LINE: ".
+ */
+#ifndef TCGPROF_RUN_SHEET_H
+#define TCGPROF_RUN_SHEET_H
+
+#include "profile/profile.h"
+
+typedef struct SheetLayout {
+    const char *const *columns; /* matched in any case and order */
+    guint n_columns;
+    guint n_required; /* the first so many */
+} SheetLayout;
+
+/* `cells` has one trimmed text per column of the layout, and "" where the file has none. */
+typedef gboolean (*SheetRowFunc)(const char *const *cells, guint line, gpointer data,
+                                 GError **error);
+
+gboolean sheet_read(const char *path, const SheetLayout *layout, SheetRowFunc take_row,
+                    gpointer data, GError **error);
+
+/* A whole number, perhaps with thousands separators. One that has been rounded is refused. */
+gboolean sheet_parse_count(const char *text, Count *count, GError **error);
+
+/* Appends a cell and a comma. A text that a spreadsheet would run gets a leading apostrophe. */
+void sheet_append_cell(GString *out, const char *text);
+
+/* Turns the last cell's comma into a line end. */
+void sheet_end_row(GString *out);
+
+/* A cell without the apostrophe that sheet_append_cell() gave it; points into `cell`. */
+const char *sheet_unguard(const char *cell);
+
+#endif

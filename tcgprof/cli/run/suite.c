@@ -1,0 +1,201 @@
+#include "run/suite.h"
+
+#include <string.h>
+
+#include "output/outcome.h"
+#include "profile/error.h"
+#include "profile/text.h"
+#include "run/sheet.h"
+
+enum {
+    SUITE_NAME,
+    SUITE_COMMAND,
+    SUITE_TARGET,
+    SUITE_LIMIT,
+};
+
+static const char *const suite_columns[] = {"name", "command", "target", "limit"};
+static const SheetLayout suite_layout = {suite_columns, G_N_ELEMENTS(suite_columns), 2};
+
+typedef struct SuiteReader {
+    Suite *suite;
+    const Limit *limit;
+} SuiteReader;
+
+static void benchmark_free(gpointer data)
+{
+    Benchmark *benchmark = data;
+
+    g_free(benchmark->name);
+    g_free(benchmark->target);
+    g_free(benchmark->label);
+    g_strfreev(benchmark->argv);
+    g_free(benchmark);
+}
+
+void suite_free(Suite *suite)
+{
+    g_free(suite->path);
+    g_free(suite->folder);
+    g_ptr_array_unref(suite->benchmarks);
+    g_hash_table_unref(suite->by_label);
+    g_free(suite);
+}
+
+static gboolean check_identity(const Suite *suite, const Benchmark *benchmark, GError **error)
+{
+    const Benchmark *twin = g_hash_table_lookup(suite->by_label, benchmark->label);
+    g_autofree char *printable = text_printable(benchmark->name);
+    const char *target = benchmark->target;
+
+    if (!*benchmark->name) {
+        return fail(error, "the row has no name: give it one");
+    }
+    if (strcmp(printable, benchmark->name) != 0) {
+        return fail(error, "the name '%s' has a line break or control character: remove it",
+                    printable);
+    }
+    if (target[strspn(target, G_CSET_a_2_z G_CSET_DIGITS "_-")] != '\0') {
+        return fail(error, "'%s' is not a target: write what follows qemu-, such as aarch64",
+                    target);
+    }
+    if (twin) {
+        return fail(error, "'%s' is a duplicate of line %u: rename or remove one", benchmark->label,
+                    twin->line);
+    }
+    return TRUE;
+}
+
+static gboolean parse_command(Benchmark *benchmark, const char *command, GError **error)
+{
+    static const char *const operators[] = {"|", "||", "&&", ";",    "<",
+                                            ">", ">>", "2>", "2>&1", NULL};
+
+    if (!*command) {
+        return fail(error, "'%s' has no command: add one, or start the line with \"# \"",
+                    benchmark->label);
+    }
+    if (strpbrk(command, "\r\n")) {
+        return fail(error, "the command runs over several lines: is a closing quote missing?");
+    }
+    if (!g_shell_parse_argv(command, NULL, &benchmark->argv, error)) {
+        g_prefix_error(error, "the command cannot be split into words: ");
+        return FALSE;
+    }
+    for (char **word = benchmark->argv; *word; word++) {
+        g_autofree char *bare = g_strconcat(" ", *word, NULL);
+        if (g_strv_contains(operators, *word) && strstr(command, bare)) {
+            return fail(error,
+                        "no shell runs the command, so '%s' would be an argument: quote it, "
+                        "or use sh -c",
+                        *word);
+        }
+    }
+    return TRUE;
+}
+
+static gboolean take_benchmark(const char *const *cells, guint line, gpointer data, GError **error)
+{
+    const SuiteReader *reader = data;
+    Benchmark *benchmark = g_new0(Benchmark, 1);
+
+    g_ptr_array_add(reader->suite->benchmarks, benchmark);
+    benchmark->name = g_strdup(cells[SUITE_NAME]);
+    benchmark->target = g_ascii_strdown(cells[SUITE_TARGET], -1);
+    benchmark->label = benchmark_label(benchmark->name, benchmark->target);
+    benchmark->limit = *reader->limit;
+    benchmark->line = line;
+    if (!check_identity(reader->suite, benchmark, error)) {
+        return FALSE;
+    }
+    g_hash_table_insert(reader->suite->by_label, benchmark->label, benchmark);
+    return parse_command(benchmark, cells[SUITE_COMMAND], error) &&
+           limit_parse(&benchmark->limit, cells[SUITE_LIMIT], error);
+}
+
+Suite *suite_read(const char *path, const Limit *limit, GError **error)
+{
+    g_autoptr(Suite) suite = g_new(Suite, 1);
+    SuiteReader reader = {suite, limit};
+
+    suite->path = g_strdup(path);
+    suite->folder = g_path_get_dirname(path);
+    suite->benchmarks = g_ptr_array_new_with_free_func(benchmark_free);
+    suite->by_label = g_hash_table_new(g_str_hash, g_str_equal);
+    if (!sheet_read(path, &suite_layout, take_benchmark, &reader, error)) {
+        return NULL;
+    }
+    if (!suite->benchmarks->len) {
+        fail(error, "%s:1: the suite has no benchmarks: add a row under the header", path);
+        return NULL;
+    }
+    return g_steal_pointer(&suite);
+}
+
+gboolean selection_parse_shard(Selection *selection, const char *text, GError **error)
+{
+    g_auto(GStrv) numbers = g_strsplit(text, "/", 2);
+    guint64 shard;
+    guint64 n_shards;
+
+    if (g_strv_length(numbers) != 2 ||
+        !g_ascii_string_to_unsigned(numbers[1], 10, 1, G_MAXINT, &n_shards, NULL) ||
+        !g_ascii_string_to_unsigned(numbers[0], 10, 1, n_shards, &shard, NULL)) {
+        return fail(error, "--shard takes I/N with I from 1 to N, such as 1/3, not '%s'", text);
+    }
+    selection->shard = shard;
+    selection->n_shards = n_shards;
+    return TRUE;
+}
+
+static gboolean pattern_matches(const char *pattern, const char *name, const char *target)
+{
+    g_autofree char *label = benchmark_label(name, target);
+
+    return g_pattern_match_simple(pattern, name) || g_pattern_match_simple(pattern, target) ||
+           g_pattern_match_simple(pattern, label);
+}
+
+gboolean selection_matches(const Selection *selection, const char *name, const char *target)
+{
+    for (char **pattern = selection->patterns; pattern && *pattern; pattern++) {
+        if (pattern_matches(*pattern, name, target)) {
+            return TRUE;
+        }
+    }
+    return !selection->patterns;
+}
+
+static gboolean check_pattern(const Suite *suite, const char *pattern, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+
+    for (guint i = 0; i < suite->benchmarks->len; i++) {
+        const Benchmark *benchmark = suite->benchmarks->pdata[i];
+        if (pattern_matches(pattern, benchmark->name, benchmark->target)) {
+            return TRUE;
+        }
+        g_ptr_array_add(names, benchmark->name);
+    }
+    g_autofree char *hint = suggestion(pattern, (const char *const *)names->pdata, names->len);
+    return fail(error, "--only '%s' matches no name or target in %s%s", pattern, suite->path, hint);
+}
+
+GPtrArray *suite_select(const Suite *suite, const Selection *selection, GError **error)
+{
+    for (char **pattern = selection->patterns; pattern && *pattern; pattern++) {
+        if (!check_pattern(suite, *pattern, error)) {
+            return NULL;
+        }
+    }
+    GPtrArray *chosen = g_ptr_array_new();
+    guint matches = 0;
+    for (guint i = 0; i < suite->benchmarks->len; i++) {
+        Benchmark *benchmark = suite->benchmarks->pdata[i];
+        if (selection_matches(selection, benchmark->name, benchmark->target) &&
+            (!selection->n_shards || matches++ % selection->n_shards == selection->shard - 1)) {
+            g_ptr_array_add(chosen, benchmark);
+        }
+    }
+    return chosen;
+}

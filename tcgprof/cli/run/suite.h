@@ -1,0 +1,47 @@
+/* A suite: the benchmarks of one CSV file. A name and a target together identify a benchmark. */
+#ifndef TCGPROF_RUN_SUITE_H
+#define TCGPROF_RUN_SUITE_H
+
+#include "run/limit.h"
+
+typedef struct Benchmark {
+    char *name;
+    char *target; /* "" if the command runs as it is */
+    char *label;  /* NAME@TARGET, or NAME */
+    char **argv;
+    Limit limit;
+    guint line;
+} Benchmark;
+
+typedef struct Suite {
+    char *path;
+    char *folder;          /* where its commands run */
+    GPtrArray *benchmarks; /* Benchmark, in the file's order; never empty */
+    GHashTable *by_label;
+} Suite;
+
+/* `limit` supplies whatever a row's own limit does not say. */
+Suite *suite_read(const char *path, const Limit *limit, GError **error);
+void suite_free(Suite *suite);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suite, suite_free)
+
+/* Which benchmarks to run. Zero selects all. */
+typedef struct Selection {
+    char **patterns; /* with * and ?, for a name, a target or a label */
+    guint shard;     /* from 1 to n_shards */
+    guint n_shards;
+} Selection;
+
+/* Reads "I/N". */
+gboolean selection_parse_shard(Selection *selection, const char *text, GError **error);
+
+/* Whether the patterns, if there are any, select this name and target. */
+gboolean selection_matches(const Selection *selection, const char *name, const char *target);
+
+/*
+ * The chosen benchmarks, which the suite still owns. A pattern that matches nothing is an error,
+ * but a shard may be empty.
+ */
+GPtrArray *suite_select(const Suite *suite, const Selection *selection, GError **error);
+
+#endif

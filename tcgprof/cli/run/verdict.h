@@ -1,0 +1,14 @@
+/* Judging one benchmark: is it over its limit, what moved, and can the two runs be compared? */
+#ifndef TCGPROF_RUN_VERDICT_H
+#define TCGPROF_RUN_VERDICT_H
+
+#include "output/outcome.h"
+#include "run/measurement.h"
+
+/* `old` is NULL for a benchmark that has nothing to be compared with. */
+Outcome *verdict_judge(const Measurement *old, const Measurement *new, const Limit *limit);
+
+/* For a row of the baseline that the suite lacks. */
+Outcome *verdict_missing(const Measurement *old);
+
+#endif

@@ -1,0 +1,106 @@
+#!/usr/bin/env bats
+# check on real QEMUs. REPEATS=20 makes the first test longer.
+
+bats_require_minimum_version 1.5.0
+load ../common
+
+setup_file() {
+    cd "$BATS_FILE_TMPDIR" || return
+    mkdir perf build
+    cp "$(guest x86_64 pictures/halves)" perf/
+    cp "$(part qemu-debug)" build/
+    printf '%s\n' name,target,command 'multiply,x86_64,halves 50000 0' \
+        'divide,x86_64,halves 0 50000' 'both,x86_64,halves 20000 20000' >perf/suite.csv
+    check --baseline baseline.csv --update --qemu-dir build
+}
+
+setup() {
+    cd "$BATS_FILE_TMPDIR" || return
+}
+
+check() {
+    timeout -s KILL 300 "$TCGPROF" check perf/suite.csv --keep "$BATS_TEST_TMPDIR/kept" "$@"
+}
+
+@test "an unchanged QEMU counts exactly the same, with -j1 and -j2" {
+    local jobs
+    for _ in $(seq "${REPEATS:-1}"); do
+        for jobs in 1 2; do
+            run -0 --separate-stderr check --baseline baseline.csv --qemu-dir build --limit 0 \
+                -j "$jobs" --format json
+            jq -e '[.benchmarks[] | .change, .differences, .notes] | flatten == [0, 0, 0]' \
+                <<<"$output"
+        done
+    done
+}
+
+@test "a clone in another folder passes, and the changed path is named" {
+    mkdir "$BATS_TEST_TMPDIR/another-clone"
+    cp -r perf build baseline.csv "$BATS_TEST_TMPDIR/another-clone"
+    cd "$BATS_TEST_TMPDIR/another-clone"
+    run -0 check --baseline baseline.csv --qemu-dir build --only multiply
+    [[ $output == *"folder: it was '$BATS_FILE_TMPDIR/perf' and is '$PWD/perf'"* ]]
+}
+
+@test "four more instructions in a helper fail with status 1, and three shards say the same" {
+    local slow shard out=$BATS_TEST_TMPDIR
+    slow=$(part qemu-slow)
+    run -1 check --baseline baseline.csv --qemu-dir "$slow" --report json="$out/whole.json" \
+        --save "$out/whole.csv"
+    grep -m1 -A1 '^cause' <<<"$output" |
+        grep -E '^helper_mulsd +helper .* \+200,000 +\+4.00 in each of 50,000 calls'
+    jq -e '[.benchmarks[].verdict] == ["regressed", "ok", "regressed"]' "$out/whole.json"
+
+    for shard in 1 2 3; do
+        check --qemu-dir "$slow" --shard "$shard/3" --save "$out/shard-$shard.csv"
+        [[ $(grep -c ',total,' "$out/shard-$shard.csv") == 1 ]]
+    done
+    run -1 check --baseline baseline.csv --combine "$out"/shard-*.csv --save "$out/combined.csv" \
+        --report json="$out/combined.json"
+    cmp "$out/whole.csv" "$out/combined.csv"
+    diff <(jq 'del(.benchmarks[].profile)' "$out/whole.json") \
+        <(jq 'del(.benchmarks[].profile)' "$out/combined.json")
+}
+
+@test "--against needs no baseline, takes a binary of any name, and its page leads to the diff" {
+    local out=$BATS_TEST_TMPDIR
+    cp "$(part qemu-slow)" "$out/candidate"
+    run -1 check --against build --qemu-dir "$out/candidate" --only multiply -j2 \
+        --report html="$out/suite.html"
+    grep -A1 '^cause' <<<"$output" | grep -E '^helper_mulsd +helper .* \+200,000 '
+    callgrind_annotate "$out/kept/callgrind.out.multiply@x86_64.old" | grep helper_mulsd
+    node "$BATS_TEST_DIRNAME/page.mjs" suite "$out/suite.html"
+}
+
+# commit SUBJECT PART SOURCE: a QEMU whose build compiles SOURCE, and takes its binary from PART.
+commit() {
+    printf 'all:\n\tcc -fsyntax-only ../source.c\n\tcp %s .\n' "$(part "$2")" >build/Makefile
+    echo "$3 /* $1 */" >source.c
+    git add source.c build/Makefile
+    git -c user.name=test -c user.email=test@example.invalid commit -qm "$1"
+}
+
+@test "the documented bisect script finds the commit, passing over one that does not build" {
+    local good slow
+    cd "$BATS_TEST_TMPDIR"
+    cp -r "$BATS_FILE_TMPDIR/perf" .
+    sed -n '/^# bisect.sh/,/^```/p' "$SRC/docs/ci.md" | sed '$d' >bisect.sh
+    git init -q qemu
+    cd qemu
+    mkdir build
+    commit good qemu-debug 'int a;'
+    good=$(git rev-parse HEAD)
+    make -C build
+    "$TCGPROF" check ../perf/suite.csv --baseline ../good.csv --qemu-dir build --only multiply \
+        --update
+    commit tidy qemu-debug 'int a;'
+    commit broken qemu-debug 'int a'
+    commit mended qemu-debug 'int a;'
+    commit slow qemu-slow 'int a;'
+    slow=$(git rev-parse HEAD)
+
+    git bisect start HEAD "$good"
+    PATH=$BUILD/bin:$PATH git bisect run sh ../bisect.sh multiply
+    [[ $(git rev-parse refs/bisect/bad) == "$slow" ]]
+    git bisect log | grep '^# skip: .* broken$'
+}

@@ -1,0 +1,95 @@
+#!/usr/bin/env bats
+# watch, in a real terminal: a tmux server of the test's own.
+
+bats_require_minimum_version 1.5.0
+load ../common
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    qemu=$(part qemu-debug)
+    halves=$(guest x86_64 pictures/halves)
+}
+
+teardown() {
+    [[ ! -S socket ]] || terminal kill-server
+}
+
+terminal() {
+    tmux -S socket -f /dev/null "$@" 3>&-
+}
+
+# await PATTERN: until a line of the screen matches
+await() {
+    for _ in {1..600}; do
+        terminal capture-pane -p >screen
+        ! grep -qE "$1" screen || return 0
+        sleep 0.1
+    done
+    cat screen
+    return 1
+}
+
+start_watching() {
+    cat >session <<END
+echo 'what was there before'
+stty -g >before
+'$TCGPROF' watch --interval 0.2 --duration 90 -- '$qemu' '$halves' 20000 -1
+status=\$?
+stty -g >after
+echo "status \$status"
+sleep 100
+END
+    terminal new-session -d -x 100 -y 30 sh session
+    await 'float64_div'
+}
+
+assert_sane_and_saved() {
+    await '^status 0$'
+    grep -x 'what was there before' screen
+    cmp before after
+    [[ $(terminal display -p '#{alternate_on} #{cursor_flag} #{wrap_flag}') == '0 1 1' ]]
+    "$TCGPROF" export callgrind.out.tcgprof | grep ';jit:second_half;helper_divsd '
+}
+
+@test "keys choose the view, and q saves the profile and leaves the terminal sane" {
+    start_watching
+    terminal send-keys g
+    await '100.00% .* jit:second_half$'
+    grep -E '^last [0-9.]+ s: ' screen
+    grep -E '^init +0 +0.00%' screen
+    run -1 grep jit:first_half screen
+    terminal send-keys wh
+    await ' 20,000 +helper_mulsd$'
+    grep '^whole run' screen
+    terminal send-keys q
+    assert_sane_and_saved
+}
+
+@test "the view follows a resize, and Ctrl-C leaves the terminal sane" {
+    start_watching
+    terminal send-keys w
+    await '^whole run'
+    terminal resize-window -x 60 -y 10
+    await 'float64_div'
+    head -n 1 screen | grep '^running: '
+    run -1 grep '^dispatch' screen
+    terminal resize-window -x 100 -y 30
+    await '^dispatch'
+    terminal send-keys C-c
+    assert_sane_and_saved
+}
+
+@test "watching does not change the counts" {
+    "$TCGPROF" record -o recorded -- "$qemu" "$halves" 1500000 1500000 </dev/null >out 2>errors
+    "$TCGPROF" watch -o watched --interval 0.1 -- "$qemu" "$halves" 1500000 1500000 >views
+    (($(grep -c '^running: ' views) >= 2))
+    grep -x 'both halves done' views
+    cmp recorded watched
+}
+
+@test "--duration stops a program that is blocked, and a failure gives status 3" {
+    run -0 timeout -s KILL 60 "$TCGPROF" watch --duration 3 -- sleep 100
+    [[ $output == *'stopped, and saved callgrind.out.tcgprof'* ]]
+    run -3 "$TCGPROF" watch -- "$halves"
+    [[ $output == *'exited with status 2'* ]]
+}
