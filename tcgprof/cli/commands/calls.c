@@ -2,6 +2,7 @@
 #include "commands/arguments.h"
 
 #include "output/terminal.h"
+#include "profile/text.h"
 #include "profile/tree.h"
 
 #define MAX_INDENTED_DEPTH 100
@@ -51,17 +52,18 @@ static Table *new_table(const Report *report, const char *title)
 static void add_row(Table *table, const Report *report, const char *relation, const Branch *branch)
 {
     int indent = 2 * (CLAMP((int)branch->depth, 1, MAX_INDENTED_DEPTH) - 1);
+    gboolean is_share = branch->depth <= 1 || report->profile->contexts->len > 0;
 
     table_add_text(table, relation);
     table_add_count(table, branch->depth);
-    table_add_percent(table, branch->cost, report->cost);
+    table_add_percent(table, branch->cost, is_share ? report->cost : 0);
     table_add_count(table, branch->cost);
     table_add_count(table, branch->calls);
     table_add_ratio(table, branch->cost, branch->is_recursive ? 0 : branch->calls);
     table_add_text(table, branch->function->name);
     table_add_textf(table, "%*s%s%s", indent, "", branch->function->name,
                     branch->is_recursive ? " (recursive)" : "");
-    table_add_text(table, branch->function->file);
+    table_add_text(table, function_home(branch->function));
 }
 
 static void add_tree(Table *table, const Report *report, const Options *options,
@@ -121,10 +123,10 @@ static void print_for_people(const Report *report, const Options *options)
     g_autofree char *inclusive = count_to_text(report->cost);
     g_autofree char *self = count_to_text(sum.cost);
     g_autofree char *calls = count_to_text(sum.calls);
+    g_autofree char *home = text_tidy_path(function_home(sum.function));
 
     write_heading(report->format, stdout, "%s%s in %s", sum.function->name,
-                  report->functions->len > 1 ? " and its other parts," : "",
-                  function_home(sum.function));
+                  report->functions->len > 1 ? " and its other parts," : "", home);
     write_prose(report->format, stdout, "%s %s inclusive (%.2f%% of the run), %s self, %s call%s",
                 inclusive, report->profile->events[report->event],
                 total ? 100.0 * (double)report->cost / (double)total : 0, self, calls,

@@ -209,16 +209,6 @@ static json_t *costs_to_json(const Profile *profile, const Count *costs)
     return object;
 }
 
-static json_t *texts_to_json(const GPtrArray *texts)
-{
-    json_t *array = json_array();
-
-    for (guint i = 0; i < texts->len; i++) {
-        json_array_append_new(array, json_string(texts->pdata[i]));
-    }
-    return array;
-}
-
 static json_t *run_to_json(const Profile *profile)
 {
     json_t *noise = json_array();

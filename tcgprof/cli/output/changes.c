@@ -97,16 +97,16 @@ static Table *new_people_table(const Changes *changes, const Section *section)
     Table *table = table_new();
 
     table_add_column(table, NULL, "change", COLUMN_NUMBER);
-    table_add_column(table, NULL, "%", COLUMN_NUMBER);
     if (is_split(changes, section)) {
         g_autofree char *more = g_strconcat("more ", section->calls_title, NULL);
         g_autofree char *dearer = g_strconcat("dearer ", section->calls_title, NULL);
-        const char *const titles[] = {more, dearer, "old each", "new each", section->calls_title};
+        const char *const titles[] = {more, dearer, "cost of each", "%", section->calls_title};
         for (guint i = 0; i < G_N_ELEMENTS(titles); i++) {
             table_add_column(table, NULL, titles[i], COLUMN_NUMBER);
             table_mark_optional(table);
         }
     } else {
+        table_add_column(table, NULL, "%", COLUMN_NUMBER);
         for (guint i = 0; i < changes->n_profiles; i++) {
             g_autofree char *label = label_of(changes, i);
             table_add_column(table, NULL, label, COLUMN_NUMBER);
@@ -118,28 +118,50 @@ static Table *new_people_table(const Changes *changes, const Section *section)
     return table;
 }
 
-static void add_people_row(Table *table, const Changes *changes, const Section *section,
-                           const Change *change)
+static void add_percent(Table *table, const Changes *changes, const Change *change)
 {
-    table_add_delta(table, change->delta);
     if (change->cost[0] == 0 && change->delta > 0) {
         table_add_text(table, "new");
     } else {
         table_add_percent_change(table, change->cost[0], change->cost[changes->n_profiles - 1]);
     }
+}
+
+static void add_cost_of_each(Table *table, const Change *change)
+{
+    char each[2][32] = {"-", "-"};
+
+    for (guint i = 0; i < G_N_ELEMENTS(each); i++) {
+        if (change->calls[i] > 0) {
+            g_snprintf(each[i], sizeof(each[i]), "%.1f",
+                       (double)change->cost[i] / (double)change->calls[i]);
+        }
+    }
+    if (change->calls[0] > 0 || change->calls[1] > 0) {
+        table_add_textf(table, "%s -> %s", each[0], each[1]);
+    } else {
+        table_add_empty(table);
+    }
+}
+
+static void add_people_row(Table *table, const Changes *changes, const Section *section,
+                           const Change *change)
+{
+    table_add_delta(table, change->delta);
     if (is_split(changes, section)) {
         table_add_delta(table, from_calls(changes, change));
         table_add_delta(table, change->delta - from_calls(changes, change));
-        table_add_ratio(table, change->cost[0], change->calls[0]);
-        table_add_ratio(table, change->cost[1], change->calls[1]);
+        add_cost_of_each(table, change);
+        add_percent(table, changes, change);
         table_add_count(table, change->calls[1]);
     } else {
+        add_percent(table, changes, change);
         for (guint i = 0; i < changes->n_profiles; i++) {
             table_add_count(table, change->cost[i]);
         }
     }
     table_add_text(table, change->name);
-    table_add_text(table, change->where);
+    table_add_text(table, change->group ? group_home(change->group) : NULL);
 }
 
 static void add_rest(Table *table, guint n_rows, gint64 delta)

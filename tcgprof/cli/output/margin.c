@@ -8,8 +8,9 @@
 #include "profile/source.h"
 #include "profile/text.h"
 
-static void begin_section(Margin *margin, const char *heading, gboolean is_source)
+static void begin_section(Margin *margin, const char *path, gboolean is_source)
 {
+    g_autofree char *heading = text_tidy_path(path);
     gboolean is_guest = margin->annotation->is_guest;
 
     write_gap(margin->format, margin->out);
@@ -92,9 +93,7 @@ static void add_call(Margin *margin, const Spot *spot, const SpotCall *call, gbo
 
     if (format_is_for_people(margin->format)) {
         g_autofree char *count = count_to_text(call->count);
-        g_autofree char *text = g_strdup_printf("  -> %s, %s call%s, %.1f each", call->callee->name,
-                                                count, call->count == 1 ? "" : "s",
-                                                (double)call->cost / (double)MAX(call->count, 1));
+        g_autofree char *text = g_strdup_printf("  -> %s (%sx)", call->callee->name, count);
         add_remark(table, text);
         return;
     }

@@ -13,8 +13,11 @@ typedef enum Field {
     FIELD_GI,
     FIELD_PER_GI,
     FIELD_BLOCK, /* a count in the group's Block */
+    FIELD_EXITS,
     FIELD_NAME,
     FIELD_WHERE,
+    FIELD_HOME,
+    FIELD_OBJECT,
     FIELD_USER,
 } Field;
 
@@ -49,14 +52,19 @@ typedef struct Slot {
     {                                           \
         field, key, key, COLUMN_PATH, ALWAYS, 0 \
     }
-#define MAX_SLOTS 12
+#define MAX_SLOTS 12 /* one more than the longest list */
 
+#define FILE_SLOTS                                                                       \
+    TEXT(FIELD_WHERE, "file", NULL, ALWAYS), TEXT(FIELD_OBJECT, "object", NULL, ALWAYS), \
+    {                                                                                    \
+        FIELD_HOME, NULL, "file", COLUMN_PATH, ALWAYS, 0                                 \
+    }
 #define INCLUSIVE_SLOTS                                                        \
     NUMBER(FIELD_INCLUSIVE_PERCENT, "inclusive_percent", "incl. %", IF_ASKED), \
         NUMBER(FIELD_INCLUSIVE, "inclusive", "inclusive", IF_ASKED)
 #define FUNCTION_SLOTS                                               \
     INCLUSIVE_SLOTS, NUMBER(FIELD_CALLS, "calls", "calls", IF_ROOM), \
-        TEXT(FIELD_NAME, "function", "function", ALWAYS), PATH(FIELD_WHERE, "file")
+        TEXT(FIELD_NAME, "function", "function", ALWAYS), FILE_SLOTS
 #define GUEST_SLOTS                                                       \
     NUMBER(FIELD_SELF, "own", "own code", IF_ROOM),                       \
         NUMBER(FIELD_CALLED, "helpers", "helpers", IF_ROOM),              \
@@ -79,7 +87,7 @@ static const Slot slots[BY_COUNT][MAX_SLOTS] = {
     [BY_HELPER] = {NUMBER(FIELD_SELF, "self", "self", IF_ASKED),
                    NUMBER(FIELD_CALLS, "calls", "calls", IF_ROOM),
                    NUMBER(FIELD_PER_CALL, "per_call", "per call", IF_ROOM),
-                   TEXT(FIELD_NAME, "helper", "helper", ALWAYS), PATH(FIELD_WHERE, "file")},
+                   TEXT(FIELD_NAME, "helper", "helper", ALWAYS), FILE_SLOTS},
     [BY_GUEST] = {GUEST_SLOTS, TEXT(FIELD_NAME, "function", "function", ALWAYS),
                   PATH(FIELD_WHERE, "file")},
     [BY_GUEST_OBJECT] = {GUEST_SLOTS, PATH(FIELD_NAME, "file")},
@@ -93,11 +101,11 @@ static const Slot slots[BY_COUNT][MAX_SLOTS] = {
     [BY_BLOCK] = {NUMBER(FIELD_CALLS, "executions", "executions", ALWAYS),
                   BLOCK(insns, "guest_instructions", "insns", IF_ROOM),
                   BLOCK(guest_bytes, "guest_bytes", NULL, ALWAYS),
-                  BLOCK(host_bytes, "host_bytes", "host bytes", IF_ROOM),
+                  BLOCK(host_bytes, "host_bytes", "bytes", IF_ROOM),
+                  NUMBER(FIELD_EXITS, NULL, "chain/look/loop", IF_ROOM),
                   BLOCK(translations, "translations", "made", IF_ROOM),
-                  BLOCK(chained, "chained", "chained", IF_ROOM),
-                  BLOCK(lookup, "lookup", "look-up", IF_ROOM),
-                  BLOCK(main_loop, "main_loop", "main loop", IF_ROOM),
+                  BLOCK(chained, "chained", NULL, ALWAYS), BLOCK(lookup, "lookup", NULL, ALWAYS),
+                  BLOCK(main_loop, "main_loop", NULL, ALWAYS),
                   TEXT(FIELD_NAME, "block", "block", ALWAYS), PATH(FIELD_WHERE, "file")},
 };
 
@@ -138,6 +146,14 @@ static void add_columns(Table *table, const Ranking *ranking)
     }
 }
 
+static void add_exits(Table *table, const Block *block)
+{
+    double percent = 100.0 / (double)MAX(block->executions, 1);
+
+    table_add_textf(table, "%.0f/%.0f/%.0f%%", percent * (double)block->chained,
+                    percent * (double)block->lookup, percent * (double)block->main_loop);
+}
+
 static void add_field(Table *table, const Ranking *ranking, const Slot *slot, const Group *group)
 {
     const Profile *profile = ranking->grouping->profile;
@@ -172,6 +188,12 @@ static void add_field(Table *table, const Ranking *ranking, const Slot *slot, co
         return table_add_text(table, group->name);
     case FIELD_WHERE:
         return table_add_text(table, group->where);
+    case FIELD_EXITS:
+        return add_exits(table, group->block);
+    case FIELD_HOME:
+        return table_add_text(table, group_home(group));
+    case FIELD_OBJECT:
+        return table_add_text(table, group->function->object);
     case FIELD_USER:
         return table_add_text(table, group->function->name);
     case FIELD_END:

@@ -97,7 +97,7 @@ static Table *functions_to_table(const Comparison *functions)
         table_add_count(table, least);
         table_add_count(table, least + change->spread);
         table_add_text(table, change->name);
-        table_add_text(table, change->where);
+        table_add_text(table, group_home(change->group));
     }
     return table;
 }
@@ -105,15 +105,11 @@ static Table *functions_to_table(const Comparison *functions)
 static void write_json(const Spread *spread, const Table *runs, const Table *functions, FILE *out)
 {
     json_t *document = document_new();
-    json_t *causes = json_array();
 
-    for (guint i = 0; i < spread->causes->len; i++) {
-        json_array_append_new(causes, json_string(spread->causes->pdata[i]));
-    }
     json_object_set_new(document, "stable", json_boolean(!spread->functions));
     json_object_set_new(document, "rows", table_to_json(runs));
     json_object_set_new(document, "varied", table_to_json(functions));
-    json_object_set_new(document, "causes", causes);
+    json_object_set_new(document, "causes", texts_to_json(spread->causes));
     document_write(document, out);
 }
 

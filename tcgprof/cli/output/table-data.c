@@ -96,6 +96,16 @@ json_t *table_to_json(const Table *table)
     return rows;
 }
 
+json_t *texts_to_json(const GPtrArray *texts)
+{
+    json_t *array = json_array();
+
+    for (guint i = 0; i < texts->len; i++) {
+        json_array_append_new(array, json_string(texts->pdata[i]));
+    }
+    return array;
+}
+
 json_t *document_new(void)
 {
     return json_pack("{s:i}", "format", DOCUMENT_FORMAT);

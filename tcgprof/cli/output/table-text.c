@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "output/terminal.h"
+#include "profile/text.h"
 
 #define GAP 2
 #define ELLIPSIS ".."
@@ -58,12 +59,16 @@ static char *without_start(const char *path, guint width)
 {
     const char *start = path;
 
+    for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
+        if (text_columns(slash + 1) <= width) {
+            return g_strdup(slash + 1);
+        }
+    }
     for (guint left = text_columns(path); left + ELLIPSIS_COLUMNS > width;
          start = g_utf8_next_char(start)) {
         left -= character_columns(start);
     }
-    const char *slash = strchr(start - 1, '/');
-    return slash ? g_strdup(slash + 1) : g_strconcat(ELLIPSIS, start, NULL);
+    return g_strconcat(ELLIPSIS, start, NULL);
 }
 
 static char *shorten(const char *text, ColumnKind kind, guint width)
@@ -71,12 +76,15 @@ static char *shorten(const char *text, ColumnKind kind, guint width)
     if (text_columns(text) <= width) {
         return g_strdup(text);
     }
-    const char *base = strrchr(text, '/');
-    if (kind == COLUMN_PATH && base && text_columns(base + 1) + 1 >= width &&
-        text_columns(base + 1) <= width) {
-        return g_strdup(base + 1);
-    }
     return kind == COLUMN_PATH ? without_start(text, width) : without_end(text, width);
+}
+
+static char *shown_text(const Table *table, guint row, guint column)
+{
+    g_autofree char *text = cell_to_text(table_cell(table, row, column));
+
+    return table_column(table, column)->kind == COLUMN_PATH ? text_tidy_path(text)
+                                                            : g_steal_pointer(&text);
 }
 
 static void measure(Layout *layout)
@@ -91,7 +99,7 @@ static void measure(Layout *layout)
         }
         layout->widths[i] = text_columns(title);
         for (guint row = 0; row < n_rows; row++) {
-            g_autofree char *text = cell_to_text(table_cell(table, row, i));
+            g_autofree char *text = shown_text(table, row, i);
             layout->widths[i] = MAX(layout->widths[i], text_columns(text));
         }
     }
@@ -220,7 +228,7 @@ static void write_line(const Layout *layout, guint number, FILE *out)
             continue;
         }
         const Cell *cell = table_cell(table, number - 1, i);
-        g_autofree char *text = cell_to_text(cell);
+        g_autofree char *text = shown_text(table, number - 1, i);
         const char *colour = colour_of(cell);
         append_cell(line, layout, i, text, !colour && number > table->footer ? BOLD : colour);
     }

@@ -105,6 +105,9 @@ void table_write(const Table *table, Format format, FILE *out);
 /* An array with one object per row, to go in a larger document. */
 json_t *table_to_json(const Table *table);
 
+/* An array of strings. */
+json_t *texts_to_json(const GPtrArray *texts);
+
 /* {"format": 1}, to which a report adds its fields. */
 json_t *document_new(void);
 

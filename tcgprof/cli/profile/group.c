@@ -174,6 +174,12 @@ void grouping_free(Grouping *grouping)
     }
 }
 
+const char *group_home(const Group *group)
+{
+    return group->function && g_str_equal(group->where, NAME_UNKNOWN) ? group->function->object
+                                                                      : group->where;
+}
+
 typedef struct Sorting {
     GroupOrder order;
     guint event;

@@ -66,6 +66,9 @@ Grouping *grouping_new_payers(const Profile *profile, GroupFlags flags, const ch
 void grouping_free(Grouping *grouping);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grouping, grouping_free)
 
+/* Its `where` or, if that is unknown, its function's object. */
+const char *group_home(const Group *group);
+
 typedef enum GroupOrder {
     ORDER_COST,
     ORDER_INCLUSIVE,

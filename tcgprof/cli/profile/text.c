@@ -24,3 +24,13 @@ const char *text_basename(const char *path)
 
     return slash ? slash + 1 : path;
 }
+
+char *text_tidy_path(const char *path)
+{
+    if (*path == '/' && strstr(path, "/.")) {
+        return g_canonicalize_filename(path, "/");
+    }
+    /* glibc's are "./malloc/./malloc/malloc.c": a folder, then a path from the tree's top. */
+    const char *restart = g_str_has_prefix(path, "./") ? strstr(path, "/./") : NULL;
+    return g_strdup(restart ? restart + strlen("/./") : path);
+}

@@ -10,4 +10,7 @@ char *text_printable(const char *bytes);
 /* What follows the last '/' of `path`; points into `path`. */
 const char *text_basename(const char *path);
 
+/* For showing: without the "build/../" and "./" that compilers leave. The caller frees it. */
+char *text_tidy_path(const char *path);
+
 #endif

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "profile/error.h"
@@ -133,10 +134,19 @@ static gboolean set_variable(char ***environment, const char *setting, GError **
     return TRUE;
 }
 
-char **launch_environment(const RunSpec *spec, GError **error)
+char **launch_environment(const RunSpec *spec, const char *folder, GError **error)
 {
     g_auto(GStrv) environment = g_environ_setenv(NULL, "PATH", FIXED_PATH, TRUE);
     g_auto(GStrv) ours = g_listenv();
+
+    if (spec->own_tmpdir) {
+        g_autofree char *path = g_build_filename(folder, "tmp", NULL);
+        if (mkdir(path, 0700) != 0) {
+            fail(error, "cannot make %s: %s", path, g_strerror(errno));
+            return NULL;
+        }
+        environment = g_environ_setenv(environment, "TMPDIR", path, TRUE);
+    }
 
     for (char **name = ours; *name; name++) {
         if (g_str_has_prefix(*name, "QEMU_")) {

@@ -9,6 +9,6 @@
 #define RUN_LOG_NAME "log"
 
 char **launch_argv(const RunSpec *spec, const char *folder, GError **error);
-char **launch_environment(const RunSpec *spec, GError **error);
+char **launch_environment(const RunSpec *spec, const char *folder, GError **error);
 
 #endif

@@ -41,7 +41,7 @@ static gboolean open_streams(const Run *run, RunOutput output, int *streams, GEr
 static gboolean start_keeper(Run *run, const RunSpec *spec, GError **error)
 {
     g_auto(GStrv) argv = launch_argv(spec, run->folder, error);
-    g_auto(GStrv) environment = argv ? launch_environment(spec, error) : NULL;
+    g_auto(GStrv) environment = argv ? launch_environment(spec, run->folder, error) : NULL;
     Launch launch = {
         .argv = argv,
         .environment = environment,

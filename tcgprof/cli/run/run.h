@@ -39,6 +39,7 @@ typedef struct RunSpec {
     RunOutput output;
     double timeout_seconds; /* 0 for none; the run is then killed */
     gboolean vgdb;          /* listen at --vgdb-prefix=FOLDER/vgdb */
+    gboolean own_tmpdir;    /* give it TMPDIR=FOLDER/tmp, since pinned runs pick the same names */
 } RunSpec;
 
 typedef struct Run Run;

@@ -1,0 +1,87 @@
+/*
+ * A libFuzzer target: any bytes are either refused with a file and line, or give a profile that
+ * can be grouped, added up, written and read again. `make fuzz-reader` runs it.
+ */
+#include "unit.h"
+
+#include <string.h>
+
+#include "output/ranking.h"
+#include "profile/compare.h"
+#include "profile/sum.h"
+#include "profile/tree.h"
+#include "profile/write.h"
+
+static Profile *read_bytes(const void *bytes, size_t length, GError **error)
+{
+    FILE *stream = fmemopen((void *)bytes, length, "r");
+    Profile *profile = profile_read_stream(stream, "fuzz", READ_SITES, error);
+
+    fclose(stream);
+    return profile;
+}
+
+static void group(Profile *profile)
+{
+    for (GroupBy by = 0; by < BY_COUNT; by++) {
+        if (by == BY_OPCODE) {
+            continue; /* it opens the files that the profile names */
+        }
+        g_autoptr(Comparison) comparison =
+            comparison_new((Profile *[]){profile, profile}, 2, by, profile->events[0], NULL);
+        if (comparison) {
+            Ranking ranking = {comparison->groupings->pdata[0], {0}, 1, FALSE, &(Filter){0}, 3};
+            table_free(ranking_to_table(&ranking, &(Count){0}));
+            for (guint i = 0; i < comparison->changes->len; i++) {
+                g_assert_cmpuint(((Change *)comparison->changes->pdata[i])->spread, ==, 0);
+            }
+        }
+    }
+}
+
+static void walk(const Profile *profile)
+{
+    g_autoptr(GPtrArray) functions = g_ptr_array_new();
+
+    if (profile->functions->len > 0) {
+        g_ptr_array_add(functions, profile->functions->pdata[profile->functions->len / 2]);
+        g_array_unref(call_tree(profile, functions, TO_CALLERS, 0, 0));
+        g_array_unref(call_tree(profile, functions, TO_CALLEES, 0, 0));
+    }
+}
+
+static void write_and_read(const Profile *profile)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GString) text = profile_to_text(profile);
+    g_autoptr(Profile) again = read_bytes(text->str, text->len, &error);
+
+    /* Calls that spanned a dump are written as 1, which can take a huge sum past the limit. */
+    if (error && strstr(error->message, "overflows")) {
+        return;
+    }
+    g_assert_no_error(error);
+    g_assert_cmpmem(again->totals, sizeof(again->totals), profile->totals, sizeof(profile->totals));
+}
+
+int LLVMFuzzerTestOneInput(const guint8 *bytes, size_t length)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Profile) profile = read_bytes(bytes, length, &error);
+
+    if (!profile) {
+        g_assert_true(g_str_has_prefix(error->message, "fuzz:") &&
+                      g_ascii_isdigit(error->message[5]));
+        return 0;
+    }
+    group(profile);
+    walk(profile);
+    write_and_read(profile);
+
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
+    g_ptr_array_add(parts, profile);
+    g_ptr_array_add(parts, profile);
+    g_autoptr(Profile) sum = profile_sum(parts, NULL);
+    g_assert_true(!sum || sum->totals[0] == 2 * profile->totals[0]);
+    return 0;
+}
