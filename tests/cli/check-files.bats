@@ -56,7 +56,8 @@ refused() {
     sed -i '/^nbody,x86_64/d' baseline.csv
     sed -i '/^boot/d' suite.csv
     [[ $(verdicts) == 'improved new ok missing' ]]
-    run -0 judge
+    run -0 judge --only 'nbody@x86_64'
+    [[ $output == *'nothing was compared'* ]]
 }
 
 @test "a rise in another environment is not called a regression, and the difference is named" {

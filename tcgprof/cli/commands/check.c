@@ -235,6 +235,11 @@ static int conclude(Gate *gate)
         print_note("updated %s", gate->spec->baseline);
         return STATUS_OK;
     }
+    if (gate->spec->baseline && gate->chosen->len > 0 &&
+        check_count(check, VERDICT_NEW) == gate->chosen->len) {
+        print_warning("%s has none of these rows, so nothing was compared: use --update",
+                      gate->spec->baseline);
+    }
     if (check_count(check, VERDICT_REGRESSED)) {
         return STATUS_FOUND;
     }

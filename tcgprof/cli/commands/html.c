@@ -37,7 +37,7 @@ int command_html(int argc, char **argv)
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Where to save it (" DEFAULT_PAGE ")",
          "FILE"},
-        {"source-dir", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &source_folders,
+        {"source-dir", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, &source_folders,
          "Look here for source files that have moved", "FOLDER"},
         G_OPTION_ENTRY_NULL,
     };

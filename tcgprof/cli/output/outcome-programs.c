@@ -82,16 +82,6 @@ void check_write_csv(const Check *check, FILE *out)
     table_write(table, FORMAT_CSV, out);
 }
 
-json_t *sentences_to_json(const GPtrArray *sentences)
-{
-    json_t *array = json_array();
-
-    for (guint i = 0; i < sentences->len; i++) {
-        json_array_append_new(array, json_string(sentences->pdata[i]));
-    }
-    return array;
-}
-
 void check_write_json(const Check *check, FILE *out)
 {
     g_autoptr(Table) table = outcomes_table(check);
@@ -107,8 +97,8 @@ void check_write_json(const Check *check, FILE *out)
         json_object_set_new(row, "output_changed", json_boolean(outcome->output_changed));
         json_object_set_new(row, "environment_changed", json_boolean(outcome->differences->len));
         json_object_set_new(row, "causes", table_to_json(causes));
-        json_object_set_new(row, "differences", sentences_to_json(outcome->differences));
-        json_object_set_new(row, "notes", sentences_to_json(outcome->notes));
+        json_object_set_new(row, "differences", texts_to_json(outcome->differences));
+        json_object_set_new(row, "notes", texts_to_json(outcome->notes));
         passed &= !outcome_is_bad(outcome);
     }
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {

@@ -79,9 +79,6 @@ char *cause_detail(const Cause *cause);
 
 Table *outcome_causes_table(const Outcome *outcome);
 
-/* An array of strings. */
-json_t *sentences_to_json(const GPtrArray *sentences);
-
 /* The reports. Write errors are left for ferror(). */
 void check_write_text(const Check *check, FILE *out);
 void check_write_markdown(const Check *check, FILE *out);

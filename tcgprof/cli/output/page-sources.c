@@ -53,7 +53,7 @@ static gboolean is_near_cost(const Count *costs, guint n_lines, guint line)
 
 static json_t *lines_to_json(const Piece *piece, const Source *source, int ir)
 {
-    g_autofree Count *costs = g_new0(Count, source->n_lines + 1);
+    Count *costs = g_new0(Count, source->n_lines + 1);
     json_t *lines = json_array();
 
     for (guint i = 0; i < piece->sites->len; i++) {
@@ -70,6 +70,7 @@ static json_t *lines_to_json(const Piece *piece, const Source *source, int ir)
             json_array_append_new(lines, json_pack("[ios]", line, json_count(costs[line]), start));
         }
     }
+    g_free(costs);
     return lines;
 }
 

@@ -60,6 +60,13 @@ static const char *short_path(const char *path)
     return strcmp(path, NAME_UNKNOWN) == 0 ? "" : path;
 }
 
+static json_t *path_to_json(const char *path)
+{
+    g_autofree char *tidy = text_tidy_path(path);
+
+    return json_string(short_path(tidy));
+}
+
 static json_t *ratio(double dividend, Count divisor)
 {
     return divisor ? json_real(dividend / (double)divisor) : json_null();
@@ -67,11 +74,12 @@ static json_t *ratio(double dividend, Count divisor)
 
 static json_t *function_cells(const Group *group, int ir)
 {
-    const char *file = short_path(group->where);
+    gboolean has_file = strcmp(group->where, NAME_UNKNOWN) != 0;
 
-    return json_pack("[sooos]", group->name, json_count(group->self[ir]),
-                     json_count(group->inclusive[ir]), json_count(group->calls),
-                     *file ? file : text_basename(short_path(group->function->object)));
+    return json_pack(
+        "[soooo]", group->name, json_count(group->self[ir]), json_count(group->inclusive[ir]),
+        json_count(group->calls),
+        path_to_json(has_file ? group->where : text_basename(group->function->object)));
 }
 
 /* For a helper or an opcode. */
@@ -87,7 +95,7 @@ static json_t *guest_cells(const Group *group, int ir)
     return json_pack(
         "[sooooos]", group->name, json_count(group->cost[ir]), json_count(group->self[ir]),
         json_count(group->inclusive[ir] - group->self[ir]), json_count(group->translation_ir),
-        json_count(group->translated_tbs), text_basename(short_path(group->where)));
+        json_count(group->translated_tbs), short_path(text_basename(group->where)));
 }
 
 static const TableKind kinds[] = {
@@ -122,8 +130,8 @@ static json_t *pieces_to_json(const Function *function, int ir)
     for (guint i = 0; pieces->len > 1 && i < pieces->len; i++) {
         const Piece *piece = pieces->pdata[i];
         json_array_append_new(rows,
-                              json_pack("[sonns]", text_basename(piece->file),
-                                        json_count(piece->self[ir]), short_path(piece->file)));
+                              json_pack("[sonno]", text_basename(piece->file),
+                                        json_count(piece->self[ir]), path_to_json(piece->file)));
     }
     return rows;
 }

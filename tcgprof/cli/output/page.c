@@ -102,10 +102,10 @@ static json_t *benchmark_to_json(const Outcome *outcome, guint n_sharing)
     g_autofree char *cell = outcome_cell(outcome);
     g_autofree char *headline = outcome_headline(outcome);
     g_autoptr(GError) error = NULL;
-    json_t *notes = sentences_to_json(outcome->differences);
+    json_t *notes = texts_to_json(outcome->differences);
     json_t *report = n_sharing ? kept_report(outcome, n_sharing, &error) : NULL;
 
-    json_auto_t *others = sentences_to_json(outcome->notes);
+    json_auto_t *others = texts_to_json(outcome->notes);
     json_array_extend(notes, others);
     if (outcome->new_profile && !report) {
         g_autofree char *why =
@@ -139,6 +139,6 @@ void page_write_check(const Check *check, FILE *out)
             benchmarks, benchmark_to_json(outcome, is_shown ? MIN(n_kept, MAX_SUITE_REPORTS) : 0));
     }
     write_page(json_pack("{s{ss ss so so}}", "suite", "title", title, "summary", summary, "notes",
-                         sentences_to_json(remarks), "benchmarks", benchmarks),
+                         texts_to_json(remarks), "benchmarks", benchmarks),
                out);
 }

@@ -69,7 +69,7 @@ static Stack *find_stack(Merge *merge, Stack *parent, const Context *context)
 
 static void add_profile(Merge *merge, const Profile *profile, guint column, int event)
 {
-    g_autofree Stack **of_context = g_new(Stack *, profile->contexts->len);
+    Stack **of_context = g_new(Stack *, profile->contexts->len);
 
     for (guint i = 0; i < profile->contexts->len; i++) {
         const Context *context = profile->contexts->pdata[i];
@@ -78,6 +78,7 @@ static void add_profile(Merge *merge, const Profile *profile, guint column, int 
         stack->self[column] = count_sum(stack->self[column], context->self[event]);
         stack->inclusive[column] = count_sum(stack->inclusive[column], context->inclusive[event]);
     }
+    g_free(of_context);
 }
 
 static gboolean require_stacks(const Profile *profile, GError **error)

@@ -28,6 +28,8 @@ static const char *const field_names[FIELD_EVENTS] = {
     "name", "target", "kind", "item", "value", "build",
 };
 
+G_STATIC_ASSERT(FIELD_EVENTS + EVENT_COUNT <= SHEET_MAX_COLUMNS);
+
 typedef struct BaselineReader {
     MeasurementSet *set;
     gboolean has_format;

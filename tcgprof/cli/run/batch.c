@@ -27,11 +27,8 @@ typedef struct Queue {
     MeasurementSet *results;
     GArray *jobs; /* Job */
     guint n_started;
-    guint n_running;
     guint n_finished_trials;
-    guint n_slots;
-    Run **slots; /* the runs under way, which their trials own */
-    Job *slot_jobs;
+    GArray *running; /* Job */
 } Queue;
 
 static char *command_text(char **argv)
@@ -171,41 +168,49 @@ static Run *start_run(const Batch *batch, Job job, GError **error)
     spec.argv = (const char *const *)argv;
     spec.tool_options = (const char *const *)tool_options;
     spec.output = RUN_OUTPUT_CAPTURE;
+    spec.own_tmpdir = TRUE;
     return run_start(&spec, error);
 }
 
-static void fill_slots(Queue *queue)
+static void start_jobs(Queue *queue)
 {
-    for (guint slot = 0; slot < queue->n_slots; slot++) {
-        while (!queue->slots[slot] && queue->n_started < queue->jobs->len) {
-            Job job = g_array_index(queue->jobs, Job, queue->n_started++);
-            g_autoptr(GError) error = NULL;
-            Run *run = start_run(queue->batch, job, &error);
-            if (run) {
-                queue->slots[slot] = job.trial->runs[job.is_against] = run;
-                queue->slot_jobs[slot] = job;
-                queue->n_running++;
-            } else {
-                finish_job(queue, job, error);
-            }
+    while (queue->running->len < queue->batch->jobs && queue->n_started < queue->jobs->len) {
+        Job job = g_array_index(queue->jobs, Job, queue->n_started++);
+        g_autoptr(GError) error = NULL;
+        job.trial->runs[job.is_against] = start_run(queue->batch, job, &error);
+        if (error) {
+            finish_job(queue, job, error);
+        } else {
+            g_array_append_val(queue->running, job);
         }
     }
 }
 
+/* The index of a running job that has finished, or -1. */
+static int wait_for_job(const Queue *queue)
+{
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+
+    for (guint i = 0; i < queue->running->len; i++) {
+        Job job = g_array_index(queue->running, Job, i);
+        g_ptr_array_add(runs, job.trial->runs[job.is_against]);
+    }
+    progress_show("[%u of %u done; running %s]", queue->n_finished_trials,
+                  queue->batch->benchmarks->len,
+                  g_array_index(queue->running, Job, 0).trial->benchmark->label);
+    return run_wait_any((Run *const *)runs->pdata, runs->len, PROGRESS_INTERVAL_MS);
+}
+
 static void drain(Queue *queue)
 {
-    for (fill_slots(queue); queue->n_running; fill_slots(queue)) {
-        progress_show(
-            "[%u of %u done; running %s]", queue->n_finished_trials, queue->batch->benchmarks->len,
-            g_array_index(queue->jobs, Job, queue->n_started - 1).trial->benchmark->label);
-        int slot = run_wait_any(queue->slots, queue->n_slots, PROGRESS_INTERVAL_MS);
+    for (start_jobs(queue); queue->running->len; start_jobs(queue)) {
+        int index = wait_for_job(queue);
         if (interrupt_signal()) {
             break;
         }
-        if (slot >= 0) {
-            queue->slots[slot] = NULL;
-            queue->n_running--;
-            finish_job(queue, queue->slot_jobs[slot], NULL);
+        if (index >= 0) {
+            finish_job(queue, g_array_index(queue->running, Job, index), NULL);
+            g_array_remove_index(queue->running, index);
         }
     }
     progress_clear();
@@ -214,13 +219,9 @@ static void drain(Queue *queue)
 gboolean batch_run(const Batch *batch, MeasurementSet *results)
 {
     guint n_trials = batch->benchmarks->len;
-    guint n_slots = MIN(batch->jobs, 2 * n_trials);
-    g_autofree Trial *trials = g_new0(Trial, n_trials);
-    g_autofree Run **slots = g_new0(Run *, n_slots);
-    g_autofree Job *slot_jobs = g_new0(Job, n_slots);
+    Trial *trials = g_new0(Trial, n_trials);
     g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(Job));
-    Queue queue = {
-        batch, results, jobs, .n_slots = n_slots, .slots = slots, .slot_jobs = slot_jobs};
+    g_autoptr(GArray) running = g_array_new(FALSE, FALSE, sizeof(Job));
 
     for (guint i = 0; i < n_trials; i++) {
         Job both[] = {{&trials[i], FALSE}, {&trials[i], TRUE}};
@@ -229,11 +230,12 @@ gboolean batch_run(const Batch *batch, MeasurementSet *results)
         g_array_append_vals(jobs, both, trials[i].n_pending);
     }
     interrupt_catch();
-    drain(&queue);
+    drain(&(Queue){batch, results, jobs, .running = running});
     for (guint i = 0; i < n_trials; i++) {
         run_free(trials[i].runs[0]);
         run_free(trials[i].runs[1]);
     }
     interrupt_release();
+    g_free(trials);
     return !interrupt_signal();
 }

@@ -182,7 +182,7 @@ static gboolean read_baseline(Gate *gate, GError **error)
 
 Gate *gate_run(const GateSpec *spec, GError **error)
 {
-    g_autoptr(Gate) gate = g_new0(Gate, 1);
+    Gate *gate = g_new0(Gate, 1);
 
     gate->spec = spec;
     gate->baseline = measurement_set_new();
@@ -193,10 +193,11 @@ Gate *gate_run(const GateSpec *spec, GError **error)
     gate->chosen = gate->suite ? suite_select(gate->suite, &spec->selection, error) : NULL;
     if (!gate->chosen || !read_baseline(gate, error) ||
         !(spec->shard_files ? combine_shards(gate, error) : run_benchmarks(gate, error))) {
+        gate_free(gate);
         return NULL;
     }
     judge_all(gate);
-    return g_steal_pointer(&gate);
+    return gate;
 }
 
 gboolean gate_update(Gate *gate, GError **error)

@@ -20,8 +20,8 @@ typedef struct Scan {
     gboolean in_cell;
     GPtrArray *cells; /* of the current row */
 
-    guint header_width; /* 0 until the header is found */
-    int *positions;     /* for each column of the layout, its place in a row, or -1 */
+    guint header_width;               /* 0 until the header is found */
+    int positions[SHEET_MAX_COLUMNS]; /* each column's place in a row, or -1 */
     guint best_matches; /* the most required columns in any row, and the line of that row */
     guint best_line;
     const char *best_lacks;
@@ -97,7 +97,7 @@ static void try_header(Scan *scan)
 static void take_cells(Scan *scan)
 {
     const SheetLayout *layout = scan->layout;
-    g_autofree const char **cells = g_new(const char *, layout->n_columns);
+    const char *cells[SHEET_MAX_COLUMNS];
     gboolean is_empty = TRUE;
     gboolean repeats_header = TRUE;
 
@@ -159,7 +159,7 @@ static void feed(Scan *scan, struct csv_parser *parser, const char *text)
             scan->in_cell = TRUE;
             csv_set_opts(parser, *byte == '"' ? STRICT_OPTIONS : 0);
         }
-        if (!scan->row_line && (scan->in_cell || *byte == csv_get_delim(parser))) {
+        if (!scan->row_line && (scan->in_cell || *byte == (char)csv_get_delim(parser))) {
             scan->row_line = scan->line;
         }
         if (csv_parse(parser, byte, 1, on_cell, on_row, scan) != 1) {
@@ -229,8 +229,7 @@ gboolean sheet_read(const char *path, const SheetLayout *layout, SheetRowFunc ta
 {
     g_autofree char *text = load_text(path, error);
     g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
-    g_autofree int *positions = g_new(int, layout->n_columns);
-    Scan scan = {layout, take_row, data, .cells = cells, .positions = positions};
+    Scan scan = {layout, take_row, data, .cells = cells};
 
     if (!text) {
         return FALSE;

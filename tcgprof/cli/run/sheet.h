@@ -10,6 +10,8 @@
 
 #include "profile/profile.h"
 
+#define SHEET_MAX_COLUMNS 32
+
 typedef struct SheetLayout {
     const char *const *columns; /* matched in any case and order */
     guint n_columns;
