@@ -1,0 +1,37 @@
+/* What Valgrind's core offers for making a thread wait, and for the signals that end a wait. */
+#ifndef TCGPROF_BASE_CORE_THREADS_H
+#define TCGPROF_BASE_CORE_THREADS_H
+
+#include "base/core.h"
+
+#define NS_PER_SECOND 1000000000ULL
+#define NS_PER_MS 1000000ULL
+
+/* Sets of signals are words, as the kernel has them. */
+#define SIGNAL_BIT(number) (1ULL << ((number)-1))
+
+static inline struct vki_timespec timespec_of(ULong ns)
+{
+    return (struct vki_timespec){(Long)(ns / NS_PER_SECOND), (Long)(ns % NS_PER_SECOND)};
+}
+
+/* Lets other threads run until core_wake() is called on `word`, or the time is up. */
+void core_sleep(ThreadId tid, UInt *word, ULong timeout_ns);
+void core_wake(UInt *word);
+
+/* Lets other threads run until one of `fds` is ready, or the time is up. */
+void core_sleep_on(ThreadId tid, struct vki_pollfd *fds, UInt count, ULong timeout_ns);
+
+/* Whether the thread has slept in one of those since this was last asked. */
+Bool core_has_slept(ThreadId tid);
+
+Bool core_thread_exiting(ThreadId tid);
+
+/* The signals that are pending for the calling thread or its process. */
+ULong core_pending_signals(void);
+ULong core_blocked_signals(ThreadId tid);
+
+/* `edit` may change what a signal handler is about to be told. */
+void core_edit_signal_info(void (*edit)(vki_siginfo_t *info));
+
+#endif

@@ -1,0 +1,308 @@
+#include "repeat/clock.h"
+
+#include "base/options.h"
+#include "count/progress.h"
+#include "qemu/program.h"
+#include "repeat/calls.h"
+#include "repeat/noise.h"
+
+#define STEP_NS 10000ULL
+#define TICK_NS (10 * NS_PER_MS)                   /* the unit of times() */
+#define DATE_AT_START (1700000000 * NS_PER_SECOND) /* 14 November 2023 */
+#define UPTIME_AT_START (1000 * NS_PER_SECOND)
+#define LONGEST_SECONDS 9000000000LL /* anything later is never */
+
+/*
+ * A program that keeps reading the clock between waits for the outside may be looping until time
+ * is up. After this many such readings its waits are counted, or it might never finish.
+ */
+#define PATIENT_READINGS 32
+
+typedef enum {
+    COUNTS_NOTHING,
+    COUNTS_DATE,
+    COUNTS_UPTIME,
+    COUNTS_CPU_TIME
+} ClockKind;
+
+static ULong skipped_ns; /* the clock, less count_progress and the steps */
+static ULong stepped_ns;
+static ULong cpu_origin;
+static ULong uncounted_ns;
+static ULong readings_after_waits;
+static Bool follows_real_time;
+static Bool has_timers;
+
+static ClockKind kind_of(Int clock)
+{
+    static const ClockKind kinds[] = {
+        COUNTS_DATE,   COUNTS_UPTIME, COUNTS_CPU_TIME, COUNTS_CPU_TIME, COUNTS_UPTIME,  COUNTS_DATE,
+        COUNTS_UPTIME, COUNTS_UPTIME, COUNTS_DATE,     COUNTS_UPTIME,   COUNTS_NOTHING, COUNTS_DATE,
+    };
+
+    /* A negative id holds the id of a process or thread, or, if it ends in 3, a descriptor. */
+    if (clock < 0) {
+        return (clock & 7) == 3 ? COUNTS_NOTHING : COUNTS_CPU_TIME;
+    }
+    return (UInt)clock < COUNT_OF(kinds) ? kinds[clock] : COUNTS_NOTHING;
+}
+
+ULong clock_now(void)
+{
+    return count_progress + stepped_ns + skipped_ns;
+}
+
+static ULong shown_by(ClockKind kind)
+{
+    if (kind == COUNTS_CPU_TIME) {
+        return count_progress + stepped_ns - cpu_origin;
+    }
+    return clock_now() + (kind == COUNTS_DATE ? DATE_AT_START : UPTIME_AT_START);
+}
+
+static ULong real_time(Int clock)
+{
+    struct vki_timespec time = {0};
+
+    core_syscall(__NR_clock_gettime, clock, (UWord)&time, 0, 0, 0, 0);
+    return time.tv_sec * NS_PER_SECOND + time.tv_nsec;
+}
+
+ULong clock_real_now(void)
+{
+    return real_time(VKI_CLOCK_MONOTONIC);
+}
+
+void clock_start(void)
+{
+    skipped_ns = options.inherited.clock_ns;
+}
+
+void clock_first_translation(void)
+{
+    /* How often QEMU read the clock while it started depends on its build. */
+    if (program.mode == QEMU_USER) {
+        clock_jump_to(options.inherited.clock_ns + NS_PER_SECOND);
+        cpu_origin = count_progress + stepped_ns;
+    }
+}
+
+void clock_forked_child(void)
+{
+    cpu_origin = count_progress + stepped_ns;
+    has_timers = False;
+}
+
+void clock_step(void)
+{
+    stepped_ns += STEP_NS;
+}
+
+void clock_jump_to(ULong time)
+{
+    skipped_ns += clock_until(time);
+}
+
+void clock_follow_real_time(ULong ns)
+{
+    skipped_ns += ns;
+    follows_real_time = True;
+}
+
+void clock_waited_outside(ULong ns)
+{
+    uncounted_ns += ns;
+}
+
+static ULong take_reading(ClockKind kind)
+{
+    if (uncounted_ns >= NS_PER_MS && ++readings_after_waits > PATIENT_READINGS) {
+        clock_follow_real_time(uncounted_ns);
+    }
+    uncounted_ns = 0;
+    if (follows_real_time && kind != COUNTS_CPU_TIME) {
+        noise_add(NOISE_CLOCK);
+    }
+    clock_step();
+    return shown_by(kind);
+}
+
+ULong clock_read(void)
+{
+    return take_reading(COUNTS_UPTIME);
+}
+
+static Bool deadline_from(ULong origin, const struct vki_timespec *time, ULong *deadline)
+{
+    if (!time || time->tv_sec < 0 || (ULong)time->tv_nsec >= NS_PER_SECOND) {
+        return False;
+    }
+
+    ULong ns = time->tv_sec * NS_PER_SECOND + time->tv_nsec;
+
+    *deadline = time->tv_sec > LONGEST_SECONDS ? NEVER : clock_now() + (ns - MIN(ns, origin));
+    return True;
+}
+
+Bool clock_deadline_after(const struct vki_timespec *duration, ULong *deadline)
+{
+    return deadline_from(0, duration, deadline);
+}
+
+Bool clock_deadline_at(Int clock, const struct vki_timespec *time, ULong *deadline)
+{
+    return kind_of(clock) != COUNTS_NOTHING &&
+           deadline_from(shown_by(kind_of(clock)), time, deadline);
+}
+
+ULong clock_until(ULong deadline)
+{
+    return deadline - MIN(deadline, clock_now());
+}
+
+struct vki_timespec clock_real_time_at(Int clock, ULong deadline)
+{
+    return timespec_of(deadline == NEVER ? NEVER : real_time(clock) + clock_until(deadline));
+}
+
+Bool clock_has_timers(void)
+{
+    return has_timers;
+}
+
+static struct vki_timeval timeval_of(ULong ns)
+{
+    return (struct vki_timeval){(Long)(ns / NS_PER_SECOND), (Long)(ns % NS_PER_SECOND / 1000)};
+}
+
+static Bool get_time(Syscall *call)
+{
+    ClockKind kind = kind_of((Int)call->args[0]);
+    struct vki_timespec *time = call_output(call, 1, sizeof *time);
+
+    if (!time || kind == COUNTS_NOTHING) {
+        return False;
+    }
+    *time = timespec_of(take_reading(kind));
+    return call_answer(call, 0);
+}
+
+/* The kernel's clocks are not the program's, so a time to expire at becomes a time to run for. */
+static void set_timer(Syscall *call)
+{
+    const UWord absolute = 1;
+    const struct vki_itimerspec *given = call_input(call, 2, sizeof *given);
+    ULong deadline;
+
+    has_timers = True;
+    if (!given || !(call->args[1] & absolute) ||
+        (!given->it_value.tv_sec && !given->it_value.tv_nsec)) {
+        return;
+    }
+
+    Bool is_date = given->it_value.tv_sec > (Long)(DATE_AT_START / NS_PER_SECOND / 2);
+
+    if (clock_deadline_at(is_date ? VKI_CLOCK_REALTIME : VKI_CLOCK_MONOTONIC, &given->it_value,
+                          &deadline)) {
+        struct vki_itimerspec timer = {given->it_interval,
+                                       timespec_of(MAX(clock_until(deadline), 1))};
+
+        call->args[1] = 0;
+        call_replace(call, 2, &timer, sizeof timer);
+    }
+}
+
+static void move_deadline(Syscall *call, UInt index)
+{
+    struct vki_timespec time;
+    ULong deadline;
+
+    if (clock_deadline_at(VKI_CLOCK_REALTIME, call_input(call, index, sizeof time), &deadline)) {
+        time = clock_real_time_at(VKI_CLOCK_REALTIME, deadline);
+        call_replace(call, index, &time, sizeof time);
+    }
+}
+
+Bool clock_before_syscall(Syscall *call)
+{
+    switch (call->number) {
+    case __NR_clock_gettime:
+        return get_time(call);
+    case __NR_clock_getres:
+        /* The id of a CPU clock can hold a virtual pid. */
+        if (kind_of((Int)call->args[0]) == COUNTS_CPU_TIME) {
+            call->args[0] = VKI_CLOCK_PROCESS_CPUTIME_ID;
+        }
+        return False;
+    case __NR_alarm:
+    case __NR_setitimer:
+        has_timers = True;
+        return False;
+    case __NR_timer_settime:
+    case __NR_timerfd_settime:
+        set_timer(call);
+        return False;
+    case __NR_mq_timedsend:
+    case __NR_mq_timedreceive:
+        move_deadline(call, 4);
+        return False;
+    default:
+        return False;
+    }
+}
+
+/* These follow a call that succeeded, so a pointer that is not null is good. */
+static void replace(UWord address, const void *value, SizeT size)
+{
+    if (address) {
+        VG_(memcpy)((void *)address, value, size);
+    }
+}
+
+static void replace_usage(UWord address, ULong cpu_ns)
+{
+    replace(address, &(struct vki_rusage){.ru_utime = timeval_of(cpu_ns)},
+            sizeof(struct vki_rusage));
+}
+
+void clock_after_syscall(Syscall *call)
+{
+    if (call->result < 0) {
+        return;
+    }
+    switch (call->number) {
+    case __NR_gettimeofday: {
+        struct vki_timeval time = timeval_of(take_reading(COUNTS_DATE));
+
+        replace(call->args[0], &time, sizeof time);
+        break;
+    }
+    case __NR_time:
+        call->result = (Long)(take_reading(COUNTS_DATE) / NS_PER_SECOND);
+        replace(call->args[0], &call->result, sizeof call->result);
+        break;
+    case __NR_times:
+        call->result = (Long)(take_reading(COUNTS_UPTIME) / TICK_NS);
+        replace(call->args[0],
+                &(struct vki_tms){.tms_utime = (Long)(shown_by(COUNTS_CPU_TIME) / TICK_NS)},
+                sizeof(struct vki_tms));
+        break;
+    case __NR_getrusage:
+        replace_usage(call->args[1], (Int)call->args[0] == VKI_RUSAGE_CHILDREN
+                                         ? 0
+                                         : take_reading(COUNTS_CPU_TIME));
+        break;
+    case __NR_wait4:
+        replace_usage(call->result ? call->args[3] : 0, 0);
+        break;
+    case __NR_waitid:
+        replace_usage(call_output(call, 4, sizeof(struct vki_rusage)) ? call->args[4] : 0, 0);
+        break;
+    case __NR_sysinfo:
+        ((struct vki_sysinfo *)call->args[0])->uptime =
+            (Long)(shown_by(COUNTS_UPTIME) / NS_PER_SECOND);
+        break;
+    default:
+        break;
+    }
+}

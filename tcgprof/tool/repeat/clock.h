@@ -1,0 +1,50 @@
+/*
+ * The virtual clock of --deterministic=full, in nanoseconds since the first process began.
+ *
+ * It gains one for each instruction in count_progress and a fixed step at each reading, and it
+ * jumps when every thread waits. It never goes back.
+ */
+#ifndef TCGPROF_REPEAT_CLOCK_H
+#define TCGPROF_REPEAT_CLOCK_H
+
+#include "base/core-threads.h"
+
+#define NEVER (~0ULL)
+
+void clock_start(void);
+void clock_first_translation(void);
+void clock_forked_child(void);
+
+ULong clock_now(void);
+ULong clock_real_now(void);
+
+/* A reading by the program, as its monotonic clock shows it. */
+ULong clock_read(void);
+
+/* The step alone, for a call that the program may repeat until time has passed. */
+void clock_step(void);
+
+void clock_jump_to(ULong time);
+
+/* Lets real time in, after which readings no longer repeat. */
+void clock_follow_real_time(ULong ns);
+
+/* The process has waited this long for the outside. The clock follows only if it has to. */
+void clock_waited_outside(ULong ns);
+
+/* Each is False if the time is malformed. `clock` is the id of one of the kernel's clocks. */
+Bool clock_deadline_after(const struct vki_timespec *duration, ULong *deadline);
+Bool clock_deadline_at(Int clock, const struct vki_timespec *time, ULong *deadline);
+
+ULong clock_until(ULong deadline);
+
+/* What the real `clock` will show after as long as there is to go until `deadline`. */
+struct vki_timespec clock_real_time_at(Int clock, ULong deadline);
+
+/* Whether the process has ever set a timer. Timers are the kernel's, and run in real time. */
+Bool clock_has_timers(void);
+
+Bool clock_before_syscall(Syscall *call);
+void clock_after_syscall(Syscall *call);
+
+#endif

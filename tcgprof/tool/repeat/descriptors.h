@@ -1,0 +1,22 @@
+/* What is behind each of the program's file descriptors, found when it is first needed. */
+#ifndef TCGPROF_REPEAT_DESCRIPTORS_H
+#define TCGPROF_REPEAT_DESCRIPTORS_H
+
+#include "base/core.h"
+
+typedef enum {
+    SOURCE_UNKNOWN,
+    SOURCE_FILE,    /* or a device that behaves as one */
+    SOURCE_RANDOM,  /* /dev/random or /dev/urandom */
+    SOURCE_INSIDE,  /* a pipe, socket pair or eventfd that only this process has */
+    SOURCE_OUTSIDE, /* any other pipe, socket or device */
+} Source;
+
+Source descriptor_source(Int fd);
+
+void descriptors_after_syscall(const Syscall *call);
+
+/* From now on another process has them too. */
+void descriptors_forked(void);
+
+#endif

@@ -1,0 +1,17 @@
+/*
+ * What the kernel does for a thread that ends: it clears the word that others join it through, and
+ * marks the robust locks that it held. Under --deterministic=full that must happen at a fixed
+ * point, and with virtual ids, so it is done here.
+ */
+#ifndef TCGPROF_REPEAT_ENDINGS_H
+#define TCGPROF_REPEAT_ENDINGS_H
+
+#include "base/core.h"
+
+void endings_start(void);
+Bool endings_before_syscall(Syscall *call);
+void endings_thread_created(ThreadId child);
+void endings_thread_ended(ThreadId tid);
+void endings_forked_child(ThreadId tid);
+
+#endif

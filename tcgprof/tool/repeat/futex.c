@@ -1,0 +1,302 @@
+#include "repeat/futex.h"
+
+#include "pub_tool_aspacemgr.h"
+#include "pub_tool_rangemap.h"
+#include "pub_tool_threadstate.h"
+
+#include "repeat/calls.h"
+#include "repeat/ids.h"
+#include "repeat/scheduler.h"
+
+#define ANY_BITS (~0U)
+#define EVERYONE (~0U)
+
+enum {
+    FUTEX_LOCK_PI2 = 13,
+    ERROR_DEADLOCK = 35,
+    ERROR_TIMED_OUT = 110,
+};
+
+typedef enum {
+    PRIVATE,
+    SHARED,
+    SHARED_WITH_CHILDREN
+} Sharing;
+
+static RangeMap *sharing;
+static ULong *kernel_deadlines; /* by ThreadId: of the wait that the kernel is doing */
+
+void futex_start(void)
+{
+    sharing = VG_(newRangeMap)(VG_(malloc), "tcgprof.futex", VG_(free), PRIVATE);
+    kernel_deadlines = VG_(calloc)("tcgprof.futex", VG_N_THREADS, sizeof *kernel_deadlines);
+}
+
+static Sharing sharing_at(Addr address)
+{
+    UWord low, high, value;
+
+    VG_(lookupRangeMap)(&low, &high, &value, sharing, address);
+    return value;
+}
+
+static void set_sharing(Addr start, SizeT size, Sharing value)
+{
+    if (size > 0) {
+        VG_(bindRangeMap)(sharing, start, start + VG_PGROUNDUP(size) - 1, value);
+    }
+}
+
+static Bool in_shared_memory(Addr address)
+{
+    const NSegment *segment = VG_(am_find_nsegment)(address);
+
+    return sharing_at(address) != PRIVATE || (segment && segment->kind == SkShmC);
+}
+
+Bool futex_shares_memory(void)
+{
+    for (UInt i = 0; i < VG_(sizeRangeMap)(sharing); i++) {
+        UWord low, high, value;
+
+        VG_(indexRangeMap)(&low, &high, &value, sharing, i);
+        if (value == SHARED_WITH_CHILDREN) {
+            return True;
+        }
+    }
+    return False;
+}
+
+void futex_after_syscall(const Syscall *call)
+{
+    if (call->number == __NR_futex && call->result == -ERROR_TIMED_OUT) {
+        clock_jump_to(kernel_deadlines[call->tid]);
+    }
+    if (call->result < 0) {
+        return;
+    }
+    if (call->number == __NR_mmap) {
+        Sharing shared = call->args[3] & VKI_MAP_ANONYMOUS ? SHARED_WITH_CHILDREN : SHARED;
+
+        set_sharing(call->result, call->args[1], call->args[3] & VKI_MAP_SHARED ? shared : PRIVATE);
+    } else if (call->number == __NR_mremap) {
+        set_sharing(call->result, call->args[2], sharing_at(call->args[0]));
+    } else if (call->number == __NR_munmap) {
+        set_sharing(call->args[0], call->args[1], PRIVATE);
+    }
+}
+
+void futex_wake_one(Addr futex)
+{
+    if (scheduler_wake(futex, ANY_BITS, 1, 0) == 0 && in_shared_memory(futex)) {
+        core_syscall(__NR_futex, futex, VKI_FUTEX_WAKE, 1, 0, 0, 0);
+    }
+}
+
+static Long wait_on(ThreadId tid, Addr futex, UInt bits, ULong deadline)
+{
+    Wait wait = wait_until(tid, deadline);
+
+    wait.futex = futex;
+    wait.futex_bits = bits;
+
+    WaitEnd end = scheduler_wait(tid, &wait);
+
+    if (end == WAIT_TIMED_OUT) {
+        clock_step();
+        return -ERROR_TIMED_OUT;
+    }
+    return end == WAIT_WOKEN ? 0 : wait_interruption(&wait, end, deadline == NEVER);
+}
+
+/*
+ * A lock that inherits priority. The kernel cannot take it even in shared memory, as the word
+ * holds a virtual id, so there it is tried again at intervals.
+ */
+static Long lock(ThreadId tid, UInt *word, ULong deadline, Bool may_wait)
+{
+    for (;;) {
+        UInt seen = *word;
+        UInt owner = seen & FUTEX_OWNER;
+        UInt wanted = owner ? seen | FUTEX_HAS_WAITERS : seen | ids_of_thread(tid);
+
+        if (owner == ids_of_thread(tid)) {
+            return -ERROR_DEADLOCK;
+        }
+        if (owner && !may_wait) {
+            return -VKI_EAGAIN;
+        }
+        /* Others may still be waiting, so the unlocking has to come here too. */
+        if (!__sync_bool_compare_and_swap(word, seen, wanted | FUTEX_HAS_WAITERS)) {
+            continue;
+        }
+        if (!owner) {
+            return 0;
+        }
+
+        ULong retry = in_shared_memory((Addr)word) ? clock_now() + NS_PER_MS : NEVER;
+        Long result = wait_on(tid, (Addr)word, ANY_BITS, MIN(deadline, retry));
+
+        if (result == -ERROR_TIMED_OUT && deadline <= retry) {
+            return result;
+        }
+        if (result == -VKI_EINTR || result == CORE_RESTART) {
+            return CORE_RESTART;
+        }
+    }
+}
+
+static Long unlock(ThreadId tid, UInt *word)
+{
+    if ((*word & FUTEX_OWNER) != ids_of_thread(tid)) {
+        return -VKI_EPERM;
+    }
+    __atomic_store_n(word, 0, __ATOMIC_SEQ_CST);
+    scheduler_wake((Addr)word, ANY_BITS, EVERYONE, 0);
+    return 0;
+}
+
+/* Changes the word as FUTEX_WAKE_OP's code says, and returns whether its test then holds. */
+static Bool operate(Int *word, UInt code)
+{
+    Int operand = (Int)(code << 8) >> 20;
+    Int limit = (Int)(code << 20) >> 20;
+    Int old = *word;
+
+    operand = code >> 31 ? (Int)(1U << (operand & 31)) : operand;
+
+    const Int results[8] = {
+        operand, (Int)((UInt)old + operand), old | operand, old & ~operand, old ^ operand, old, old,
+        old};
+    const Bool tests[16] = {old == limit, old != limit,  (old < limit),
+                            old <= limit, (old > limit), old >= limit};
+
+    *word = results[code >> 28 & 7];
+    return tests[code >> 24 & 15];
+}
+
+/* The kernel wakes one waiter when it is asked for none. */
+static UInt wake(Addr futex, UInt bits, UWord count)
+{
+    return scheduler_wake(futex, bits, MAX((Int)count, 1), 0);
+}
+
+static Long requeue(const Syscall *call, Addr to)
+{
+    if ((Int)call->args[2] < 0 || (Int)call->args[3] < 0) {
+        return -VKI_EINVAL;
+    }
+
+    UInt woken = scheduler_wake(call->args[0], ANY_BITS, call->args[2], 0);
+
+    return woken + scheduler_wake(call->args[0], ANY_BITS, call->args[3], to);
+}
+
+static Long emulate(const Syscall *call, UInt operation, ULong deadline)
+{
+    Addr futex = call->args[0];
+    Addr other = call->args[4];
+    UInt value = call->args[2];
+    UInt last = call->args[5];
+    UInt *word = (UInt *)futex;
+    Long result;
+
+    switch (operation) {
+    case VKI_FUTEX_WAIT:
+        return *word == value ? wait_on(call->tid, futex, ANY_BITS, deadline) : -VKI_EAGAIN;
+    case VKI_FUTEX_WAIT_BITSET:
+        if (!last) {
+            return -VKI_EINVAL;
+        }
+        return *word == value ? wait_on(call->tid, futex, last, deadline) : -VKI_EAGAIN;
+    case VKI_FUTEX_WAKE:
+        return wake(futex, ANY_BITS, value);
+    case VKI_FUTEX_WAKE_BITSET:
+        return last ? (Long)wake(futex, last, value) : -VKI_EINVAL;
+    case VKI_FUTEX_REQUEUE:
+        return requeue(call, other);
+    case VKI_FUTEX_CMP_REQUEUE:
+        return *word == last ? requeue(call, other) : -VKI_EAGAIN;
+    case VKI_FUTEX_WAKE_OP: {
+        Bool both = operate((Int *)other, last);
+
+        result = wake(futex, ANY_BITS, value);
+        return result + (both ? wake(other, ANY_BITS, call->args[3]) : 0);
+    }
+    case VKI_FUTEX_UNLOCK_PI:
+        return unlock(call->tid, word);
+    case VKI_FUTEX_WAIT_REQUEUE_PI:
+        result = *word == value ? wait_on(call->tid, futex, ANY_BITS, deadline) : -VKI_EAGAIN;
+        return result == 0 ? lock(call->tid, (UInt *)other, deadline, True) : result;
+    case VKI_FUTEX_CMP_REQUEUE_PI:
+        /* Those that would be moved are woken too, and go on to the lock by themselves. */
+        return *word == last ? requeue(call, 0) : -VKI_EAGAIN;
+    default:
+        return lock(call->tid, word, deadline, operation != VKI_FUTEX_TRYLOCK_PI);
+    }
+}
+
+typedef struct {
+    Bool timed;
+    Bool has_owner;    /* the kernel cannot do it with virtual ids */
+    Bool writes;       /* to the first word */
+    Bool writes_other; /* to the second */
+    Bool known;
+} Operation;
+
+static const Operation operations[] = {
+    [VKI_FUTEX_WAIT] = {.known = True, .timed = True},
+    [VKI_FUTEX_WAIT_BITSET] = {.known = True, .timed = True},
+    [VKI_FUTEX_WAKE] = {.known = True},
+    [VKI_FUTEX_WAKE_BITSET] = {.known = True},
+    [VKI_FUTEX_REQUEUE] = {.known = True},
+    [VKI_FUTEX_CMP_REQUEUE] = {.known = True},
+    [VKI_FUTEX_WAKE_OP] = {.known = True, .writes_other = True},
+    [VKI_FUTEX_LOCK_PI] = {.known = True, .has_owner = True, .writes = True, .timed = True},
+    [FUTEX_LOCK_PI2] = {.known = True, .has_owner = True, .writes = True, .timed = True},
+    [VKI_FUTEX_TRYLOCK_PI] = {.known = True, .has_owner = True, .writes = True},
+    [VKI_FUTEX_UNLOCK_PI] = {.known = True, .has_owner = True, .writes = True},
+    [VKI_FUTEX_WAIT_REQUEUE_PI] = {.known = True,
+                                   .has_owner = True,
+                                   .writes_other = True,
+                                   .timed = True},
+    [VKI_FUTEX_CMP_REQUEUE_PI] = {.known = True, .has_owner = True},
+};
+
+static Bool is_word(Addr address, Bool writable)
+{
+    return VG_IS_4_ALIGNED(address) &&
+           (writable ? core_writable(address, sizeof(UInt)) : core_readable(address, sizeof(UInt)));
+}
+
+Bool futex_call(Syscall *call, Bool *waits)
+{
+    UInt flags = call->args[1];
+    UInt number = flags & ~(VKI_FUTEX_PRIVATE_FLAG | VKI_FUTEX_CLOCK_REALTIME);
+    Operation operation = number < COUNT_OF(operations) ? operations[number] : (Operation){0};
+    Bool is_date = (flags & VKI_FUTEX_CLOCK_REALTIME) || number == VKI_FUTEX_LOCK_PI;
+    Int clock = is_date ? VKI_CLOCK_REALTIME : VKI_CLOCK_MONOTONIC;
+    const struct vki_timespec *time = call_input(call, 3, sizeof *time);
+    Bool timed = operation.timed && call->args[3];
+    ULong deadline = NEVER;
+
+    /* The kernel is left to refuse a malformed call. */
+    if (!operation.known || !is_word(call->args[0], operation.writes) ||
+        (operation.writes_other && !is_word(call->args[4], True)) ||
+        (timed && !(number == VKI_FUTEX_WAIT ? clock_deadline_after(time, &deadline)
+                                             : clock_deadline_at(clock, time, &deadline)))) {
+        return False;
+    }
+    if (operation.has_owner || (flags & VKI_FUTEX_PRIVATE_FLAG) ||
+        !in_shared_memory(call->args[0])) {
+        return call_answer(call, emulate(call, number, deadline));
+    }
+    if (timed && number == VKI_FUTEX_WAIT_BITSET) {
+        struct vki_timespec real = clock_real_time_at(clock, deadline);
+
+        call_replace(call, 3, &real, sizeof real);
+    }
+    kernel_deadlines[call->tid] = deadline;
+    *waits = operation.timed;
+    return False;
+}

@@ -1,0 +1,29 @@
+/*
+ * Futexes under --deterministic=full. The scheduler stands in for the kernel, except where the
+ * word is in memory that another process may share.
+ */
+#ifndef TCGPROF_REPEAT_FUTEX_H
+#define TCGPROF_REPEAT_FUTEX_H
+
+#include "base/core.h"
+
+void futex_start(void);
+
+/* For a futex call. Sets `waits` if it leaves the kernel a call that waits. */
+Bool futex_call(Syscall *call, Bool *waits);
+
+/* Follows which memory is shared, and the clock of a wait that the kernel timed out. */
+void futex_after_syscall(const Syscall *call);
+
+/* Whether the process has writable memory that a child would share, and that is in no file. */
+Bool futex_shares_memory(void);
+
+/* Wakes one waiter, wherever it waits. */
+void futex_wake_one(Addr futex);
+
+/* The parts of a word that names its owner. */
+#define FUTEX_HAS_WAITERS 0x80000000U
+#define FUTEX_OWNER_DIED 0x40000000U
+#define FUTEX_OWNER 0x3fffffffU
+
+#endif

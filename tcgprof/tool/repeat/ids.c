@@ -1,0 +1,350 @@
+#include "repeat/ids.h"
+
+#include "pub_tool_libcproc.h"
+#include "pub_tool_threadstate.h"
+
+#include "base/amd64/host.h"
+#include "base/core-threads.h"
+#include "qemu/program.h"
+#include "repeat/calls.h"
+
+enum {
+    FIRST_PROCESS = 5000000,
+    ITS_PARENT = FIRST_PROCESS - 1,
+    ITS_GROUP = FIRST_PROCESS - 2,
+    ITS_SESSION = FIRST_PROCESS - 3,
+    LOWEST_ID = ITS_SESSION,
+    ID_COUNT = 990000000, /* a futex word has 30 bits for its owner */
+    NOTIFY_THREAD = 4,    /* SIGEV_THREAD_ID */
+    SENT_BY_TIMER = -2,   /* SI_TIMER */
+};
+
+typedef struct {
+    Int virtual;
+    Int real;
+} Pair;
+
+/* Which arguments of a call are ids, as a bit each, and whether its result is one. */
+typedef struct {
+    UShort number;
+    UChar arguments;
+    Bool result;
+} Use;
+
+static const Use uses[] = {
+    {__NR_getpid, 0, True},
+    {__NR_gettid, 0, True},
+    {__NR_getppid, 0, True},
+    {__NR_getpgrp, 0, True},
+    {__NR_setsid, 0, True},
+    {__NR_set_tid_address, 0, True},
+    {__NR_getpgid, 1, True},
+    {__NR_getsid, 1, True},
+    {__NR_wait4, 1, True},
+    {__NR_waitid, 2, False},
+    {__NR_setpgid, 1 | 2, False},
+    {__NR_kill, 1, False},
+    {__NR_tkill, 1, False},
+    {__NR_tgkill, 1 | 2, False},
+    {__NR_rt_sigqueueinfo, 1, False},
+    {__NR_rt_tgsigqueueinfo, 1 | 2, False},
+    {__NR_prlimit64, 1, False},
+    {__NR_getpriority, 2, False},
+    {__NR_setpriority, 2, False},
+    {__NR_ioprio_get, 2, False},
+    {__NR_ioprio_set, 2, False},
+    {__NR_sched_getparam, 1, False},
+    {__NR_sched_setparam, 1, False},
+    {__NR_sched_getscheduler, 1, False},
+    {__NR_sched_setscheduler, 1, False},
+    {__NR_sched_getattr, 1, False},
+    {__NR_sched_setattr, 1, False},
+    {__NR_sched_rr_get_interval, 1, False},
+    {__NR_get_robust_list, 1, False},
+    {__NR_ptrace, 2, False},
+    {__NR_process_vm_readv, 1, False},
+    {__NR_process_vm_writev, 1, False},
+    {__NR_perf_event_open, 2, False},
+#ifdef __NR_pidfd_open
+    {__NR_pidfd_open, 1, False},
+#endif
+};
+
+static XArray *processes; /* pairs; a later one overrides an earlier */
+static Pair *threads;     /* by ThreadId; all zero where there is none */
+static UInt thread_limit; /* above the highest ThreadId so far */
+static Int own_id;
+static Int parent_id;
+static ULong ids_made;
+
+/* The process or thread that is being made. */
+static Int new_id;
+static ThreadId new_thread;
+
+static const Pair *find(Int id, Bool is_real)
+{
+    for (UInt tid = 1; tid < thread_limit; tid++) {
+        if (id == (is_real ? threads[tid].real : threads[tid].virtual)) {
+            return &threads[tid];
+        }
+    }
+    for (Word i = array_size(processes) - 1; i >= 0; i--) {
+        const Pair *pair = VG_(indexXA)(processes, i);
+
+        if (id == (is_real ? pair->real : pair->virtual)) {
+            return pair;
+        }
+    }
+    return NULL;
+}
+
+/* A negative id names a process group. */
+static Int to_real(Int id)
+{
+    Int sign = id < 0 ? -1 : 1;
+    const Pair *pair = id >= LOWEST_ID || id <= -LOWEST_ID ? find(id * sign, False) : NULL;
+
+    return pair ? pair->real * sign : id;
+}
+
+static Int to_virtual(Int id)
+{
+    const Pair *pair = id > 0 ? find(id, True) : NULL;
+
+    return pair ? pair->virtual : id;
+}
+
+static void add_process(Int virtual, Long real)
+{
+    VG_(addToXA)(processes, &(Pair){virtual, (Int)real});
+}
+
+static void set_thread(ThreadId tid, Int virtual, Int real)
+{
+    threads[tid] = (Pair){virtual, real};
+    thread_limit = MAX(thread_limit, tid + 1);
+}
+
+/* glibc's own handlers ignore a signal whose sender is not what getpid() gave. */
+static void translate_sender(vki_siginfo_t *info)
+{
+    Bool sent = info->si_code <= VKI_SI_USER && info->si_code != SENT_BY_TIMER;
+
+    if (sent || info->si_signo == VKI_SIGCHLD) {
+        info->_sifields._kill._pid = to_virtual(info->_sifields._kill._pid);
+    }
+    if (!sent && info->si_signo == VKI_SIGCHLD) {
+        info->_sifields._sigchld._utime = 0;
+        info->_sifields._sigchld._stime = 0;
+    }
+}
+
+void ids_start(void)
+{
+    const Inherited *inherited = &options.inherited;
+
+    processes = array_new("tcgprof.ids", sizeof(Pair));
+    threads = VG_(calloc)("tcgprof.ids", VG_N_THREADS, sizeof *threads);
+    own_id = inherited->virtual_pid ? (Int)inherited->virtual_pid : FIRST_PROCESS;
+    parent_id = inherited->virtual_pid ? (Int)inherited->virtual_parent : ITS_PARENT;
+    add_process(ITS_SESSION, core_syscall(__NR_getsid, 0, 0, 0, 0, 0, 0));
+    add_process(ITS_GROUP, VG_(getpgrp)());
+    add_process(parent_id, VG_(getppid)());
+    add_process(own_id, VG_(getpid)());
+    set_thread(1, own_id, VG_(getpid)());
+    core_edit_signal_info(translate_sender);
+}
+
+UInt ids_process(void)
+{
+    return own_id;
+}
+
+UInt ids_of_thread(ThreadId tid)
+{
+    return threads[tid].virtual;
+}
+
+ThreadId ids_find_thread(UInt id)
+{
+    for (ThreadId tid = 1; id && tid < thread_limit; tid++) {
+        if ((UInt)threads[tid].virtual == id) {
+            return tid;
+        }
+    }
+    return VG_INVALID_THREADID;
+}
+
+Bool ids_is_descendant(void)
+{
+    return own_id != FIRST_PROCESS;
+}
+
+static Int make_id(void)
+{
+    Int id;
+
+    do {
+        ULong hash = hash_word(hash_word(HASH_START, own_id), options.inherited.exec_count);
+
+        hash = hash_word(hash_word(hash, program.started), ++ids_made);
+        id = (Int)(FIRST_PROCESS + 1 + hash % ID_COUNT);
+    } while (find(id, False));
+    return id;
+}
+
+static const Use *use_of(const Syscall *call)
+{
+    static const Use none;
+
+    for (UInt i = 0; i < COUNT_OF(uses); i++) {
+        if (uses[i].number == call->number) {
+            return &uses[i];
+        }
+    }
+    return &none;
+}
+
+/* As in /proc/PID/task/TID/comm. */
+static void translate_path(Syscall *call, UInt index)
+{
+    const HChar *path = core_string(call->args[index]);
+    HChar real[CALL_SCRATCH_BYTES];
+    SizeT length = 0;
+
+    /* A real id is never longer than a virtual one. */
+    if (!path || !starts_with(path, "/proc/") || VG_(strlen)(path) >= sizeof real) {
+        return;
+    }
+    for (const HChar *at = path; *at;) {
+        HChar *end = NULL;
+        Long id = length && at[-1] == '/' && VG_(isdigit)(*at) ? VG_(strtoll10)(at, &end) : 0;
+
+        if (id >= LOWEST_ID && id == (Int)id) {
+            length += VG_(sprintf)(real + length, "%d", to_real((Int)id));
+            at = end;
+        } else {
+            real[length++] = *at++;
+        }
+    }
+    real[length] = '\0';
+    if (!VG_STREQ(real, path)) {
+        call_replace(call, index, real, length + 1);
+    }
+}
+
+/* The ids that are not simply arguments. */
+static void translate_indirect(Syscall *call)
+{
+    if (call_path_index(call) >= 0) {
+        translate_path(call, call_path_index(call));
+    } else if (call->number == __NR_fcntl && (Int)call->args[1] == VKI_F_SETOWN) {
+        call->args[2] = to_real((Int)call->args[2]);
+    } else if (call->number == __NR_ioctl && (UInt)call->args[1] == VKI_TIOCSPGRP &&
+               call_input(call, 2, sizeof(Int))) {
+        call_replace(call, 2, &(Int){to_real(*(const Int *)call->args[2])}, sizeof(Int));
+    } else if (call->number == __NR_timer_create && call_input(call, 1, sizeof(vki_sigevent_t))) {
+        vki_sigevent_t event = *(const vki_sigevent_t *)call->args[1];
+
+        if (event.sigev_notify == NOTIFY_THREAD) {
+            event._sigev_un._tid = to_real(event._sigev_un._tid);
+            call_replace(call, 1, &event, sizeof event);
+        }
+    }
+}
+
+Bool ids_before_syscall(Syscall *call)
+{
+    UInt arguments = use_of(call)->arguments;
+
+    for (UInt i = 0; arguments >> i; i++) {
+        if (arguments >> i & 1) {
+            call->args[i] = to_real((Int)call->args[i]);
+        }
+    }
+    translate_indirect(call);
+    if (call_makes_thread(call)) {
+        /* The kernel would write the real id, at a time of its own choosing. */
+        call->args[0] &= ~(UWord)VKI_CLONE_CHILD_SETTID;
+    } else if (call_makes_process(call)) {
+        new_id = make_id();
+    }
+    /* libc then falls back on clone. */
+    return call->number == __NR_clone3 && call_answer(call, -VKI_ENOSYS);
+}
+
+static void store_id(const Syscall *call, UWord flag, UInt index, Int id)
+{
+    Int *place = call_output(call, index, sizeof id);
+
+    if (call->number == __NR_clone && (call->args[0] & flag) && place) {
+        *place = id;
+    }
+}
+
+static void after_clone(Syscall *call)
+{
+    if (call->result == 0) {
+        store_id(call, VKI_CLONE_CHILD_SETTID, HOST_CLONE_CHILD_TID, own_id);
+        return;
+    }
+    if (call_makes_thread(call)) {
+        set_thread(new_thread, new_id, (Int)call->result);
+        store_id(call, VKI_CLONE_CHILD_SETTID, HOST_CLONE_CHILD_TID, new_id);
+    } else {
+        add_process(new_id, call->result);
+    }
+    store_id(call, VKI_CLONE_PARENT_SETTID, HOST_CLONE_PARENT_TID, new_id);
+    call->result = new_id;
+}
+
+void ids_after_syscall(Syscall *call)
+{
+    if (call->result < 0) {
+        return;
+    }
+    if (call_makes_thread(call) || call_makes_process(call)) {
+        after_clone(call);
+    } else if (use_of(call)->result ||
+               (call->number == __NR_fcntl && (Int)call->args[1] == VKI_F_GETOWN)) {
+        call->result = to_virtual((Int)call->result);
+    } else if (call->number == __NR_waitid && call->args[2]) {
+        translate_sender((vki_siginfo_t *)call->args[2]);
+    } else if (call->number == __NR_rt_sigtimedwait && call->args[1]) {
+        translate_sender((vki_siginfo_t *)call->args[1]);
+    } else if (call->number == __NR_ioctl && (UInt)call->args[1] == VKI_TIOCGPGRP) {
+        *(Int *)call->args[2] = to_virtual(*(const Int *)call->args[2]);
+    }
+}
+
+void ids_first_translation(void)
+{
+    ids_made = 0;
+}
+
+void ids_thread_created(ThreadId child)
+{
+    new_thread = child;
+    new_id = make_id();
+}
+
+void ids_thread_ended(ThreadId tid)
+{
+    threads[tid] = (Pair){0};
+}
+
+void ids_forked_child(ThreadId tid)
+{
+    parent_id = own_id;
+    own_id = new_id;
+    ids_made = 0;
+    VG_(memset)(threads, 0, thread_limit * sizeof *threads);
+    add_process(own_id, VG_(getpid)());
+    set_thread(tid, own_id, VG_(getpid)());
+}
+
+void ids_before_exec(Inherited *inherited)
+{
+    inherited->virtual_pid = own_id;
+    inherited->virtual_parent = parent_id;
+}

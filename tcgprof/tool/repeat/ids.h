@@ -1,0 +1,33 @@
+/*
+ * The process and thread ids of --deterministic=full.
+ *
+ * They lie above any that the kernel gives out, so a real id needs no translation. A new id depends
+ * only on its parent's and on how many that has made, so processes need not agree on anything.
+ */
+#ifndef TCGPROF_REPEAT_IDS_H
+#define TCGPROF_REPEAT_IDS_H
+
+#include "base/core.h"
+#include "base/options.h"
+
+void ids_start(void);
+
+UInt ids_process(void);
+UInt ids_of_thread(ThreadId tid);
+
+/* The thread with this virtual id, or VG_INVALID_THREADID. */
+ThreadId ids_find_thread(UInt id);
+
+/* Whether this process was forked from the first, or from one of its children. */
+Bool ids_is_descendant(void);
+
+Bool ids_before_syscall(Syscall *call);
+void ids_after_syscall(Syscall *call);
+
+void ids_first_translation(void);
+void ids_thread_created(ThreadId child);
+void ids_thread_ended(ThreadId tid);
+void ids_forked_child(ThreadId tid);
+void ids_before_exec(Inherited *inherited);
+
+#endif

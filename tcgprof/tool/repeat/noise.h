@@ -1,0 +1,28 @@
+/* A tally of what got into the run that can move its counts. verdict.h reports it. */
+#ifndef TCGPROF_REPEAT_NOISE_H
+#define TCGPROF_REPEAT_NOISE_H
+
+#include "base/support.h"
+
+typedef enum {
+    NOISE_CLOCK,
+    NOISE_RANDOM,
+    NOISE_PID,
+    NOISE_FORK,
+    NOISE_THREADS,
+    NOISE_SIGNAL,
+    NOISE_INPUT,
+    NOISE_MACHINE,
+    NOISE_OUTSIDE,
+    NOISE_KINDS
+} Noise;
+
+/* Whether QEMU is still starting. What it reads then does not move the counts. */
+Bool qemu_is_starting(void);
+
+void noise_add(Noise kind);
+
+/* Takes back what turned out to be harmless. */
+void noise_withdraw(Noise kind, ULong count);
+
+#endif

@@ -1,0 +1,65 @@
+#include "repeat/random.h"
+
+#include "base/options.h"
+#include "repeat/ids.h"
+
+/* SplitMix64. */
+static ULong state;
+
+ULong random_word(void)
+{
+    ULong word = state += 0x9e3779b97f4a7c15ULL;
+
+    word = (word ^ (word >> 30)) * 0xbf58476d1ce4e5b9ULL;
+    word = (word ^ (word >> 27)) * 0x94d049bb133111ebULL;
+    return word ^ (word >> 31);
+}
+
+void random_restart(void)
+{
+    state = hash_word(HASH_START, ids_process());
+    state = hash_word(state, options.inherited.exec_count);
+}
+
+void random_first_translation(void)
+{
+    random_restart();
+    state = hash_word(state, HASH_START);
+}
+
+void random_fill(void *buffer, SizeT size)
+{
+    for (SizeT done = 0; done < size; done += sizeof(ULong)) {
+        ULong word = random_word();
+
+        VG_(memcpy)((UChar *)buffer + done, &word, MIN(sizeof word, size - done));
+    }
+}
+
+Bool random_before_syscall(Syscall *call)
+{
+    /* The kernel is left to refuse a bad buffer or an unknown flag. */
+    if (call->number != __NR_getrandom || (UInt)call->args[2] > 7 ||
+        !core_writable(call->args[0], call->args[1])) {
+        return False;
+    }
+    random_fill((void *)call->args[0], call->args[1]);
+    call->result = (Long)call->args[1];
+    return True;
+}
+
+void random_replace_read(const Syscall *call)
+{
+    SizeT left = MAX(call->result, 0);
+
+    if (call->number == __NR_read || call->number == __NR_pread64) {
+        random_fill((void *)call->args[1], left);
+        return;
+    }
+    for (const struct vki_iovec *part = (const void *)call->args[1]; left > 0; part++) {
+        SizeT size = MIN(left, part->iov_len);
+
+        random_fill(part->iov_base, size);
+        left -= size;
+    }
+}

@@ -1,0 +1,19 @@
+/* The random bytes of --deterministic=full: one stream a process, from a fixed seed. */
+#ifndef TCGPROF_REPEAT_RANDOM_H
+#define TCGPROF_REPEAT_RANDOM_H
+
+#include "base/core.h"
+
+/* Each starts a new stream, which depends on the process's virtual id. */
+void random_restart(void);
+void random_first_translation(void);
+
+ULong random_word(void);
+void random_fill(void *buffer, SizeT size);
+
+Bool random_before_syscall(Syscall *call);
+
+/* Overwrites what a read from /dev/random or /dev/urandom gave. */
+void random_replace_read(const Syscall *call);
+
+#endif

@@ -1,0 +1,198 @@
+/* Passes each event to the modules that the chosen level needs. */
+#include "repeat/repeat.h"
+
+#include "pub_tool_libcproc.h"
+#include "pub_tool_threadstate.h"
+
+#include "repeat/blocking.h"
+#include "repeat/calls.h"
+#include "repeat/descriptors.h"
+#include "repeat/endings.h"
+#include "repeat/futex.h"
+#include "repeat/hold.h"
+#include "repeat/ids.h"
+#include "repeat/inputs.h"
+#include "repeat/machine.h"
+#include "repeat/noise.h"
+#include "repeat/random.h"
+#include "repeat/scheduler.h"
+#include "repeat/setup.h"
+#include "repeat/signals.h"
+#include "repeat/stack.h"
+
+static Bool full;
+static UInt real_pid;
+
+static void begin_thread(ThreadId tid)
+{
+    if (full) {
+        scheduler_add(tid);
+    } else {
+        noise_add(NOISE_THREADS);
+    }
+}
+
+void repeat_start(void)
+{
+    full = options.deterministic == DETERMINISTIC_FULL;
+    real_pid = VG_(getpid)();
+    hold_start(begin_thread);
+    if (full) {
+        ids_start();
+        random_restart();
+        clock_start();
+        scheduler_start();
+        futex_start();
+        endings_start();
+        blocking_start();
+    }
+}
+
+/* From here on the guest gets the same values, whatever this build of QEMU used up in starting. */
+void repeat_first_translation(void)
+{
+    inputs_first_translation();
+    if (full) {
+        ids_first_translation();
+        random_first_translation();
+        clock_first_translation();
+    }
+}
+
+static void watch_signal_sent(const Syscall *call)
+{
+    UInt thread_id;
+    Int number = signals_sent_home(call, full ? ids_process() : real_pid, &thread_id);
+
+    if (!number) {
+        return;
+    }
+    signals_expect(number);
+    if (full && (!thread_id || ids_find_thread(thread_id) != VG_INVALID_THREADID)) {
+        scheduler_signal(ids_find_thread(thread_id), number);
+    }
+}
+
+Bool repeat_before_syscall(Syscall *call)
+{
+    hold_before_syscall(call);
+    watch_signal_sent(call);
+    return full && (clock_before_syscall(call) || random_before_syscall(call) ||
+                    machine_before_syscall(call) || endings_before_syscall(call) ||
+                    ids_before_syscall(call) || blocking_before_syscall(call));
+}
+
+static void pin_result(Syscall *call)
+{
+    blocking_after_syscall(call);
+    futex_after_syscall(call);
+    clock_after_syscall(call);
+    machine_after_syscall(call);
+    ids_after_syscall(call);
+    if (call_reads(call) && descriptor_source((Int)call->args[0]) == SOURCE_RANDOM) {
+        random_replace_read(call);
+    }
+}
+
+void repeat_after_syscall(Syscall *call)
+{
+    const HChar *opened = call_opened_path(call);
+
+    if (opened && !machine_pin_file(call, opened)) {
+        inputs_file_opened(opened);
+    }
+    if (call->number == __NR_rt_sigtimedwait && call->result > 0) {
+        signals_arrived((Int)call->result);
+    }
+    descriptors_after_syscall(call);
+    inputs_after_syscall(call);
+    setup_after_syscall(call);
+    if (full) {
+        pin_result(call);
+    }
+}
+
+void repeat_safe_point(ThreadId tid)
+{
+    hold_safe_point(tid);
+    if (full) {
+        scheduler_safe_point(tid);
+    }
+}
+
+void repeat_threads_ending(void)
+{
+    hold_threads_ending();
+    if (full) {
+        scheduler_threads_ending();
+    }
+}
+
+void repeat_thread_created(ThreadId parent, ThreadId child)
+{
+    if (parent == VG_INVALID_THREADID) {
+        return;
+    }
+    if (full) {
+        ids_thread_created(child);
+        endings_thread_created(child);
+    }
+    hold_thread_created(child);
+}
+
+void repeat_thread_starting(ThreadId tid)
+{
+    static Bool started;
+
+    if (!started) {
+        started = True;
+        stack_prepare(tid);
+    }
+}
+
+void repeat_thread_ended(ThreadId tid)
+{
+    hold_thread_ended(tid);
+    if (full) {
+        endings_thread_ended(tid);
+        ids_thread_ended(tid);
+        scheduler_remove(tid);
+    }
+}
+
+void repeat_signal(ThreadId tid, Int signal_number)
+{
+    (void)tid;
+    signals_arrived(signal_number);
+}
+
+void repeat_forked_parent(ThreadId tid)
+{
+    (void)tid;
+    descriptors_forked();
+    if (full && futex_shares_memory()) {
+        noise_add(NOISE_FORK);
+    }
+}
+
+void repeat_forked_child(ThreadId tid)
+{
+    real_pid = VG_(getpid)();
+    repeat_forked_parent(tid);
+    hold_forked_child();
+    if (full) {
+        ids_forked_child(tid);
+        random_restart();
+        clock_forked_child();
+        scheduler_forked_child(tid);
+        endings_forked_child(tid);
+    }
+}
+
+void repeat_before_exec(Inherited *inherited)
+{
+    if (full) {
+        ids_before_exec(inherited);
+        inherited->clock_ns = clock_now();
+    }
+}

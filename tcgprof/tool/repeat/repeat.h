@@ -1,0 +1,38 @@
+/* What makes runs repeat: the events that the rest of the tool reports to this layer. */
+#ifndef TCGPROF_REPEAT_REPEAT_H
+#define TCGPROF_REPEAT_REPEAT_H
+
+#include "base/core.h"
+#include "base/ir.h"
+#include "base/options.h"
+
+/* Once the options are fixed and QEMU has been looked for, before the program runs. */
+void repeat_start(void);
+
+/* The last pass over a block. `starts_tb`: the block is the beginning of one of QEMU's TBs. */
+IRSB *repeat_instrument(IRSB *block, Addr address, Bool starts_tb);
+
+/* QEMU is entering tb_gen_code for the first time. Called from generated code. */
+void repeat_first_translation(void);
+
+/* As in CoreHooks. */
+Bool repeat_before_syscall(Syscall *call);
+void repeat_after_syscall(Syscall *call);
+void repeat_safe_point(ThreadId tid);
+void repeat_threads_ending(void);
+
+/* The first is called by the parent, and the others by the thread itself. */
+void repeat_thread_created(ThreadId parent, ThreadId child);
+void repeat_thread_starting(ThreadId tid);
+void repeat_thread_ended(ThreadId tid);
+
+/* A handler is about to run. */
+void repeat_signal(ThreadId tid, Int signal_number);
+
+void repeat_forked_parent(ThreadId tid);
+void repeat_forked_child(ThreadId tid);
+
+/* Fills in this layer's part of what the next program inherits. */
+void repeat_before_exec(Inherited *inherited);
+
+#endif

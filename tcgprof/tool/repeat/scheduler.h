@@ -1,0 +1,46 @@
+/*
+ * The order of threads under --deterministic=full.
+ *
+ * One thread holds the turn, and only it runs the program's code. It gives the turn up when it
+ * waits, yields or has run a quantum of count_progress, and the thread that has been ready for
+ * longest takes it. None of this depends on real time, unless the program waits for the outside.
+ */
+#ifndef TCGPROF_REPEAT_SCHEDULER_H
+#define TCGPROF_REPEAT_SCHEDULER_H
+
+#include "repeat/wait.h"
+
+/*
+ * Generated code sets the flag to whether count_progress has reached the end of the quantum, and
+ * if it has, runs nothing until the next safe point.
+ */
+extern ULong scheduler_quantum_end;
+extern Bool scheduler_quantum_over;
+
+void scheduler_start(void);
+void scheduler_add(ThreadId tid);
+void scheduler_remove(ThreadId tid);
+void scheduler_threads_ending(void);
+void scheduler_forked_child(ThreadId tid);
+
+/* Whether the process has only one thread, not counting any that is held back. */
+Bool scheduler_alone(void);
+
+/* Each of these three returns when the thread has the turn, or has been told to end. */
+void scheduler_safe_point(ThreadId tid);
+void scheduler_yield(ThreadId tid);
+WaitEnd scheduler_wait(ThreadId tid, Wait *wait);
+
+/* Wakes waiters, longest first, or with `to` moves them to that futex. Returns how many. */
+UInt scheduler_wake(Addr futex, UInt bits, UInt limit, Addr to);
+
+/* The holder is sending a signal to a thread, or with VG_INVALID_THREADID to the process. */
+void scheduler_signal(ThreadId target, Int number);
+
+/*
+ * The holder is calling the kernel. If the call is likely to wait for the outside, the turn passes
+ * on now. Otherwise it passes on only if the call is found to be stuck.
+ */
+void scheduler_enter_kernel(ThreadId tid, Bool likely_to_wait);
+
+#endif

@@ -1,0 +1,104 @@
+#include "repeat/setup.h"
+
+#include "pub_tool_aspacemgr.h"
+
+#include "base/amd64/host.h"
+#include "base/names.h"
+#include "base/options.h"
+#include "base/version.h"
+#include "qemu/program.h"
+#include "repeat/verdict.h"
+
+static ULong argument_bytes;
+static ULong environment_digest;
+
+/* Zero unless the program asked for it, as only then can it matter. */
+static ULong directory_bytes;
+
+void setup_note_start(HChar **arguments, HChar **environment)
+{
+    for (; *arguments; arguments++) {
+        argument_bytes += VG_(strlen)(*arguments) + 1;
+    }
+    environment_digest = HASH_START;
+    for (; *environment; environment++) {
+        SizeT length = VG_(strlen)(*environment);
+
+        /* These two name folders that move, and only their lengths are likely to matter. */
+        if (starts_with(*environment, "TMPDIR=") || starts_with(*environment, "VALGRIND_LIB=")) {
+            environment_digest = hash_word(environment_digest, length);
+        } else {
+            environment_digest = hash_bytes(environment_digest, *environment, length + 1);
+        }
+    }
+}
+
+void setup_after_syscall(const Syscall *call)
+{
+    if (call->number == __NR_getcwd && call->result > 0 && !directory_bytes) {
+        directory_bytes = call->result - 1;
+    }
+}
+
+static const HChar *describe_build(const HChar *version, const HChar *build_id)
+{
+    const HChar *build = build_id && *build_id ? name_printf("build %s", build_id) : "no build id";
+
+    return version ? name_printf("%s, %s", version, build) : build;
+}
+
+static const HChar *build_id_of(const HChar *path)
+{
+    Elf elf;
+
+    if (!elf_map(&elf, path)) {
+        return NULL;
+    }
+
+    const HChar *id = elf_build_id_text(&elf);
+
+    elf_unmap(&elf);
+    return id;
+}
+
+/* A guest's libc is never mapped executable, so this finds the host's. */
+static const HChar *find_libc(void)
+{
+    Addr one;
+    Int needed = VG_(am_get_segment_starts)(SkFileC, &one, 1);
+    Int room = VG_ROUNDUP(needed < 0 ? -needed : 1, 64) + 64;
+    Addr *starts = VG_(calloc)("tcgprof.segments", room, sizeof *starts);
+    Int count = VG_(am_get_segment_starts)(SkFileC, starts, room);
+    const HChar *found = NULL;
+
+    for (Int i = 0; i < count && !found; i++) {
+        const NSegment *segment = VG_(am_find_nsegment)(starts[i]);
+        const HChar *path = VG_(am_get_filename)(segment);
+        const HChar *name = path ? path_base(path) : "";
+
+        if (segment->hasX && (starts_with(name, "libc.so") || starts_with(name, "libc-") ||
+                              starts_with(name, "ld-musl"))) {
+            found = name_intern(path);
+        }
+    }
+    VG_(free)(starts);
+    return found;
+}
+
+void verdict_each_setup(SetupVisitor *visit, void *data)
+{
+    const HChar *libc = find_libc();
+    const HChar *directory =
+        directory_bytes ? name_printf(", working directory %llu", directory_bytes) : "";
+
+    visit(data, "program", describe_build(program.version, program.build_id));
+    visit(data, "tool", describe_build(TCGPROF_VERSION, build_id_of("/proc/self/exe")));
+    visit(data, "valgrind", core_version());
+    visit(data, "libc", libc ? describe_build(NULL, build_id_of(libc)) : "none loaded");
+    visit(data, "cpu", host_describe_cpu());
+    visit(data, "options", options_describe());
+    visit(data, "path-lengths",
+          name_printf("program %lu, arguments %llu%s", VG_(strlen)(core_program_path()),
+                      argument_bytes, directory));
+    visit(data, "environment", name_printf("%016llx", environment_digest));
+}

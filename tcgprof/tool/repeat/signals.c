@@ -1,0 +1,77 @@
+#include "repeat/signals.h"
+
+#include "repeat/noise.h"
+
+#define SIGNAL_LIMIT 64
+
+/* An instruction or a call raises these. */
+#define FAULTS                                                                   \
+    (SIGNAL_BIT(VKI_SIGSEGV) | SIGNAL_BIT(VKI_SIGBUS) | SIGNAL_BIT(VKI_SIGFPE) | \
+     SIGNAL_BIT(VKI_SIGILL) | SIGNAL_BIT(VKI_SIGTRAP))
+
+/* Without a handler, these do not end a wait. */
+#define HARMLESS                                                                    \
+    (SIGNAL_BIT(VKI_SIGCHLD) | SIGNAL_BIT(VKI_SIGCONT) | SIGNAL_BIT(VKI_SIGURG) |   \
+     SIGNAL_BIT(VKI_SIGWINCH) | SIGNAL_BIT(VKI_SIGTSTP) | SIGNAL_BIT(VKI_SIGTTIN) | \
+     SIGNAL_BIT(VKI_SIGTTOU))
+
+static UInt expected[SIGNAL_LIMIT + 1];
+
+Int signals_sent_home(const Syscall *call, UInt own_pid, UInt *thread_id)
+{
+    Bool to_process = call->number == __NR_kill || call->number == __NR_rt_sigqueueinfo;
+    Bool to_thread = call->number == __NR_tgkill || call->number == __NR_rt_tgsigqueueinfo;
+    UInt number = call->args[to_thread ? 2 : 1];
+
+    if (call->number == __NR_tkill) {
+        *thread_id = call->args[0];
+    } else if ((to_process || to_thread) && (UInt)call->args[0] == own_pid) {
+        *thread_id = to_thread ? call->args[1] : 0;
+    } else {
+        return 0;
+    }
+    return number <= SIGNAL_LIMIT ? (Int)number : 0;
+}
+
+void signals_expect(Int number)
+{
+    expected[number]++;
+}
+
+ULong signals_expected(void)
+{
+    ULong set = 0;
+
+    for (Int number = 1; number <= SIGNAL_LIMIT; number++) {
+        set |= expected[number] ? SIGNAL_BIT(number) : 0;
+    }
+    return set;
+}
+
+void signals_arrived(Int number)
+{
+    if (expected[number]) {
+        expected[number]--;
+    } else if (!(FAULTS & SIGNAL_BIT(number))) {
+        noise_add(NOISE_SIGNAL);
+    }
+}
+
+Int signals_first_heeded(ULong set)
+{
+    for (; set; set &= set - 1) {
+        Int number = __builtin_ctzll(set) + 1;
+        __vki_sighandler_t handler = core_signal_action(number).ksa_handler;
+
+        if (handler != VKI_SIG_IGN &&
+            (handler != VKI_SIG_DFL || !(HARMLESS & SIGNAL_BIT(number)))) {
+            return number;
+        }
+    }
+    return 0;
+}
+
+Bool signals_restart(Int number)
+{
+    return (core_signal_action(number).sa_flags & VKI_SA_RESTART) != 0;
+}

@@ -1,0 +1,23 @@
+/* Which signals the process sent to itself, and what a signal does to a call that is waiting. */
+#ifndef TCGPROF_REPEAT_SIGNALS_H
+#define TCGPROF_REPEAT_SIGNALS_H
+
+#include "base/core-threads.h"
+
+/* The signal that the call sends to this process or one of its threads, or 0. */
+Int signals_sent_home(const Syscall *call, UInt own_pid, UInt *thread_id);
+
+/* The program has caused this signal itself, so that it will arrive at a fixed point. */
+void signals_expect(Int number);
+ULong signals_expected(void);
+
+/* A handler is about to run, or the program has taken the signal with sigwait. */
+void signals_arrived(Int number);
+
+/* The lowest signal in the set that the program does not ignore, or 0. */
+Int signals_first_heeded(ULong set);
+
+/* Whether a call that this signal interrupts is to be made again. */
+Bool signals_restart(Int number);
+
+#endif

@@ -1,0 +1,199 @@
+#include "repeat/stack.h"
+
+#include "pub_tool_aspacemgr.h"
+
+#include "base/amd64/host.h"
+#include "base/core.h"
+#include "base/names.h"
+#include "base/options.h"
+#include "qemu/program.h"
+#include "repeat/random.h"
+#include "repeat/setup.h"
+
+/* Types in the auxiliary vector. */
+enum {
+    AUX_END = 0,
+    AUX_IGNORE = 1,
+    AUX_PLATFORM = 15,
+    AUX_BASE_PLATFORM = 24,
+    AUX_RANDOM = 25,
+    AUX_PROGRAM_NAME = 31,
+    AUX_RANDOM_BYTES = 16,
+};
+
+/* Debian's valgrind is a script that sets these two, and adds a folder to LD_LIBRARY_PATH. */
+#define WRAPPER_OLD_FLAG "GLIBCPP_FORCE_NEW=1"
+#define WRAPPER_FLAG "GLIBCXX_FORCE_NEW=1"
+#define WRAPPER_FOLDER "/usr/lib/debug"
+
+/* A word of the new stack. With `size`, it will point to a copy of that many bytes at `value`. */
+typedef struct {
+    UWord value;
+    SizeT size;
+} Slot;
+
+static void add_word(XArray *slots, UWord value)
+{
+    VG_(addToXA)(slots, &(Slot){value, 0});
+}
+
+static void add_string(XArray *slots, const HChar *text)
+{
+    VG_(addToXA)(slots, &(Slot){(UWord)text, VG_(strlen)(text) + 1});
+}
+
+static HChar **after_list(HChar **list)
+{
+    while (*list) {
+        list++;
+    }
+    return list + 1;
+}
+
+static Bool has_setting(HChar **environment, const HChar *setting)
+{
+    while (*environment && !VG_STREQ(*environment, setting)) {
+        environment++;
+    }
+    return *environment != NULL;
+}
+
+/* Valgrind puts its own libraries first. NULL if there are no others. */
+static const HChar *without_preloads(const HChar *list)
+{
+    while (*list) {
+        SizeT length = VG_(strcspn)(list, ":");
+
+        if (length && !starts_with(path_base(name_prefix(list, length)), "vgpreload_")) {
+            return name_printf("LD_PRELOAD=%s", list);
+        }
+        list += length + (list[length] == ':');
+    }
+    return NULL;
+}
+
+/* The setting as it was before Valgrind, or NULL if there was none. */
+static const HChar *original_setting(const HChar *setting, Bool wrapped)
+{
+    if (starts_with(setting, "LD_PRELOAD=")) {
+        return without_preloads(VG_(strchr)(setting, '=') + 1);
+    }
+    if (starts_with(setting, "VALGRIND_LIB=")) {
+        return NULL;
+    }
+    if (!wrapped) {
+        return setting;
+    }
+    if (VG_STREQ(setting, WRAPPER_OLD_FLAG) || VG_STREQ(setting, WRAPPER_FLAG) ||
+        VG_STREQ(setting, "LD_LIBRARY_PATH=" WRAPPER_FOLDER)) {
+        return NULL;
+    }
+    if (starts_with(setting, "LD_LIBRARY_PATH=") && ends_with(setting, ":" WRAPPER_FOLDER)) {
+        return name_prefix(setting, VG_(strlen)(setting) - VG_(strlen)(":" WRAPPER_FOLDER));
+    }
+    return setting;
+}
+
+static void add_environment(XArray *slots, HChar **environment)
+{
+    Bool wrapped =
+        has_setting(environment, WRAPPER_OLD_FLAG) && has_setting(environment, WRAPPER_FLAG);
+
+    for (; *environment; environment++) {
+        const HChar *setting = original_setting(*environment, wrapped);
+
+        if (setting) {
+            add_string(slots, setting);
+        }
+    }
+    add_word(slots, 0);
+}
+
+static void add_auxiliary_vector(XArray *slots, const UWord *entry)
+{
+    for (; entry[0] != AUX_END; entry += 2) {
+        add_word(slots, entry[0]);
+        switch (entry[0]) {
+        case AUX_PLATFORM:
+        case AUX_BASE_PLATFORM:
+        case AUX_PROGRAM_NAME:
+            add_string(slots, (const HChar *)entry[1]);
+            break;
+        case AUX_RANDOM:
+            if (options.deterministic == DETERMINISTIC_FULL) {
+                random_fill((void *)entry[1], AUX_RANDOM_BYTES);
+            }
+            VG_(addToXA)(slots, &(Slot){entry[1], AUX_RANDOM_BYTES});
+            break;
+        default:
+            /* An entry that Valgrind has blanked keeps its value, which can be a random address. */
+            add_word(slots, entry[0] == AUX_IGNORE ? 0 : entry[1]);
+        }
+    }
+    add_word(slots, AUX_END);
+    add_word(slots, 0);
+}
+
+/* Replaces everything from `old_sp` to the top of the stack, and returns the new stack pointer. */
+static Addr lay_out(const XArray *slots, Addr old_sp)
+{
+    Addr top = VG_(am_find_nsegment)(old_sp)->end + 1;
+    Addr data = top - sizeof(UWord);
+
+    for (Word i = 0; i < array_size(slots); i++) {
+        data -= ((const Slot *)VG_(indexXA)(slots, i))->size;
+    }
+
+    Addr sp = VG_ROUNDDN(data - array_size(slots) * sizeof(UWord), 16);
+    Addr bottom = MIN(sp, old_sp);
+    UChar *image = VG_(calloc)("tcgprof.stack", top - bottom, 1);
+    UWord *words = (UWord *)(image + (sp - bottom));
+
+    for (Word i = 0; i < array_size(slots); i++) {
+        const Slot *slot = VG_(indexXA)(slots, i);
+
+        words[i] = slot->size ? data : slot->value;
+        VG_(memcpy)(image + (data - bottom), (const void *)slot->value, slot->size);
+        data += slot->size;
+    }
+    VG_(memcpy)((void *)bottom, image, top - bottom);
+    VG_(free)(image);
+    return sp;
+}
+
+static HChar **arguments_at(Addr sp)
+{
+    return (HChar **)sp + 1;
+}
+
+static Addr rebuild(Addr sp)
+{
+    XArray *slots = array_new("tcgprof.stack", sizeof(Slot));
+    HChar **environment = after_list(arguments_at(sp));
+
+    add_word(slots, *(const UWord *)sp);
+    for (HChar **argument = arguments_at(sp); *argument; argument++) {
+        add_string(slots, *argument);
+    }
+    add_word(slots, 0);
+    add_environment(slots, environment);
+    add_auxiliary_vector(slots, (const UWord *)after_list(environment));
+    sp = lay_out(slots, sp);
+    array_free(slots);
+
+    environment = after_list(arguments_at(sp));
+    core_move_environment(environment, (UWord *)after_list(environment));
+    return sp;
+}
+
+void stack_prepare(ThreadId tid)
+{
+    void *registers = core_registers(tid);
+    Addr sp = host_get(registers, HOST_SP);
+
+    if (program.mode != QEMU_NONE || options.deterministic == DETERMINISTIC_FULL) {
+        sp = rebuild(sp);
+        host_set(registers, HOST_SP, sp);
+    }
+    setup_note_start(arguments_at(sp), after_list(arguments_at(sp)));
+}

@@ -1,0 +1,16 @@
+/*
+ * The stack that the program starts with: its arguments, environment and auxiliary vector.
+ *
+ * Valgrind adds variables that name its own folders. They would reach a guest, and their lengths
+ * move every address on the stack, so for QEMU and under --deterministic=full the stack is laid
+ * out again without them.
+ */
+#ifndef TCGPROF_REPEAT_STACK_H
+#define TCGPROF_REPEAT_STACK_H
+
+#include "base/support.h"
+
+/* Before the first thread's first instruction. */
+void stack_prepare(ThreadId tid);
+
+#endif

@@ -1,0 +1,86 @@
+#include "repeat/verdict.h"
+
+#include "base/names.h"
+#include "base/options.h"
+#include "qemu/program.h"
+#include "repeat/noise.h"
+
+#define TRY_FULL "try --deterministic=full"
+
+typedef struct {
+    const HChar *name;
+    const HChar *deed;
+    const HChar *cure;
+    const HChar *cure_when_full; /* NULL if it is the same */
+} Kind;
+
+static const Kind kinds[NOISE_KINDS] = {
+    [NOISE_CLOCK] = {"clock", "read the clock", TRY_FULL,
+                     "it had to follow real time after a wait for the outside; read from a file"},
+    [NOISE_RANDOM] = {"random", "asked for random bytes", TRY_FULL},
+    [NOISE_PID] = {"pid", "read a process or thread id", TRY_FULL},
+    [NOISE_FORK] = {"fork", "started a process", TRY_FULL,
+                    "processes that share memory run in no fixed order; use threads"},
+    [NOISE_THREADS] = {"threads", "started a thread", TRY_FULL},
+    [NOISE_SIGNAL] = {"signal", "took a signal from a timer or another process",
+                      "run it without the timer or the sender"},
+    [NOISE_INPUT] = {"input", "read or polled a pipe, socket, terminal or device",
+                     "give it its input from a file"},
+    [NOISE_MACHINE] = {"machine", "read the machine's state, as in /proc or /sys",
+                       "give it fixed values, or " TRY_FULL, "give it fixed values"},
+    [NOISE_OUTSIDE] = {"outside", "depended on the timing of another process or a blocked call",
+                       "wait for children without polling, and while no other thread runs"},
+};
+
+static ULong counts[NOISE_KINDS];
+
+Bool qemu_is_starting(void)
+{
+    return program.mode != QEMU_NONE && !program.started;
+}
+
+void noise_add(Noise kind)
+{
+    Bool start_up_input =
+        kind == NOISE_CLOCK || kind == NOISE_RANDOM || kind == NOISE_PID || kind == NOISE_MACHINE;
+
+    counts[kind] += !(start_up_input && qemu_is_starting());
+}
+
+void noise_withdraw(Noise kind, ULong count)
+{
+    counts[kind] -= MIN(count, counts[kind]);
+}
+
+Bool verdict_reproducible(void)
+{
+    for (Noise kind = 0; kind < NOISE_KINDS; kind++) {
+        if (counts[kind]) {
+            return False;
+        }
+    }
+    return options.deterministic != DETERMINISTIC_NO;
+}
+
+static const HChar *describe(const Kind *kind, ULong count)
+{
+    static const HChar *const subjects[] = {
+        [QEMU_NONE] = "the program", [QEMU_USER] = "the guest", [QEMU_SYSTEM] = "QEMU"};
+    Bool full = options.deterministic == DETERMINISTIC_FULL;
+
+    return name_printf("%s %s %s: %s", subjects[program.mode], kind->deed,
+                       count == 1 ? "once" : name_printf("%llu times", count),
+                       full && kind->cure_when_full ? kind->cure_when_full : kind->cure);
+}
+
+void verdict_each_noise(NoiseVisitor *visit, void *data)
+{
+    if (options.deterministic == DETERMINISTIC_NO) {
+        visit(data, "level", 1, "nothing was pinned: leave out --deterministic=no");
+    }
+    for (Noise kind = 0; kind < NOISE_KINDS; kind++) {
+        if (counts[kind]) {
+            visit(data, kinds[kind].name, counts[kind], describe(&kinds[kind], counts[kind]));
+        }
+    }
+}

@@ -1,0 +1,62 @@
+#include "repeat/wait.h"
+
+#include "repeat/descriptors.h"
+#include "repeat/signals.h"
+
+Wait wait_until(ThreadId tid, ULong deadline)
+{
+    ULong blocked = core_blocked_signals(tid);
+
+    return (Wait){
+        .deadline = deadline,
+        .real_deadline = deadline == NEVER ? NEVER : clock_real_now() + clock_until(deadline),
+        .always_blocked = blocked,
+        .blocked = blocked,
+    };
+}
+
+Bool wait_descriptors_ready(const Wait *wait)
+{
+    return wait->fd_count &&
+           core_syscall(__NR_poll, (UWord)wait->fds, wait->fd_count, 0, 0, 0, 0) != 0;
+}
+
+Bool wait_depends_on_outside(const Wait *wait)
+{
+    for (UInt i = 0; i < wait->fd_count; i++) {
+        if (descriptor_source(wait->fds[i].fd) == SOURCE_OUTSIDE) {
+            return True;
+        }
+    }
+    return False;
+}
+
+Int wait_ending_signal(const Wait *wait, ULong set)
+{
+    ULong accepted = set & wait->accepted;
+
+    return accepted ? __builtin_ctzll(accepted) + 1 : signals_first_heeded(set & ~wait->blocked);
+}
+
+WaitEnd wait_check(Wait *wait)
+{
+    if (wait->woken) {
+        return WAIT_WOKEN;
+    }
+    if (wait_descriptors_ready(wait)) {
+        return WAIT_READY;
+    }
+    wait->signal = wait_ending_signal(wait, core_pending_signals());
+    if (wait->signal) {
+        /* If the thread blocks it outside the call, only the call can take it. */
+        return SIGNAL_BIT(wait->signal) & wait->always_blocked ? WAIT_READY : WAIT_INTERRUPTED;
+    }
+    return wait->deadline <= clock_now() ? WAIT_TIMED_OUT : WAIT_GOES_ON;
+}
+
+Long wait_interruption(const Wait *wait, WaitEnd end, Bool restartable)
+{
+    Bool restarts = restartable && wait->signal && signals_restart(wait->signal);
+
+    return end == WAIT_NOT_BEGUN || restarts ? CORE_RESTART : -VKI_EINTR;
+}

@@ -1,0 +1,47 @@
+/* What a thread is waiting for under --deterministic=full, and the tests of whether it has come. */
+#ifndef TCGPROF_REPEAT_WAIT_H
+#define TCGPROF_REPEAT_WAIT_H
+
+#include "repeat/clock.h"
+
+typedef enum {
+    WAIT_GOES_ON,
+    WAIT_WOKEN, /* through its futex */
+    WAIT_READY, /* the kernel will now finish the call at once */
+    WAIT_TIMED_OUT,
+    WAIT_INTERRUPTED, /* by a signal that the thread does not block */
+    WAIT_NOT_BEGUN,   /* such a signal was pending already */
+} WaitEnd;
+
+typedef struct {
+    ULong deadline;      /* on the virtual clock, or NEVER */
+    ULong real_deadline; /* as long after the start, on the real one */
+    Addr futex;          /* or 0 */
+    UInt futex_bits;
+    Bool woken;
+    struct vki_pollfd *fds; /* in the tool's memory */
+    UInt fd_count;
+    ULong always_blocked; /* the thread's signal mask */
+    ULong blocked;        /* the mask during the call */
+    ULong accepted;       /* the signals that the call itself takes */
+    Int signal;           /* the one that interrupted it */
+} Wait;
+
+/* A wait for nothing but its deadline, or a signal. */
+Wait wait_until(ThreadId tid, ULong deadline);
+
+Bool wait_descriptors_ready(const Wait *wait);
+
+/* Whether another process, a device or a timer can make one of its descriptors ready. */
+Bool wait_depends_on_outside(const Wait *wait);
+
+/* The signal in the set that would end the wait, or 0. */
+Int wait_ending_signal(const Wait *wait, ULong set);
+
+/* How things stand. Only the waiting thread can ask, as only it sees its pending signals. */
+WaitEnd wait_check(Wait *wait);
+
+/* The result of a call that a signal has ended. `restartable`: it honours SA_RESTART. */
+Long wait_interruption(const Wait *wait, WaitEnd end, Bool restartable);
+
+#endif
