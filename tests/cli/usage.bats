@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Mistakes and bad input get a cause and a cure; help, the man page and completion agree.
-# shellcheck disable=SC2154 # run sets $stderr
+# shellcheck disable=SC2154,SC2016 # run sets $stderr; the quoted text is for another shell
 
 bats_require_minimum_version 1.5.0
 load ../common
@@ -44,8 +44,8 @@ offered() {
     refused "run \`tcgprof record\` first" top
 }
 
-@test "CRLF line ends change nothing" {
-    sed 's/$/\r/' "$BY_HAND" >windows
+@test "CRLF line ends and trailing blanks change nothing" {
+    sed 's/$/ \r/' "$BY_HAND" >windows
     tcgprof top --format=csv "$BY_HAND" | same "$(tcgprof top --format=csv windows)"
 }
 

@@ -14,7 +14,7 @@ static gsize suffix_length(const char *p)
 
     for (guint i = 0; i < G_N_ELEMENTS(words); i++) {
         gsize length = strlen(words[i]);
-        if (strncmp(p, words[i], length) != 0 || g_ascii_isalnum(p[length]) || p[length] == '_') {
+        if (!g_str_has_prefix(p, words[i]) || g_ascii_isalnum(p[length]) || p[length] == '_') {
             continue;
         }
         if (p[length] == '.' && g_ascii_isdigit(p[length + 1])) {

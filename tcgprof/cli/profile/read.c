@@ -187,7 +187,9 @@ static void read_line(Reader *reader, char *line, gsize length)
         reader_fail(reader, "the line is longer than the limit of %d MiB", MAX_LINE_MIB);
         return;
     }
-    length -= length > 0 && line[length - 1] == '\r';
+    while (length > 0 && g_ascii_isspace(line[length - 1])) {
+        length--;
+    }
     line[length] = '\0';
     if (reader->line_number == 1 && g_str_has_prefix(line, BYTE_ORDER_MARK)) {
         line += strlen(BYTE_ORDER_MARK);
