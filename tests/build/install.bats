@@ -27,6 +27,7 @@ setup() {
     [ -x "$root/usr/local/libexec/tcgprof/tcgprof-amd64-linux" ]
     [ -f "$root/usr/local/share/man/man1/tcgprof.1" ]
     [ -f "$root/usr/local/share/bash-completion/completions/tcgprof" ]
+    counts_a_guest as_if_installed "$root" valgrind
 
     make -s install DESTDIR="$root"
     make -s uninstall DESTDIR="$root"
@@ -41,8 +42,5 @@ setup() {
 
     cd "$BATS_TEST_TMPDIR"
     rm -r "$BATS_FILE_TMPDIR"/{source,build}
-    counts_a_guest env VALGRIND_LIB="$prefix/libexec/tcgprof" "$prefix/libexec/tcgprof/valgrind"
-    run "$prefix/bin/tcgprof" top --by guest -- qemu-x86_64 "$(guest x86_64 sort)" 1
-    [ "$status" -eq 0 ]
-    [[ $output == *compare_values* ]]
+    works_from "$prefix"
 }

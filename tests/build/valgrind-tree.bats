@@ -11,7 +11,7 @@ setup_file() {
 }
 
 @test "the tree's vg-in-place profiles a guest" {
-    counts_a_guest "$TREE/vg-in-place"
+    counts_a_guest timeout -s KILL 120 "$TREE/vg-in-place"
 }
 
 @test "only the tool goes into the tree" {
@@ -33,7 +33,7 @@ setup_file() {
     make -s -C "$TREE" install-am DESTDIR="$root"
     make -s -C "$TREE/coregrind" install DESTDIR="$root"
     make -s -C "$TREE/tcgprof" install DESTDIR="$root"
-    counts_a_guest env VALGRIND_LIB="$root/usr/local/libexec/valgrind" "$root/usr/local/bin/valgrind"
+    counts_a_guest with_lib "$root/usr/local/libexec/valgrind" "$root/usr/local/bin/valgrind"
 }
 
 @test "a folder that is not a Valgrind tree is refused" {

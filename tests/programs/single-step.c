@@ -1,0 +1,43 @@
+/*
+ * Usage: single-step PROGRAM...
+ * Runs PROGRAM under ptrace, and writes the address of each completed instruction to ./trace.
+ */
+#include <signal.h>
+#include <stdio.h>
+#include <sys/ptrace.h>
+#include <sys/user.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+int main(int argc, char **argv)
+{
+    FILE *trace = fopen("trace", "w");
+    pid_t child = argc > 1 && trace ? fork() : -1;
+    long pending = 0;
+    int status;
+
+    if (child == 0) {
+        ptrace(PTRACE_TRACEME, 0, NULL, NULL);
+        execv(argv[1], argv + 1);
+        _exit(127);
+    }
+    if (child < 0 || waitpid(child, &status, 0) < 0 || !WIFSTOPPED(status)) {
+        fprintf(stderr, "single-step: cannot start the program under ptrace\n");
+        return 125;
+    }
+    while (WIFSTOPPED(status)) {
+        struct user_regs_struct registers;
+        long delivered = pending;
+
+        ptrace(PTRACE_GETREGS, child, NULL, &registers);
+        ptrace(PTRACE_SINGLESTEP, child, NULL, pending);
+        waitpid(child, &status, 0);
+        pending = WIFSTOPPED(status) && WSTOPSIG(status) != SIGTRAP ? WSTOPSIG(status) : 0;
+        /* A step that faults completes nothing, and nor does the one that enters the handler. */
+        if (!pending && !delivered) {
+            fprintf(trace, "%llx\n", registers.rip);
+        }
+    }
+    fclose(trace);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}

@@ -1,0 +1,16 @@
+#!/usr/bin/env bats
+# The Debian package.
+
+load ../common
+load ../build/helpers
+
+@test "the package can be installed, and then the plain valgrind and the command work" {
+    cd "$BATS_TEST_TMPDIR"
+    make -s -C "$BUILD" -j"$(nproc)" deb
+    package=$BUILD/tcgprof_$("$TCGPROF" --version | awk '{ print $2; exit }')_amd64.deb
+    apt-get --simulate --no-install-recommends install "$package"
+    dpkg-deb --extract "$package" root
+    counts_a_guest as_if_installed "$PWD/root" valgrind
+    as_if_installed "$PWD/root" tcgprof top -- qemu-x86_64 "$(guest x86_64 sort)" 1 >top
+    grep -q tb_gen_code top
+}

@@ -1,0 +1,107 @@
+#!/usr/bin/env bats
+# The profile's file, and what the tool says.
+
+bats_require_minimum_version 1.5.0
+load ../profile
+
+@test "the default name has the pid, and the summary gives the total and the file" {
+    run under tcgprof "$(native endings)" exit 0
+    files=(callgrind.out.*)
+    [[ ${files[*]} =~ ^callgrind\.out\.[0-9]+$ ]]
+    [[ $output == *"${files[0]}"* && ${output//,/} == *" $(total Ir "${files[0]}")"* ]]
+    equal "$(ls -A)" "${files[0]}"
+}
+
+@test "-q says nothing" {
+    run -0 under tcgprof -q "$(native endings)" exit 0
+    [ -z "$output" ]
+}
+
+@test "the profile goes where it was meant to, after the program changes folder or closes its files" {
+    mkdir elsewhere
+    profile "$(native endings)" chdir elsewhere
+    [ -z "$(ls -A elsewhere)" ]
+    profile "$(native endings)" close
+}
+
+@test "an unwritable path is refused before the program runs" {
+    touch file
+    mkdir folder
+    for path in missing/profile file/profile folder /proc/profile; do
+        run -1 under tcgprof -q --tcgprof-out-file=$path "$(native stacks)" 1 recurse
+        [[ $output == *"$path"* && $output != *recurse* ]]
+    done
+}
+
+@test "a full disk is a loud error, and leaves no file" {
+    mkdir disk
+    export -f under
+    # shellcheck disable=SC2016 # the inner shell expands these
+    run -125 unshare --map-root-user --mount bash -c 'mount -t tmpfs -o size=4k none disk || exit
+        under tcgprof -q --tcgprof-out-file=disk/profile "$1" 1 recurse
+        status=$?
+        ls -A disk >left
+        exit $status' - "$(native stacks)"
+    [[ $output == *recurse* && $output == *disk/profile* && ${output,,} == *"no space"* ]]
+    [ ! -s left ]
+}
+
+@test "a device is written to, and not replaced" {
+    mkfifo pipe
+    timeout 60 cat pipe >profile 3>&- &
+    under tcgprof -q --tcgprof-out-file=pipe "$(native endings)" exit 0
+    wait $!
+    [ -p pipe ]
+    sound profile
+}
+
+@test "hostile names and arguments stay text" {
+    cp "$(native endings)" $'a\nevents: \xff'
+    objcopy --redefine-sym spin_100=$'(7) x\ntotals: 1\r\xfe' $'a\nevents: \xff'
+    profile $'./a\nevents: \xff' exit 0 $'\nsummary: 1'
+    equal "$(grep -cE '^(events|summary|totals):' profile)" 3
+    iconv -f UTF-8 -t UTF-8 profile >/dev/null
+    equal "$(self '(7) x\x0atotals: 1\x0d\xfe' Ir)" 100
+    run -0 --separate-stderr callgrind_annotate profile
+    # shellcheck disable=SC2154 # bats sets it
+    [ -z "$stderr" ]
+}
+
+@test "a stripped program has one function per unwind entry" {
+    cp "$(native endings)" stripped
+    strip stripped
+    address=$(nm "$(native endings)" | awk '$3 == "spin_2000" { sub(/^0*/, "", $1); print $1 }')
+    profile ./stripped exit 0
+    equal "$(self "stripped+0x$address" Ir)" 2000
+    lacks '\[jit\]' profile
+}
+
+@test "a bad option is refused with what would do" {
+    while read -r option advice; do
+        run -1 under tcgprof "$option" "$(native stacks)" 1 recurse
+        [[ $output == *"${option%%=*}"* && $output == *"$advice"* && $output != *$'\nrecurse'* ]]
+    done <<'END'
+--jit-detail=line function, block or buffer
+--D1=1000,3,64 SIZE,WAYS,LINE
+--LL=8388608 SIZE,WAYS,LINE
+--max-contexts=0 between 1 and
+--toggle-collect=jit:work --zero-before=jit:work
+--dump-after=jit:work --dump-before=jit:
+--collect-jumps=yes --dump-instr=yes
+--separate-callers=3 tcgprof calls
+--guest-image=missing.elf missing.elf
+END
+}
+
+@test "every option of Callgrind's is either taken or refused by name" {
+    under callgrind --help | sed -n '/user options for Callgrind/,$p' |
+        grep -oE '^ +--[a-zA-Z1-]+' | sort -u >options
+    (($(wc -l <options) > 25))
+    under tcgprof --help >ours
+    while read -r option; do
+        if ! grep -q -- "$option=" ours; then
+            run -1 under tcgprof "$option=7" true
+            [[ $output == *"lacks Callgrind's $option: "* ]]
+        fi
+    done <options
+}
