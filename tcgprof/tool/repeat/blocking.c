@@ -28,12 +28,10 @@ void blocking_start(void)
 
 static void note_outside_wait(ULong since, Bool for_timer)
 {
-    ULong waited = clock_real_now() - since;
-
     if (for_timer) {
-        clock_follow_real_time(waited);
+        clock_catch_up_with_timers();
     } else {
-        clock_waited_outside(waited);
+        clock_waited_outside(clock_real_now() - since);
     }
 }
 
@@ -60,6 +58,7 @@ static WaitEnd wait_for(ThreadId tid, Wait *wait)
         ULong really_left = wait->real_deadline - MIN(wait->real_deadline, clock_real_now());
 
         clock_follow_real_time(clock_until(wait->deadline - really_left));
+        clock_catch_up_with_timers();
     }
     return end;
 }

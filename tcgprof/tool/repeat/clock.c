@@ -10,7 +10,7 @@
 #define TICK_NS (10 * NS_PER_MS)                   /* the unit of times() */
 #define DATE_AT_START (1700000000 * NS_PER_SECOND) /* 14 November 2023 */
 #define UPTIME_AT_START (1000 * NS_PER_SECOND)
-#define LONGEST_SECONDS 9000000000LL /* anything later is never */
+#define LONGEST_SECONDS 7000000000LL /* anything later is never */
 
 /*
  * A program that keeps reading the clock between waits for the outside may be looping until time
@@ -32,6 +32,8 @@ static ULong uncounted_ns;
 static ULong readings_after_waits;
 static Bool follows_real_time;
 static Bool has_timers;
+static Long
+    lead_at_timer; /* the most that the clock was ahead of the real one as a timer was set */
 
 static ClockKind kind_of(Int clock)
 {
@@ -140,7 +142,10 @@ static Bool deadline_from(ULong origin, const struct vki_timespec *time, ULong *
 
     ULong ns = time->tv_sec * NS_PER_SECOND + time->tv_nsec;
 
-    *deadline = time->tv_sec > LONGEST_SECONDS ? NEVER : clock_now() + (ns - MIN(ns, origin));
+    *deadline = clock_now() + (ns - MIN(ns, origin));
+    if (time->tv_sec > LONGEST_SECONDS || *deadline > LONGEST_SECONDS * NS_PER_SECOND) {
+        *deadline = NEVER;
+    }
     return True;
 }
 
@@ -170,6 +175,21 @@ Bool clock_has_timers(void)
     return has_timers;
 }
 
+static void note_timer(void)
+{
+    Long lead = (Long)(clock_now() - clock_real_now());
+
+    lead_at_timer = has_timers ? MAX(lead, lead_at_timer) : lead;
+    has_timers = True;
+}
+
+void clock_catch_up_with_timers(void)
+{
+    if (has_timers) {
+        clock_follow_real_time(clock_until(clock_real_now() + lead_at_timer));
+    }
+}
+
 static struct vki_timeval timeval_of(ULong ns)
 {
     return (struct vki_timeval){(Long)(ns / NS_PER_SECOND), (Long)(ns % NS_PER_SECOND / 1000)};
@@ -194,7 +214,7 @@ static void set_timer(Syscall *call)
     const struct vki_itimerspec *given = call_input(call, 2, sizeof *given);
     ULong deadline;
 
-    has_timers = True;
+    note_timer();
     if (!given || !(call->args[1] & absolute) ||
         (!given->it_value.tv_sec && !given->it_value.tv_nsec)) {
         return;
@@ -236,7 +256,7 @@ Bool clock_before_syscall(Syscall *call)
         return False;
     case __NR_alarm:
     case __NR_setitimer:
-        has_timers = True;
+        note_timer();
         return False;
     case __NR_timer_settime:
     case __NR_timerfd_settime:

@@ -44,6 +44,9 @@ struct vki_timespec clock_real_time_at(Int clock, ULong deadline);
 /* Whether the process has ever set a timer. Timers are the kernel's, and run in real time. */
 Bool clock_has_timers(void);
 
+/* A timer may have expired, so the clock must show that its time has passed. */
+void clock_catch_up_with_timers(void);
+
 Bool clock_before_syscall(Syscall *call);
 void clock_after_syscall(Syscall *call);
 

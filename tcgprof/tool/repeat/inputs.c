@@ -13,7 +13,6 @@
 
 enum {
     RANDOM_NO_BLOCK = 1,
-    WAIT_NO_HANG = 1,
     MOST_LOADER_READINGS = 16,
 };
 
@@ -120,16 +119,6 @@ static void watch_unpinned(const Syscall *call)
     }
 }
 
-/* Whether the call asked after a child without waiting, and found it still running. */
-static Bool polled_child(const Syscall *call)
-{
-    if (call->number == __NR_waitid && call->result == 0 && call->args[2]) {
-        return (call->args[3] & WAIT_NO_HANG) &&
-               ((const vki_siginfo_t *)call->args[2])->si_signo == 0;
-    }
-    return call->number == __NR_wait4 && call->result == 0;
-}
-
 void inputs_after_syscall(const Syscall *call)
 {
     if (options.deterministic != DETERMINISTIC_FULL) {
@@ -137,9 +126,6 @@ void inputs_after_syscall(const Syscall *call)
     }
     if (call_reads(call) && descriptor_source((Int)call->args[0]) == SOURCE_OUTSIDE) {
         noise_add(NOISE_INPUT);
-    }
-    if (polled_child(call)) {
-        noise_add(NOISE_OUTSIDE);
     }
 }
 

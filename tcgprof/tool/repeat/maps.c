@@ -1,11 +1,11 @@
 #include "repeat/maps.h"
 
 #include "pub_tool_aspacemgr.h"
-#include "pub_tool_machine.h"
 
 #include "base/image.h"
 #include "base/options.h"
 #include "repeat/noise.h"
+#include "repeat/stack.h"
 
 #define NAME_COLUMN 73
 
@@ -73,7 +73,6 @@ static void add_valgrind_area(XArray *lines, ULong start, ULong end)
  */
 static void add_own_parts(XArray *lines, const Line *line, Addr *valgrind_heap)
 {
-    Addr stack_top = VG_(thread_get_stack_max)(1);
     Word first = array_size(lines);
 
     for (Addr at = line->range.start, end; at < line->range.end; at = end) {
@@ -99,7 +98,7 @@ static void add_own_parts(XArray *lines, const Line *line, Addr *valgrind_heap)
             continue;
         }
         part.range = (Range){at, end};
-        if (end - 1 == stack_top) {
+        if (end == stack_top()) {
             part.range.start = end - VG_ROUNDUP(end - at, STACK_GRAIN_BYTES);
             part.name = "[stack]";
         }

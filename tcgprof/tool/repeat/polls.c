@@ -126,10 +126,10 @@ static Bool read_mask(const Syscall *call, const Form *form, Wait *wait)
     Addr mask = form->mask_index ? call->args[form->mask_index] : 0;
 
     /* That call has run out of arguments, and points to its last two. */
-    if (call->number == __NR_pselect6 && core_readable(mask, sizeof mask)) {
+    if (call->number == __NR_pselect6 && mask && core_readable(mask, sizeof mask)) {
         mask = *(const Addr *)mask;
     }
-    if (core_readable(mask, sizeof wait->blocked)) {
+    if (mask && core_readable(mask, sizeof wait->blocked)) {
         wait->blocked = *(const ULong *)mask;
         return True;
     }

@@ -6,6 +6,7 @@
 
 #include "repeat/blocking.h"
 #include "repeat/calls.h"
+#include "repeat/children.h"
 #include "repeat/descriptors.h"
 #include "repeat/endings.h"
 #include "repeat/futex.h"
@@ -102,9 +103,10 @@ void repeat_after_syscall(Syscall *call)
         inputs_file_opened(opened);
     }
     if (call->number == __NR_rt_sigtimedwait && call->result > 0) {
-        signals_arrived((Int)call->result);
+        repeat_signal(call->tid, (Int)call->result);
     }
     descriptors_after_syscall(call);
+    children_after_syscall(call);
     inputs_after_syscall(call);
     setup_after_syscall(call);
     if (full) {
@@ -163,7 +165,10 @@ void repeat_thread_ended(ThreadId tid)
 void repeat_signal(ThreadId tid, Int signal_number)
 {
     (void)tid;
-    signals_arrived(signal_number);
+    if (signals_arrived(signal_number)) {
+        noise_add(NOISE_SIGNAL);
+        clock_catch_up_with_timers();
+    }
 }
 
 void repeat_forked_parent(ThreadId tid)
@@ -179,6 +184,7 @@ void repeat_forked_child(ThreadId tid)
 {
     real_pid = VG_(getpid)();
     repeat_forked_parent(tid);
+    children_forked_child();
     hold_forked_child();
     if (full) {
         ids_forked_child(tid);

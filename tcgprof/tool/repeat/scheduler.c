@@ -6,7 +6,6 @@
 #include "qemu/program.h"
 #include "repeat/ids.h"
 #include "repeat/noise.h"
-#include "repeat/signals.h"
 
 #define GUEST_QUANTUM 100000
 #define HOST_QUANTUM 500000
@@ -33,6 +32,7 @@ typedef struct {
     Wait *wait; /* until the thread itself has seen the wait end */
     UInt word;
     ULong turns_at_leaving;
+    ULong signal_coming; /* the one that it was woken to take, as a set */
 } Thread;
 
 ULong scheduler_quantum_end;
@@ -50,8 +50,11 @@ static Bool hurried;         /* a call has been stuck, so the order is lost alre
 static ULong last_progress;
 static UInt idle_safe_points;
 
-#define FOR_EACH(thread) \
-    for (Word i_ = 0; i_ < array_size(queue) && ((thread) = list_at(queue, i_)); i_++)
+/* NULL past the end. */
+static Thread *queued(Word index)
+{
+    return index < array_size(queue) ? list_at(queue, index) : NULL;
+}
 
 static void set_state(Thread *thread, State state)
 {
@@ -62,6 +65,7 @@ static void set_state(Thread *thread, State state)
         }
     }
     thread->state = state;
+    thread->signal_coming = 0;
     if (state != ABSENT) {
         list_add(&queue, thread);
     }
@@ -71,8 +75,7 @@ static Thread *first_in_state(State state)
 {
     Thread *thread;
 
-    FOR_EACH(thread)
-    {
+    for (Word place = 0; (thread = queued(place)); place++) {
         if (thread->state == state) {
             return thread;
         }
@@ -99,8 +102,7 @@ static Thread *first_to_expire(void)
     Thread *first = NULL;
     Thread *thread;
 
-    FOR_EACH(thread)
-    {
+    for (Word place = 0; (thread = queued(place)); place++) {
         if (thread->state == WAITING &&
             thread->wait->deadline < (first ? first->wait->deadline : NEVER)) {
             first = thread;
@@ -138,8 +140,7 @@ static Bool needs_real_time(void)
 {
     Thread *thread;
 
-    FOR_EACH(thread)
-    {
+    for (Word place = 0; (thread = queued(place)); place++) {
         if (thread->state == OUTSIDE || wait_depends_on_outside(thread->wait)) {
             return True;
         }
@@ -185,8 +186,7 @@ static void watch_outside(Thread *self)
     ULong now = clock_real_now();
     ULong timeout = MIN(MAX(thread ? thread->wait->real_deadline : NEVER, now) - now, IDLE_TICK_NS);
 
-    FOR_EACH(thread)
-    {
+    for (Word place = 0; (thread = queued(place)); place++) {
         for (UInt i = 0; thread->state == WAITING && i < thread->wait->fd_count; i++) {
             VG_(addToXA)(fds, &thread->wait->fds[i]);
         }
@@ -222,6 +222,18 @@ static void watch_holder(Thread *self, UInt *ticks)
     }
 }
 
+/* The pending signals that no other thread has been woken to take. */
+static ULong unclaimed_signals(void)
+{
+    ULong pending = core_pending_signals();
+    Thread *thread;
+
+    for (Word place = 0; (thread = queued(place)); place++) {
+        pending &= ~thread->signal_coming;
+    }
+    return pending;
+}
+
 static void await_turn(Thread *self)
 {
     UInt ticks = 0;
@@ -235,10 +247,7 @@ static void await_turn(Thread *self)
         } else {
             watch_outside(self);
         }
-        /* A signal from inside is scheduler_signal()'s to announce, at a fixed point. */
-        if (self->state == WAITING &&
-            wait_ending_signal(self->wait,
-                               core_pending_signals() & ~(holder ? signals_expected() : 0))) {
+        if (self->state == WAITING && wait_ending_signal(self->wait, unclaimed_signals())) {
             set_state(self, READY);
         }
         if (!holder) {
@@ -305,11 +314,11 @@ void scheduler_signal(ThreadId target, Int number)
         !(core_blocked_signals(holder->tid) & SIGNAL_BIT(number))) {
         return;
     }
-    FOR_EACH(thread)
-    {
+    for (Word place = 0; (thread = queued(place)); place++) {
         if ((target == VG_INVALID_THREADID || target == thread->tid) && thread->state == WAITING &&
             wait_ending_signal(thread->wait, SIGNAL_BIT(number))) {
             set_state(thread, READY);
+            thread->signal_coming = SIGNAL_BIT(number);
             return;
         }
     }

@@ -1,6 +1,6 @@
 #include "repeat/signals.h"
 
-#include "repeat/noise.h"
+#include "repeat/children.h"
 
 #define SIGNAL_LIMIT 64
 
@@ -48,13 +48,16 @@ ULong signals_expected(void)
     return set;
 }
 
-void signals_arrived(Int number)
+Bool signals_arrived(Int number)
 {
     if (expected[number]) {
         expected[number]--;
-    } else if (!(FAULTS & SIGNAL_BIT(number))) {
-        noise_add(NOISE_SIGNAL);
+        return False;
     }
+    if (number == VKI_SIGCHLD) {
+        return !children_explain_signal();
+    }
+    return !(FAULTS & SIGNAL_BIT(number));
 }
 
 Int signals_first_heeded(ULong set)

@@ -11,8 +11,8 @@ Int signals_sent_home(const Syscall *call, UInt own_pid, UInt *thread_id);
 void signals_expect(Int number);
 ULong signals_expected(void);
 
-/* A handler is about to run, or the program has taken the signal with sigwait. */
-void signals_arrived(Int number);
+/* A handler is about to run, or sigwait has taken the signal. True if it came from outside. */
+Bool signals_arrived(Int number);
 
 /* The lowest signal in the set that the program does not ignore, or 0. */
 Int signals_first_heeded(ULong set);

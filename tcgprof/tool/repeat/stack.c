@@ -32,6 +32,8 @@ typedef struct {
     SizeT size;
 } Slot;
 
+static Addr top;
+
 static void add_word(XArray *slots, UWord value)
 {
     VG_(addToXA)(slots, &(Slot){value, 0});
@@ -137,7 +139,6 @@ static void add_auxiliary_vector(XArray *slots, const UWord *entry)
 /* Replaces everything from `old_sp` to the top of the stack, and returns the new stack pointer. */
 static Addr lay_out(const XArray *slots, Addr old_sp)
 {
-    Addr top = VG_(am_find_nsegment)(old_sp)->end + 1;
     Addr data = top - sizeof(UWord);
 
     for (Word i = 0; i < array_size(slots); i++) {
@@ -186,11 +187,17 @@ static Addr rebuild(Addr sp)
     return sp;
 }
 
+Addr stack_top(void)
+{
+    return top;
+}
+
 void stack_prepare(ThreadId tid)
 {
     void *registers = core_registers(tid);
     Addr sp = host_get(registers, HOST_SP);
 
+    top = VG_(am_find_nsegment)(sp)->end + 1;
     if (program.mode != QEMU_NONE || options.deterministic == DETERMINISTIC_FULL) {
         sp = rebuild(sp);
         host_set(registers, HOST_SP, sp);

@@ -13,4 +13,7 @@
 /* Before the first thread's first instruction. */
 void stack_prepare(ThreadId tid);
 
+/* The address just above it. */
+Addr stack_top(void);
+
 #endif

@@ -29,7 +29,7 @@ static const Kind kinds[NOISE_KINDS] = {
     [NOISE_MACHINE] = {"machine", "read the machine's state, as in /proc or /sys",
                        "give it fixed values, or " TRY_FULL, "give it fixed values"},
     [NOISE_OUTSIDE] = {"outside", "depended on the timing of another process or a blocked call",
-                       "wait for children without polling, and while no other thread runs"},
+                       "wait for one child at a time, without polling and with no thread running"},
 };
 
 static ULong counts[NOISE_KINDS];
