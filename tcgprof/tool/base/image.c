@@ -1,0 +1,181 @@
+#include "base/image.h"
+
+#include "base/core.h"
+#include "base/names.h"
+#include "base/unwind.h"
+
+typedef struct {
+    Range offsets;
+    ULong address;
+} Segment;
+
+typedef struct {
+    Range bounds;
+    Bool is_plt;
+} CodeSection;
+
+Bool elf_map(Elf *elf, const HChar *path)
+{
+    Bytes file;
+
+    file.data = core_map_file(path, &file.size);
+    if (file.data && !elf_open(elf, file)) {
+        core_unmap_file(file.data, file.size);
+        return False;
+    }
+    return file.data != NULL;
+}
+
+void elf_unmap(Elf *elf)
+{
+    core_unmap_file(elf->file.data, elf->file.size);
+}
+
+const HChar *elf_build_id_text(Elf *elf)
+{
+    Bytes id = elf_build_id(elf);
+    HChar text[2 * 64 + 1] = "";
+
+    for (SizeT i = 0; i < MIN(id.size, 64); i++) {
+        VG_(sprintf)(text + 2 * i, "%02x", (UInt)id.data[i]);
+    }
+    return name_intern(text);
+}
+
+const UChar *bytes_find(Bytes bytes, const UChar *from, const HChar *text)
+{
+    SizeT length = VG_(strlen)(text);
+
+    for (const UChar *at = from; at + length <= bytes.data + bytes.size; at++) {
+        if (at[0] == text[0] && at[1] == text[1] && VG_(memcmp)(at, text, length) == 0) {
+            return at;
+        }
+    }
+    return NULL;
+}
+
+Int range_order(const void *a, const void *b)
+{
+    const Range *left = a;
+    const Range *right = b;
+
+    return left->start != right->start ? ORDER(left->start, right->start)
+                                       : ORDER(left->end, right->end);
+}
+
+Word ranges_search(const XArray *ranges, ULong address)
+{
+    Word low = 0;
+    Word high = array_size(ranges);
+
+    while (low < high) {
+        Word middle = low + (high - low) / 2;
+
+        if (((const Range *)VG_(indexXA)(ranges, middle))->start <= address) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low - 1;
+}
+
+void *ranges_find(const XArray *ranges, ULong address)
+{
+    Word index = ranges_search(ranges, address);
+    Range *range = index >= 0 ? VG_(indexXA)(ranges, index) : NULL;
+
+    return range && address < range->end ? range : NULL;
+}
+
+void ranges_clip_to_gap(const XArray *ranges, ULong address, Range *bounds)
+{
+    Word index = ranges_search(ranges, address);
+
+    if (index >= 0) {
+        const Range *before = VG_(indexXA)(ranges, index);
+
+        if (before->end <= address) {
+            bounds->start = MAX(bounds->start, before->end);
+        }
+    }
+    if (index + 1 < array_size(ranges)) {
+        const Range *after = VG_(indexXA)(ranges, index + 1);
+
+        bounds->end = MIN(bounds->end, after->start);
+    }
+}
+
+static void add_unwind_entry(void *entries, ULong address, ULong size)
+{
+    Range entry = {address, address + size};
+
+    if (entry.end > entry.start) {
+        VG_(addToXA)(entries, &entry);
+    }
+}
+
+void image_read(Image *image, const HChar *path, Elf *elf)
+{
+    *image = (Image){
+        .path = name_intern(path),
+        .build_id = elf_build_id_text(elf),
+        .machine = elf->machine,
+        .segments = array_new("tcgprof.segments", sizeof(Segment)),
+        .code_sections = array_new("tcgprof.sections", sizeof(CodeSection)),
+        .unwind_entries = array_new("tcgprof.unwind", sizeof(Range)),
+    };
+    for (UInt i = 0; i < elf->segment_count; i++) {
+        ElfSegment found = elf_segment(elf, i);
+        Segment segment = {{found.offset, found.offset + found.bytes.size}, found.address};
+
+        if (found.bytes.size > 0) {
+            VG_(addToXA)(image->segments, &segment);
+        }
+    }
+    for (UInt i = 0; i < elf->section_count; i++) {
+        ElfSection found = elf_section(elf, i);
+        CodeSection section = {{found.address, found.address + found.size},
+                               starts_with(found.name, ".plt") || VG_STREQ(found.name, ".iplt")};
+
+        if (found.executable && found.size > 0) {
+            VG_(addToXA)(image->code_sections, &section);
+        }
+    }
+    unwind_each_function(elf, add_unwind_entry, image->unwind_entries);
+    array_sort(image->segments, range_order);
+    array_sort(image->code_sections, range_order);
+    array_sort(image->unwind_entries, range_order);
+}
+
+Bool image_address(const Image *image, ULong offset, ULong *address)
+{
+    const Segment *segment = ranges_find(image->segments, offset);
+
+    if (segment) {
+        *address = segment->address + (offset - segment->offsets.start);
+    }
+    return segment != NULL;
+}
+
+Range image_function_bounds(const Image *image, ULong address, Bool *is_gap)
+{
+    const Range *entry = ranges_find(image->unwind_entries, address);
+    const Range *section = ranges_find(image->code_sections, address);
+    Range bounds = entry ? *entry : section ? *section : (Range){0, ~0ULL};
+
+    *is_gap = !entry;
+    ranges_clip_to_gap(image->unwind_entries, address, &bounds);
+    ranges_clip_to_gap(image->code_sections, address, &bounds);
+    return bounds;
+}
+
+Bool image_in_plt(const Image *image, ULong address, Range *bounds)
+{
+    const CodeSection *section = ranges_find(image->code_sections, address);
+
+    if (section && section->is_plt) {
+        *bounds = section->bounds;
+    }
+    return section && section->is_plt;
+}

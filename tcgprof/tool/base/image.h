@@ -1,0 +1,61 @@
+/*
+ * What is kept of an ELF file after it has been read: where its segments, code sections and
+ * unwind entries lie. Addresses are link-time ones. Images are never freed.
+ */
+#ifndef TCGPROF_BASE_IMAGE_H
+#define TCGPROF_BASE_IMAGE_H
+
+#include "base/elf.h"
+#include "base/support.h"
+
+/* From `start` up to `end`. An array of ranges may hold any struct that starts with one. */
+typedef struct {
+    ULong start;
+    ULong end;
+} Range;
+
+typedef struct {
+    const HChar *path;
+    const HChar *build_id; /* in hexadecimal; empty if there is none */
+    UInt machine;
+    XArray *segments;
+    XArray *code_sections;
+    XArray *unwind_entries;
+} Image;
+
+/* Maps and opens an ELF file. If it returns True, elf_unmap() must follow. */
+Bool elf_map(Elf *elf, const HChar *path);
+void elf_unmap(Elf *elf);
+const HChar *elf_build_id_text(Elf *elf);
+
+/* The first place from `from` on that holds `text`, which has two bytes or more; or NULL. */
+const UChar *bytes_find(Bytes bytes, const UChar *from, const HChar *text);
+
+void image_read(Image *image, const HChar *path, Elf *elf);
+
+/* The link-time address of the byte at this file offset. False if no segment loads it. */
+Bool image_address(const Image *image, ULong offset, ULong *address);
+
+/* The unwind entry that holds `address`; else the gap between entries, within its section. */
+Range image_function_bounds(const Image *image, ULong address, Bool *is_gap);
+
+/* Whether `address` is in a section of PLT stubs, and if so, the section's bounds. */
+Bool image_in_plt(const Image *image, ULong address, Range *bounds);
+
+static inline Bool range_holds(Range range, ULong address)
+{
+    return address >= range.start && address < range.end;
+}
+
+Int range_order(const void *a, const void *b);
+
+/* In a sorted array, the index of the last range that starts at or before `address`, or -1. */
+Word ranges_search(const XArray *ranges, ULong address);
+
+/* Shrinks `bounds` to the gap in a sorted array that holds `address`, if it is in a gap. */
+void ranges_clip_to_gap(const XArray *ranges, ULong address, Range *bounds);
+
+/* In a sorted array, the range that holds `address`, or NULL. */
+void *ranges_find(const XArray *ranges, ULong address);
+
+#endif

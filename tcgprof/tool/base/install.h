@@ -1,0 +1,8 @@
+/* The tool holds the core of the Valgrind that it was built for, but loads files from beside it. */
+#ifndef TCGPROF_BASE_INSTALL_H
+#define TCGPROF_BASE_INSTALL_H
+
+/* Warns if it was started by another version of Valgrind, or lies among another's files. */
+void install_check(void);
+
+#endif

@@ -1,0 +1,129 @@
+#include "base/ir.h"
+
+#include "base/amd64/host.h"
+
+IRExpr *ir_word(UWord value)
+{
+    return IRExpr_Const(IRConst_U64(value));
+}
+
+IRExpr *ir_pointer(const void *pointer)
+{
+    return ir_word((UWord)pointer);
+}
+
+IRExpr *ir_byte(UChar value)
+{
+    return IRExpr_Const(IRConst_U8(value));
+}
+
+IRExpr *ir_assign(IRSB *out, IRExpr *value)
+{
+    IRTemp temporary = newIRTemp(out->tyenv, typeOfIRExpr(out->tyenv, value));
+
+    addStmtToIRSB(out, IRStmt_WrTmp(temporary, value));
+    return IRExpr_RdTmp(temporary);
+}
+
+IRExpr *ir_unop(IRSB *out, IROp op, IRExpr *a)
+{
+    return ir_assign(out, IRExpr_Unop(op, a));
+}
+
+IRExpr *ir_binop(IRSB *out, IROp op, IRExpr *a, IRExpr *b)
+{
+    return ir_assign(out, IRExpr_Binop(op, a, b));
+}
+
+IRExpr *ir_offset(IRSB *out, IRExpr *base, Long offset)
+{
+    return offset ? ir_binop(out, Iop_Add64, base, ir_word(offset)) : base;
+}
+
+IRExpr *ir_load(IRSB *out, IRType type, IRExpr *address)
+{
+    return ir_assign(out, IRExpr_Load(HOST_ENDIAN, type, address));
+}
+
+/*
+ * Each access gets an addition of its own. VEX folds one that is used once into the access, but
+ * spends a register and an instruction on one that is shared.
+ */
+IRExpr *ir_load_word(IRSB *out, IRExpr *base, Long offset)
+{
+    return ir_load(out, Ity_I64, ir_offset(out, base, offset));
+}
+
+void ir_store(IRSB *out, IRExpr *base, Long offset, IRExpr *value)
+{
+    addStmtToIRSB(out, IRStmt_Store(HOST_ENDIAN, ir_offset(out, base, offset), value));
+}
+
+void ir_add_to(IRSB *out, IRExpr *base, Long offset, IRExpr *amount)
+{
+    ir_store(out, base, offset, ir_binop(out, Iop_Add64, ir_load_word(out, base, offset), amount));
+}
+
+IRExpr *ir_get(IRSB *out, Int offset)
+{
+    return ir_assign(out, IRExpr_Get(offset, Ity_I64));
+}
+
+void ir_put(IRSB *out, Int offset, IRExpr *value)
+{
+    addStmtToIRSB(out, IRStmt_Put(offset, value));
+}
+
+IRDirty *ir_call(IRSB *out, IRExpr *guard, const HChar *name, void *function, IRExpr **arguments)
+{
+    IRDirty *call = unsafeIRDirty_0_N(0, name, function, arguments);
+
+    if (guard) {
+        call->guard = guard;
+    }
+    addStmtToIRSB(out, IRStmt_Dirty(call));
+    return call;
+}
+
+void ir_exit(IRSB *out, IRExpr *guard, IRJumpKind kind, Addr target)
+{
+    addStmtToIRSB(out, IRStmt_Exit(guard, kind, IRConst_U64(target), HOST_IP));
+}
+
+IRExpr *ir_accessed_address(const IRStmt *statement)
+{
+    switch (statement->tag) {
+    case Ist_WrTmp:
+        return statement->Ist.WrTmp.data->tag == Iex_Load ? statement->Ist.WrTmp.data->Iex.Load.addr
+                                                          : NULL;
+    case Ist_Store:
+        return statement->Ist.Store.addr;
+    case Ist_LoadG:
+        return statement->Ist.LoadG.details->addr;
+    case Ist_StoreG:
+        return statement->Ist.StoreG.details->addr;
+    case Ist_CAS:
+        return statement->Ist.CAS.details->addr;
+    case Ist_LLSC:
+        return statement->Ist.LLSC.addr;
+    case Ist_Dirty:
+        return statement->Ist.Dirty.details->mAddr;
+    default:
+        return NULL;
+    }
+}
+
+Bool ir_is_branch(const IRStmt *exit)
+{
+    IRJumpKind kind = exit->Ist.Exit.jk;
+
+    return kind == Ijk_Boring || kind == Ijk_Call || kind == Ijk_Ret;
+}
+
+Bool ir_is_trap(const IRStmt *exit)
+{
+    IRJumpKind kind = exit->Ist.Exit.jk;
+
+    return kind == Ijk_SigSEGV || kind == Ijk_SigBUS || kind == Ijk_SigILL || kind == Ijk_SigFPE ||
+           kind == Ijk_SigFPE_IntDiv || kind == Ijk_SigFPE_IntOvf;
+}

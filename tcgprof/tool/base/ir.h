@@ -1,0 +1,48 @@
+/*
+ * Short forms for writing flat VEX IR. Each function appends to `out`, and one that returns an
+ * expression returns an atom. Values are 64 bits wide unless a name says otherwise.
+ */
+#ifndef TCGPROF_BASE_IR_H
+#define TCGPROF_BASE_IR_H
+
+#include "base/support.h"
+
+#include "libvex_ir.h"
+
+/* The name and address of a function, as ir_call() takes them. */
+#define IR_HELPER(function) #function, (void *)(function)
+
+IRExpr *ir_word(UWord value);
+IRExpr *ir_pointer(const void *pointer);
+IRExpr *ir_byte(UChar value);
+
+IRExpr *ir_assign(IRSB *out, IRExpr *value);
+IRExpr *ir_unop(IRSB *out, IROp op, IRExpr *a);
+IRExpr *ir_binop(IRSB *out, IROp op, IRExpr *a, IRExpr *b);
+IRExpr *ir_offset(IRSB *out, IRExpr *base, Long offset);
+
+IRExpr *ir_load(IRSB *out, IRType type, IRExpr *address);
+IRExpr *ir_load_word(IRSB *out, IRExpr *base, Long offset);
+void ir_store(IRSB *out, IRExpr *base, Long offset, IRExpr *value);
+
+/* Adds `amount` to the word at base + offset. */
+void ir_add_to(IRSB *out, IRExpr *base, Long offset, IRExpr *amount);
+
+IRExpr *ir_get(IRSB *out, Int offset);
+void ir_put(IRSB *out, Int offset, IRExpr *value);
+
+/* Calls a function that returns nothing, if `guard` is NULL or true. */
+IRDirty *ir_call(IRSB *out, IRExpr *guard, const HChar *name, void *function, IRExpr **arguments);
+
+void ir_exit(IRSB *out, IRExpr *guard, IRJumpKind kind, Addr target);
+
+/* The address of the memory that a statement reads or writes, or NULL. */
+IRExpr *ir_accessed_address(const IRStmt *statement);
+
+/* Whether a side exit is one of the program's own branches. */
+Bool ir_is_branch(const IRStmt *exit);
+
+/* Whether a side exit raises a signal in place of completing its instruction. */
+Bool ir_is_trap(const IRStmt *exit);
+
+#endif

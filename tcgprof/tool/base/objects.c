@@ -1,0 +1,309 @@
+#include "base/objects.h"
+
+#include "pub_tool_aspacemgr.h"
+#include "pub_tool_oset.h"
+
+#include "base/amd64/host.h"
+#include "base/core.h"
+#include "base/names.h"
+#include "base/options.h"
+
+typedef struct {
+    ULong device;
+    ULong inode;
+    const HChar *path;
+    Bool is_elf;
+    Image image;
+} Object;
+
+typedef struct {
+    VgHashNode node; /* keyed by link-time address */
+    const HChar *name;
+} GivenName;
+
+/* Valgrind's own strings for a source file, and our name for it. */
+typedef struct {
+    const HChar *folder;
+    const HChar *file;
+    const HChar *path;
+} SourceName;
+
+static XArray *objects;
+static OSet *spans; /* for the code that is mapped now; they do not overlap */
+static VgHashTable *given_names;
+static SourceName source_names[509];
+
+static Object *object_of(const NSegment *segment)
+{
+    const HChar *path = VG_(am_get_filename)(segment);
+    Elf elf;
+
+    for (Word i = 0; i < array_size(objects); i++) {
+        Object *object = list_at(objects, i);
+
+        if (object->device == segment->dev && object->inode == segment->ino &&
+            (!path || VG_STREQ(path, object->path))) {
+            return object;
+        }
+    }
+
+    Object *object = VG_(calloc)("tcgprof.object", 1, sizeof *object);
+
+    object->device = segment->dev;
+    object->inode = segment->ino;
+    object->path = path ? name_intern(path) : name_unknown();
+    object->is_elf = elf_map(&elf, object->path);
+    if (object->is_elf) {
+        image_read(&object->image, object->path, &elf);
+        elf_unmap(&elf);
+    }
+    list_add(&objects, object);
+    return object;
+}
+
+static const HChar *source_at(Addr address, UInt *line)
+{
+    const HChar *file;
+    const HChar *folder;
+
+    if (!VG_(get_filename_linenum)(VG_(current_DiEpoch)(), address, &file, &folder, line)) {
+        *line = 0;
+        return name_unknown();
+    }
+
+    SourceName *known = &source_names[((UWord)file ^ (UWord)folder) % COUNT_OF(source_names)];
+
+    if (known->file != file || known->folder != folder) {
+        *known = (SourceName){folder, file, name_tidy_path(folder, file)};
+    }
+    return known->path;
+}
+
+/* VG_(find_DebugInfo) knows only .text, so this looks by name for code in other sections. */
+static const DebugInfo *debug_info_of(const Object *object, Addr address)
+{
+    const DebugInfo *info = VG_(find_DebugInfo)(VG_(current_DiEpoch)(), address);
+
+    if (info) {
+        return info;
+    }
+    while ((info = VG_(next_DebugInfo)(info))) {
+        if (VG_(strcmp)(VG_(DebugInfo_get_filename)(info), object->path) == 0) {
+            break;
+        }
+    }
+    return info;
+}
+
+static void intersect(Range *bounds, Range other, Addr bias)
+{
+    bounds->start = MAX(bounds->start, other.start + bias);
+    if (other.end != ~0ULL) {
+        bounds->end = MIN(bounds->end, other.end + bias);
+    }
+}
+
+static const HChar *stand_in_name(const Object *object, ULong address)
+{
+    const GivenName *given = given_names && object->path == core_program_path()
+                                 ? VG_(HT_lookup)(given_names, address)
+                                 : NULL;
+
+    return given ? given->name : name_printf("%s+0x%llx", path_base(object->path), address);
+}
+
+/* Narrows span->bounds to the function at `address`, and returns its name. */
+static const HChar *find_function(const Object *object, Addr address, Span *span,
+                                  FunctionKind *kind)
+{
+    Range bounds;
+    const HChar *name;
+    Bool is_gap;
+
+    *kind = FUNCTION_HOST;
+    if (image_in_plt(&object->image, address - span->bias, &bounds)) {
+        ULong entry = VG_ROUNDDN(address - span->bias, HOST_PLT_ENTRY_BYTES);
+
+        intersect(&span->bounds, bounds, span->bias);
+        intersect(&span->bounds, (Range){entry, entry + HOST_PLT_ENTRY_BYTES}, span->bias);
+        *kind = FUNCTION_PLT;
+        return name_printf("(PLT)+0x%llx", entry);
+    }
+
+    Bool has_symbol = core_symbol_bounds(debug_info_of(object, address), address, &bounds);
+
+    intersect(&span->bounds, bounds, 0);
+    if (has_symbol && VG_(get_fnname)(VG_(current_DiEpoch)(), bounds.start, &name)) {
+        span->starts = span->bounds.start == bounds.start;
+        *kind = starts_with(name, "_dl_runtime_resolve") ? FUNCTION_RESOLVER : FUNCTION_HOST;
+        return name_intern(name);
+    }
+    bounds = image_function_bounds(&object->image, address - span->bias, &is_gap);
+    intersect(&span->bounds, bounds, span->bias);
+    span->starts = !is_gap && span->bounds.start == bounds.start + span->bias;
+    return stand_in_name(object, span->bounds.start - span->bias);
+}
+
+static Word span_order(const void *address, const void *span)
+{
+    const Range *bounds = &((const Span *)span)->bounds;
+
+    return *(const Addr *)address < bounds->start ? -1 : *(const Addr *)address >= bounds->end;
+}
+
+/* Keeps spans apart, whatever the tables say, and even if a mapping has grown. */
+static void clip_to_neighbours(Span *span, Addr address)
+{
+    const Span *other;
+
+    VG_(OSetGen_ResetIterAt)(spans, &span->bounds.start);
+    while ((other = VG_(OSetGen_Next)(spans)) && other->bounds.start < span->bounds.end) {
+        if (other->bounds.start > address) {
+            span->bounds.end = other->bounds.start;
+        } else {
+            span->bounds.start = other->bounds.end;
+            span->starts = False;
+        }
+    }
+}
+
+static Bool make_span(Addr address, Span *span)
+{
+    const NSegment *found = VG_(am_find_nsegment)(address);
+
+    if (!found || found->kind != SkFileC || !found->hasX) {
+        return False;
+    }
+
+    /* Reading a file moves Valgrind's list of segments. */
+    NSegment segment = *found;
+    const Object *object = object_of(found);
+    ULong link_address;
+    FunctionKind kind;
+    UInt line;
+
+    if (!object->is_elf ||
+        !image_address(&object->image, segment.offset + (address - segment.start), &link_address)) {
+        return False;
+    }
+    *span = (Span){.bounds = {segment.start, segment.end + 1}, .bias = address - link_address};
+
+    const HChar *name = find_function(object, address, span, &kind);
+
+    span->function =
+        function_intern(kind, object->path, source_at(span->bounds.start, &line), name);
+    span->function->line = line;
+    span->function->address = span->bounds.start - span->bias;
+    clip_to_neighbours(span, address);
+    return True;
+}
+
+Bool objects_span(Addr address, Span *span)
+{
+    if (!spans) {
+        spans = VG_(OSetGen_Create)(offsetof(Span, bounds.start), span_order, VG_(malloc),
+                                    "tcgprof.spans", VG_(free));
+    }
+
+    Span *known = VG_(OSetGen_Lookup)(spans, &address);
+
+    if (known) {
+        *span = *known;
+        return True;
+    }
+    if (!make_span(address, span)) {
+        return False;
+    }
+    known = VG_(OSetGen_AllocNode)(spans, sizeof *known);
+    *known = *span;
+    VG_(OSetGen_Insert)(spans, known);
+    return True;
+}
+
+/* Valgrind gives an inlined function's name only within "0xADDRESS: NAME (FILE:LINE)". */
+static const HChar *inlined_at(Addr address)
+{
+    DiEpoch epoch = VG_(current_DiEpoch)();
+    InlIPCursor *cursor = VG_(new_IIPC)(epoch, address);
+    const HChar *name = NULL;
+
+    if (!cursor) {
+        return NULL;
+    }
+
+    const HChar *start = VG_(strchr)(VG_(describe_IP)(epoch, address, cursor), ' ');
+
+    if (start && VG_(next_IIPC)(cursor)) {
+        const HChar *end = VG_(strrchr)(++start, '(');
+
+        name = end && end > start ? name_prefix(start, end - 1 - start) : name_intern(start);
+    }
+    VG_(delete_IIPC)(cursor);
+    return name;
+}
+
+Place *objects_place(const Span *span, Addr address)
+{
+    PlaceKey key = {
+        .function = span->function,
+        .inlined = options.inline_names ? inlined_at(address) : NULL,
+        .address = options.dump_instr ? address - span->bias : 0,
+    };
+
+    key.file = source_at(address, &key.line);
+    return place_intern(&key);
+}
+
+Bool objects_unmapped(Addr start, SizeT size)
+{
+    Bool any = False;
+
+    while (spans) {
+        VG_(OSetGen_ResetIterAt)(spans, &start);
+
+        Span *span = VG_(OSetGen_Next)(spans);
+
+        if (!span || span->bounds.start >= start + size) {
+            break;
+        }
+        VG_(OSetGen_FreeNode)(spans, VG_(OSetGen_Remove)(spans, &span->bounds.start));
+        any = True;
+    }
+    if (any) {
+        VG_(memset)(source_names, 0, sizeof source_names);
+    }
+    return any;
+}
+
+void objects_name_program_function(ULong address, const HChar *name)
+{
+    if (!given_names) {
+        given_names = VG_(HT_construct)("tcgprof.given-names");
+    }
+    if (!VG_(HT_lookup)(given_names, address)) {
+        GivenName *given = VG_(perm_malloc)(sizeof *given, vg_alignof(GivenName));
+
+        *given = (GivenName){{NULL, address}, name};
+        VG_(HT_add_node)(given_names, given);
+    }
+}
+
+void objects_rename(Function *function, const HChar *name)
+{
+    if (function->name ==
+        name_printf("%s+0x%llx", path_base(function->object), function->address)) {
+        function->name = name_intern(name);
+    }
+}
+
+const HChar *objects_build_id(const HChar *name_prefix)
+{
+    for (Word i = 0; i < array_size(objects); i++) {
+        const Object *object = list_at(objects, i);
+
+        if (object->is_elf && starts_with(path_base(object->path), name_prefix)) {
+            return object->image.build_id;
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,37 @@
+/*
+ * The host's own code: which ELF file, function and source line an address belongs to.
+ *
+ * Names come from Valgrind's debug information. Where it has none, unwind tables give the bounds.
+ */
+#ifndef TCGPROF_BASE_OBJECTS_H
+#define TCGPROF_BASE_OBJECTS_H
+
+#include "base/image.h"
+#include "base/place.h"
+
+/* A stretch of the address space that belongs to one function. */
+typedef struct {
+    Range bounds;
+    Function *function;
+    Addr bias;   /* run-time address minus link-time address */
+    Bool starts; /* whether bounds.start is the function's entry */
+} Span;
+
+/* False if the address is not in an ELF file that is mapped as code. */
+Bool objects_span(Addr address, Span *span);
+
+Place *objects_place(const Span *span, Addr address);
+
+/* Forgets what was in this range. True if there was anything. */
+Bool objects_unmapped(Addr start, SizeT size);
+
+/* Names the function at this link-time address of the program, in case it has no symbol. */
+void objects_name_program_function(ULong address, const HChar *name);
+
+/* The same for a function that is known already. */
+void objects_rename(Function *function, const HChar *name);
+
+/* The build id of a file that has run, by the start of its base name; NULL if none has. */
+const HChar *objects_build_id(const HChar *name_prefix);
+
+#endif

@@ -1,0 +1,299 @@
+#include "base/options.h"
+
+#include "pub_tool_clientstate.h"
+#include "pub_tool_libcfile.h"
+#include "pub_tool_options.h"
+#include "pub_tool_seqmatch.h"
+
+#include "base/core.h"
+#include "base/names.h"
+
+#define INHERITED_OPTION "--tcgprof-inherited="
+
+Options options = {
+    .out_file = "callgrind.out.%p",
+    .guest_debug_dir = "/usr/lib/debug",
+    .collect_atstart = True,
+    .instr_atstart = True,
+    .max_contexts = 500000,
+    .caches = {{32768, 8, 64}, {32768, 8, 64}, {8388608, 16, 64}},
+};
+
+static const HChar *const detail_names[] = {"function", "block", "buffer"};
+static const HChar *const deterministic_names[] = {"qemu", "full", "no"};
+static const HChar *const cache_names[CACHE_KINDS] = {"--I1", "--D1", "--LL"};
+static const HChar *const watch_names[WATCH_KINDS] = {"--toggle-collect", "--dump-before",
+                                                      "--dump-after", "--zero-before"};
+
+/* Callgrind's options that we lack. One is accepted with the value that says what we do anyway. */
+static const struct {
+    const HChar *name;
+    const HChar *accepted_value;
+    const HChar *nearest;
+} lacking[] = {
+    {"--dump-line", "yes", "lines are always recorded"},
+    {"--compress-strings", "yes", "names are always compressed"},
+    {"--compress-pos", "no", "positions are always absolute"},
+    {"--compress-mangled", "no", "names never hold their callers; see 'tcgprof calls'"},
+    {"--combine-dumps", "no", "each dump is a file; give several to a tcgprof report to add them"},
+    {"--dump-every-bb", "0", "use --dump-before, 'vgdb dump' or 'tcgprof watch'"},
+    {"--dump-bb", "no", "use --dump-instr=yes and 'tcgprof top --by block'"},
+    {"--collect-jumps", "no", "use --dump-instr=yes, with Bc and Bi for each branch"},
+    {"--collect-bus", "no", "use --dump-instr=yes, and look at the locked instructions"},
+    {"--collect-systime", "no", "time does not repeat; see the phase 'syscall', or strace -c"},
+    {"--collect-alloc", "no", "use 'tcgprof calls malloc', or Valgrind's DHAT"},
+    {"--separate-callers", "0", "every call stack is recorded; see 'tcgprof calls'"},
+    {"--separate-recs", "1", "recursion is folded into the outermost call; see 'tcgprof calls'"},
+    {"--skip-plt", "yes", "a PLT stub always counts as part of its caller"},
+    {"--skip-direct-rec", "yes", "recursion is folded into the outermost call"},
+    {"--fn-skip", NULL, "drop rows by pattern in 'tcgprof top'"},
+    {"--simulate-wb", "no", "--cache-sim=yes has no write-back model"},
+    {"--simulate-hwpref", "no", "--cache-sim=yes has no prefetcher"},
+    {"--cacheuse", "no", "--cache-sim=yes counts misses only"},
+    {"--simulate-cache", NULL, "use --cache-sim"},
+};
+
+/* The value in "NAME=VALUE", or NULL for another option. */
+static const HChar *value_of(const HChar *argument, const HChar *name)
+{
+    SizeT length = VG_(strlen)(name);
+
+    return starts_with(argument, name) && argument[length] == '=' ? argument + length + 1 : NULL;
+}
+
+static UInt parse_choice(const HChar *argument, const HChar *value, const HChar *const names[3])
+{
+    for (UInt i = 0; i < 3; i++) {
+        if (VG_STREQ(value, names[i])) {
+            return i;
+        }
+    }
+    VG_(fmsg_bad_option)(argument, "Use %s, %s or %s.\n", names[0], names[1], names[2]);
+    return 0;
+}
+
+/* Reads exactly `count` numbers with commas between them. */
+static Bool parse_numbers(const HChar *text, ULong *numbers, UInt count)
+{
+    for (UInt i = 0; i < count; i++) {
+        HChar *end;
+
+        numbers[i] = VG_(strtoull10)(text, &end);
+        if (end == text || *end != (i + 1 < count ? ',' : '\0')) {
+            return False;
+        }
+        text = end + 1;
+    }
+    return True;
+}
+
+static CacheGeometry parse_geometry(const HChar *argument, const HChar *value)
+{
+    ULong n[3];
+    Bool valid = parse_numbers(value, n, 3) && n[0] <= 1U << 30 && n[1] >= 1 && n[1] <= n[0] &&
+                 n[2] >= 32 && n[2] <= n[0] && VG_(log2_64)(n[2]) >= 0 &&
+                 n[0] % (n[1] * n[2]) == 0 && VG_(log2_64)(n[0] / (n[1] * n[2])) >= 0;
+
+    if (!valid) {
+        VG_(fmsg_bad_option)
+        (argument, "Give SIZE,WAYS,LINE, such as 32768,8,64. The size is at most 1 GiB, the line\n"
+                   "a power of two of 32 or more, and SIZE / (WAYS * LINE) a power of two.\n");
+    }
+    return (CacheGeometry){n[0], n[1], n[2]};
+}
+
+static void add_watch(WatchKind kind, const HChar *argument, const HChar *pattern)
+{
+    if (starts_with(pattern, "jit:") &&
+        (kind == WATCH_TOGGLE_COLLECT || kind == WATCH_DUMP_AFTER)) {
+        VG_(fmsg_bad_option)
+        (argument,
+         "tcgprof does not follow the guest's returns. Use --zero-before=%s to start there,\n"
+         "and --dump-before=jit:NAME to stop at a later guest function.\n",
+         pattern);
+    }
+    if (kind == WATCH_TOGGLE_COLLECT) {
+        options.collect_atstart = False;
+    }
+    list_add(&options.watches[kind], pattern);
+}
+
+static Bool parse_tabled(const HChar *argument)
+{
+    const HChar *value;
+
+    for (UInt kind = 0; kind < CACHE_KINDS; kind++) {
+        if ((value = value_of(argument, cache_names[kind]))) {
+            options.caches[kind] = parse_geometry(argument, value);
+            return True;
+        }
+    }
+    for (UInt kind = 0; kind < WATCH_KINDS; kind++) {
+        if ((value = value_of(argument, watch_names[kind]))) {
+            add_watch(kind, argument, value);
+            return True;
+        }
+    }
+    for (UInt i = 0; i < COUNT_OF(lacking); i++) {
+        if (starts_with(argument, lacking[i].name)) {
+            value = value_of(argument, lacking[i].name);
+            if (!VG_STREQ(value, lacking[i].accepted_value)) {
+                VG_(fmsg_bad_option)
+                (argument, "tcgprof lacks Callgrind's %s: %s.\n", lacking[i].name,
+                 lacking[i].nearest);
+            }
+            return True;
+        }
+    }
+    return False;
+}
+
+Bool options_parse(const HChar *argument)
+{
+    const HChar *value;
+    ULong n[5];
+
+    if (VG_STR_CLO(argument, "--jit-detail", value)) {
+        options.jit_detail = parse_choice(argument, value, detail_names);
+        return True;
+    }
+    if (VG_STR_CLO(argument, "--deterministic", value)) {
+        options.deterministic = parse_choice(argument, value, deterministic_names);
+        return True;
+    }
+    if (starts_with(argument, INHERITED_OPTION) &&
+        parse_numbers(argument + VG_(strlen)(INHERITED_OPTION), n, COUNT_OF(n))) {
+        options.inherited = (Inherited){n[0], n[1], n[2], n[3], n[4]};
+        return True;
+    }
+    return VG_STR_CLO(argument, "--tcgprof-out-file", options.out_file) ||
+           VG_STR_CLO(argument, "--callgrind-out-file", options.out_file) ||
+           VG_STR_CLO(argument, "--guest-image", options.guest_image) ||
+           VG_STR_CLO(argument, "--guest-debug-dir", options.guest_debug_dir) ||
+           VG_BOOL_CLO(argument, "--dump-instr", options.dump_instr) ||
+           VG_BOOL_CLO(argument, "--keep-host-code", options.keep_host_code) ||
+           VG_BOOL_CLO(argument, "--branch-sim", options.branch_sim) ||
+           VG_BOOL_CLO(argument, "--cache-sim", options.cache_sim) ||
+           VG_BOOL_CLO(argument, "--separate-threads", options.separate_threads) ||
+           VG_BOOL_CLO(argument, "--collect-atstart", options.collect_atstart) ||
+           VG_BOOL_CLO(argument, "--instr-atstart", options.instr_atstart) ||
+           VG_BINT_CLO(argument, "--max-contexts", options.max_contexts, 1, 100000000) ||
+           (VG_(Clo_Mode)() == cloP && parse_tabled(argument));
+}
+
+void options_finish(void)
+{
+    options.dump_instr |= options.keep_host_code;
+    options.inline_names = core_reads_inline_info();
+}
+
+void options_refuse(const HChar *option, const HChar *reason)
+{
+    VG_(fmsg)("Bad option: %s\n", option);
+    VG_(fmsg)("%s\n", reason);
+    core_exit(1);
+}
+
+void options_usage(void)
+{
+    VG_(printf)
+    ("    --tcgprof-out-file=FILE     where the profile goes [callgrind.out.%%p]\n"
+     "    --callgrind-out-file=FILE   the same\n"
+     "    --jit-detail=function|block|buffer\n"
+     "                                a row per guest function, per TB, or in all [function]\n"
+     "    --guest-image=FILE          in system mode, the ELF file that names guest code\n"
+     "    --guest-debug-dir=DIR       where guests' separate debug files are [/usr/lib/debug]\n"
+     "    --deterministic=qemu|full|no\n"
+     "                                qemu removes the noise of QEMU, Valgrind and the kernel.\n"
+     "                                full also pins the guest's time, randomness, ids and\n"
+     "                                thread order: keys made under it are not secret [qemu]\n"
+     "    --dump-instr=no|yes         costs per instruction and per TB [no]\n"
+     "    --keep-host-code=no|yes     also keep the bytes of executed TBs, up to 16 MiB [no]\n"
+     "    --read-inline-info=no|yes   record inlined functions by name [no]\n"
+     "    --max-contexts=N            calling contexts kept; later ones are merged [500000]\n"
+     "    --branch-sim=no|yes         count mispredicted branches [no]\n"
+     "    --cache-sim=no|yes          count memory accesses and cache misses [no]\n"
+     "    --I1=SIZE,WAYS,LINE         the instruction cache [32768,8,64]\n"
+     "    --D1=SIZE,WAYS,LINE         the data cache [32768,8,64]\n"
+     "    --LL=SIZE,WAYS,LINE         the last-level cache [8388608,16,64]\n"
+     "    --separate-threads=no|yes   one profile per thread [no]\n"
+     "    --collect-atstart=yes|no    count from the start [yes]\n"
+     "    --instr-atstart=yes|no      with no, wait until instrumentation is switched on [yes]\n"
+     "    --toggle-collect=PATTERN    flip counting while in this function\n"
+     "    --dump-before=PATTERN       write a profile on entering this function, or jit:NAME\n"
+     "    --dump-after=PATTERN        write a profile on leaving this function\n"
+     "    --zero-before=PATTERN       zero the counts on entering this function, or jit:NAME\n");
+}
+
+void options_debug_usage(void)
+{
+    VG_(printf)("    (none)\n");
+}
+
+Bool options_watch(WatchKind kind, const HChar *function_name)
+{
+    for (Word i = 0; i < array_size(options.watches[kind]); i++) {
+        if (VG_(string_match)(list_at(options.watches[kind], i), function_name)) {
+            return True;
+        }
+    }
+    return False;
+}
+
+const HChar *options_deterministic_name(void)
+{
+    return deterministic_names[options.deterministic];
+}
+
+const HChar *options_describe(void)
+{
+    const HChar *text =
+        name_printf("--deterministic=%s --jit-detail=%s%s%s%s%s", options_deterministic_name(),
+                    detail_names[options.jit_detail], options.branch_sim ? " --branch-sim=yes" : "",
+                    options.cache_sim ? " --cache-sim=yes" : "",
+                    options.collect_atstart ? "" : " --collect-atstart=no",
+                    options.instr_atstart ? "" : " --instr-atstart=no");
+
+    for (UInt kind = 0; options.cache_sim && kind < CACHE_KINDS; kind++) {
+        const CacheGeometry *cache = &options.caches[kind];
+
+        text = name_printf("%s %s=%u,%u,%u", text, cache_names[kind], cache->size_bytes,
+                           cache->ways, cache->line_bytes);
+    }
+    for (UInt kind = 0; kind < WATCH_KINDS; kind++) {
+        for (Word i = 0; i < array_size(options.watches[kind]); i++) {
+            text = name_printf("%s %s=%s", text, watch_names[kind],
+                               (const HChar *)list_at(options.watches[kind], i));
+        }
+    }
+    return text;
+}
+
+static const HChar *double_percents(const HChar *text)
+{
+    const HChar *result = "";
+
+    for (const HChar *at; (at = VG_(strchr)(text, '%')); text = at + 1) {
+        result = name_printf("%s%s%%%%", result, name_prefix(text, at - text));
+    }
+    return name_printf("%s%s", result, text);
+}
+
+void options_hand_down(const Inherited *inherited)
+{
+    const HChar *argument = name_printf(
+        INHERITED_OPTION "%llu,%llu,%llu,%llu,%llu", inherited->exec_count, inherited->forked,
+        inherited->virtual_pid, inherited->virtual_parent, inherited->clock_ns);
+    const HChar *folder = options.out_file[0] == '/' || options.out_file[0] == '%'
+                              ? ""
+                              : name_printf("%s/", double_percents(VG_(get_startup_wd)()));
+    Word last = array_size(VG_(args_for_valgrind)) - 1;
+
+    if (last > 0 && starts_with(list_at(VG_(args_for_valgrind), last), INHERITED_OPTION)) {
+        VG_(dropTailXA)(VG_(args_for_valgrind), 2);
+    }
+    /* The next program may start in another folder. */
+    list_add(&VG_(args_for_valgrind),
+             name_printf("--tcgprof-out-file=%s%s", folder, options.out_file));
+    list_add(&VG_(args_for_valgrind), argument);
+}

@@ -1,0 +1,88 @@
+/* The tool's options. They are fixed once options_finish() has run. */
+#ifndef TCGPROF_BASE_OPTIONS_H
+#define TCGPROF_BASE_OPTIONS_H
+
+#include "base/support.h"
+
+typedef enum {
+    DETAIL_FUNCTION,
+    DETAIL_BLOCK,
+    DETAIL_BUFFER
+} JitDetail;
+
+typedef enum {
+    DETERMINISTIC_QEMU,
+    DETERMINISTIC_FULL,
+    DETERMINISTIC_NO
+} Determinism;
+
+typedef enum {
+    WATCH_TOGGLE_COLLECT,
+    WATCH_DUMP_BEFORE,
+    WATCH_DUMP_AFTER,
+    WATCH_ZERO_BEFORE,
+    WATCH_KINDS
+} WatchKind;
+
+typedef enum {
+    CACHE_I1,
+    CACHE_D1,
+    CACHE_LL,
+    CACHE_KINDS
+} CacheKind;
+
+typedef struct {
+    UInt size_bytes;
+    UInt ways;
+    UInt line_bytes;
+} CacheGeometry;
+
+/* What a process hands to the tool in the program that it executes. */
+typedef struct {
+    ULong exec_count;
+    ULong forked;
+    ULong virtual_pid;
+    ULong virtual_parent;
+    ULong clock_ns;
+} Inherited;
+
+typedef struct {
+    const HChar *out_file;
+    const HChar *guest_image;
+    const HChar *guest_debug_dir;
+    JitDetail jit_detail;
+    Determinism deterministic;
+    Bool dump_instr;
+    Bool keep_host_code;
+    Bool inline_names;
+    Bool branch_sim;
+    Bool cache_sim;
+    Bool separate_threads;
+    Bool collect_atstart;
+    Bool instr_atstart;
+    Long max_contexts;
+    CacheGeometry caches[CACHE_KINDS];
+    XArray *watches[WATCH_KINDS]; /* patterns */
+    Inherited inherited;
+} Options;
+
+extern Options options;
+
+Bool options_parse(const HChar *argument);
+void options_finish(void);
+void options_usage(void);
+void options_debug_usage(void);
+
+/* Says why an option cannot be used, and ends the process with status 1. */
+__attribute__((noreturn)) void options_refuse(const HChar *option, const HChar *reason);
+
+Bool options_watch(WatchKind kind, const HChar *function_name);
+const HChar *options_deterministic_name(void);
+
+/* The options that decide what is counted, in one fixed form. */
+const HChar *options_describe(void);
+
+/* Makes `inherited` reach the tool in a program that this process executes. */
+void options_hand_down(const Inherited *inherited);
+
+#endif

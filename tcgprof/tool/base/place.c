@@ -1,0 +1,195 @@
+#include "base/place.h"
+
+#include "base/names.h"
+#include "base/options.h"
+
+static VgHashTable *function_table;
+static VgHashTable *place_table;
+static XArray *functions;
+static XArray *places;
+
+static const struct {
+    const HChar *name;
+    const HChar *description;
+} events[EVENT_KINDS] = {
+    {"Ir", "host instructions"},
+    {"Bc", "conditional branches"},
+    {"Bi", "indirect branches"},
+    {"Gi", "guest instructions"},
+    {"Bcm", "conditional branches mispredicted"},
+    {"Bim", "indirect branches mispredicted"},
+    {"Dr", "data reads"},
+    {"Dw", "data writes"},
+    {"I1mr", "instruction misses, first level"},
+    {"D1mr", "read misses, first level"},
+    {"D1mw", "write misses, first level"},
+    {"ILmr", "instruction misses, last level"},
+    {"DLmr", "read misses, last level"},
+    {"DLmw", "write misses, last level"},
+};
+
+const HChar *event_name(Event event)
+{
+    return events[event].name;
+}
+
+const HChar *event_description(Event event)
+{
+    return events[event].description;
+}
+
+const HChar *part_name(TbPart part)
+{
+    static const HChar *const names[] = {"other", "body", "entry", "exit"};
+
+    return names[part];
+}
+
+UInt event_count(void)
+{
+    return options.cache_sim ? EVENT_KINDS : options.branch_sim ? EVENT_BIM + 1 : EVENT_GI + 1;
+}
+
+SizeT cost_bytes(void)
+{
+    return event_count() * sizeof(ULong);
+}
+
+void cost_add(ULong *sum, const ULong *cost)
+{
+    for (UInt event = event_count(); event-- > 0;) {
+        sum[event] += cost[event];
+    }
+}
+
+void cost_zero(ULong *cost)
+{
+    VG_(memset)(cost, 0, cost_bytes());
+}
+
+Bool cost_is_zero(const ULong *cost)
+{
+    for (UInt event = 0; event < event_count(); event++) {
+        if (cost[event]) {
+            return False;
+        }
+    }
+    return True;
+}
+
+static Word functions_differ(const void *a, const void *b)
+{
+    const Function *left = a;
+    const Function *right = b;
+
+    return left->object != right->object || left->file != right->file || left->name != right->name;
+}
+
+Function *function_intern(FunctionKind kind, const HChar *object, const HChar *file,
+                          const HChar *name)
+{
+    Function wanted = {
+        .node.key = hash_word(hash_word((UWord)object, (UWord)file), (UWord)name),
+        .object = object,
+        .file = file,
+        .name = name,
+        .kind = kind,
+    };
+
+    if (!function_table) {
+        function_table = VG_(HT_construct)("tcgprof.functions");
+    }
+
+    Function *function = VG_(HT_gen_lookup)(function_table, &wanted, functions_differ);
+
+    if (!function) {
+        function = VG_(perm_malloc)(sizeof *function, vg_alignof(Function));
+        *function = wanted;
+        VG_(HT_add_node)(function_table, function);
+        list_add(&functions, function);
+    }
+    return function;
+}
+
+Function *function_root(void)
+{
+    return function_intern(FUNCTION_ROOT, name_unknown(), name_unknown(), name_intern("(root)"));
+}
+
+Function *function_in_jit(FunctionKind kind, const HChar *file, const HChar *name)
+{
+    return function_intern(kind, name_intern("[jit]"), file, name_intern(name));
+}
+
+Int function_order(const Function *a, const Function *b)
+{
+    if (a->object != b->object) {
+        return VG_(strcmp)(a->object, b->object);
+    }
+    if (a->file != b->file) {
+        return VG_(strcmp)(a->file, b->file);
+    }
+    return a->name == b->name ? 0 : VG_(strcmp)(a->name, b->name);
+}
+
+static Word places_differ(const void *a, const void *b)
+{
+    const PlaceKey *left = &((const Place *)a)->key;
+    const PlaceKey *right = &((const Place *)b)->key;
+
+    return left->function != right->function || left->file != right->file ||
+           left->inlined != right->inlined || left->address != right->address ||
+           left->line != right->line || left->thread != right->thread ||
+           left->part != right->part || left->thumb != right->thumb;
+}
+
+Place *place_intern(const PlaceKey *key)
+{
+    static Place *last;
+    Place wanted = {.key = *key};
+
+    if (last && !places_differ(last, &wanted)) {
+        return last;
+    }
+    if (!place_table) {
+        place_table = VG_(HT_construct)("tcgprof.places");
+    }
+    wanted.node.key = hash_word(hash_word((UWord)key->function + key->line, key->address),
+                                (UWord)key->file + key->thread);
+    last = VG_(HT_gen_lookup)(place_table, &wanted, places_differ);
+    if (!last) {
+        last = VG_(perm_malloc)(sizeof *last + cost_bytes(), vg_alignof(ULong));
+        *last = wanted;
+        cost_zero(last->cost);
+        VG_(HT_add_node)(place_table, last);
+        list_add(&places, last);
+    }
+    return last;
+}
+
+Place *place_of_function(Function *function)
+{
+    return place_intern(&(PlaceKey){.function = function, .file = function->file});
+}
+
+Place *place_in_thread(Place *place, UInt thread)
+{
+    if (place->key.thread == thread) {
+        return place;
+    }
+
+    PlaceKey key = place->key;
+
+    key.thread = thread;
+    return place_intern(&key);
+}
+
+const XArray *functions_all(void)
+{
+    return functions;
+}
+
+const XArray *places_all(void)
+{
+    return places;
+}

@@ -1,0 +1,24 @@
+/*
+ * Decides which writes to the program's registers are needed.
+ *
+ * QEMU handles guest faults in a signal handler and then resumes, so every register must be exact
+ * wherever a fault can happen. VEX is told to keep all writes, and this pass drops those that
+ * neither a later read nor a fault can see.
+ */
+#ifndef TCGPROF_BASE_REGISTERS_H
+#define TCGPROF_BASE_REGISTERS_H
+
+#include "base/ir.h"
+
+/* Which accesses are known not to raise a fault that the program resumes from. */
+typedef enum {
+    TRUST_NOTHING,
+    TRUST_QEMU, /* QEMU's own code: to its stack and its static data */
+    TRUST_TCG,  /* generated code: to its stack and the guest CPU's state */
+    TRUST_ALL,  /* QEMU in system mode, which checks guest addresses in software */
+} Trust;
+
+/* Returns whether anything in the block can fault. */
+Bool registers_drop_needless_writes(IRSB *block, Trust trust);
+
+#endif

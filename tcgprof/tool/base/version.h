@@ -1,0 +1,8 @@
+/* The release, and the version of the profile's own records. */
+#ifndef TCGPROF_BASE_VERSION_H
+#define TCGPROF_BASE_VERSION_H
+
+#define TCGPROF_VERSION "0.1.0"
+#define TCGPROF_FORMAT 1
+
+#endif

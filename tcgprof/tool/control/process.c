@@ -1,0 +1,149 @@
+#include "control/process.h"
+
+#include "pub_tool_threadstate.h"
+
+#include "base/names.h"
+#include "base/notes.h"
+#include "control/dump.h"
+#include "control/exec.h"
+#include "count/thread.h"
+#include "qemu/program.h"
+#include "repeat/repeat.h"
+
+/* Smaller mappings always fit in what Valgrind leaves the program. */
+#define LARGE_MAPPING_BYTES (1ULL << 30)
+
+/* MAP_LOCKED and MAP_POPULATE. */
+#define MAP_FILLS_PAGES 0xa000
+
+static Bool running;
+static Bool executing;
+static Int signal_just_sent;
+
+void process_start(void)
+{
+    running = True;
+}
+
+static Bool finish(const HChar *ended)
+{
+    if (!running) {
+        return True;
+    }
+    running = False;
+
+    Bool succeeded = dump_last(ended);
+
+    dump_print_summary();
+    return succeeded;
+}
+
+Int process_exiting(Int status)
+{
+    return finish(name_printf("exit %d", status & 0xff)) ? status : STATUS_NOT_WRITTEN;
+}
+
+void process_dying(Int signal_number)
+{
+    if (!finish(name_printf("signal %d", signal_number))) {
+        core_exit(STATUS_NOT_WRITTEN);
+    }
+}
+
+void process_failing(Int status)
+{
+    if (running) {
+        note_incomplete("Valgrind could not go on, for the reason that it printed. Mend that, or "
+                        "try a later Valgrind.");
+        process_exiting(status);
+    }
+}
+
+/* No hook runs after an execve that works, so the profile is written first. */
+static Bool before_exec(Syscall *call)
+{
+    Inherited inherited = {0};
+
+    call->result = exec_certain_error(call);
+    if (call->result) {
+        return True;
+    }
+    if (!dump_last("exec")) {
+        core_exit(STATUS_NOT_WRITTEN);
+    }
+    dump_print_summary();
+    dump_before_exec(&inherited);
+    repeat_before_exec(&inherited);
+    options_hand_down(&inherited);
+    executing = True;
+    return False;
+}
+
+static Bool is_fault_signal(Int number)
+{
+    return number == VKI_SIGSEGV || number == VKI_SIGBUS || number == VKI_SIGILL ||
+           number == VKI_SIGFPE || number == VKI_SIGTRAP || number == VKI_SIGSYS;
+}
+
+/*
+ * To die of the guest's signal, QEMU sends it to itself and waits in sigsuspend. Valgrind holds a
+ * fault's signal back there for ever, but delivers it when it is unblocked the plain way.
+ */
+static void let_qemu_die(Syscall *call)
+{
+    if (call->number == __NR_rt_sigsuspend && program.mode == QEMU_USER && signal_just_sent &&
+        core_signal_action(signal_just_sent).ksa_handler == VKI_SIG_DFL) {
+        *call = (Syscall){
+            call->tid, __NR_rt_sigprocmask, {VKI_SIG_SETMASK, call->args[0], 0, call->args[1]}, 0};
+    }
+}
+
+Bool process_before_syscall(Syscall *call)
+{
+    let_qemu_die(call);
+    if (call->number == __NR_kill) {
+        signal_just_sent = is_fault_signal((Int)call->args[1]) ? (Int)call->args[1] : 0;
+    }
+    return (call->number == __NR_execve || call->number == __NR_execveat) && before_exec(call);
+}
+
+static void check_mapping(const Syscall *call)
+{
+    const UWord *args = call->args;
+
+    if (call->result >= 0 || args[1] < LARGE_MAPPING_BYTES || args[0]) {
+        return;
+    }
+
+    Long address = core_syscall(__NR_mmap, 0, args[1], args[2],
+                                args[3] & ~(VKI_MAP_FIXED | MAP_FILLS_PAGES), args[4], args[5]);
+
+    if (address >= 0) {
+        core_syscall(__NR_munmap, address, args[1], 0, 0, 0, 0);
+        note_incomplete(
+            "Valgrind has no room for a mapping of %lu GiB, which the kernel would have "
+            "made. Ask for less, as with QEMU's -m or -R.",
+            args[1] >> 30);
+    }
+}
+
+void process_after_syscall(const Syscall *call)
+{
+    if (call->number == __NR_mmap) {
+        check_mapping(call);
+    }
+    if (executing && (call->number == __NR_execve || call->number == __NR_execveat)) {
+        executing = False;
+        dump_withdraw_last();
+    }
+}
+
+void process_forked_child(ThreadId tid)
+{
+    for (ThreadId other = 1; other < VG_N_THREADS; other++) {
+        if (other != tid) {
+            thread_end(other);
+        }
+    }
+    dump_forked();
+}

@@ -1,0 +1,13 @@
+/* Callgrind's controls: watched functions, client requests, and commands through vgdb. */
+#ifndef TCGPROF_CONTROL_REQUESTS_H
+#define TCGPROF_CONTROL_REQUESTS_H
+
+#include "base/place.h"
+
+void requests_function_entered(const Function *function);
+void requests_function_left(const Function *function);
+
+/* False if the request is not ours. */
+Bool requests_handle(ThreadId tid, UWord *arguments, UWord *result);
+
+#endif

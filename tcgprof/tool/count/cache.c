@@ -1,0 +1,199 @@
+#include "count/cache.h"
+
+#include "base/options.h"
+
+#define NO_LINE (~(Addr)0)
+
+typedef struct {
+    Addr *lines; /* by set, most recently used first */
+    UInt ways;
+    UInt line_bits;
+    Addr set_mask;
+} Cache;
+
+typedef struct {
+    IRExpr *address;
+    IRExpr *guard;
+    UInt bytes;
+    Bool writes;
+} Access;
+
+static Cache caches[CACHE_KINDS];
+static UInt shortest_line_bytes;
+static XArray *accesses;
+static Addr fetched_line;
+
+static inline Bool misses_line(const Cache *cache, Addr line)
+{
+    Addr *set = cache->lines + (line & cache->set_mask) * cache->ways;
+    Addr moved = line;
+
+    for (UInt way = 0; way < cache->ways; way++) {
+        Addr held = set[way];
+
+        set[way] = moved;
+        if (held == line) {
+            return False;
+        }
+        moved = held;
+    }
+    return True;
+}
+
+static inline Bool misses(const Cache *cache, Addr address, UWord bytes)
+{
+    Addr first = address >> cache->line_bits;
+    Addr last = (address + bytes - 1) >> cache->line_bits;
+    Bool missed = misses_line(cache, first);
+
+    return (last != first && misses_line(cache, last)) || missed;
+}
+
+/* `counters` are for misses at the first level, and at the last. */
+static inline void simulate(CacheKind kind, Addr address, UWord bytes, ULong *counters)
+{
+    if (misses(&caches[kind], address, bytes)) {
+        counters[0]++;
+        counters[1] += misses(&caches[CACHE_LL], address, bytes);
+    }
+}
+
+static void simulate_fetch(Addr address, UWord bytes, ULong *counters)
+{
+    simulate(CACHE_I1, address, bytes, counters);
+}
+
+static void simulate_access(Addr address, UWord bytes, ULong *counters)
+{
+    simulate(CACHE_D1, address, bytes, counters);
+}
+
+void cache_start_block(void)
+{
+    fetched_line = NO_LINE;
+    if (accesses) {
+        return;
+    }
+    accesses = array_new("tcgprof.accesses", sizeof(Access));
+    shortest_line_bytes = ~0U;
+    for (UInt kind = 0; kind < CACHE_KINDS; kind++) {
+        const CacheGeometry *geometry = &options.caches[kind];
+        UInt lines = geometry->size_bytes / geometry->line_bytes;
+
+        caches[kind] = (Cache){VG_(calloc)("tcgprof.cache", lines, sizeof(Addr)), geometry->ways,
+                               VG_(log2)(geometry->line_bytes), lines / geometry->ways - 1};
+        shortest_line_bytes = MIN(shortest_line_bytes, geometry->line_bytes);
+    }
+}
+
+static IRExpr *new_counters(Builder *builder, Event first_level, Event last_level)
+{
+    UInt slot = builder_counter(builder, first_level);
+
+    builder_counter(builder, last_level);
+    return builder_slot_address(builder, builder_slots(builder), slot);
+}
+
+/* Touching the line that a set used last changes nothing, so most fetches need no call. */
+void cache_fetch(Builder *builder)
+{
+    IRSB *out = builder->out;
+    const Cache *cache = &caches[CACHE_I1];
+    Addr first = builder->address >> cache->line_bits;
+    Addr last = (builder->address + builder->length - 1) >> cache->line_bits;
+    IRExpr *needed = NULL;
+
+    if (last == fetched_line) {
+        return;
+    }
+    if (first == last || first == fetched_line) {
+        const Addr *latest = cache->lines + (last & cache->set_mask) * cache->ways;
+
+        needed =
+            ir_binop(out, Iop_CmpNE64, ir_load(out, Ity_I64, ir_pointer(latest)), ir_word(last));
+    }
+    fetched_line = last;
+    ir_call(out, needed, IR_HELPER(simulate_fetch),
+            mkIRExprVec_3(ir_word(builder->address), ir_word(builder->length),
+                          new_counters(builder, EVENT_I1MR, EVENT_ILMR)));
+}
+
+/* Reading and then writing one address counts as a write alone. */
+static void add_access(IRExpr *address, IRExpr *guard, UInt bytes, Bool writes)
+{
+    Word count = array_size(accesses);
+    Access *last = count ? VG_(indexXA)(accesses, count - 1) : NULL;
+
+    if (writes && !guard && last && !last->writes && !last->guard && last->bytes == bytes &&
+        eqIRAtom(last->address, address)) {
+        last->writes = True;
+    } else {
+        VG_(addToXA)(accesses, &(Access){address, guard, bytes, writes});
+    }
+}
+
+static UInt bytes_of(const Builder *builder, const IRExpr *value)
+{
+    return sizeofIRType(typeOfIRExpr(builder->out->tyenv, value));
+}
+
+void cache_note(Builder *builder, const IRStmt *statement)
+{
+    IRExpr *address = ir_accessed_address(statement);
+    IRType loaded;
+    IRType widened;
+
+    if (!address) {
+        return;
+    }
+    if (statement->tag == Ist_WrTmp) {
+        add_access(address, NULL, bytes_of(builder, statement->Ist.WrTmp.data), False);
+    } else if (statement->tag == Ist_Store) {
+        add_access(address, NULL, bytes_of(builder, statement->Ist.Store.data), True);
+    } else if (statement->tag == Ist_LoadG) {
+        typeOfIRLoadGOp(statement->Ist.LoadG.details->cvt, &widened, &loaded);
+        add_access(address, statement->Ist.LoadG.details->guard, sizeofIRType(loaded), False);
+    } else if (statement->tag == Ist_StoreG) {
+        const IRStoreG *store = statement->Ist.StoreG.details;
+
+        add_access(address, store->guard, bytes_of(builder, store->data), True);
+    } else if (statement->tag == Ist_CAS) {
+        const IRCAS *swap = statement->Ist.CAS.details;
+        UInt bytes = bytes_of(builder, swap->dataLo) * (swap->dataHi ? 2 : 1);
+
+        add_access(address, NULL, bytes, False);
+        add_access(address, NULL, bytes, True);
+    } else if (statement->tag == Ist_Dirty) {
+        const IRDirty *call = statement->Ist.Dirty.details;
+        UInt bytes = MIN((UInt)call->mSize, shortest_line_bytes);
+
+        if (call->mFx != Ifx_Write) {
+            add_access(address, NULL, bytes, False);
+        }
+        if (call->mFx != Ifx_Read) {
+            add_access(address, NULL, bytes, True);
+        }
+    }
+}
+
+void cache_flush(Builder *builder)
+{
+    IRSB *out = builder->out;
+
+    for (Word i = 0; i < array_size(accesses); i++) {
+        const Access *access = VG_(indexXA)(accesses, i);
+        Event event = access->writes ? EVENT_DW : EVENT_DR;
+        IRExpr *counters = access->writes ? new_counters(builder, EVENT_D1MW, EVENT_DLMW)
+                                          : new_counters(builder, EVENT_D1MR, EVENT_DLMR);
+
+        if (access->guard) {
+            builder_add_to_slot(builder, builder_counter(builder, event),
+                                ir_unop(out, Iop_1Uto64, access->guard));
+        } else {
+            builder_charge(builder, builder->place, event, 1);
+        }
+        ir_call(out, access->guard, IR_HELPER(simulate_access),
+                mkIRExprVec_3(access->address, ir_word(access->bytes), counters));
+    }
+    VG_(dropTailXA)(accesses, array_size(accesses));
+}

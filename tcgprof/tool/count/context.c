@@ -1,0 +1,178 @@
+#include "count/context.h"
+
+#include "base/options.h"
+
+#define FEWEST_SWEPT 4096
+
+Context context_none;
+
+static VgHashTable *table;
+static XArray *contexts;
+static XArray *roots;
+static UInt max_depth;
+static Word permanent_count;
+static Word transients_since_sweep;
+static Bool bound_reached;
+
+static Context *add(const Context *model)
+{
+    Context *context = VG_(malloc)("tcgprof.context", sizeof *context + cost_bytes());
+
+    *context = *model;
+    cost_zero(context->cost);
+    context->index = array_size(contexts);
+    list_add(&contexts, context);
+    return context;
+}
+
+Context *context_root(Mode mode, Phase phase)
+{
+    for (Word i = 0; i < array_size(roots); i++) {
+        Context *root = list_at(roots, i);
+
+        if (root->phase == phase && VG_(memcmp)(&root->mode, &mode, sizeof mode) == 0) {
+            return root;
+        }
+    }
+
+    Context *root = add(&(Context){.function = function_root(), .mode = mode, .phase = phase});
+
+    list_add(&roots, root);
+    return root;
+}
+
+static void find_recursion(Context *arc)
+{
+    for (Context *above = arc->parent; above && !arc->alias; above = above->parent) {
+        if (above->function == arc->function) {
+            arc->recursive = True;
+            if (above->distinct == arc->parent->distinct && above->phase == arc->phase) {
+                arc->alias = above;
+            }
+        }
+    }
+}
+
+static void apply_bound(Context *arc)
+{
+    arc->transient = True;
+    if (permanent_count >= options.max_contexts && arc->phase == arc->parent->phase &&
+        arc->parent->parent) {
+        transients_since_sweep++;
+        bound_reached = True;
+        return;
+    }
+    for (Context *kept = arc; kept->transient; kept = kept->parent) {
+        kept->transient = False;
+        permanent_count++;
+    }
+}
+
+static Word arcs_differ(const void *a, const void *b)
+{
+    const Context *left = a;
+    const Context *right = b;
+
+    return left->parent != right->parent || left->site != right->site ||
+           left->function != right->function || left->entry != right->entry;
+}
+
+Context *context_arc(Context *parent, Place *site, Function *callee, Entry entry)
+{
+    Context wanted = {
+        .node.key = hash_word(hash_word((UWord)parent, (UWord)site), (UWord)callee),
+        .parent = parent,
+        .function = callee,
+        .site = site,
+        .entry = entry,
+    };
+
+    if (!table) {
+        table = VG_(HT_construct)("tcgprof.contexts");
+    }
+
+    Context *arc = VG_(HT_gen_lookup)(table, &wanted, arcs_differ);
+
+    if (!arc) {
+        arc = add(&wanted);
+        arc->phase = phase_of_call(parent->phase, parent->function, callee);
+        find_recursion(arc);
+        arc->depth = parent->depth + 1;
+        arc->distinct = parent->distinct + !arc->recursive;
+        arc->mode = parent->mode;
+        arc->mode.collects ^= code_of(callee)->toggles && !arc->recursive;
+        apply_bound(arc);
+        max_depth = MAX(max_depth, arc->depth);
+        VG_(HT_add_node)(table, arc);
+    }
+    return arc;
+}
+
+Context *context_moved(Context *context, Mode mode)
+{
+    XArray *path = NULL;
+
+    for (; context->parent; context = context->parent) {
+        list_add(&path, context);
+    }
+    context = context_root(mode, context->phase == PHASE_INIT ? phase_at_root(False)
+                                                              : (Phase)context->phase);
+    for (Word i = array_size(path) - 1; i >= 0; i--) {
+        const Context *step = list_at(path, i);
+
+        context = context_led_to(context_arc(context, step->site, step->function, step->entry));
+    }
+    array_free(path);
+    return context;
+}
+
+const XArray *contexts_all(void)
+{
+    return contexts;
+}
+
+UInt contexts_max_depth(void)
+{
+    return max_depth;
+}
+
+Bool contexts_bound_reached(void)
+{
+    return bound_reached;
+}
+
+Bool contexts_need_sweep(void)
+{
+    return transients_since_sweep > MAX(FEWEST_SWEPT, options.max_contexts / 4);
+}
+
+void contexts_sweep(void (*retire)(const Context *context))
+{
+    Word kept = 0;
+
+    for (Word i = array_size(contexts) - 1; i >= 0; i--) {
+        Context **at = VG_(indexXA)(contexts, i);
+        Context *context = *at;
+
+        code_of(context->function)->sibling = NULL;
+        if (context->transient && context->pinned) {
+            context->parent->pinned = True;
+        } else if (context->transient) {
+            retire(context);
+            cost_add(context->parent->cost, context->cost);
+            VG_(free)(VG_(HT_gen_remove)(table, context, arcs_differ));
+            *at = NULL;
+        }
+    }
+    for (Word i = 0; i < array_size(contexts); i++) {
+        Context *context = list_at(contexts, i);
+
+        if (context) {
+            context->pinned = False;
+            context->index = kept;
+            *(Context **)VG_(indexXA)(contexts, kept++) = context;
+        }
+    }
+    VG_(dropTailXA)(contexts, array_size(contexts) - kept);
+    transients_since_sweep = 0;
+}

@@ -1,0 +1,80 @@
+#include "count/origin.h"
+
+#include "pub_tool_aspacemgr.h"
+
+#include "base/core.h"
+#include "base/names.h"
+#include "qemu/buffer.h"
+#include "qemu/tb-index.h"
+
+#define TARGETS 1024
+
+static Target targets[TARGETS];
+
+/* Covers all generated code that has been reached, other than QEMU's. */
+static Range generated = {~0ULL, 0};
+
+static Bool find_span(Addr address, Span *span)
+{
+    if (!range_holds(buffer.bounds, address) && objects_span(address, span)) {
+        return True;
+    }
+
+    const NSegment *segment = VG_(am_find_nsegment)(address);
+
+    if (!segment || !segment->hasX) {
+        return False;
+    }
+    if (buffer_claims(address)) {
+        *span = (Span){.bounds = buffer.bounds, .function = buffer_prologue_function()};
+        return True;
+    }
+    *span = (Span){
+        .bounds = {segment->start, segment->end + 1},
+        .function = function_in_jit(FUNCTION_GENERATED, name_unknown(), "jit:(buffer)"),
+    };
+    generated.start = MIN(generated.start, span->bounds.start);
+    generated.end = MAX(generated.end, span->bounds.end);
+    return True;
+}
+
+Origin origin_of(Addr address)
+{
+    Origin origin = {.address = address};
+    Bool found = find_span(address, &origin.span);
+
+    tl_assert2(found, "Valgrind runs code at %#lx, where none is mapped", address);
+    if (range_holds(buffer.bounds, address) && !range_holds(buffer.prologue, address)) {
+        origin.tb = tb_index_find(address);
+        origin.span.function = origin.tb ? tb_row_at(origin.tb, address)->place->key.function
+                                         : buffer_unattributed_function();
+    }
+    return origin;
+}
+
+Target origin_target(Addr address)
+{
+    Target *target = &targets[(address ^ address >> 10) % TARGETS];
+    Span span;
+
+    if (target->address != address || !target->function) {
+        *target = find_span(address, &span) ? (Target){address, span.function,
+                                                       span.starts && span.bounds.start == address}
+                                            : (Target){address, NULL, False};
+    }
+    return *target;
+}
+
+void origin_remapped(Addr start, SizeT size)
+{
+    const NSegment *now = VG_(am_find_nsegment)(start);
+    Bool was_generated = start < generated.end && start + size > generated.start;
+
+    if (objects_unmapped(start, size) || (was_generated && now && now->kind == SkFileC)) {
+        core_discard_code(VKI_PAGE_SIZE, ~0UL - VKI_PAGE_SIZE);
+        generated = (Range){~0ULL, 0};
+    } else if (!was_generated) {
+        return;
+    }
+    VG_(memset)(targets, 0, sizeof targets);
+}

@@ -1,0 +1,28 @@
+/* What the code at an address is: a function of an ELF file, QEMU's generated code, or another's.
+ */
+#ifndef TCGPROF_COUNT_ORIGIN_H
+#define TCGPROF_COUNT_ORIGIN_H
+
+#include "base/objects.h"
+#include "qemu/tb.h"
+
+typedef struct {
+    Addr address;
+    Span span; /* for QEMU's generated code, the bounds are the buffer's */
+    Tb *tb;    /* or NULL */
+} Origin;
+
+/* Where control goes. The function is NULL if nothing can run there. */
+typedef struct {
+    Addr address;
+    Function *function; /* the prologue stands for all of QEMU's generated code */
+    Bool is_entry;
+} Target;
+
+Origin origin_of(Addr address);
+Target origin_target(Addr address);
+
+/* This range was mapped or unmapped. Discards all translations if they may rely on what it held. */
+void origin_remapped(Addr start, SizeT size);
+
+#endif

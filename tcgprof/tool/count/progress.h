@@ -1,0 +1,13 @@
+/* How far the program has run, for the virtual clock. Kept only under --deterministic=full. */
+#ifndef TCGPROF_COUNT_PROGRESS_H
+#define TCGPROF_COUNT_PROGRESS_H
+
+#include "base/support.h"
+
+/*
+ * Guest instructions begun in all threads, or host instructions if the program is not QEMU.
+ * Generated code adds to it, whether or not events are being collected.
+ */
+extern ULong count_progress;
+
+#endif

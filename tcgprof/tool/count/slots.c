@@ -1,0 +1,107 @@
+#include "count/slots.h"
+
+static SizeT total_bytes;
+
+ULong *slots_make(Context *context)
+{
+    Code *code = code_of(context->function);
+
+    context->slots = VG_(calloc)("tcgprof.slots", code->capacity, sizeof(ULong));
+    context->slots[SLOT_FUNCTION] = (UWord)context->function;
+    context->slots[SLOT_CONTEXT] = (UWord)context;
+    context->next_with_slots = code->with_slots;
+    code->with_slots = context;
+    total_bytes += code->capacity * sizeof(ULong);
+    return context->slots;
+}
+
+void slots_charge(Context *context, void *target, UInt event, Long amount)
+{
+    if (!context_counts(context)) {
+        return;
+    }
+    if (event == EVENT_TALLY) {
+        *(ULong *)target += amount;
+        return;
+    }
+    if (context->function->kind == FUNCTION_PLT) {
+        target = context->site;
+        context = context->parent;
+    }
+    place_in_thread(target, context->mode.thread)->cost[event] += amount;
+    context->cost[event] += amount;
+}
+
+static void settle_block(Context *context, const Block *block)
+{
+    ULong *slots = context->slots + block->first_slot;
+    const Charge *end = block->charges + block->charge_count;
+    ULong any = 0;
+
+    for (UInt i = 0; i < block->slot_count; i++) {
+        any |= slots[i];
+    }
+    if (!any) {
+        return;
+    }
+    for (const Charge *charge = block->charges; charge < end; charge++) {
+        if (slots[charge->slot]) {
+            slots_charge(context, charge->target, charge->event,
+                         (Long)slots[charge->slot] * charge->weight);
+        }
+    }
+    for (const Charge *charge = block->charges; charge < end; charge++) {
+        slots[charge->slot] = 0;
+    }
+}
+
+void slots_settle(Context *context)
+{
+    if (context->slots) {
+        for (const Block *block = context->function->code->blocks; block; block = block->next) {
+            settle_block(context, block);
+        }
+    }
+}
+
+void slots_settle_all(void)
+{
+    for (Word i = 0; i < array_size(contexts_all()); i++) {
+        slots_settle(list_at(contexts_all(), i));
+    }
+}
+
+void slots_clear_block(const Block *block)
+{
+    for (Context *context = block->code->with_slots; context; context = context->next_with_slots) {
+        settle_block(context, block);
+        VG_(memset)(context->slots + block->first_slot, 0, block->slot_count * sizeof(ULong));
+    }
+}
+
+void slots_release(Code *code)
+{
+    for (Context *context = code->with_slots; context; context = context->next_with_slots) {
+        slots_settle(context);
+        VG_(free)(context->slots);
+        context->slots = NULL;
+        total_bytes -= code->capacity * sizeof(ULong);
+    }
+    code->with_slots = NULL;
+}
+
+void slots_release_all(void)
+{
+    for (Word i = 0; i < array_size(functions_all()); i++) {
+        const Function *function = list_at(functions_all(), i);
+
+        if (function->code) {
+            slots_release(function->code);
+        }
+    }
+}
+
+SizeT slots_bytes(void)
+{
+    return total_bytes;
+}

@@ -1,0 +1,32 @@
+/*
+ * Contexts' arrays of slots. Settling moves what the slots have counted into the costs of places
+ * and contexts, and zeroes them. It can be done at any time, even from within a block.
+ */
+#ifndef TCGPROF_COUNT_SLOTS_H
+#define TCGPROF_COUNT_SLOTS_H
+
+#include "count/context.h"
+
+ULong *slots_make(Context *context);
+
+static inline ULong *slots_of(Context *context)
+{
+    return context->slots ? context->slots : slots_make(context);
+}
+
+/* Adds to a place's cost, or to a tally, on behalf of a context. */
+void slots_charge(Context *context, void *target, UInt event, Long amount);
+
+void slots_settle(Context *context);
+void slots_settle_all(void);
+
+/* Settles a block in every context, and empties its caches too. */
+void slots_clear_block(const Block *block);
+
+/* Settles and frees arrays. Nothing may point to them. */
+void slots_release(Code *code);
+void slots_release_all(void);
+
+SizeT slots_bytes(void);
+
+#endif

@@ -1,0 +1,175 @@
+#include "count/stack.h"
+
+#include "qemu/program.h"
+
+enum {
+    MOST_PARKED = 1024,
+    SPARE_FRAMES = 8,
+    LARGEST_FRAME_BYTES = 8 << 20,
+};
+
+static XArray *stacks;
+static XArray *parked; /* oldest first */
+
+static void remove_from(XArray *list, const Stack *stack)
+{
+    for (Word i = array_size(list) - 1; i >= 0; i--) {
+        if (list_at(list, i) == stack) {
+            VG_(removeIndexXA)(list, i);
+            return;
+        }
+    }
+}
+
+Stack *stack_new(Mode mode)
+{
+    Stack *stack = VG_(calloc)("tcgprof.stack", 1, sizeof *stack);
+
+    stack->mode = mode;
+    stack->started = program.started;
+    stack->capacity = SPARE_FRAMES;
+    stack->frames = VG_(malloc)("tcgprof.frames", stack->capacity * sizeof(Frame));
+    stack->top = stack->frames - 1;
+    list_add(&stacks, stack);
+    return stack;
+}
+
+void stack_free(Stack *stack)
+{
+    remove_from(stacks, stack);
+    VG_(free)(stack->frames);
+    VG_(free)(stack);
+}
+
+/* A call that never returns, such as one made to read the pc, leaves a frame behind. */
+static void drop_dead_frames(Stack *stack)
+{
+    Frame *last = stack->frames;
+
+    for (const Frame *frame = last + 1; frame <= stack->top; frame++) {
+        while (frame_kind(frame) == FRAME_CALL && frame_kind(last) == FRAME_CALL &&
+               last->sp <= frame->sp) {
+            last--;
+        }
+        *++last = *frame;
+    }
+    stack->top = MIN(stack->top, last);
+}
+
+void stack_reserve(Stack *stack)
+{
+    Word room = contexts_max_depth() + SPARE_FRAMES;
+
+    if (stack->top - stack->frames + room < stack->capacity) {
+        return;
+    }
+    drop_dead_frames(stack);
+
+    Word top = stack->top - stack->frames;
+
+    stack->capacity = MAX(stack->capacity, 2 * (top + room));
+    stack->frames = VG_(realloc)("tcgprof.frames", stack->frames, stack->capacity * sizeof(Frame));
+    stack->top = stack->frames + top;
+}
+
+void stack_push(Stack *stack, FrameKind kind, Addr address, Addr sp, Context *caller)
+{
+    stack_reserve(stack);
+    *++stack->top = (Frame){(Addr)kind << FRAME_KIND_SHIFT | address, sp, {slots_of(caller)}};
+}
+
+void stack_move(Stack *stack, Mode mode)
+{
+    if (stack->started == program.started && VG_(memcmp)(&stack->mode, &mode, sizeof mode) == 0) {
+        return;
+    }
+    stack->started = program.started;
+    stack->mode = mode;
+    for (Frame *frame = stack->frames; frame <= stack->top; frame++) {
+        frame->caller.slots = slots_of(context_moved(context_of(frame->caller.slots), mode));
+    }
+    if (stack->current) {
+        stack->current = context_moved(stack->current, mode);
+    }
+}
+
+Bool context_runs(const Context *context, const Function *function)
+{
+    return context->function == function ||
+           (context->function->kind == FUNCTION_TCG && function->kind == FUNCTION_TCG);
+}
+
+Context *context_resumed(Context *context, const Function *function)
+{
+    while (!context_runs(context, function)) {
+        if (context->entry != ENTRY_JUMP) {
+            return NULL;
+        }
+        context = context->parent;
+    }
+    return context;
+}
+
+Frame *stack_find(const Stack *stack, const Function *function, Addr sp)
+{
+    for (Frame *frame = stack->top; frame > stack->frames; frame--) {
+        FrameKind kind = frame_kind(frame);
+
+        if (frame->sp >= sp || sp > frame[-1].sp || kind == FRAME_BASE || kind == FRAME_WATCH) {
+            continue;
+        }
+        if (function ? context_resumed(context_of(frame->caller.slots), function) != NULL
+                     : frame[-1].sp - frame->sp <= LARGEST_FRAME_BYTES) {
+            return frame;
+        }
+    }
+    return NULL;
+}
+
+void stack_park(Stack *stack)
+{
+    if (array_size(parked) == MOST_PARKED) {
+        stack_free(list_at(parked, 0));
+        VG_(removeIndexXA)(parked, 0);
+    }
+    list_add(&parked, stack);
+}
+
+Stack *stack_unpark(const Function *function, Addr sp)
+{
+    for (Word i = array_size(parked) - 1; i >= 0; i--) {
+        Stack *stack = list_at(parked, i);
+
+        if (stack_find(stack, function, sp)) {
+            VG_(removeIndexXA)(parked, i);
+            return stack;
+        }
+    }
+    return NULL;
+}
+
+void stacks_detach(Bool pin)
+{
+    for (Word i = 0; i < array_size(stacks); i++) {
+        Stack *stack = list_at(stacks, i);
+
+        for (Frame *frame = stack->frames; frame <= stack->top; frame++) {
+            frame->caller.context = context_of(frame->caller.slots);
+            frame->caller.context->pinned = pin;
+        }
+        if (stack->current) {
+            stack->current->pinned = pin;
+        }
+    }
+}
+
+void stacks_attach(void)
+{
+    for (Word i = 0; i < array_size(stacks); i++) {
+        Stack *stack = list_at(stacks, i);
+
+        for (Frame *frame = stack->frames; frame <= stack->top; frame++) {
+            frame->caller.slots = slots_of(frame->caller.context);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+/*
+ * Shadow stacks. A thread runs on one at a time, and those of waiting coroutines are parked.
+ *
+ * Generated code pushes and pops frames without looking for the end of the array. Each call that
+ * it makes by itself leads deeper into the tree of contexts, so stack_reserve() can leave room.
+ */
+#ifndef TCGPROF_COUNT_STACK_H
+#define TCGPROF_COUNT_STACK_H
+
+#include "count/slots.h"
+
+/* Kept in the top bits of a frame's return address, so that no return matches it. */
+typedef enum {
+    FRAME_CALL = 0,
+    FRAME_BASE = 0xb5e1,     /* under a thread's, coroutine's or signal handler's first function */
+    FRAME_SIGNAL = 0xb5e2,   /* what a signal interrupted */
+    FRAME_WATCH = 0xb5e3,    /* holds a watched function itself, above the frame of its call */
+    FRAME_ODD_CALL = 0xb5e4, /* its return address is in another function than the call */
+} FrameKind;
+
+#define FRAME_KIND_SHIFT 48
+#define FRAME_ADDRESS_MASK ((1ULL << FRAME_KIND_SHIFT) - 1)
+
+/* Added to `sp` for a call from a slow path, whose guest instruction restarts if it is cut short.
+ */
+#define FRAME_RESTARTS 1
+
+typedef union {
+    ULong *slots;
+    Context *context; /* only between stacks_visit() calls that detach and attach */
+} Held;
+
+typedef struct {
+    Addr return_address;
+    Addr sp; /* where that address lies on the real stack */
+    Held caller;
+} Frame;
+
+typedef struct {
+    Frame *frames; /* the first is a base */
+    Frame *top;
+    Word capacity;
+    Context *current; /* NULL until it has begun */
+    Mode mode;        /* that its contexts' roots have */
+    Bool started;     /* whether QEMU had when it was last moved */
+} Stack;
+
+static inline FrameKind frame_kind(const Frame *frame)
+{
+    return frame->return_address >> FRAME_KIND_SHIFT;
+}
+
+static inline Addr frame_address(const Frame *frame)
+{
+    return frame->return_address & FRAME_ADDRESS_MASK;
+}
+
+Stack *stack_new(Mode mode);
+void stack_free(Stack *stack);
+
+void stack_reserve(Stack *stack);
+void stack_push(Stack *stack, FrameKind kind, Addr address, Addr sp, Context *caller);
+
+/* Gives every context on the stack a root with this mode. */
+void stack_move(Stack *stack, Mode mode);
+
+/* Whether a context runs the code of `function`. Guest functions all count as one. */
+Bool context_runs(const Context *context, const Function *function);
+
+/* The context that runs `function`, among this one and those that jumped to it. */
+Context *context_resumed(Context *context, const Function *function);
+
+/*
+ * The frame that is left when the program goes on in `function` with this stack pointer. With a
+ * NULL function, any will do. NULL if there is none.
+ */
+Frame *stack_find(const Stack *stack, const Function *function, Addr sp);
+
+/* Keeps a stack for later; the oldest go when there are too many. */
+void stack_park(Stack *stack);
+
+/* Takes the parked stack in which stack_find() succeeds, if any. */
+Stack *stack_unpark(const Function *function, Addr sp);
+
+/* While stacks are detached, frames hold contexts, and so slots can be released. */
+void stacks_detach(Bool pin);
+void stacks_attach(void);
+
+#endif

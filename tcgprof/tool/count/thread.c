@@ -1,0 +1,57 @@
+#include "count/thread.h"
+
+#include "pub_tool_threadstate.h"
+
+#include "base/core.h"
+#include "base/options.h"
+
+Thread *thread_running;
+
+static Thread *threads;
+static Bool switched;
+
+Bool thread_exists(ThreadId tid)
+{
+    return threads && threads[tid].stack;
+}
+
+Thread *thread_get(ThreadId tid)
+{
+    if (!threads) {
+        threads = VG_(calloc)("tcgprof.threads", VG_N_THREADS, sizeof *threads);
+    }
+
+    Thread *thread = &threads[tid];
+
+    if (!thread->stack) {
+        *thread = (Thread){.tid = tid, .collects = options.collect_atstart};
+        thread->registers = core_registers(tid);
+        thread->live = (Live *)((UChar *)thread->registers + HOST_REGISTERS_BYTES);
+        *thread->live = (Live){0};
+        thread->stack = stack_new(thread_mode(thread));
+    }
+    return thread;
+}
+
+void thread_end(ThreadId tid)
+{
+    if (thread_exists(tid)) {
+        stack_free(threads[tid].stack);
+        threads[tid].stack = NULL;
+    }
+}
+
+Mode thread_mode(const Thread *thread)
+{
+    return (Mode){options.separate_threads ? thread->tid : 0, threads_enabled(), thread->collects};
+}
+
+void threads_enable(Bool enabled)
+{
+    switched = enabled != options.instr_atstart;
+}
+
+Bool threads_enabled(void)
+{
+    return options.instr_atstart != switched;
+}

@@ -1,0 +1,38 @@
+#include "count/upkeep.h"
+
+#include "count/edges.h"
+#include "count/stack.h"
+
+/* Most contexts never run again. The allowance grows, so a large program is not held back. */
+static SizeT allowed_slot_bytes = 8 << 20;
+
+void upkeep_add_block(Block *block)
+{
+    Code *code = block->code;
+
+    /* Any old array is too short for the new block, and must be settled without it. */
+    if (code->used + block->slot_count > code->capacity) {
+        stacks_detach(False);
+        slots_release(code);
+        code->capacity = MAX(code->used + block->slot_count, code->capacity * 3 / 2 + 4);
+        stacks_attach();
+    }
+    block_add(block);
+}
+
+void upkeep_tidy(void)
+{
+    Bool sweeps = contexts_need_sweep();
+
+    if (!sweeps && slots_bytes() <= allowed_slot_bytes) {
+        return;
+    }
+    stacks_detach(sweeps);
+    slots_release_all();
+    if (sweeps) {
+        contexts_sweep(edges_retire);
+    } else {
+        allowed_slot_bytes += allowed_slot_bytes / 4;
+    }
+    stacks_attach();
+}

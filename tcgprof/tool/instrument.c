@@ -1,0 +1,50 @@
+#include "instrument.h"
+
+#include "pub_tool_options.h"
+
+#include "base/registers.h"
+#include "count/pass.h"
+#include "qemu/program.h"
+#include "repeat/repeat.h"
+
+void instrument_configure(void)
+{
+    /* Both would put instructions in a block that may not run. */
+    VG_(clo_vex_control).guest_chase = False;
+    VG_(clo_vex_control).iropt_unroll_thresh = 0;
+
+    /* A block can then be cut anywhere. The needless writes are dropped afterwards. */
+    VG_(clo_vex_control).iropt_register_updates_default = VexRegUpdAllregsAtEachInsn;
+    VG_(clo_px_file_backed) = VexRegUpdAllregsAtEachInsn;
+}
+
+static Trust trust_in(const Origin *origin)
+{
+    if (program.mode != QEMU_USER) {
+        return program.mode == QEMU_SYSTEM ? TRUST_ALL : TRUST_NOTHING;
+    }
+    return origin->tb                               ? TRUST_TCG
+           : function_is_jit(origin->span.function) ? TRUST_NOTHING
+                                                    : TRUST_QEMU;
+}
+
+IRSB *instrument(VgCallbackClosure *closure, IRSB *block, const VexGuestLayout *layout,
+                 const VexGuestExtents *extents, const VexArchInfo *architecture, IRType guest_word,
+                 IRType host_word)
+{
+    Origin origin = origin_of(closure->readdr);
+
+    (void)layout;
+    (void)extents;
+    (void)architecture;
+    (void)guest_word;
+    (void)host_word;
+
+    count_trim(block, &origin);
+
+    Bool can_fault = registers_drop_needless_writes(block, trust_in(&origin));
+
+    block = count_instrument(block, &origin, closure->nraddr, can_fault);
+    return repeat_instrument(block, origin.address,
+                             origin.tb && origin.tb->code.start == origin.address);
+}

@@ -1,0 +1,152 @@
+/*
+ * tcgprof, a profiler for QEMU's JIT. This file joins Valgrind's events to the layers.
+ *
+ * It is free software, under the GNU General Public License, version 2 or later.
+ */
+#include "instrument.h"
+
+#include "pub_tool_libcproc.h"
+
+#include "base/install.h"
+#include "base/version.h"
+#include "control/dump.h"
+#include "control/process.h"
+#include "control/requests.h"
+#include "count/count.h"
+#include "count/origin.h"
+#include "count/watch.h"
+#include "qemu/guest.h"
+#include "qemu/program.h"
+#include "repeat/repeat.h"
+
+/* Of one translated block, on average; it sizes Valgrind's store of them. */
+#define TRANSLATION_BYTES 300
+
+static Bool before_syscall(Syscall *call)
+{
+    count_between_blocks(call->tid);
+    return process_before_syscall(call) || repeat_before_syscall(call);
+}
+
+static void after_syscall(Syscall *call)
+{
+    repeat_after_syscall(call);
+    process_after_syscall(call);
+}
+
+static void safe_point(ThreadId tid)
+{
+    count_between_blocks(tid);
+    repeat_safe_point(tid);
+}
+
+static void threads_ending(void)
+{
+    count_process_ends();
+    repeat_threads_ending();
+}
+
+static void thread_runs(ThreadId tid, ULong blocks_done)
+{
+    (void)blocks_done;
+    count_thread_runs(tid);
+}
+
+static void thread_stops(ThreadId tid, ULong blocks_done)
+{
+    (void)blocks_done;
+    count_thread_stops(tid);
+}
+
+static void thread_ended(ThreadId tid)
+{
+    thread_end(tid);
+    repeat_thread_ended(tid);
+}
+
+static void handler_starts(ThreadId tid, Int signal_number, Bool on_alternate_stack)
+{
+    (void)on_alternate_stack;
+    core_finish_syscall(tid);
+    count_handler_starts(tid);
+    repeat_signal(tid, signal_number);
+}
+
+static void handler_returned(ThreadId tid, Int signal_number)
+{
+    (void)signal_number;
+    count_handler_returned(tid);
+}
+
+static void forked_child(ThreadId tid)
+{
+    process_forked_child(tid);
+    repeat_forked_child(tid);
+}
+
+static void mapped(Addr start, SizeT size, Bool readable, Bool writable, Bool executable,
+                   ULong debug_info)
+{
+    (void)readable;
+    (void)writable;
+    (void)executable;
+    (void)debug_info;
+    origin_remapped(start, size);
+}
+
+static void discarded(Addr address, VexGuestExtents extents)
+{
+    (void)extents;
+    count_block_discarded(address);
+}
+
+static void start(void)
+{
+    options_finish();
+    instrument_configure();
+    install_check();
+    program_read();
+    guest_start();
+    dump_start();
+    watch_hooks =
+        (WatchHooks){requests_function_entered, requests_function_left, repeat_first_translation};
+    core_set_hooks(&(CoreHooks){before_syscall, after_syscall, safe_point, threads_ending,
+                                process_exiting, process_dying, process_failing});
+    VG_(atfork)(NULL, repeat_forked_parent, forked_child);
+    repeat_start();
+    process_start();
+}
+
+/* The profile is written a little later, when it is known how the process ends. */
+static void finish(Int status)
+{
+    (void)status;
+}
+
+static void describe(void)
+{
+    VG_(details_name)("tcgprof");
+    VG_(details_version)(TCGPROF_VERSION);
+    VG_(details_description)("a profiler for QEMU's JIT");
+    VG_(details_copyright_author)
+    ("Copyright (C) 2026, and GNU GPL'd, by the tcgprof contributors.");
+    VG_(details_bug_reports_to)("the tcgprof project");
+    VG_(details_avg_translation_sizeB)(TRANSLATION_BYTES);
+
+    VG_(basic_tool_funcs)(start, instrument, finish);
+    VG_(needs_command_line_options)(options_parse, options_usage, options_debug_usage);
+    VG_(needs_superblock_discards)(discarded);
+    VG_(needs_client_requests)(requests_handle);
+
+    VG_(track_start_client_code)(thread_runs);
+    VG_(track_stop_client_code)(thread_stops);
+    VG_(track_pre_thread_ll_create)(repeat_thread_created);
+    VG_(track_pre_thread_first_insn)(repeat_thread_starting);
+    VG_(track_pre_thread_ll_exit)(thread_ended);
+    VG_(track_pre_deliver_signal)(handler_starts);
+    VG_(track_post_deliver_signal)(handler_returned);
+    VG_(track_new_mem_mmap)(mapped);
+    VG_(track_die_mem_munmap)(origin_remapped);
+}
+
+VG_DETERMINE_INTERFACE_VERSION(describe)

@@ -1,0 +1,23 @@
+/* The Callgrind part of a profile: each function's lines and calls. */
+#ifndef TCGPROF_OUTPUT_BODY_H
+#define TCGPROF_OUTPUT_BODY_H
+
+#include "count/edges.h"
+#include "output/writer.h"
+
+/* A place's own cost, or a call made from it. */
+typedef struct {
+    const Place *place;
+    const Edge *edge; /* or NULL */
+} Line;
+
+/* The writer's lines, with their functions declared. The caller frees the array. */
+XArray *body_gather(Writer *writer);
+
+/* Sorts the lines, and writes every declared function. */
+void body_write(Writer *writer, XArray *lines);
+
+/* Our records for inlined functions. */
+void body_write_inlined(Writer *writer, const XArray *lines);
+
+#endif

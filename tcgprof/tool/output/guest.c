@@ -1,0 +1,121 @@
+#include "output/guest.h"
+
+#include "base/options.h"
+#include "output/blocks.h"
+#include "output/body.h"
+#include "qemu/guest.h"
+#include "qemu/program.h"
+#include "qemu/tb-index.h"
+
+void guest_records_declare(Writer *writer)
+{
+    for (Word i = 0; writer->holds_process && i < array_size(functions_all()); i++) {
+        Function *function = list_at(functions_all(), i);
+
+        if (function->translated_tbs) {
+            writer_declare(writer, function);
+        }
+    }
+}
+
+static void write_helpers(Writer *writer, const XArray *lines)
+{
+    Bool *is_helper =
+        VG_(calloc)("tcgprof.helpers", array_size(writer->functions) + 1, sizeof(Bool));
+
+    for (Word i = 0; i < array_size(lines); i++) {
+        const Line *line = VG_(indexXA)(lines, i);
+
+        if (line->edge && line->place->key.function->kind == FUNCTION_TCG) {
+            is_helper[line->edge->callee->output_id] = True;
+        }
+    }
+    for (Word id = 1; id <= array_size(writer->functions); id++) {
+        if (is_helper[id]) {
+            writer_record(writer, "helper %ld\n", id);
+        }
+    }
+    VG_(free)(is_helper);
+}
+
+static void write_translations(Writer *writer)
+{
+    for (Word i = 0; i < array_size(writer->functions); i++) {
+        const Function *function = list_at(writer->functions, i);
+
+        if (function->translated_tbs) {
+            writer_record(writer, "translated %u %llu %llu\n", function->output_id,
+                          function->translated_tbs, function->translation_cost);
+        }
+    }
+    writer_record(writer, "flushes %llu\n", tb_index_flushes());
+}
+
+/* If a path held two files in turn, neither describes all that ran. A size of zero fits no file. */
+static void write_guest_files(Writer *writer)
+{
+    const XArray *files = guest_files();
+
+    for (Word i = 0; i < array_size(files); i++) {
+        const GuestFile *file = list_at(files, i);
+        UInt id = writer_source_id(writer, file->image.path);
+        ULong size = file->size;
+
+        for (Word j = 0; j < array_size(files); j++) {
+            const GuestFile *other = list_at(files, j);
+
+            if (other->image.path == file->image.path) {
+                id = j < i ? 0 : id;
+                size = other->digest == file->digest ? size : 0;
+            }
+        }
+        if (id) {
+            writer_record(writer, "guest-file %u %llu 0x%llx\n", id, size, file->digest);
+        }
+    }
+}
+
+static void write_guest_insns(Writer *writer, const XArray *lines)
+{
+    ULong helper_cost = 0;
+
+    for (Word i = 0; i < array_size(lines); i++) {
+        const Line *line = VG_(indexXA)(lines, i);
+        const Line *next = i + 1 < array_size(lines) ? VG_(indexXA)(lines, i + 1) : NULL;
+        const Place *place = line->place;
+        const PlaceKey *key = &place->key;
+
+        if (key->function->kind != FUNCTION_TCG) {
+            continue;
+        }
+        helper_cost += line->edge ? line->edge->cost[EVENT_IR] : 0;
+        if (!next || next->place != place) {
+            writer_record(writer, "guest-insn %u %u 0x%llx %s %s %llu %llu %llu\n",
+                          key->function->output_id, writer_source_id(writer, key->file),
+                          key->address, part_name(key->part), key->thumb ? "thumb" : "-",
+                          place->cost[EVENT_GI], place->cost[EVENT_IR], helper_cost);
+            helper_cost = 0;
+        }
+    }
+}
+
+void guest_records_write(Writer *writer, const XArray *lines, const Totals *totals)
+{
+    writer_record(writer, "qemu %s\n", program.mode == QEMU_USER ? "user" : "system");
+    for (Phase phase = 0; phase < PHASE_KINDS; phase++) {
+        writer_record(writer, "phase %s", phase_name(phase));
+        writer_costs(writer, totals->phases[phase]);
+        file_put(writer->file, "\n");
+    }
+    write_helpers(writer, lines);
+    if (writer->holds_process) {
+        write_translations(writer);
+    }
+    write_guest_files(writer);
+    if (options.dump_instr) {
+        write_guest_insns(writer, lines);
+    }
+    if (writer->holds_process) {
+        block_records_write(writer);
+    }
+}

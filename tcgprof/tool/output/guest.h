@@ -1,0 +1,13 @@
+/* Our records about QEMU and its guest. */
+#ifndef TCGPROF_OUTPUT_GUEST_H
+#define TCGPROF_OUTPUT_GUEST_H
+
+#include "output/totals.h"
+#include "output/writer.h"
+
+void guest_records_declare(Writer *writer);
+
+/* `lines` are the body's, sorted. */
+void guest_records_write(Writer *writer, const XArray *lines, const Totals *totals);
+
+#endif

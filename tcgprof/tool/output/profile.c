@@ -1,0 +1,168 @@
+#include "output/profile.h"
+
+#include "pub_tool_clientstate.h"
+#include "pub_tool_threadstate.h"
+
+#include "base/core.h"
+#include "base/names.h"
+#include "base/notes.h"
+#include "base/options.h"
+#include "base/version.h"
+#include "count/slots.h"
+#include "output/body.h"
+#include "output/guest.h"
+#include "output/tree.h"
+#include "qemu/program.h"
+#include "repeat/verdict.h"
+
+static void write_caches(Writer *writer)
+{
+    static const HChar *const names[CACHE_KINDS] = {"I1", "D1", "LL"};
+
+    for (UInt kind = 0; kind < CACHE_KINDS; kind++) {
+        const CacheGeometry *cache = &options.caches[kind];
+
+        if (options.cache_sim) {
+            file_printf(writer->file, "desc: %s cache: %u B, %u B, %u-way associative\n",
+                        names[kind], cache->size_bytes, cache->line_bytes, cache->ways);
+        } else {
+            file_printf(writer->file, "desc: %s cache: not simulated\n", names[kind]);
+        }
+    }
+}
+
+/* QEMU's own scripts find the total by its line number, which needs five desc: lines. */
+static void write_header(Writer *writer, const Occasion *occasion, const Totals *totals)
+{
+    OutputFile *file = writer->file;
+
+    file_put(file, "# callgrind format\nversion: 1\ncreator: tcgprof-" TCGPROF_VERSION "\n");
+    writer_record(writer, "format %d\ncmd: ", TCGPROF_FORMAT);
+    file_text(file, VG_(args_the_exename));
+    for (Word i = 0; i < array_size(VG_(args_for_client)); i++) {
+        const HChar *argument = list_at(VG_(args_for_client), i);
+
+        file_put(file, " ");
+        file_text(file, argument[0] ? argument : "''");
+    }
+    file_printf(file, "\npart: %u\n", occasion->part);
+    if (writer->thread) {
+        file_printf(file, "thread: %u\n", writer->thread);
+    }
+    write_caches(writer);
+    file_printf(file, "desc: Ended: %s\ndesc: Trigger:", occasion->ended);
+    writer_end_text(writer, occasion->trigger);
+    file_printf(file, "positions: %sline\nevents:", options.dump_instr ? "instr " : "");
+    writer_event_names(writer);
+    file_put(file, "\nsummary:");
+    writer_costs(writer, totals->all);
+    file_put(file, "\n");
+}
+
+static void write_noise(void *writer, const HChar *kind, ULong count, const HChar *text)
+{
+    writer_record(writer, "noise %s %llu", kind, count);
+    writer_end_text(writer, text);
+}
+
+static void write_setup(void *writer, const HChar *key, const HChar *text)
+{
+    writer_record(writer, "setup %s", key);
+    writer_end_text(writer, text);
+}
+
+static void write_run(Writer *writer, const Occasion *occasion)
+{
+    writer_record(writer, "process %s\n", occasion->process);
+    writer_record(writer, "ended %s\n", occasion->ended);
+    if (notes_incomplete()) {
+        writer_record(writer, "incomplete");
+        writer_end_text(writer, notes_incomplete());
+    }
+    for (Word i = 0; i < array_size(notes_warnings()); i++) {
+        writer_record(writer, "warning");
+        writer_end_text(writer, list_at(notes_warnings(), i));
+    }
+    writer_record(writer, "deterministic %s\n", options_deterministic_name());
+    writer_record(writer, "reproducible %s\n", verdict_reproducible() ? "yes" : "no");
+    verdict_each_noise(write_noise, writer);
+    verdict_each_setup(write_setup, writer);
+}
+
+static Bool write_file(Writer *writer, const HChar *path, const Occasion *occasion)
+{
+    XArray *lines = body_gather(writer);
+    XArray *tree = tree_gather(writer);
+    Totals totals = {0};
+
+    totals_add(&totals, writer->thread);
+    writer_declare(writer, function_root());
+    guest_records_declare(writer);
+    writer_number_functions(writer);
+
+    writer->file = file_open(path);
+    write_header(writer, occasion, &totals);
+    body_write(writer, lines);
+    file_put(writer->file, "\n");
+    write_run(writer, occasion);
+    if (program.mode != QEMU_NONE) {
+        guest_records_write(writer, lines, &totals);
+    }
+    body_write_inlined(writer, lines);
+    tree_write(writer, tree);
+    file_put(writer->file, "\ntotals:");
+    writer_costs(writer, totals.all);
+    file_put(writer->file, "\n");
+    array_free(lines);
+    writer_free(writer);
+
+    Long error = file_close(writer->file);
+
+    if (error) {
+        VG_(umsg)("tcgprof: error: cannot write %s: %s.\n", path, core_error_text(error));
+        VG_(umsg)("Make room, or choose another place with --tcgprof-out-file.\n");
+    }
+    return !error;
+}
+
+/* By thread, as in PlaceKey. At least one is set. */
+static Bool *find_threads(void)
+{
+    Bool *has_cost = VG_(calloc)("tcgprof.threads", VG_N_THREADS, sizeof(Bool));
+    Bool any = False;
+
+    for (Word i = 0; i < array_size(contexts_all()); i++) {
+        const Context *context = list_at(contexts_all(), i);
+
+        if (!cost_is_zero(context->cost)) {
+            has_cost[context->mode.thread] = any = True;
+        }
+    }
+    has_cost[options.separate_threads] |= !any;
+    return has_cost;
+}
+
+Bool profile_write(const HChar *path, const Occasion *occasion, XArray **written)
+{
+    slots_settle_all();
+
+    const XArray *edges = edges_collect();
+    Bool *has_cost = find_threads();
+    Bool is_first = True;
+    Bool succeeded = True;
+
+    for (UInt thread = 0; succeeded && thread < VG_N_THREADS; thread++) {
+        if (has_cost[thread]) {
+            const HChar *name = thread ? name_printf("%s-%02u", path, thread) : name_intern(path);
+            Writer writer = {.thread = thread, .holds_process = is_first, .edges = edges};
+
+            succeeded = write_file(&writer, name, occasion);
+            is_first = False;
+            if (succeeded) {
+                list_add(written, name);
+            }
+        }
+    }
+    VG_(free)(has_cost);
+    return succeeded;
+}

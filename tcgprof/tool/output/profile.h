@@ -1,0 +1,20 @@
+/* Writes everything counted so far. docs/profile-format.md describes the file. */
+#ifndef TCGPROF_OUTPUT_PROFILE_H
+#define TCGPROF_OUTPUT_PROFILE_H
+
+#include "base/support.h"
+
+typedef struct {
+    const HChar *process; /* "first", "fork" or "exec" */
+    const HChar *ended;   /* such as "exit 0" */
+    const HChar *trigger;
+    UInt part;
+} Occasion;
+
+/*
+ * Writes one file, or with --separate-threads=yes one for each thread, and adds their paths to
+ * `written`. Says what went wrong, and returns False, if it cannot.
+ */
+Bool profile_write(const HChar *path, const Occasion *occasion, XArray **written);
+
+#endif

@@ -1,0 +1,16 @@
+/*
+ * The calling contexts as a profile holds them. Those that differ only in their call sites are one,
+ * and aliases, PLT stubs and transient contexts are part of their parents.
+ */
+#ifndef TCGPROF_OUTPUT_TREE_H
+#define TCGPROF_OUTPUT_TREE_H
+
+#include "output/writer.h"
+
+/* Declares the functions in it. */
+XArray *tree_gather(Writer *writer);
+
+/* Writes the records, and frees the tree. */
+void tree_write(Writer *writer, XArray *nodes);
+
+#endif

@@ -1,0 +1,147 @@
+#include "output/writer.h"
+
+#include "base/options.h"
+#include "qemu/layout.h"
+
+#define LONGEST_RECORD_START 512
+
+typedef struct {
+    VgHashNode node; /* keyed by the interned name */
+    UInt id;
+} NameId;
+
+void writer_declare(Writer *writer, Function *function)
+{
+    if (!function->output_id) {
+        function->output_id = 1;
+        list_add(&writer->functions, function);
+    }
+}
+
+static Int order_functions(const void *a, const void *b)
+{
+    return function_order(*(Function *const *)a, *(Function *const *)b);
+}
+
+void writer_number_functions(Writer *writer)
+{
+    array_sort(writer->functions, order_functions);
+    for (Word i = 0; i < array_size(writer->functions); i++) {
+        ((Function *)list_at(writer->functions, i))->output_id = i + 1;
+    }
+    writer->defined =
+        VG_(calloc)("tcgprof.defined", array_size(writer->functions) + 1, sizeof(Bool));
+    writer->objects = VG_(HT_construct)("tcgprof.object-ids");
+    writer->files = VG_(HT_construct)("tcgprof.file-ids");
+}
+
+void writer_free(Writer *writer)
+{
+    for (Word i = 0; i < array_size(writer->functions); i++) {
+        ((Function *)list_at(writer->functions, i))->output_id = 0;
+    }
+    array_free(writer->functions);
+    VG_(free)(writer->defined);
+    VG_(HT_destruct)(writer->objects, VG_(free));
+    VG_(HT_destruct)(writer->files, VG_(free));
+}
+
+void writer_end_text(Writer *writer, const HChar *text)
+{
+    file_put(writer->file, " ");
+    file_text(writer->file, text[0] ? text : "-");
+    file_put(writer->file, "\n");
+}
+
+static void write_name(Writer *writer, const HChar *key, UInt id, const HChar *definition)
+{
+    file_put(writer->file, key);
+    file_put(writer->file, "=(");
+    file_number(writer->file, id);
+    file_put(writer->file, definition ? ")" : ")\n");
+    if (definition) {
+        writer_end_text(writer, definition);
+    }
+}
+
+void writer_function(Writer *writer, const HChar *key, const Function *function)
+{
+    UInt id = function->output_id;
+
+    tl_assert(id > 0);
+    write_name(writer, key, id, writer->defined[id] ? NULL : function->name);
+    writer->defined[id] = True;
+}
+
+static void write_from(Writer *writer, VgHashTable *table, const HChar *key, const HChar *name)
+{
+    NameId *known = VG_(HT_lookup)(table, (UWord)name);
+
+    if (known) {
+        write_name(writer, key, known->id, NULL);
+        return;
+    }
+    known = VG_(malloc)("tcgprof.name-id", sizeof *known);
+    *known = (NameId){{NULL, (UWord)name}, VG_(HT_count_nodes)(table) + 1};
+    VG_(HT_add_node)(table, known);
+    write_name(writer, key, known->id, name);
+}
+
+void writer_object(Writer *writer, const HChar *key, const HChar *name)
+{
+    write_from(writer, writer->objects, key, name);
+}
+
+void writer_source(Writer *writer, const HChar *key, const HChar *name)
+{
+    write_from(writer, writer->files, key, name);
+}
+
+UInt writer_source_id(const Writer *writer, const HChar *name)
+{
+    const NameId *known = VG_(HT_lookup)(writer->files, (UWord)name);
+
+    return known ? known->id : 0;
+}
+
+Bool writer_has_event(Event event)
+{
+    if (event >= EVENT_DR) {
+        return options.cache_sim;
+    }
+    if (event >= EVENT_BCM) {
+        return options.branch_sim;
+    }
+    return event != EVENT_GI || layout_known();
+}
+
+void writer_event_names(Writer *writer)
+{
+    for (Event event = 0; event < EVENT_KINDS; event++) {
+        if (writer_has_event(event)) {
+            file_printf(writer->file, " %s", event_name(event));
+        }
+    }
+}
+
+void writer_costs(Writer *writer, const ULong *cost)
+{
+    for (Event event = 0; event < event_count(); event++) {
+        if (writer_has_event(event)) {
+            file_put(writer->file, " ");
+            file_number(writer->file, cost[event]);
+        }
+    }
+}
+
+void writer_record(Writer *writer, const HChar *format, ...)
+{
+    HChar start[LONGEST_RECORD_START];
+    va_list arguments;
+
+    va_start(arguments, format);
+    VG_(vsnprintf)(start, sizeof start, format, arguments);
+    va_end(arguments);
+    file_put(writer->file, "# tcgprof: ");
+    file_put(writer->file, start);
+}

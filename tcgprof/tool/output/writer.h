@@ -1,0 +1,48 @@
+/*
+ * One profile on its way to a file: its events, and the ids of its names.
+ *
+ * Functions are numbered in order of their names, so nothing written depends on the order in which
+ * things ran. All that the profile will mention must be declared before the first is written.
+ */
+#ifndef TCGPROF_OUTPUT_WRITER_H
+#define TCGPROF_OUTPUT_WRITER_H
+
+#include "base/place.h"
+#include "output/file.h"
+
+typedef struct {
+    OutputFile *file;
+    UInt thread;         /* whose costs it holds, as in PlaceKey */
+    Bool holds_process;  /* it also holds what is not counted by thread */
+    const XArray *edges; /* of all threads */
+    XArray *functions;   /* by id, from 1 */
+    Bool *defined;       /* by function id */
+    VgHashTable *objects;
+    VgHashTable *files;
+} Writer;
+
+void writer_declare(Writer *writer, Function *function);
+void writer_number_functions(Writer *writer);
+void writer_free(Writer *writer);
+
+/* Each writes a line such as "fn=(3) main", with the name only the first time. */
+void writer_function(Writer *writer, const HChar *key, const Function *function);
+void writer_object(Writer *writer, const HChar *key, const HChar *name);
+void writer_source(Writer *writer, const HChar *key, const HChar *name);
+
+/* Zero if it has not been written. */
+UInt writer_source_id(const Writer *writer, const HChar *name);
+
+Bool writer_has_event(Event event);
+void writer_event_names(Writer *writer);
+
+/* Each number after a space. */
+void writer_costs(Writer *writer, const ULong *cost);
+
+/* Starts one of our own records. */
+void writer_record(Writer *writer, const HChar *format, ...) PRINTF_CHECK(2, 3);
+
+/* Ends a line with a space and this text. */
+void writer_end_text(Writer *writer, const HChar *text);
+
+#endif

@@ -1,0 +1,30 @@
+/* Which file and function a guest address belongs to, at the time it is translated. */
+#ifndef TCGPROF_QEMU_GUEST_H
+#define TCGPROF_QEMU_GUEST_H
+
+#include "qemu/symbols.h"
+
+typedef struct {
+    Function *function; /* NULL in system mode where no symbol is known */
+    const HChar *file;
+    ULong address; /* the file's own, if there is a file */
+    UInt machine;  /* the file's; 0 without one */
+    Bool is_entry;
+} GuestPlace;
+
+/* Reads --guest-image, or refuses it. */
+void guest_start(void);
+
+/*
+ * In user mode, `base` is the host address of guest address zero. Mappings are looked at afresh
+ * for an instruction that starts a TB.
+ */
+GuestPlace guest_locate(ULong pc, Addr base, Bool starts_tb);
+
+/* For guest code that is in no file. */
+Function *guest_anonymous_function(void);
+
+/* GuestFile, for each that was read. */
+const XArray *guest_files(void);
+
+#endif

@@ -1,0 +1,176 @@
+#include "qemu/layout.h"
+
+#include "base/amd64/host.h"
+#include "base/core.h"
+#include "qemu/program.h"
+
+/* Offsets in a TranslationBlock. icount follows size, and tc.size follows tc.ptr. */
+typedef struct {
+    UChar address_bytes;
+    UChar user_pc; /* the address of the TB's first byte, in user mode */
+    UChar cs_base;
+    UChar flags;
+    UChar size;
+    UChar code;
+    UChar gap; /* from the header to the code */
+} Layout;
+
+static const Layout layouts[] = {
+    {8, 0, 8, 16, 28, 32, 192},  /* up to 8.0, 64-bit guests */
+    {4, 0, 4, 8, 20, 24, 128},   /* 7.2, 32-bit guests in user mode */
+    {4, 0, 4, 8, 20, 24, 192},   /* up to 8.0, other 32-bit guests; 7.2 without a pc, 64-bit */
+    {4, 0, 0, 4, 16, 24, 192},   /* 7.2 in system mode without a pc, 32-bit */
+    {8, 72, 8, 16, 24, 32, 192}, /* 8.1 and later */
+};
+
+enum {
+    MAX_ROW_WORDS = 3,
+    MAX_NUMBER_BYTES = 10,
+    MAX_HOST_BYTES = 1 << 20,
+};
+
+static const Layout *layout;
+
+/* Bit N is set while rows may have N words before their host offset. */
+static UInt row_words = (2 << MAX_ROW_WORDS) - 2;
+
+static ULong field(Addr header, UInt offset, UInt bytes)
+{
+    ULong value = 0;
+
+    VG_(memcpy)(&value, (const void *)(header + offset), bytes);
+    return value;
+}
+
+static Bool read_header(const Layout *with, Addr code, TbContents *tb)
+{
+    Addr header = code - with->gap;
+
+    if (!core_readable(header, with->gap) || field(header, with->code, 8) != code ||
+        field(header, with->code + 8, 8) > MAX_HOST_BYTES) {
+        return False;
+    }
+    tb->header = header;
+    tb->code = code;
+    tb->host_bytes = field(header, with->code + 8, 8);
+    tb->guest_bytes = field(header, with->size, 2);
+    tb->insn_count = field(header, with->size + 2, 2);
+    tb->pc = field(header, program.mode == QEMU_USER ? with->user_pc : 0, with->address_bytes);
+    tb->cs_base = field(header, with->cs_base, with->address_bytes);
+    tb->flags = field(header, with->flags, 4);
+    return tb->insn_count > 0 && tb->insn_count <= TB_MAX_INSNS && tb->host_bytes > 0 &&
+           core_readable(code, tb->host_bytes);
+}
+
+/* A signed LEB128 number. */
+static Bool read_number(Addr *at, Addr *readable_end, Long *number)
+{
+    ULong value = 0;
+
+    for (UInt shift = 0; shift < 7 * MAX_NUMBER_BYTES; shift += 7) {
+        if (*at >= *readable_end) {
+            if (!core_readable(*at, 1)) {
+                return False;
+            }
+            *readable_end = VG_PGROUNDUP(*at + 1);
+        }
+
+        UChar byte = *(const UChar *)(*at)++;
+
+        value |= (ULong)(byte & 0x7f) << shift;
+        if (byte < 0x80) {
+            *number = (Long)(byte & 0x40 && shift + 7 < 64 ? value | ~0ULL << (shift + 7) : value);
+            return True;
+        }
+    }
+    return False;
+}
+
+/* Each value in a row is the difference from the row before. The first word is the guest's pc. */
+static Bool read_table(TbContents *tb, UInt words)
+{
+    Addr at = tb->code + tb->host_bytes;
+    Addr readable_end = 0;
+    UShort guest_offset = 0;
+    ULong host_end = 0;
+
+    for (UInt row = 0; row < tb->insn_count; row++) {
+        Long step = 0;
+
+        for (UInt word = 0; word <= words; word++) {
+            if (!read_number(&at, &readable_end, &step)) {
+                return False;
+            }
+            guest_offset += word == 0 && row > 0 ? step : 0;
+        }
+        if (step < 0 || step > (Long)(tb->host_bytes - host_end)) {
+            return False;
+        }
+        host_end += step;
+        tb->insns[row].guest_offset = guest_offset;
+        tb->insns[row].host_end = host_end;
+    }
+    return host_end > 0;
+}
+
+/* True of nearly every TB, and seldom of a table that is read with the wrong row length. */
+static Bool looks_typical(const TbContents *tb)
+{
+    for (UInt row = 1; row < tb->insn_count; row++) {
+        if (tb->insns[row].guest_offset <= tb->insns[row - 1].guest_offset ||
+            tb->insns[row].guest_offset >= tb->guest_bytes) {
+            return False;
+        }
+    }
+    return host_follows_jump(tb->code + tb->insns[tb->insn_count - 1].host_end);
+}
+
+static UInt fitting_row_words(TbContents *tb)
+{
+    UInt fitting = 0;
+
+    for (UInt words = 1; words <= MAX_ROW_WORDS; words++) {
+        if (row_words >> words & 1 && read_table(tb, words) && looks_typical(tb)) {
+            fitting |= 1U << words;
+        }
+    }
+    return fitting;
+}
+
+Addr layout_code_of(Addr header)
+{
+    static TbContents tb;
+
+    for (UInt i = 0; !layout && i < COUNT_OF(layouts); i++) {
+        if (core_readable(header, layouts[i].gap) &&
+            read_header(&layouts[i], field(header, layouts[i].code, 8), &tb) &&
+            fitting_row_words(&tb)) {
+            layout = &layouts[i];
+        }
+    }
+    return layout && core_readable(header, layout->gap) ? field(header, layout->code, 8) : 0;
+}
+
+Bool layout_read(Addr code, TbContents *contents)
+{
+    if (!layout || !read_header(layout, code, contents)) {
+        return False;
+    }
+    if (row_words & (row_words - 1)) {
+        UInt fitting = fitting_row_words(contents);
+
+        row_words = fitting ? fitting : row_words;
+    }
+    return read_table(contents, __builtin_ctz(row_words));
+}
+
+Bool layout_is_code_field(Addr address, Addr code)
+{
+    /* With split-wx=on, the header is written through a second mapping. */
+    return layout && VG_IS_PAGE_ALIGNED(code - layout->gap + layout->code - address);
+}
+
+Bool layout_known(void)
+{
+    return layout != NULL;
+}

@@ -1,0 +1,73 @@
+#include "qemu/phase.h"
+
+#include "base/core.h"
+#include "base/objects.h"
+#include "qemu/program.h"
+
+static const Function *cpu_loop; /* user mode only */
+static const Function *cpu_exec;
+
+const HChar *phase_name(Phase phase)
+{
+    static const HChar *const names[PHASE_KINDS] = {"init",     "translate", "jit",  "helper",
+                                                    "dispatch", "syscall",   "other"};
+
+    return names[phase];
+}
+
+Phase phase_at_root(Bool in_signal_handler)
+{
+    if (!program.started) {
+        return PHASE_INIT;
+    }
+    return in_signal_handler && program.mode == QEMU_USER ? PHASE_SYSCALL : PHASE_OTHER;
+}
+
+Bool phase_is_translator(const Function *function)
+{
+    return program.mode != QEMU_NONE && function->address == program.translator &&
+           function->object == core_program_path();
+}
+
+Phase phase_of_call(Phase phase, const Function *caller, const Function *callee)
+{
+    if (phase == PHASE_INIT || phase == PHASE_TRANSLATE) {
+        return phase;
+    }
+    if (phase_is_translator(callee)) {
+        return PHASE_TRANSLATE;
+    }
+    if (callee->kind == FUNCTION_TCG) {
+        return PHASE_JIT;
+    }
+    if (phase == PHASE_JIT) {
+        return VG_STREQ(callee->name, "helper_lookup_tb_ptr") ? PHASE_DISPATCH : PHASE_HELPER;
+    }
+    if (callee == cpu_exec || callee == cpu_loop) {
+        return PHASE_DISPATCH;
+    }
+    /* A PLT stub's cost is its caller's, and so is its phase. */
+    return caller == cpu_loop && callee->kind != FUNCTION_PLT ? PHASE_SYSCALL : phase;
+}
+
+void phase_find_landmarks(const XArray *path)
+{
+    /* Without symbols, it is main, cpu_loop, cpu_exec; or the like in a vCPU's thread. */
+    Word index = MIN(2, array_size(path) - 1);
+
+    for (Word i = 0; i < array_size(path); i++) {
+        if (VG_STREQ(((const Function *)list_at(path, i))->name, "cpu_exec")) {
+            index = i;
+        }
+    }
+    if (index < 1) {
+        return;
+    }
+    cpu_exec = list_at(path, index);
+    if (program.mode == QEMU_USER) {
+        cpu_loop = list_at(path, index - 1);
+        objects_rename(list_at(path, 0), "main");
+        objects_rename(list_at(path, index - 1), "cpu_loop");
+    }
+    objects_rename(list_at(path, index), "cpu_exec");
+}

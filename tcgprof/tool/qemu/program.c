@@ -1,0 +1,161 @@
+#include "qemu/program.h"
+
+#include "base/amd64/host.h"
+#include "base/core.h"
+#include "base/names.h"
+#include "base/notes.h"
+#include "base/objects.h"
+#include "base/unwind.h"
+
+/* Only tb_gen_code prints the first, and only user mode reads the second. */
+#define TRANSLATOR_TEXT "Restarting code generation"
+#define USER_MODE_TEXT "QEMU_LD_PREFIX"
+
+enum {
+    LONGEST_HELPER_NAME = 80,
+    HELPER_INFO_WORDS = 4,
+    HELPER_FLAGS_END = 0x100,
+};
+
+typedef struct {
+    ULong inside;
+    ULong start;
+} Enclosing;
+
+Program program;
+
+/* Link-time addresses. */
+static Range code;
+static Range constants;
+static XArray *data;
+
+/* It stands in "qemu-TARGET version 7.2.22 (...)" or "QEMU emulator version ...". */
+static const HChar *find_version(Bytes bytes)
+{
+    static const HChar before[] = " version ";
+
+    for (const UChar *at = bytes.data; (at = bytes_find(bytes, at, before)); at++) {
+        const UChar *start = at;
+
+        while (start > bytes.data && start[-1]) {
+            start--;
+        }
+
+        const HChar *whole = elf_string(bytes, start - bytes.data);
+        const HChar *version = (const HChar *)at + sizeof before - 1;
+
+        if (whole && (starts_with(whole, "qemu-") || starts_with(whole, "QEMU emulator")) &&
+            VG_(isdigit)(*version)) {
+            return name_prefix(version, VG_(strcspn)(version, " \n"));
+        }
+    }
+    return NULL;
+}
+
+static void find_enclosing(void *state, ULong address, ULong size)
+{
+    Enclosing *enclosing = state;
+
+    if (enclosing->inside - address < size) {
+        enclosing->start = address;
+    }
+}
+
+static void note_data_sections(Elf *elf)
+{
+    static const HChar *const names[] = {".data.rel.ro", ".data"};
+    ElfSection section;
+
+    data = array_new("tcgprof.data", sizeof(Range));
+    for (UInt i = 0; i < COUNT_OF(names); i++) {
+        if (elf_find_section(elf, names[i], &section)) {
+            VG_(addToXA)(data, &(Range){section.address, section.address + section.size});
+        }
+    }
+}
+
+static void recognise(Elf *elf)
+{
+    ElfSection text;
+    ElfSection rodata;
+
+    if (!elf_find_section(elf, ".text", &text) || !elf_find_section(elf, ".rodata", &rodata)) {
+        return;
+    }
+
+    const UChar *message = bytes_find(rodata.bytes, rodata.bytes.data, TRANSLATOR_TEXT);
+    Enclosing enclosing = {0};
+
+    if (!message) {
+        return;
+    }
+    enclosing.inside = host_find_reference(text.bytes, text.address, text.address,
+                                           rodata.address + (message - rodata.bytes.data));
+    unwind_each_function(elf, find_enclosing, &enclosing);
+    if (!enclosing.inside || !enclosing.start) {
+        note_warning("the program looks like QEMU, but tb_gen_code is not in its unwind tables, so "
+                     "there are no guest functions and no phases.");
+        return;
+    }
+    program.translator = enclosing.start;
+    program.mode =
+        bytes_find(rodata.bytes, rodata.bytes.data, USER_MODE_TEXT) ? QEMU_USER : QEMU_SYSTEM;
+    program.version = find_version(rodata.bytes);
+    code = (Range){text.address, text.address + text.size};
+    constants = (Range){rodata.address, rodata.address + rodata.size};
+    note_data_sections(elf);
+    objects_name_program_function(program.translator, name_intern("tb_gen_code"));
+}
+
+void program_read(void)
+{
+    Elf elf;
+
+    program.build_id = "";
+    if (elf_map(&elf, core_program_path())) {
+        program.build_id = elf_build_id_text(&elf);
+        recognise(&elf);
+        elf_unmap(&elf);
+    }
+}
+
+static Bool is_identifier(const HChar *text)
+{
+    SizeT length = VG_(strspn)(text, "abcdefghijklmnopqrstuvwxyz"
+                                     "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+
+    return length > 0 && length <= LONGEST_HELPER_NAME && !text[length];
+}
+
+/*
+ * A TCGHelperInfo is a function, its name, and then its flags and types: in the third word up to
+ * QEMU 8.0, and in the fourth later. Other tables of functions and names have pointers there.
+ */
+static Bool is_helper_info(const UWord *words, Addr bias)
+{
+    Bool early = words[2] >> 32 && (UInt)words[2] < HELPER_FLAGS_END;
+
+    return range_holds(code, words[0] - bias) && range_holds(constants, words[1] - bias) &&
+           (early || (words[2] <= 1 && (UInt)words[3] && !range_holds(constants, words[3] - bias) &&
+                      !range_holds(code, words[3] - bias))) &&
+           core_string(words[1]) && is_identifier((const HChar *)words[1]);
+}
+
+void program_name_helpers(Addr bias)
+{
+    for (Word i = 0; i < array_size(data); i++) {
+        const Range *section = VG_(indexXA)(data, i);
+        const UWord *end = (const UWord *)(section->end + bias);
+
+        if (!core_readable(section->start + bias, section->end - section->start)) {
+            continue;
+        }
+        for (const UWord *words = (const UWord *)VG_ROUNDUP(section->start + bias, sizeof(UWord));
+             words + HELPER_INFO_WORDS <= end; words++) {
+            if (is_helper_info(words, bias)) {
+                objects_name_program_function(words[0] - bias,
+                                              name_printf("helper_%s", (const HChar *)words[1]));
+            }
+        }
+    }
+}

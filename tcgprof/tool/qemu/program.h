@@ -1,0 +1,29 @@
+/* Whether the program is QEMU, and what its file tells before it runs. */
+#ifndef TCGPROF_QEMU_PROGRAM_H
+#define TCGPROF_QEMU_PROGRAM_H
+
+#include "base/support.h"
+
+typedef enum {
+    QEMU_NONE,
+    QEMU_USER,
+    QEMU_SYSTEM
+} QemuMode;
+
+typedef struct {
+    QemuMode mode;
+    const HChar *version;  /* as QEMU prints it, or NULL; only ever shown */
+    const HChar *build_id; /* of any program; empty if it has none */
+    Bool has_debug_info;   /* known once it has started */
+    Bool started;          /* its first translation has begun */
+    ULong translator;      /* the link-time address of tb_gen_code */
+} Program;
+
+extern Program program;
+
+void program_read(void);
+
+/* Names helpers from QEMU's own tables, once those are relocated. `bias` is where it was loaded. */
+void program_name_helpers(Addr bias);
+
+#endif

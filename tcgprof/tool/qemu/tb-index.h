@@ -1,0 +1,28 @@
+/*
+ * The TBs that are in QEMU's buffer now, and the flushes that empty it.
+ *
+ * Valgrind's check for changed code is left out of known TBs. So whenever QEMU reuses their
+ * addresses, this module must forget them and discard Valgrind's translations of them.
+ */
+#ifndef TCGPROF_QEMU_TB_INDEX_H
+#define TCGPROF_QEMU_TB_INDEX_H
+
+#include "qemu/tb.h"
+
+/* A thread enters tb_gen_code, stores a word there, and returns from it. */
+void tb_index_translating(ThreadId tid);
+void tb_index_stored(Addr address, UWord value);
+
+/* The new TB; NULL, with a warning, if it cannot be read. */
+Tb *tb_index_translated(ThreadId tid);
+
+/* The TB that holds this address of the buffer; NULL, with a warning, if there is none. */
+Tb *tb_index_find(Addr address);
+
+/* The same, among the TBs that have been seen, and without a warning. */
+Tb *tb_index_known(Addr address);
+
+ULong tb_index_flushes(void);
+void tb_index_zero(void);
+
+#endif

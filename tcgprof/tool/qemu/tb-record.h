@@ -1,0 +1,62 @@
+/*
+ * What --dump-instr=yes and --keep-host-code=yes keep about TBs. Records outlive the TBs and are
+ * never freed. The counts in them are added to by count/.
+ */
+#ifndef TCGPROF_QEMU_TB_RECORD_H
+#define TCGPROF_QEMU_TB_RECORD_H
+
+#include "base/place.h"
+#include "qemu/layout.h"
+
+typedef struct HostInsn {
+    struct HostInsn *next; /* by offset */
+    ULong count;
+    Function *callee;
+    UInt offset;
+    TbPart part;
+} HostInsn;
+
+typedef struct {
+    UInt host_end;
+    ULong address;
+} HostRow;
+
+/* One translation, as QEMU generated it. */
+typedef struct {
+    Addr address;
+    UChar *bytes;
+    UInt size;
+    HostInsn *insns;
+    HostRow rows[];
+} HostCode;
+
+typedef struct {
+    ULong translations;
+    ULong executions;
+    ULong chained;
+    ULong looked_up;
+    ULong cost; /* Ir */
+} TbCounts;
+
+/* Every translation of the same guest code. */
+typedef struct {
+    VgHashNode node;
+    const Place *start;
+    UInt insn_count;
+    UInt guest_bytes;
+    UInt host_bytes; /* of the latest */
+    TbCounts counts;
+    XArray *host_code;
+} TbRecord;
+
+TbRecord *tb_record_for(const Place *start, const TbContents *contents);
+
+/* The caller fills in the rows. NULL if the bound is reached. */
+HostCode *tb_record_keep_code(TbRecord *record, const TbContents *contents);
+HostInsn *tb_record_host_insn(HostCode *code, UInt offset);
+
+const XArray *tb_records(void);
+ULong tb_records_dropped_code(void);
+void tb_records_zero(void);
+
+#endif

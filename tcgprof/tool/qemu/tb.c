@@ -1,0 +1,231 @@
+#include "qemu/tb.h"
+
+#include "base/amd64/host.h"
+#include "base/names.h"
+#include "base/options.h"
+#include "qemu/buffer.h"
+#include "qemu/guest.h"
+
+/* On 32-bit Arm, the bit of cs_base that is set in Thumb state. */
+#define THUMB_BIT 23
+
+typedef struct {
+    Range offsets; /* only the start is known */
+    const TbRow *row;
+} SlowPath;
+
+SizeT tb_bytes(const TbContents *contents)
+{
+    return sizeof(Tb) + contents->insn_count * sizeof(TbRow);
+}
+
+ULong tb_identity(const TbContents *contents)
+{
+    return hash_word(hash_word(hash_word(contents->pc, contents->cs_base), contents->flags),
+                     contents->insn_count);
+}
+
+/* The function for the whole of a TB, or NULL if each instruction goes to its guest function. */
+static Function *function_of_tb(const GuestPlace *first)
+{
+    Function *whole = buffer_whole_function();
+
+    if (whole) {
+        return whole;
+    }
+    if (!first->function) {
+        return function_in_jit(FUNCTION_TCG, first->file,
+                               name_printf("jit:0x%llx", first->address));
+    }
+    if (options.jit_detail == DETAIL_BLOCK) {
+        return function_in_jit(FUNCTION_TCG, first->file,
+                               name_printf("%s@0x%llx", first->function->name, first->address));
+    }
+    return NULL;
+}
+
+static void make_rows(Tb *tb, const TbContents *contents, Bool pc_is_known, Addr base)
+{
+    Function *function = NULL;
+    Bool is_shared = False;
+
+    for (UInt i = 0; i < tb->row_count; i++) {
+        GuestPlace guest =
+            pc_is_known
+                ? guest_locate(contents->pc + contents->insns[i].guest_offset, base, i == 0)
+                : (GuestPlace){.function = guest_anonymous_function(), .file = name_unknown()};
+
+        if (i == 0) {
+            function = function_of_tb(&guest);
+            is_shared = function && (guest.function || options.jit_detail != DETAIL_FUNCTION);
+        }
+        if (!is_shared && guest.function) {
+            function = guest.function;
+        }
+
+        PlaceKey key = {.function = function, .file = function->file};
+
+        if (options.dump_instr) {
+            key.file = guest.file;
+            key.address = guest.address;
+            key.part = PART_BODY;
+            key.thumb = guest.machine == ELF_MACHINE_ARM && contents->cs_base >> THUMB_BIT & 1;
+        }
+        tb->rows[i] = (TbRow){
+            .place = place_intern(&key),
+            .enters = guest.is_entry ? guest.function : NULL,
+            .start = i > 0 ? contents->insns[i - 1].host_end : 0,
+        };
+        tb->mixed |= function != tb->rows[0].place->key.function;
+    }
+}
+
+void tb_init(Tb *tb, const TbContents *contents, Bool pc_is_known, Addr base)
+{
+    UInt check_end = 0;
+
+    *tb = (Tb){
+        .code = {contents->code, contents->code + contents->host_bytes},
+        .identity = tb_identity(contents),
+        .rows_end = contents->insns[contents->insn_count - 1].host_end,
+        .row_count = contents->insn_count,
+    };
+    make_rows(tb, contents, pc_is_known, base);
+
+    /* The first guest instruction has not begun until the entry check has passed. */
+    host_find_entry_check(contents->header, contents->code, tb->rows_end, &check_end,
+                          &tb->request_stub);
+    tb->rows[0].start = MIN(check_end, contents->insns[0].host_end);
+
+    if (options.dump_instr) {
+        tb->record = tb_record_for(tb->rows[0].place, contents);
+    }
+    if (options.keep_host_code) {
+        tb->host_code = tb_record_keep_code(tb->record, contents);
+    }
+    for (UInt i = 0; tb->host_code && i < tb->row_count; i++) {
+        tb->host_code->rows[i] =
+            (HostRow){contents->insns[i].host_end, tb->rows[i].place->key.address};
+    }
+}
+
+void tb_clear(Tb *tb)
+{
+    array_free(tb->slow_paths);
+}
+
+Bool tb_in_slow_path(const Tb *tb, Addr address)
+{
+    return address >= tb->code.start + tb->rows_end;
+}
+
+const TbRow *tb_row_at(const Tb *tb, Addr address)
+{
+    UInt offset = address - tb->code.start;
+    UInt low = 0;
+    UInt high = tb->row_count;
+
+    if (tb_in_slow_path(tb, address)) {
+        Word index = ranges_search(tb->slow_paths, offset);
+
+        if (index >= 0) {
+            return ((const SlowPath *)VG_(indexXA)(tb->slow_paths, index))->row;
+        }
+    }
+    while (high - low > 1) {
+        UInt middle = (low + high) / 2;
+
+        if (tb->rows[middle].start <= offset) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    return &tb->rows[low];
+}
+
+const TbRow *tb_rows_starting(const Tb *tb, Addr address, UInt *count)
+{
+    const TbRow *end = tb_row_at(tb, address) + 1;
+    const TbRow *first = end;
+
+    while (first > tb->rows && tb->code.start + first[-1].start == address) {
+        first--;
+    }
+    *count = end - first;
+    return first;
+}
+
+void tb_note_branch(Tb *tb, Addr from, Addr target)
+{
+    if (tb_in_slow_path(tb, from) || !tb_in_slow_path(tb, target) || target >= tb->code.end) {
+        return;
+    }
+
+    UInt offset = target - tb->code.start;
+    SlowPath path = {{offset, offset + 1}, tb_row_at(tb, from)};
+
+    if (!tb->slow_paths) {
+        tb->slow_paths = array_new("tcgprof.slow-paths", sizeof path);
+    }
+    if (!ranges_find(tb->slow_paths, offset)) {
+        VG_(insertIndexXA)(tb->slow_paths, ranges_search(tb->slow_paths, offset) + 1, &path);
+    }
+}
+
+/* Unchained, such a jump goes to the next instruction; chained, to the start of a TB. */
+Bool tb_note_chain_jump(Tb *tb, Addr address, UInt length)
+{
+    if (!host_jump_is_patchable(address, length) || tb_in_slow_path(tb, address)) {
+        return False;
+    }
+
+    Addr target = host_jump_target(address, length);
+    UInt stub = address + length - tb->code.start;
+
+    if (target != address + length &&
+        (range_holds(buffer.prologue, target) ||
+         (range_holds(tb->code, target) && target != tb->code.start))) {
+        return False;
+    }
+    tb->chain_stubs[tb->chain_stubs[0] && tb->chain_stubs[0] != stub] = stub;
+    return True;
+}
+
+Bool tb_is_chain_stub(const Tb *tb, Addr address)
+{
+    UInt offset = address - tb->code.start;
+
+    return offset && (offset == tb->chain_stubs[0] || offset == tb->chain_stubs[1]);
+}
+
+static Bool is_exit(Tb *tb, Addr address, UInt length)
+{
+    Addr next = address + length;
+
+    if (host_is_padding(address, length)) {
+        return True;
+    }
+    /* The value for the main loop is set just before the jump to it. */
+    if (host_sets_exit_value(address, length) && next + HOST_JUMP_BYTES <= tb->code.end) {
+        return range_holds(buffer.prologue, host_jump_target(next, HOST_JUMP_BYTES));
+    }
+    return tb_note_chain_jump(tb, address, length) || host_is_register_jump(address, length) ||
+           range_holds(buffer.prologue, host_jump_target(address, length));
+}
+
+Place *tb_place(Tb *tb, Addr block, Addr address, UInt length)
+{
+    Place *place = tb_row_at(tb, address)->place;
+    PlaceKey key = place->key;
+
+    if (!options.dump_instr) {
+        return place;
+    }
+    if (address < tb->code.start + tb->rows[0].start) {
+        key.part = PART_ENTRY;
+    } else if (tb_is_chain_stub(tb, block) || is_exit(tb, address, length)) {
+        key.part = PART_EXIT;
+    }
+    return place_intern(&key);
+}
