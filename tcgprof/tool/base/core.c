@@ -5,6 +5,7 @@
 #include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
 #include "pub_tool_machine.h"
+#include "pub_tool_options.h"
 #include "pub_tool_threadstate.h"
 #include "valgrind.h"
 
@@ -191,6 +192,16 @@ void wrap_exit(Int status)
         hooks.failing(status);
     }
     real_exit(status);
+}
+
+void core_die(Int signal_number)
+{
+    wrap_kill_self(signal_number);
+}
+
+void core_name_all_functions(void)
+{
+    VG_(clo_show_below_main) = True;
 }
 
 void core_exit(Int status)
