@@ -47,6 +47,11 @@ static inline Bool range_holds(Range range, ULong address)
     return address >= range.start && address < range.end;
 }
 
+static inline void range_narrow(Range *range, Range other)
+{
+    *range = (Range){MAX(range->start, other.start), MIN(range->end, other.end)};
+}
+
 Int range_order(const void *a, const void *b);
 
 /* In a sorted array, the index of the last range that starts at or before `address`, or -1. */

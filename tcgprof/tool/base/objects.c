@@ -7,6 +7,7 @@
 #include "base/core.h"
 #include "base/names.h"
 #include "base/options.h"
+#include "base/symbols.h"
 
 typedef struct {
     ULong device;
@@ -14,6 +15,7 @@ typedef struct {
     const HChar *path;
     Bool is_elf;
     Image image;
+    Symbols symbols; /* those that Valgrind lacks; read on first need */
 } Object;
 
 typedef struct {
@@ -95,12 +97,18 @@ static const DebugInfo *debug_info_of(const Object *object, Addr address)
     return info;
 }
 
-static void intersect(Range *bounds, Range other, Addr bias)
+/* Valgrind skips symbols without a size, and all of a file that has no writable segment. */
+static const Symbols *symbols_of(Object *object, Bool valgrind_has_symbols)
 {
-    bounds->start = MAX(bounds->start, other.start + bias);
-    if (other.end != ~0ULL) {
-        bounds->end = MIN(bounds->end, other.end + bias);
+    Elf elf;
+
+    if (!object->symbols.sized && elf_map(&elf, object->path)) {
+        object->symbols.labels_only = valgrind_has_symbols;
+        symbols_add(&object->symbols, &elf, &elf);
+        symbols_sort(&object->symbols);
+        elf_unmap(&elf);
     }
+    return &object->symbols;
 }
 
 static const HChar *stand_in_name(const Object *object, ULong address)
@@ -112,36 +120,52 @@ static const HChar *stand_in_name(const Object *object, ULong address)
     return given ? given->name : name_printf("%s+0x%llx", path_base(object->path), address);
 }
 
-/* Narrows span->bounds to the function at `address`, and returns its name. */
-static const HChar *find_function(const Object *object, Addr address, Span *span,
-                                  FunctionKind *kind)
+/* Narrows `bounds` to the function at a link-time address, and returns its name. */
+static const HChar *find_function(Object *object, ULong address, Span *span, Range *bounds)
 {
-    Range bounds;
+    const DebugInfo *info = debug_info_of(object, address + span->bias);
+    Range found;
     const HChar *name;
+    Bool has_symbol = core_symbol_bounds(info, address + span->bias, &found);
     Bool is_gap;
 
-    *kind = FUNCTION_HOST;
-    if (image_in_plt(&object->image, address - span->bias, &bounds)) {
-        ULong entry = VG_ROUNDDN(address - span->bias, HOST_PLT_ENTRY_BYTES);
-
-        intersect(&span->bounds, bounds, span->bias);
-        intersect(&span->bounds, (Range){entry, entry + HOST_PLT_ENTRY_BYTES}, span->bias);
-        *kind = FUNCTION_PLT;
-        return name_printf("(PLT)+0x%llx", entry);
-    }
-
-    Bool has_symbol = core_symbol_bounds(debug_info_of(object, address), address, &bounds);
-
-    intersect(&span->bounds, bounds, 0);
-    if (has_symbol && VG_(get_fnname)(VG_(current_DiEpoch)(), bounds.start, &name)) {
-        span->starts = span->bounds.start == bounds.start;
-        *kind = starts_with(name, "_dl_runtime_resolve") ? FUNCTION_RESOLVER : FUNCTION_HOST;
+    range_narrow(bounds,
+                 (Range){MAX(found.start, span->bias) - span->bias, found.end - span->bias});
+    if (has_symbol && VG_(get_fnname)(VG_(current_DiEpoch)(), found.start, &name)) {
+        span->starts = bounds->start + span->bias == found.start;
         return name_intern(name);
     }
-    bounds = image_function_bounds(&object->image, address - span->bias, &is_gap);
-    intersect(&span->bounds, bounds, span->bias);
-    span->starts = !is_gap && span->bounds.start == bounds.start + span->bias;
-    return stand_in_name(object, span->bounds.start - span->bias);
+
+    const Symbol *symbol =
+        symbols_find(symbols_of(object, info != NULL), &object->image, address, bounds, &is_gap);
+
+    span->starts = !is_gap;
+    return symbol ? name_intern(core_demangle(symbol->name)) : stand_in_name(object, bounds->start);
+}
+
+static void fill_span(Object *object, ULong address, Span *span)
+{
+    Range bounds = {MAX(span->bounds.start, span->bias) - span->bias,
+                    span->bounds.end - span->bias};
+    ULong plt_entry = VG_ROUNDDN(address, HOST_PLT_ENTRY_BYTES);
+    FunctionKind kind = FUNCTION_PLT;
+    const HChar *name;
+    Range plt;
+    UInt line;
+
+    if (image_in_plt(&object->image, address, &plt)) {
+        range_narrow(&bounds, plt);
+        range_narrow(&bounds, (Range){plt_entry, plt_entry + HOST_PLT_ENTRY_BYTES});
+        name = name_printf("(PLT)+0x%llx", plt_entry);
+    } else {
+        name = find_function(object, address, span, &bounds);
+        kind = starts_with(name, "_dl_runtime_resolve") ? FUNCTION_RESOLVER : FUNCTION_HOST;
+    }
+    span->bounds = (Range){bounds.start + span->bias, bounds.end + span->bias};
+    span->function =
+        function_intern(kind, object->path, source_at(span->bounds.start, &line), name);
+    span->function->line = line;
+    span->function->address = bounds.start;
 }
 
 static Word span_order(const void *address, const void *span)
@@ -177,23 +201,15 @@ static Bool make_span(Addr address, Span *span)
 
     /* Reading a file moves Valgrind's list of segments. */
     NSegment segment = *found;
-    const Object *object = object_of(found);
+    Object *object = object_of(found);
     ULong link_address;
-    FunctionKind kind;
-    UInt line;
 
     if (!object->is_elf ||
         !image_address(&object->image, segment.offset + (address - segment.start), &link_address)) {
         return False;
     }
     *span = (Span){.bounds = {segment.start, segment.end + 1}, .bias = address - link_address};
-
-    const HChar *name = find_function(object, address, span, &kind);
-
-    span->function =
-        function_intern(kind, object->path, source_at(span->bounds.start, &line), name);
-    span->function->line = line;
-    span->function->address = span->bounds.start - span->bias;
+    fill_span(object, link_address, span);
     clip_to_neighbours(span, address);
     return True;
 }

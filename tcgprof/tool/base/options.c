@@ -184,6 +184,7 @@ Bool options_parse(const HChar *argument)
 void options_finish(void)
 {
     options.dump_instr |= options.keep_host_code;
+    core_name_all_functions();
     options.inline_names = core_reads_inline_info();
 }
 

@@ -127,8 +127,24 @@ static void check_mapping(const Syscall *call)
     }
 }
 
+/* Valgrind takes this one signal for harmless, though it kills by default. */
+static void check_stack_fault(const Syscall *call)
+{
+    vki_sigset_t pending = {{0}};
+
+    if (call->args[call->number == __NR_tgkill ? 2 : 1] == VKI_SIGSTKFLT &&
+        core_signal_action(VKI_SIGSTKFLT).ksa_handler == VKI_SIG_DFL &&
+        core_syscall(__NR_rt_sigpending, (UWord)&pending, sizeof pending, 0, 0, 0, 0) == 0 &&
+        pending.sig[0] >> (VKI_SIGSTKFLT - 1) & 1) {
+        core_die(VKI_SIGSTKFLT);
+    }
+}
+
 void process_after_syscall(const Syscall *call)
 {
+    if (call->number == __NR_kill || call->number == __NR_tkill || call->number == __NR_tgkill) {
+        check_stack_fault(call);
+    }
     if (call->number == __NR_mmap) {
         check_mapping(call);
     }

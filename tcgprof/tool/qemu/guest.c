@@ -26,7 +26,7 @@ void guest_start(void)
     if (!options.guest_image) {
         return;
     }
-    system_image = symbols_read(name_tidy_path(VG_(get_startup_wd)(), options.guest_image));
+    system_image = guest_file_read(name_tidy_path(VG_(get_startup_wd)(), options.guest_image));
     if (!system_image) {
         options_refuse(name_printf("--guest-image=%s", options.guest_image),
                        "It cannot be read as an ELF file. Give the guest's image with its symbols, "
@@ -60,7 +60,7 @@ static GuestFile *file_of(const NSegment *segment)
             return known->file;
         }
     }
-    wanted.file = exists ? symbols_read(name_intern(path)) : NULL;
+    wanted.file = exists ? guest_file_read(name_intern(path)) : NULL;
     if (wanted.file) {
         list_add(&files, wanted.file);
     }
@@ -97,7 +97,7 @@ GuestPlace guest_locate(ULong pc, Addr base, Bool starts_tb)
     ULong entry;
 
     if (file) {
-        place.function = symbols_function(file, place.address, !is_user, &entry);
+        place.function = guest_file_function(file, place.address, !is_user, &entry);
     }
     if (place.function) {
         place.file = file->image.path;

@@ -2,7 +2,7 @@
 #ifndef TCGPROF_QEMU_GUEST_H
 #define TCGPROF_QEMU_GUEST_H
 
-#include "qemu/symbols.h"
+#include "qemu/guest-file.h"
 
 typedef struct {
     Function *function; /* NULL in system mode where no symbol is known */

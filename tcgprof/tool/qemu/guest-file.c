@@ -1,0 +1,72 @@
+#include "qemu/guest-file.h"
+
+#include "base/core.h"
+#include "base/names.h"
+#include "base/notes.h"
+#include "qemu/debug-file.h"
+
+static ULong code_digest(Elf *elf)
+{
+    ULong digest = HASH_START;
+
+    for (UInt i = 0; i < elf->segment_count; i++) {
+        ElfSegment segment = elf_segment(elf, i);
+
+        if (segment.loaded && segment.executable) {
+            digest = hash_bytes(digest, segment.bytes.data, segment.bytes.size);
+        }
+    }
+    return digest;
+}
+
+GuestFile *guest_file_read(const HChar *path)
+{
+    Elf elf;
+    Elf debug;
+
+    if (!elf_map(&elf, path)) {
+        return NULL;
+    }
+
+    GuestFile *file = VG_(calloc)("tcgprof.guest-file", 1, sizeof *file);
+
+    image_read(&file->image, path, &elf);
+    file->size = elf.file.size;
+    file->digest = code_digest(&elf);
+    symbols_add(&file->symbols, &elf, &elf);
+    if (debug_file_map(&debug, &elf, path)) {
+        symbols_add(&file->symbols, &debug, &elf);
+        elf.damaged |= debug.damaged;
+        elf_unmap(&debug);
+    }
+    if (elf.damaged) {
+        note_warning("the guest file %s or its debug file is damaged, so some of its code has no "
+                     "function's name. Build or install it again.",
+                     path);
+    }
+    elf_unmap(&elf);
+    symbols_sort(&file->symbols);
+    return file;
+}
+
+Function *guest_file_function(GuestFile *file, ULong address, Bool named_only, ULong *entry)
+{
+    const HChar *path = file->image.path;
+    Range bounds = {0, ~0ULL};
+    Bool is_gap;
+    Symbol *symbol = symbols_find(&file->symbols, &file->image, address, &bounds, &is_gap);
+
+    if (!symbol) {
+        *entry = bounds.start;
+        return named_only
+                   ? NULL
+                   : function_in_jit(FUNCTION_TCG, path,
+                                     name_printf("jit:%s+0x%llx", path_base(path), bounds.start));
+    }
+    if (!symbol->function) {
+        symbol->function =
+            function_in_jit(FUNCTION_TCG, path, name_printf("jit:%s", core_demangle(symbol->name)));
+    }
+    *entry = symbol->entry;
+    return symbol->function;
+}

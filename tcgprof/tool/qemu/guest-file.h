@@ -1,0 +1,26 @@
+/*
+ * A guest's ELF file and its functions. Valgrind reads no symbols from it, because QEMU never maps
+ * it as code. Files are never freed.
+ */
+#ifndef TCGPROF_QEMU_GUEST_FILE_H
+#define TCGPROF_QEMU_GUEST_FILE_H
+
+#include "base/symbols.h"
+
+typedef struct {
+    Image image;
+    ULong size;
+    ULong digest; /* of its code */
+    Symbols symbols;
+} GuestFile;
+
+/* NULL if it is no ELF file. What is damaged gives a warning and is left out. */
+GuestFile *guest_file_read(const HChar *path);
+
+/*
+ * The function at a link-time address, and its entry. It has a stand-in for a name if no symbol
+ * covers the address; then, if `named_only`, the result is NULL.
+ */
+Function *guest_file_function(GuestFile *file, ULong address, Bool named_only, ULong *entry);
+
+#endif
