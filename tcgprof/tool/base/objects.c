@@ -136,8 +136,9 @@ static const HChar *find_function(Object *object, ULong address, Span *span, Ran
         return name_intern(name);
     }
 
+    Bool has_others = found.start != 0 || found.end != ~0ULL;
     const Symbol *symbol =
-        symbols_find(symbols_of(object, info != NULL), &object->image, address, bounds, &is_gap);
+        symbols_find(symbols_of(object, has_others), &object->image, address, bounds, &is_gap);
 
     span->starts = !is_gap;
     return symbol ? name_intern(core_demangle(symbol->name)) : stand_in_name(object, bounds->start);
