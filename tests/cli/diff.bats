@@ -11,7 +11,7 @@ load reports
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
     cp "$BY_HAND" old
-    sed -E 's|/old/|/new/|; s/QEMU 7.2.0/QEMU 8.0.0/; s/isra.0/constprop.1/; s/ 10000 / 11500 /
+    sed -E 's|/old/|/new/|; s/7.2.0/8.0.0/; s/isra.0/constprop.1/; s/ 10000 / 11500 /
         s/^(0x1008 12) 5000/\1 6500/; s/^(0x400004 0) 4000/\1 5500/; s/^calls=40 0x3000/calls=50 0x3000/
         s/^(0x3000 21) 800/\1 2300/; s/phase helper 5600/phase helper 7100/
         s/50 500 4000$/50 500 5500/' old >new
@@ -19,8 +19,8 @@ setup() {
 
 @test "diff matches functions across builds, and tells more calls from dearer calls" {
     same "$(tcgprof diff old new 2>&1)" <<'END'
-old old: QEMU 7.2.0
-new new: QEMU 8.0.0
+old: old (QEMU 7.2.0)
+new: new (QEMU 8.0.0)
 
 change        %     old     new  total
 +1,500  +15.00%  10,000  11,500  Ir
@@ -84,7 +84,7 @@ END
     tcgprof record -t --dump-instr=yes -o old -- qemu-aarch64 "$sort" 3
     tcgprof record -t --dump-instr=yes -o new -- "$(part qemu-10)" "$sort" 3
     run -0 tcgprof diff old new
-    [[ $output == *"old old: "*7.2*"new new: "*10.* ]]
+    [[ $output == *"old: old (QEMU 7.2."*"new: new (QEMU 10."* ]]
     tcgprof diff --format=json --by opcode -n 0 old new >report
     jq -e '[.rows[] | select(.section == "helper")][0] | .name == "helper_lookup_tb_ptr"
         and .cost_1 > 0 and .cost_2 / .calls_2 > .cost_1 / .calls_1' report

@@ -31,7 +31,10 @@ check_loop() {
     [ "$(rows 'select(.executions) | .opcode, .executions' top --by opcode -n 0 p | LC_ALL=C sort | xargs)" = "$2" ]
     read -r helper cost < <(rows "select(.opcode == \"$1\") | .helper, .helpers" top --by opcode p)
     [[ $helper == helper_*div* ]]
-    [ "$(rows '.calls, .Ir' top --by helper --keep "$helper" p)" = "1000 $cost" ]
+    read -r calls dividing < <(rows '.calls, .Ir' top --by helper --keep "$helper" p)
+    # RISC-V's divide may first call a helper to set the rounding mode.
+    rounding=$(rows .Ir top --by helper --keep helper_set_rounding_mode p)
+    ((calls == 1000 && cost >= dividing && cost <= dividing + rounding))
     jq -e '[.rows[] | select(.opcode | test("^\\(TB e")) | .own > 0] == [true, true]' opcodes
 }
 

@@ -148,7 +148,7 @@ static void print_verdict(const Profile *profile, Format format)
 
 static void print_for_people(const Profile *profile, Format format)
 {
-    const char *build = profile_setting(profile, "program");
+    g_autofree char *build = profile_describe_build(profile);
 
     write_heading(format, stdout, "%s", *profile->command ? profile->command : profile->path);
     if (build) {

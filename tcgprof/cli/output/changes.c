@@ -227,13 +227,6 @@ void changes_add_payers(Changes *changes, const Comparison *payers, const char *
                 NULL, limit);
 }
 
-static const char *build_of(const Profile *profile)
-{
-    const char *build = profile_setting(profile, "program");
-
-    return build ? build : profile->command;
-}
-
 static void add_total(Changes *changes)
 {
     g_autofree Count *costs = g_new0(Count, changes->n_profiles);
@@ -259,7 +252,9 @@ Changes *changes_begin(Profile *const *profiles, guint n_profiles, const char *e
     }
     for (guint i = 0; i < n_profiles; i++) {
         g_autofree char *label = label_of(changes, i);
-        write_prose(format, out, "%s %s: %s", label, profiles[i]->path, build_of(profiles[i]));
+        g_autofree char *build = profile_describe_build(profiles[i]);
+        write_prose(format, out, "%s: %s (%s)", label, profiles[i]->path,
+                    build ? build : profiles[i]->command);
     }
     add_total(changes);
     return changes;
@@ -273,8 +268,8 @@ static void write_json(const Changes *changes)
     for (guint i = 0; i < changes->n_profiles; i++) {
         const Profile *profile = changes->profiles[i];
         json_array_append_new(profiles,
-                              json_pack("{s:s, s:s, s:I}", "path", profile->path, "build",
-                                        build_of(profile), "total",
+                              json_pack("{s:s, s:s?, s:I}", "path", profile->path, "build",
+                                        profile_setting(profile, "program"), "total",
                                         (json_int_t)profile_total(profile, changes->event)));
     }
     json_object_set_new(document, "event", json_string(changes->event));

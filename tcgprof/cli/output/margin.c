@@ -23,7 +23,7 @@ static void begin_section(Margin *margin, const char *path, gboolean is_source)
     table_add_column(table, "percent", "%", COLUMN_NUMBER);
     table_add_column(table, "self", is_guest ? "own code" : "self", COLUMN_NUMBER);
     table_add_column(table, "called", is_guest ? "helpers" : "callees", COLUMN_NUMBER);
-    table_add_column(table, "count", is_guest ? "Gi" : NULL, COLUMN_NUMBER);
+    table_add_column(table, "count", is_guest && !is_source ? "Gi" : NULL, COLUMN_NUMBER);
     table_mark_optional(table);
     table_add_column(table, "file", NULL, COLUMN_PATH);
     table_add_column(table, "line", is_source ? "line" : NULL, COLUMN_NUMBER);

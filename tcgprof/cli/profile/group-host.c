@@ -118,10 +118,12 @@ static Group *inline_group(Grouping *grouping, const char *name)
 gboolean group_by_inline(Grouping *grouping, GError **error)
 {
     const Profile *profile = grouping->profile;
-    const char *options = profile_setting(profile, "options");
 
-    if (profile->inlined->len == 0 && !(options && strstr(options, "read-inline-info=yes"))) {
-        return profile_fail_for_lack(profile, "inlined functions", "--read-inline-info=yes", error);
+    if (profile->inlined->len == 0) {
+        return fail(error,
+                    "%s has no inlined functions: they need debug info (-g), and the tool's "
+                    "--read-inline-info=yes, which `tcgprof record` passes",
+                    profile->path);
     }
     for (guint i = 0; i < profile->functions->len; i++) {
         const Function *function = profile->functions->pdata[i];

@@ -5,6 +5,8 @@
 
 #include "profile/error.h"
 
+#define SHOWN_ID_DIGITS 12
+
 const char *const phase_names[PHASE_COUNT + 1] = {
     "init", "translate", "jit", "helper", "dispatch", "syscall", "other", "-",
 };
@@ -104,6 +106,19 @@ char *profile_describe_ending(const Profile *profile)
     default:
         return g_strdup("ended in a way that the profile does not say");
     }
+}
+
+char *profile_describe_build(const Profile *profile)
+{
+    const char *build = profile_setting(profile, "program");
+    if (!build) {
+        return NULL;
+    }
+    const char *id = strstr(build, "build ");
+    gsize length = id ? (gsize)(id - build) + strlen("build ") + SHOWN_ID_DIGITS : strlen(build);
+    g_autofree char *text = g_strndup(build, length);
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return g_strconcat(profile->qemu ? "QEMU " : "", valid, NULL);
 }
 
 const char *function_home(const Function *function)

@@ -258,6 +258,9 @@ gboolean profile_failed(const Profile *profile);
 /* "exited with status 2", "was killed by signal 11 (Segmentation fault)"... The caller frees it. */
 char *profile_describe_ending(const Profile *profile);
 
+/* "QEMU 7.2.22, build 5e2219c84f31", or NULL if the profile does not say. The caller frees it. */
+char *profile_describe_build(const Profile *profile);
+
 /* Its source file or, if that is unknown, its object. */
 const char *function_home(const Function *function);
 
