@@ -53,10 +53,10 @@ assert_sane_and_saved() {
 
 @test "keys choose the view, and q saves the profile and leaves the terminal sane" {
     start_watching
+    await '^init +0 +0.00%'
     terminal send-keys g
     await '100.00% .* jit:second_half$'
     grep -E '^last [0-9.]+ s: ' screen
-    grep -E '^init +0 +0.00%' screen
     run -1 grep jit:first_half screen
     terminal send-keys wh
     await ' 20,000 +helper_mulsd$'
@@ -67,8 +67,7 @@ assert_sane_and_saved() {
 
 @test "the view follows a resize, and Ctrl-C leaves the terminal sane" {
     start_watching
-    terminal send-keys w
-    await '^whole run'
+    await '^init +0 +0.00%'
     terminal resize-window -x 60 -y 10
     await 'float64_div'
     head -n 1 screen | grep '^running: '
@@ -88,7 +87,8 @@ assert_sane_and_saved() {
 }
 
 @test "--duration stops a program that is blocked, and a failure gives status 3" {
-    run -0 timeout -s KILL 60 "$TCGPROF" watch --duration 3 -- sleep 100
+    mkfifo unwritten
+    run -0 timeout -s KILL 60 "$TCGPROF" watch --duration 3 -- cat unwritten
     [[ $output == *'stopped, and saved callgrind.out.tcgprof'* ]]
     run -3 "$TCGPROF" watch -- "$halves"
     [[ $output == *'exited with status 2'* ]]

@@ -48,4 +48,7 @@ FUNCTION(f1)
     ret
 END(f1)
 
+    .data /* Valgrind reads no symbols from a file without data */
+    .byte 0
+
     .section .note.GNU-stack, "", @progbits
