@@ -85,6 +85,8 @@ END
     tcgprof record -t --dump-instr=yes -o new -- "$(part qemu-10)" "$sort" 3
     run -0 tcgprof diff old new
     [[ $output == *"old: old (QEMU 7.2."*"new: new (QEMU 10."* ]]
+    # Only 7.2 exports this name, so it is compared as part of the code without symbols.
+    [[ $output == *"(no symbol, in the program)"* && $output != *tcg_gen_code* ]]
     tcgprof diff --format=json --by opcode -n 0 old new >report
     jq -e '[.rows[] | select(.section == "helper")][0] | .name == "helper_lookup_tb_ptr"
         and .cost_1 > 0 and .cost_2 / .calls_2 > .cost_1 / .calls_1' report

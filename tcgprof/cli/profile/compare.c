@@ -73,6 +73,37 @@ static Comparison *new_empty(guint n_profiles)
     return comparison;
 }
 
+/* Whether a build that lacks this function's name may have it among its code without symbols. */
+static gboolean may_be_unnamed(const Comparison *comparison, const Change *change,
+                               const Change *unnamed)
+{
+    const Function *function = change->group->function;
+    gboolean is_in_program = FALSE, is_hidden = FALSE;
+
+    for (guint i = 0; i < comparison->n_profiles; i++) {
+        const Grouping *grouping = comparison->groupings->pdata[i];
+        const Group *group = g_hash_table_lookup(grouping->by_key, unnamed->key);
+        /* Even with symbols a program has a few stubs without. */
+        gboolean is_stripped = group && group->cost[0] > grouping->profile->totals[0] / 100;
+        is_in_program |= function->object == grouping->profile->program_object;
+        is_hidden |= is_stripped && !g_hash_table_contains(grouping->by_key, change->key);
+    }
+    return is_in_program && is_hidden && !function->is_helper;
+}
+
+/* Stripped builds export different symbols, and a name that only one has is not a change. */
+static void fold_unmatched(Comparison *comparison, Change *unnamed)
+{
+    for (guint i = comparison->changes->len; i-- > 0;) {
+        const Change *change = comparison->changes->pdata[i];
+        if (change != unnamed && may_be_unnamed(comparison, change, unnamed)) {
+            costs_add(unnamed->cost, change->cost, comparison->n_profiles);
+            costs_add(unnamed->calls, change->calls, comparison->n_profiles);
+            g_ptr_array_remove_index_fast(comparison->changes, i);
+        }
+    }
+}
+
 static void match_groupings(Comparison *comparison, const char *event)
 {
     g_autoptr(GHashTable) by_key = g_hash_table_new(g_str_hash, g_str_equal);
@@ -80,6 +111,11 @@ static void match_groupings(Comparison *comparison, const char *event)
     for (guint i = 0; i < comparison->n_profiles; i++) {
         const Grouping *grouping = comparison->groupings->pdata[i];
         add_grouping(comparison, by_key, i, profile_event(grouping->profile, event));
+    }
+    const Grouping *first = comparison->groupings->pdata[0];
+    Change *unnamed = g_hash_table_lookup(by_key, NAME_UNNAMED_IN_PROGRAM);
+    if (unnamed && (first->by == BY_FUNCTION || first->by == BY_FILE_FUNCTION)) {
+        fold_unmatched(comparison, unnamed);
     }
     for (guint i = 0; i < comparison->changes->len; i++) {
         change_measure(comparison->changes->pdata[i], comparison->n_profiles);

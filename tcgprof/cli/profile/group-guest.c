@@ -159,6 +159,12 @@ static gboolean contest_add(Contest *contest, Group *group, const Function *func
     return TRUE;
 }
 
+/* Any opcode calls the look-up helper when it happens to end a TB, and that is not its helper. */
+static gboolean owes_much_to_helpers(const Group *group)
+{
+    return group->cost[0] - group->self[0] >= group->cost[0] / 10;
+}
+
 /* `callers` has the opcode of each function and address that called anything. */
 static void name_helpers(Grouping *grouping, GHashTable *callers)
 {
@@ -175,7 +181,8 @@ static void name_helpers(Grouping *grouping, GHashTable *callers)
                     continue;
                 }
                 Group *group = g_hash_table_lookup(callers, TRIPLE(function, site->address, 0));
-                if (group && contest_add(&helpers, group, site->callee, site->costs[0])) {
+                if (group && owes_much_to_helpers(group) &&
+                    contest_add(&helpers, group, site->callee, site->costs[0])) {
                     group->where = site->callee->name;
                 }
             }

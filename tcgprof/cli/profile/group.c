@@ -78,10 +78,9 @@ Group *grouping_add_function(Grouping *grouping, const Function *function, const
     g_autofree char *key = NULL;
 
     if ((grouping->flags & GROUP_FOLD_UNNAMED) && function_is_unnamed(function)) {
-        name = g_strdup_printf("(no symbol, in %s)",
-                               function->object == grouping->profile->program_object
-                                   ? "the program"
-                                   : text_basename(function->object));
+        name = function->object == grouping->profile->program_object
+                   ? g_strdup(NAME_UNNAMED_IN_PROGRAM)
+                   : g_strdup_printf("(no symbol, in %s)", text_basename(function->object));
         key = g_strdup(name);
     } else if (grouping->flags & GROUP_PORTABLE) {
         name = portable_name(function->name);

@@ -33,6 +33,8 @@ typedef enum GroupFlags {
     GROUP_FOLD_UNNAMED = 2,
 } GroupFlags;
 
+#define NAME_UNNAMED_IN_PROGRAM "(no symbol, in the program)"
+
 typedef struct Group {
     const char *key; /* unique in its grouping */
     const char *name;
