@@ -78,6 +78,18 @@ static Profile *by_hand(void)
     return read_text(text, NULL);
 }
 
+static void test_names_before_an_at(void)
+{
+    g_autoptr(Profile) profile =
+        read_text("version: 1\nevents: Ir\nfn=exp@@GLIBC_2.29\n1 1\n"
+                  "fn=expm1\n1 1\nfn=jit:f@0x10\n1 2\nfn=jit:f@0x20\n1 3\ntotals: 7\n",
+                  NULL);
+    g_autoptr(GPtrArray) blocks = profile_find_functions(profile, "f", NULL);
+
+    g_assert_cmpstr(function_named(profile, "exp")->name, ==, "exp@@GLIBC_2.29");
+    g_assert_cmpuint(call_tree_root_cost(profile, blocks, 0), ==, 5);
+}
+
 static void test_groups_add_up(void)
 {
     static const Count sums[BY_COUNT] = {
@@ -164,6 +176,7 @@ void add_model_tests(void)
     g_test_add_func("/names/mnemonics-keep-prefixes-that-matter", test_mnemonics);
     g_test_add_func("/names/paths-are-tidied", test_tidy_paths);
     g_test_add_func("/names/slips-get-suggestions", test_suggestions);
+    g_test_add_func("/names/find-versions-and-blocks", test_names_before_an_at);
     g_test_add_func("/groups/add-up", test_groups_add_up);
     g_test_add_func("/trees/follow-true-stacks", test_trees_follow_stacks);
     g_test_add_func("/trees/end-despite-recursion", test_trees_of_pairs_end);

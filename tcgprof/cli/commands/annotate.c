@@ -36,17 +36,19 @@ static void options_clear(Options *options)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
-static void print_heading(const Margin *margin, const Profile *profile, const Function *function)
+static void print_heading(const Margin *margin, const Profile *profile, const GPtrArray *functions)
 {
+    const Function *function = functions->pdata[0];
     const Annotation *annotation = margin->annotation;
     Count total = profile_total(profile, margin->event);
     Count cost = count_sum(annotation->self, annotation->called);
     g_autofree char *self = count_to_text(annotation->self);
     g_autofree char *called = count_to_text(annotation->called);
 
-    write_heading(margin->format, stdout, "%s: %.2f%% of the run's %s; %s %s, %s in %s",
-                  function->name, total ? 100.0 * (double)cost / (double)total : 0, margin->event,
-                  self, annotation->is_guest ? "in its own code" : "self", called,
+    write_heading(margin->format, stdout, "%s%s: %.2f%% of the run's %s; %s %s, %s in %s",
+                  function->name, functions->len > 1 ? " and its other parts" : "",
+                  total ? 100.0 * (double)cost / (double)total : 0, margin->event, self,
+                  annotation->is_guest ? "in its own code" : "self", called,
                   annotation->is_guest ? "helpers" : "callees");
 }
 
@@ -156,7 +158,7 @@ static gboolean annotate(const Profile *profile, const char *operand, const Opti
 
     Margin margin = {annotation, profile->events[event], format, stdout, NULL};
     print_warnings(annotation->warnings);
-    print_heading(&margin, profile, functions->pdata[0]);
+    print_heading(&margin, profile, functions);
     if (!options->host) {
         print_code(&margin, options);
     } else if (!print_host_code(&margin, profile, blocks, options->n_blocks, error)) {

@@ -86,18 +86,17 @@ static gboolean is_in_file(const Function *function, const char *name)
     return g_str_has_suffix(in_source, tail) || g_str_has_suffix(in_object, tail);
 }
 
+/* A symbol's version, NAME@@GLIBC_2.34; or under --jit-detail=block, the TBs jit:NAME@0xADDRESS. */
+static gboolean is_before_at(const Function *function, const char *name)
+{
+    return g_str_has_prefix(function->name, name) && function->name[strlen(name)] == '@';
+}
+
 static gboolean is_in_guest(const Function *function, const char *name)
 {
     g_autofree char *guest_name = g_strconcat(NAME_JIT_PREFIX, name, NULL);
 
-    return is_with_suffix(function, guest_name);
-}
-
-/* Under --jit-detail=block a guest function is the TBs named jit:NAME@0xADDRESS. */
-static gboolean is_block_of(const Function *function, const char *name)
-{
-    return function->is_jit && g_str_has_prefix(function->name, name) &&
-           g_str_has_prefix(function->name + strlen(name), "@0x");
+    return is_with_suffix(function, guest_name) || is_before_at(function, guest_name);
 }
 
 static int compare_dearest(gconstpointer a_pointer, gconstpointer b_pointer)
@@ -135,7 +134,7 @@ static void fail_to_find(const Profile *profile, const char *name, GError **erro
 GPtrArray *profile_find_functions(const Profile *profile, const char *name, GError **error)
 {
     static gboolean (*const rules[])(const Function *, const char *) = {
-        is_exactly, is_with_suffix, is_in_file, is_in_guest, is_block_of,
+        is_exactly, is_with_suffix, is_in_file, is_before_at, is_in_guest,
     };
     g_autoptr(GPtrArray) found = g_ptr_array_new();
 

@@ -18,8 +18,8 @@ gboolean function_is_unnamed(const Function *function);
 
 /*
  * The functions that `name` means, dearest first: those called exactly that, else those that are
- * with a compiler's suffix, else FILE:NAME, else the guest's jit:NAME. If there is none, the error
- * suggests a spelling.
+ * with a compiler's suffix, else FILE:NAME, else NAME@ANYTHING, else the guest's jit:NAME. If there
+ * is none, the error suggests a spelling.
  */
 GPtrArray *profile_find_functions(const Profile *profile, const char *name, GError **error);
 
