@@ -54,7 +54,7 @@ const scenarios = {
     },
 
     async tables(page) {
-        assert.deepEqual(await texts(page, ".tile strong"), ["1,000", "20.00", "50"]);
+        assert.deepEqual(await texts(page, ".tile strong"), ["1,000", "50", "20.00"]);
         assert.equal((await texts(page, FIRST_CELLS))[0], "helper_mul");
         await page.click(".opener");
         assert.deepEqual(await texts(page, ".piece .share"), ["300 30.00%", "100 10.00%"]);

@@ -8,7 +8,7 @@
 static const char *repeatability(const Profile *profile)
 {
     if (profile->reproducible) {
-        return "These counts repeat exactly.";
+        return "Reproducible: the tool saw no source of noise.";
     }
     return profile->noise->len ? g_array_index(profile->noise, Noise, 0).text : "";
 }

@@ -74,12 +74,16 @@ static json_t *ratio(double dividend, Count divisor)
 
 static json_t *function_cells(const Group *group, int ir)
 {
-    gboolean has_file = strcmp(group->where, NAME_UNKNOWN) != 0;
+    const char *file = group->where;
 
-    return json_pack(
-        "[soooo]", group->name, json_count(group->self[ir]), json_count(group->inclusive[ir]),
-        json_count(group->calls),
-        path_to_json(has_file ? group->where : text_basename(group->function->object)));
+    if (group->function->is_jit) {
+        file = text_basename(file);
+    } else if (strcmp(file, NAME_UNKNOWN) == 0) {
+        file = text_basename(group->function->object);
+    }
+    return json_pack("[soooo]", group->name, json_count(group->self[ir]),
+                     json_count(group->inclusive[ir]), json_count(group->calls),
+                     path_to_json(file));
 }
 
 /* For a helper or an opcode. */
@@ -163,15 +167,30 @@ static json_t *profile_table(const Subject *subject, const TableKind *kind)
     return table;
 }
 
+/* Of those that moved alike, as most do by not moving, the dearest first. */
+static int compare_changes(gconstpointer first, gconstpointer second)
+{
+    const Change *a = *(Change *const *)first;
+    const Change *b = *(Change *const *)second;
+    int order = count_order(b->spread, a->spread);
+
+    order = order ? order : count_order(b->cost[1], a->cost[1]);
+    return order ? order : strcmp(a->key, b->key);
+}
+
 static json_t *difference_table(const Subject *subject, const TableKind *kind)
 {
     g_autoptr(Comparison) comparison = comparison_new(subject->profiles, 2, kind->by, "Ir", NULL);
-    g_autofree char *columns =
-        g_strconcat(kind->item, ":text,Change:change,Percent:percent,Old:count,New:count,",
-                    kind->by == BY_OPCODE ? "Executions" : "Calls", ":change", NULL);
+    g_autofree char *columns = g_strconcat(
+        kind->item, ":text,Change:change,Percent:percent,Old:count,New:count,",
+        kind->by == BY_OPCODE ? "Change in executions" : "Change in calls", ":change", NULL);
     json_t *table = page_table_new(kind->title, columns);
 
-    for (guint i = 0; comparison && i < comparison->changes->len; i++) {
+    if (!comparison) {
+        return table;
+    }
+    g_ptr_array_sort(comparison->changes, compare_changes);
+    for (guint i = 0; i < comparison->changes->len; i++) {
         const Change *change = comparison->changes->pdata[i];
         if ((change->cost[0] || change->cost[1]) && claim_row(table, subject)) {
             page_table_add(table,

@@ -3,7 +3,7 @@
 "use strict";
 
 const ROW_PIXELS = 20;
-const NARROWEST_FRAME = 0.002;
+const NARROWEST_FRAME_PIXELS = 2;
 const NARROWEST_LABEL_PIXELS = 28;
 
 class FlameGraph {
@@ -26,7 +26,7 @@ class FlameGraph {
                 this.zoom(this.root);
             }
         });
-        this.width = 0;
+        this.width = document.documentElement.clientWidth; // until the section has its own
         new ResizeObserver(() => requestAnimationFrame(() => this.resize())).observe(this.section);
         this.draw();
     }
@@ -106,7 +106,7 @@ class FlameGraph {
             let edge = left;
             for (const child of childFrames(this.stacks, frame, this.run)) {
                 const share = child.total[this.run] / whole;
-                if (share < NARROWEST_FRAME) {
+                if (share * this.width < NARROWEST_FRAME_PIXELS) {
                     break;
                 }
                 pending.push({ frame: child, depth: depth + 1, left: edge, width: share });
@@ -147,8 +147,8 @@ class FlameGraph {
             return frame.parent ? phaseColour(frame.phase) : "var(--frame-same)";
         }
         const [before, after] = frame.total;
-        // The root keeps a change of a few percent, which is what regressions are, visible.
-        const strength = Math.cbrt(Math.abs(after - before) / Math.max(before, after, 1));
+        // The fourth root keeps a change of a few percent, as most regressions are, visible.
+        const strength = (Math.abs(after - before) / Math.max(before, after, 1)) ** 0.25;
         const tint = after > before ? "var(--frame-worse)" : "var(--frame-better)";
         return `color-mix(in srgb, ${tint} ${Math.round(100 * strength)}%, var(--frame-same))`;
     }

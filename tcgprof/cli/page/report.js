@@ -55,14 +55,20 @@ function tile(title, values, format) {
         element("strong", "", format(values[values.length - 1])), ...growthLabel(values));
 }
 
+/** @param {string} event */
+function isInstructions(event) {
+    return event === "Ir" || event === "Gi";
+}
+
 /** @param {Run[]} runs */
 function totalTiles(runs) {
     const events = Object.keys(runs[0].events)
-        .filter((name) => runs.every((run) => name in run.events));
+        .filter((name) => runs.every((run) => name in run.events))
+        .sort((a, b) => Number(isInstructions(b)) - Number(isInstructions(a)));
     const tiles = events.map((name) =>
         tile(EVENT_TITLES[name] ?? name, runs.map((run) => run.events[name]), formatCount));
     if (runs.every((run) => run.events.Gi > 0)) {
-        tiles.splice(1, 0, tile("Host per guest instruction",
+        tiles.splice(2, 0, tile("Host per guest",
             runs.map((run) => run.events.Ir / run.events.Gi), (ratio) => ratio.toFixed(2)));
     }
     return element("div", "tiles", ...tiles);

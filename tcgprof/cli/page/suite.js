@@ -47,7 +47,7 @@ function problemSection(benchmark, index) {
         element("p", "", benchmark.headline));
     const cause = benchmark.causes?.rows[0]?.cells;
     if (cause) {
-        section.append(element("p", "faint", `First cause: ${cause[1]} ${cause[0]}`));
+        section.append(element("p", "faint", `First cause: ${cause[0]} (${cause[1]})`));
     }
     return section;
 }
