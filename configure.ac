@@ -73,6 +73,10 @@ AC_SUBST([CLI_LIBS], ["$GLIB_LIBS $JANSSON_LIBS $LIBDW_LIBS -lelf -lcsv -lm"])
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
 AC_SUBST([WARN_CFLAGS], ["-Wall -Wextra"])
 AS_IF([test "$enable_werror" = yes], [WARN_CFLAGS="$WARN_CFLAGS -Werror"])
+# Otherwise GCC hides a call to an undeclared VG_(name), because the macro is in a system header.
+# That also uncovers VG_STREQ, which compares arrays with NULL.
+AS_IF([$CC -Werror -ftrack-macro-expansion=0 -E - </dev/null >/dev/null 2>&1],
+      [AC_SUBST([TOOL_WARN_CFLAGS], ["-ftrack-macro-expansion=0 -Wno-address"])])
 
 # Where things go.
 AC_ARG_ENABLE([valgrind-link],

@@ -142,7 +142,9 @@ profile_with_trace() {
 # matches_trace EVENT PROGRAM [PATTERN]
 # Fails unless each function of PROGRAM, or each that matches, has the count that the trace gives.
 matches_trace() {
-    nm --numeric-sort --print-size --synthetic --defined-only "$2" >symbols
+    # A symbol without a size ends, at the latest, where the next section starts.
+    { nm --print-size --synthetic --defined-only "$2" &&
+        objdump -h "$2" | awk '$1 ~ /^[0-9]+$/ { print $4, "d", "section" }'; } | LC_ALL=C sort >symbols
     view function "$1" >counts
     awk -v only="${3-}" -f "$AWK_LIBRARY/trace.awk" symbols trace counts
 }

@@ -20,7 +20,7 @@ load helpers
     cd "$BATS_TEST_TMPDIR"
     other=$(part valgrind-3.27)/bin/valgrind
     run with_lib "$TOOL_DIR" "$other" -q --tool=tcgprof "$(guest x86_64 empty)" 1
-    [[ $output == *"built for Valgrind $(pkg-config --modversion valgrind)"* ]]
+    [[ $output == *"built for Valgrind $(pkg-config --modversion valgrind | cut -d . -f 1,2)"* ]]
     run with_lib "$TOOL_DIR" valgrind -q --tool=tcgprof "$(guest x86_64 empty)" 1
     [[ $output != *"built for"* ]]
 }

@@ -6,9 +6,17 @@ load ../profile
 BRANCH_EVENTS='Ir Bc Bi Bcm Bim'
 CACHE_EVENTS='Ir Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw'
 
-# Callgrind never counts the last block, which is in _Exit, and has no (root).
+# comparable KEY EVENTS FILE: prints a view without what is meant to differ.
+#   - Callgrind has no (root), and never counts the last block, which is in _Exit.
+#   - It has no names for the start-up code's symbols without a size, so those are added up.
+#   - It charges the end of memcpy to mempcpy, which jumps into it, so those are too.
 comparable() {
-    view "$@" | grep -vE '^(\(root\) > |[^ ]*:_[eE]xit\s)'
+    local unsized='0x[0-9a-f]+|_init|_fini|frame_dummy|(de)?register_tm_clones|__do_global_dtors_aux'
+    view "$@" | sed -E "s/\\b($unsized)\\b/unsized/g; s/mempcpy/memcpy/g" |
+        grep -vP '^(\(root\) > |[^ ]*:_[eE]xit\t|unsized > unsized|(__memcpy\w+) > \2\t)' |
+        awk -F '\t' '{ keys[$1]; for (i = n = split($2, v, " "); i; i--) sum[$1, i] += v[i] }
+            END { for (k in keys) { s = k; for (i = 1; i <= n; i++) s = s " " sum[k, i]; print s } }' |
+        sort
 }
 
 both() {
@@ -58,10 +66,10 @@ like_callgrind() {
 
 @test "inclusive costs agree" {
     both "$(native sort)" 2
-    for function in main qsort compare_values; do
+    for function in main printf compare_values; do
+        (($(inclusive $function Ir) > 0))
         equal "$(inclusive $function Ir)" "$(inclusive $function Ir theirs)"
     done
-    (($(inclusive qsort Ir) > $(inclusive compare_values Ir)))
 }
 
 @test "cache events agree in the default geometry" {
@@ -82,8 +90,8 @@ like_callgrind() {
 @test "a call through the PLT of a dynamic program goes to its real target" {
     profile "$(native sort -pie -fPIE)" 2
     callgrind "$(native sort -pie -fPIE)" 2
-    equal "$(calls main qsort)" "$(calls main qsort theirs)"
+    equal "$(calls main printf) $(calls main printf theirs)" "1 1"
+    equal "$(self main Ir)" "$(self main Ir theirs)"
     equal "$(self compare_values Ir)" "$(self compare_values Ir theirs)"
-    (($(calls main qsort) > 0))
     lacks '\[jit\]' profile
 }

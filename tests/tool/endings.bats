@@ -16,13 +16,16 @@ load ../profile
 }
 
 @test "a fault that kills counts the instructions before it, as ptrace does" {
-    run "$(native single-step)" "$(native dies-by-segv)"
-    unchanged "$(native dies-by-segv)"
+    program=$(native dies-by-segv -O0)
+    run "$(native single-step)" "$program"
+    unchanged "$program"
     equal "$(record ended)" "signal 11"
-    run matches_trace Ir "$(native dies-by-segv)" '^main$'
-    [[ ${lines[-1]} == *" 1 0" ]]
+    matches_trace Ir "$program" '^main$'
+
+    run "$(native single-step)" "$(native endings)" divide
     unchanged "$(native endings)" divide
     equal "$(record ended)" "signal 8"
+    matches_trace Ir "$(native endings)" '^divide_by_zero$'
 }
 
 @test "a forked child writes NAME.PID, without its parent's counts" {

@@ -80,7 +80,8 @@ stack_of() {
     lacks contexts-merged profile
     profile --deterministic=full --max-contexts=20 "$(native stacks)" 10 mutual signals
     equal "$(record contexts-merged)" 20
-    (($(record context | wc -l) <= 20))
+    # A context that begins a thread or a handler is always kept.
+    (($(record context | awk '$2 != 0' | wc -l) < 20))
     view function 'Ir Bc Bi' | diff unbounded -
 }
 

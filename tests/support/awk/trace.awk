@@ -1,6 +1,6 @@
 # Counts a trace's instructions per function, and compares them with a profile's. The files are:
 #
-#   1. the program's symbols, from nm --numeric-sort --print-size --synthetic
+#   1. the program's symbols, as nm --print-size prints them, in order of address
 #   2. the trace: QEMU's, from -d exec,nochain,strace, or one hexadecimal address a line
 #   3. the profile's counts: a function, a tab and a number on each line
 #
