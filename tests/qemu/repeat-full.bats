@@ -78,7 +78,8 @@ late_bytes() {
 @test "so do native ones, with both Valgrinds, and they keep the promises that the kernel keeps" {
     program=$(native repeat/inside -pie)
     equal "$("$program" robust "${INSIDE[@]}")" "robust ${INSIDE[*]}"
-    for BUILD in "$BUILD" "$(build_327)"; do
+    other=$(build_327)
+    for BUILD in "$BUILD" "$other"; do
         repeats "$FULL" "$program" robust "${INSIDE[@]}"
         equal "$(<stdout)" "robust ${INSIDE[*]}"
     done

@@ -16,7 +16,8 @@ END
 
 @test "a guest's threads are noise" {
     profile qemu-x86_64 "$(guest x86_64 repeat/inside)" priority
-    equal "$(noise)" "pid threads"
+    equal "$(record noise | grep ^threads)" \
+        "threads 2 the guest started a thread 2 times: try --deterministic=full"
 }
 
 @test "each source is noise of its own kind, and --deterministic=full removes those that it pins" {

@@ -30,13 +30,15 @@ load repeat
     program=$(guest x86_64 repeat/ordinary)
     mkdir -p a/much/longer/path/libexec
     cp -a "$TOOL_DIR" a/much/longer/path/libexec
-    export -n PWD OLDPWD
+    export -n BUILD PWD OLDPWD
     profile qemu-x86_64 "$program"
     mv profile here
     (
         cd a/much || exit
         export -n PWD OLDPWD
-        BUILD=$BATS_TEST_TMPDIR/a/much/longer/path profile --vgdb=no qemu-x86_64 "$program"
+        # shellcheck disable=SC2034 # profile uses it
+        BUILD=$PWD/longer/path
+        profile --vgdb=no qemu-x86_64 "$program"
     )
     cmp here a/much/profile
 }

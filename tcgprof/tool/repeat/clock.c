@@ -49,9 +49,14 @@ static ClockKind kind_of(Int clock)
     return (UInt)clock < COUNT_OF(kinds) ? kinds[clock] : COUNTS_NOTHING;
 }
 
+Bool clock_is_virtual(void)
+{
+    return options.deterministic == DETERMINISTIC_FULL;
+}
+
 ULong clock_now(void)
 {
-    return count_progress + stepped_ns + skipped_ns;
+    return clock_is_virtual() ? count_progress + stepped_ns + skipped_ns : clock_real_now();
 }
 
 static ULong shown_by(ClockKind kind)
@@ -157,7 +162,8 @@ Bool clock_deadline_after(const struct vki_timespec *duration, ULong *deadline)
 Bool clock_deadline_at(Int clock, const struct vki_timespec *time, ULong *deadline)
 {
     return kind_of(clock) != COUNTS_NOTHING &&
-           deadline_from(shown_by(kind_of(clock)), time, deadline);
+           deadline_from(clock_is_virtual() ? shown_by(kind_of(clock)) : real_time(clock), time,
+                         deadline);
 }
 
 ULong clock_until(ULong deadline)

@@ -3,6 +3,8 @@
  *
  * It gains one for each instruction in count_progress and a fixed step at each reading, and it
  * jumps when every thread waits. It never goes back.
+ *
+ * Where the scheduler runs at a lower level, its deadlines are on the real monotonic clock instead.
  */
 #ifndef TCGPROF_REPEAT_CLOCK_H
 #define TCGPROF_REPEAT_CLOCK_H
@@ -12,6 +14,7 @@
 #define NEVER (~0ULL)
 
 void clock_start(void);
+Bool clock_is_virtual(void);
 void clock_first_translation(void);
 void clock_forked_child(void);
 

@@ -13,12 +13,12 @@ typedef struct {
 
 static Held held[MOST_HELD];
 static UInt held_count;
-static void (*begin_thread)(ThreadId tid);
+static void (*begin_thread)(ThreadId tid, Bool was_held);
 
 /* QEMU makes its RCU thread again in a forked child, before the guest goes on. */
 static Bool just_forked;
 
-void hold_start(void (*begin)(ThreadId tid))
+void hold_start(void (*begin)(ThreadId tid, Bool was_held))
 {
     begin_thread = begin;
 }
@@ -33,7 +33,7 @@ void hold_thread_created(ThreadId child)
     if (holds) {
         held[held_count++] = (Held){child, 0};
     } else {
-        begin_thread(child);
+        begin_thread(child, False);
     }
 }
 
@@ -73,7 +73,7 @@ void hold_before_syscall(const Syscall *call)
     }
     for (UInt i = 0; i < held_count; i++) {
         if (held[i].tid) {
-            begin_thread(held[i].tid);
+            begin_thread(held[i].tid, True);
             core_wake(&held[i].word);
         }
     }

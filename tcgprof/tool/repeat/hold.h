@@ -8,7 +8,7 @@
 #include "base/core.h"
 
 /* `begin` is called for each new thread when it may run: at once, or when it is released. */
-void hold_start(void (*begin)(ThreadId tid));
+void hold_start(void (*begin)(ThreadId tid, Bool was_held));
 
 void hold_thread_created(ThreadId child);
 void hold_thread_ended(ThreadId tid);

@@ -73,6 +73,7 @@ static const Use uses[] = {
 static XArray *processes; /* pairs; a later one overrides an earlier */
 static Pair *threads;     /* by ThreadId; all zero where there is none */
 static UInt thread_limit; /* above the highest ThreadId so far */
+static Bool are_virtual;
 static Int own_id;
 static Int parent_id;
 static ULong ids_made;
@@ -145,6 +146,12 @@ void ids_start(void)
 
     processes = array_new("tcgprof.ids", sizeof(Pair));
     threads = VG_(calloc)("tcgprof.ids", VG_N_THREADS, sizeof *threads);
+    are_virtual = options.deterministic == DETERMINISTIC_FULL;
+    if (!are_virtual) {
+        own_id = VG_(getpid)();
+        set_thread(1, own_id, own_id);
+        return;
+    }
     own_id = inherited->virtual_pid ? (Int)inherited->virtual_pid : FIRST_PROCESS;
     parent_id = inherited->virtual_pid ? (Int)inherited->virtual_parent : ITS_PARENT;
     add_process(ITS_SESSION, core_syscall(__NR_getsid, 0, 0, 0, 0, 0, 0));
@@ -288,6 +295,7 @@ static void after_clone(Syscall *call)
         store_id(call, VKI_CLONE_CHILD_SETTID, HOST_CLONE_CHILD_TID, own_id);
         return;
     }
+    new_id = are_virtual ? new_id : (Int)call->result;
     if (call_makes_thread(call)) {
         set_thread(new_thread, new_id, (Int)call->result);
         store_id(call, VKI_CLONE_CHILD_SETTID, HOST_CLONE_CHILD_TID, new_id);
@@ -336,7 +344,7 @@ void ids_thread_ended(ThreadId tid)
 void ids_forked_child(ThreadId tid)
 {
     parent_id = own_id;
-    own_id = new_id;
+    own_id = are_virtual ? new_id : VG_(getpid)();
     ids_made = 0;
     VG_(memset)(threads, 0, thread_limit * sizeof *threads);
     add_process(own_id, VG_(getpid)());

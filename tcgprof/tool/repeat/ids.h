@@ -1,8 +1,10 @@
 /*
- * The process and thread ids of --deterministic=full.
+ * The process and thread ids of --deterministic=full. Where the scheduler runs at a lower level,
+ * each id stands for itself.
  *
- * They lie above any that the kernel gives out, so a real id needs no translation. A new id depends
- * only on its parent's and on how many that has made, so processes need not agree on anything.
+ * Virtual ids lie above any that the kernel gives out, so a real id needs no translation. A new id
+ * depends only on its parent's and on how many that has made, so processes need not agree on
+ * anything.
  */
 #ifndef TCGPROF_REPEAT_IDS_H
 #define TCGPROF_REPEAT_IDS_H

@@ -28,14 +28,17 @@ static Bool reads_input(const IRSB *block)
 
 /* The core comes back to the block after a yield, and so yields again, until its next safe point.
  */
-static void add_quantum_check(IRSB *out, Addr address)
+static void add_quantum_check(IRSB *out, Addr address, Bool full)
 {
+    const ULong *progress = full ? &count_progress : &scheduler_tb_steps;
     IRExpr *end = ir_load(out, Ity_I64, ir_pointer(&scheduler_quantum_end));
-    IRExpr *over =
-        ir_binop(out, Iop_CmpLE64U, end, ir_load(out, Ity_I64, ir_pointer(&count_progress)));
+    IRExpr *over = ir_binop(out, Iop_CmpLE64U, end, ir_load(out, Ity_I64, ir_pointer(progress)));
 
     ir_store(out, ir_pointer(&scheduler_quantum_over), 0, ir_unop(out, Iop_1Uto8, over));
     ir_exit(out, over, Ijk_Yield, address);
+    if (!full) {
+        ir_add_to(out, ir_pointer(progress), 0, ir_word(SCHEDULER_STEPS_PER_TB));
+    }
 }
 
 static void replace_input(IRSB *out, const IRStmt *statement)
@@ -61,7 +64,7 @@ static void note_input(IRSB *out, HostInput input, Addr address)
 IRSB *repeat_instrument(IRSB *block, Addr address, Bool starts_tb)
 {
     Bool full = options.deterministic == DETERMINISTIC_FULL;
-    Bool may_switch = full && (starts_tb || program.mode == QEMU_NONE);
+    Bool may_switch = scheduler_in_use() && (starts_tb || program.mode == QEMU_NONE);
 
     if (!may_switch && !reads_input(block)) {
         return block;
@@ -70,7 +73,7 @@ IRSB *repeat_instrument(IRSB *block, Addr address, Bool starts_tb)
     IRSB *out = deepCopyIRSBExceptStmts(block);
 
     if (may_switch) {
-        add_quantum_check(out, address);
+        add_quantum_check(out, address, full);
     }
     for (Int i = 0; i < block->stmts_used; i++) {
         IRStmt *statement = block->stmts[i];

@@ -21,6 +21,7 @@ typedef enum {
 Bool qemu_is_starting(void);
 
 void noise_add(Noise kind);
+Bool noise_seen(Noise kind);
 
 /* Takes back what turned out to be harmless. */
 void noise_withdraw(Noise kind, ULong count);

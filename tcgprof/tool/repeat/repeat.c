@@ -1,9 +1,11 @@
 /* Passes each event to the modules that the chosen level needs. */
 #include "repeat/repeat.h"
 
+#include "pub_tool_clientstate.h"
 #include "pub_tool_libcproc.h"
 #include "pub_tool_threadstate.h"
 
+#include "qemu/program.h"
 #include "repeat/blocking.h"
 #include "repeat/calls.h"
 #include "repeat/children.h"
@@ -22,30 +24,44 @@
 #include "repeat/stack.h"
 
 static Bool full;
+static Bool ordered; /* threads take turns */
 static UInt real_pid;
 
-static void begin_thread(ThreadId tid)
+static void begin_thread(ThreadId tid, Bool was_held)
 {
-    if (full) {
+    if (ordered) {
         scheduler_add(tid);
-    } else {
+    } else if (!was_held || !noise_seen(NOISE_THREADS)) {
         noise_add(NOISE_THREADS);
     }
+}
+
+/*
+ * With -icount the guest's time and its vCPUs are in QEMU's hands, and its work depends only on
+ * when QEMU's other threads finish its I/O.
+ */
+static Bool counts_instructions(void)
+{
+    return program.mode == QEMU_SYSTEM && (VG_(strIsMemberXA)(VG_(args_for_client), "-icount") ||
+                                           VG_(strIsMemberXA)(VG_(args_for_client), "--icount"));
 }
 
 void repeat_start(void)
 {
     full = options.deterministic == DETERMINISTIC_FULL;
+    ordered = full || (options.deterministic == DETERMINISTIC_QEMU && counts_instructions());
     real_pid = VG_(getpid)();
     hold_start(begin_thread);
-    if (full) {
+    if (ordered) {
         ids_start();
-        random_restart();
-        clock_start();
         scheduler_start();
         futex_start();
         endings_start();
         blocking_start();
+    }
+    if (full) {
+        random_restart();
+        clock_start();
     }
 }
 
@@ -63,13 +79,13 @@ void repeat_first_translation(void)
 static void watch_signal_sent(const Syscall *call)
 {
     UInt thread_id;
-    Int number = signals_sent_home(call, full ? ids_process() : real_pid, &thread_id);
+    Int number = signals_sent_home(call, ordered ? ids_process() : real_pid, &thread_id);
 
     if (!number) {
         return;
     }
     signals_expect(number);
-    if (full && (!thread_id || ids_find_thread(thread_id) != VG_INVALID_THREADID)) {
+    if (ordered && (!thread_id || ids_find_thread(thread_id) != VG_INVALID_THREADID)) {
         scheduler_signal(ids_find_thread(thread_id), number);
     }
 }
@@ -78,18 +94,18 @@ Bool repeat_before_syscall(Syscall *call)
 {
     hold_before_syscall(call);
     watch_signal_sent(call);
-    return full && (clock_before_syscall(call) || random_before_syscall(call) ||
-                    machine_before_syscall(call) || endings_before_syscall(call) ||
-                    ids_before_syscall(call) || blocking_before_syscall(call));
+    if (full && (clock_before_syscall(call) || random_before_syscall(call) ||
+                 machine_before_syscall(call))) {
+        return True;
+    }
+    return ordered && (endings_before_syscall(call) || ids_before_syscall(call) ||
+                       blocking_before_syscall(call));
 }
 
 static void pin_result(Syscall *call)
 {
-    blocking_after_syscall(call);
-    futex_after_syscall(call);
     clock_after_syscall(call);
     machine_after_syscall(call);
-    ids_after_syscall(call);
     if (call_reads(call) && descriptor_source((Int)call->args[0]) == SOURCE_RANDOM) {
         random_replace_read(call);
     }
@@ -109,6 +125,11 @@ void repeat_after_syscall(Syscall *call)
     children_after_syscall(call);
     inputs_after_syscall(call);
     setup_after_syscall(call);
+    if (ordered) {
+        blocking_after_syscall(call);
+        futex_after_syscall(call);
+        ids_after_syscall(call);
+    }
     if (full) {
         pin_result(call);
     }
@@ -117,7 +138,7 @@ void repeat_after_syscall(Syscall *call)
 void repeat_safe_point(ThreadId tid)
 {
     hold_safe_point(tid);
-    if (full) {
+    if (ordered) {
         scheduler_safe_point(tid);
     }
 }
@@ -125,7 +146,7 @@ void repeat_safe_point(ThreadId tid)
 void repeat_threads_ending(void)
 {
     hold_threads_ending();
-    if (full) {
+    if (ordered) {
         scheduler_threads_ending();
     }
 }
@@ -135,7 +156,7 @@ void repeat_thread_created(ThreadId parent, ThreadId child)
     if (parent == VG_INVALID_THREADID) {
         return;
     }
-    if (full) {
+    if (ordered) {
         ids_thread_created(child);
         endings_thread_created(child);
     }
@@ -155,7 +176,7 @@ void repeat_thread_starting(ThreadId tid)
 void repeat_thread_ended(ThreadId tid)
 {
     hold_thread_ended(tid);
-    if (full) {
+    if (ordered) {
         endings_thread_ended(tid);
         ids_thread_ended(tid);
         scheduler_remove(tid);
@@ -186,12 +207,14 @@ void repeat_forked_child(ThreadId tid)
     repeat_forked_parent(tid);
     children_forked_child();
     hold_forked_child();
-    if (full) {
+    if (ordered) {
         ids_forked_child(tid);
-        random_restart();
-        clock_forked_child();
         scheduler_forked_child(tid);
         endings_forked_child(tid);
+    }
+    if (full) {
+        random_restart();
+        clock_forked_child();
     }
 }
 

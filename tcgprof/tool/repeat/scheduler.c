@@ -35,6 +35,7 @@ typedef struct {
     ULong signal_coming; /* the one that it was woken to take, as a set */
 } Thread;
 
+ULong scheduler_tb_steps;
 ULong scheduler_quantum_end;
 Bool scheduler_quantum_over;
 
@@ -49,6 +50,11 @@ static Bool hurried;         /* a call has been stuck, so the order is lost alre
 
 static ULong last_progress;
 static UInt idle_safe_points;
+
+static ULong progress(void)
+{
+    return count_progress + scheduler_tb_steps;
+}
 
 /* NULL past the end. */
 static Thread *queued(Word index)
@@ -92,7 +98,7 @@ static void start_quantum(void)
 {
     ULong quantum = program.mode == QEMU_NONE ? HOST_QUANTUM : GUEST_QUANTUM;
 
-    scheduler_quantum_end = scheduler_alone() ? NEVER : count_progress + quantum;
+    scheduler_quantum_end = scheduler_alone() ? NEVER : progress() + quantum;
     scheduler_quantum_over = False;
     idle_safe_points = 0;
 }
@@ -145,7 +151,7 @@ static Bool needs_real_time(void)
             return True;
         }
     }
-    return clock_has_timers() || ids_is_descendant() || has_children();
+    return !clock_is_virtual() || clock_has_timers() || ids_is_descendant() || has_children();
 }
 
 /* Gives the turn, which nobody has, to whoever should have it now, if anyone. */
@@ -356,8 +362,8 @@ void scheduler_safe_point(ThreadId tid)
         return;
     }
     call_in_kernel = 0;
-    idle_safe_points = count_progress == last_progress ? idle_safe_points + 1 : 0;
-    last_progress = count_progress;
+    idle_safe_points = progress() == last_progress ? idle_safe_points + 1 : 0;
+    last_progress = progress();
     if (scheduler_quantum_over ||
         (idle_safe_points > MOST_IDLE_SAFE_POINTS && !scheduler_alone())) {
         scheduler_yield(tid);
@@ -403,6 +409,11 @@ void scheduler_forked_child(ThreadId tid)
     holder = &threads[tid];
     idler = NULL;
     call_in_kernel = 0;
+}
+
+Bool scheduler_in_use(void)
+{
+    return threads != NULL;
 }
 
 void scheduler_start(void)

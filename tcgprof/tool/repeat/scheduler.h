@@ -1,8 +1,8 @@
 /*
- * The order of threads under --deterministic=full.
+ * The order of threads, under --deterministic=full, and by default for QEMU with -icount.
  *
  * One thread holds the turn, and only it runs the program's code. It gives the turn up when it
- * waits, yields or has run a quantum of count_progress, and the thread that has been ready for
+ * waits, yields or has run a quantum of progress, and the thread that has been ready for
  * longest takes it. None of this depends on real time, unless the program waits for the outside.
  */
 #ifndef TCGPROF_REPEAT_SCHEDULER_H
@@ -10,14 +10,19 @@
 
 #include "repeat/wait.h"
 
+/* count_progress is kept only under --deterministic=full. Otherwise each TB adds a step to this. */
+extern ULong scheduler_tb_steps;
+#define SCHEDULER_STEPS_PER_TB 5
+
 /*
- * Generated code sets the flag to whether count_progress has reached the end of the quantum, and
+ * Generated code sets the flag to whether progress has reached the end of the quantum, and
  * if it has, runs nothing until the next safe point.
  */
 extern ULong scheduler_quantum_end;
 extern Bool scheduler_quantum_over;
 
 void scheduler_start(void);
+Bool scheduler_in_use(void);
 void scheduler_add(ThreadId tid);
 void scheduler_remove(ThreadId tid);
 void scheduler_threads_ending(void);

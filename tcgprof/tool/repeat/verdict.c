@@ -47,6 +47,11 @@ void noise_add(Noise kind)
     counts[kind] += !(start_up_input && qemu_is_starting());
 }
 
+Bool noise_seen(Noise kind)
+{
+    return counts[kind] > 0;
+}
+
 void noise_withdraw(Noise kind, ULong count)
 {
     counts[kind] -= MIN(count, counts[kind]);
