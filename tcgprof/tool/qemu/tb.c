@@ -82,8 +82,6 @@ static void make_rows(Tb *tb, const TbContents *contents, Bool pc_is_known, Addr
 
 void tb_init(Tb *tb, const TbContents *contents, Bool pc_is_known, Addr base)
 {
-    UInt check_end = 0;
-
     *tb = (Tb){
         .code = {contents->code, contents->code + contents->host_bytes},
         .identity = tb_identity(contents),
@@ -93,8 +91,8 @@ void tb_init(Tb *tb, const TbContents *contents, Bool pc_is_known, Addr base)
     make_rows(tb, contents, pc_is_known, base);
 
     /* The first guest instruction has not begun until the entry check has passed. */
-    host_find_entry_check(contents->header, contents->code, tb->rows_end, &check_end,
-                          &tb->request_stub);
+    UInt check_end = host_entry_check_bytes(contents->header, contents->code, tb->rows_end);
+
     tb->rows[0].start = MIN(check_end, contents->insns[0].host_end);
 
     if (options.dump_instr) {

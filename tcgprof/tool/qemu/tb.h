@@ -15,10 +15,9 @@ typedef struct {
 /* Offsets are from the start of the code. */
 typedef struct {
     Range code;
-    ULong identity; /* equal for two translations of the same guest state */
-    Bool mixed;     /* a jump within it may come from another function */
-    UInt rows_end;  /* slow paths and constants follow */
-    UInt request_stub;
+    ULong identity;      /* equal for two translations of the same guest state */
+    Bool mixed;          /* a jump within it may come from another function */
+    UInt rows_end;       /* slow paths and constants follow */
     UInt chain_stubs[2]; /* known once the jump before each has run */
     XArray *slow_paths;
     TbRecord *record;

@@ -10,6 +10,7 @@
 enum {
     MACHINE_386 = 3,
     MACHINE_X86_64 = 62,
+    MOVE_BYTES = 5,
     LEA_BYTES = 7,
     LONGEST_PROLOGUE = 128,
     LONGEST_ENTRY_CHECK = 48,
@@ -140,20 +141,30 @@ SizeT host_prologue_bytes(Addr start)
     return 0;
 }
 
-Bool host_find_entry_check(Addr header, Addr code, SizeT size, UInt *check_end, UInt *stub)
+/* The address that an instruction loads into rax, or 0. */
+static Addr loaded_result(Addr instruction, UInt length)
+{
+    if (length == MOVE_BYTES && has_bytes(instruction, "\xb8")) {
+        return *(const UInt *)(instruction + 1);
+    }
+    return length == LEA_BYTES && has_bytes(instruction, "\x48\x8d\x05")
+               ? displaced(instruction + length)
+               : 0;
+}
+
+UInt host_entry_check_bytes(Addr header, Addr code, SizeT size)
 {
     for (UInt end = 6; end <= MIN(size, LONGEST_ENTRY_CHECK); end++) {
         Addr target = displaced(code + end);
 
         if (has_bytes(code + end - 6, "\x0f\x8c") && target > code &&
-            target + LEA_BYTES <= code + size && has_bytes(target, "\x48\x8d\x05") &&
-            displaced(target + LEA_BYTES) == header + EXIT_REQUESTED) {
-            *check_end = end;
-            *stub = target - code;
-            return True;
+            target + LEA_BYTES <= code + size &&
+            (loaded_result(target, MOVE_BYTES) == header + EXIT_REQUESTED ||
+             loaded_result(target, LEA_BYTES) == header + EXIT_REQUESTED)) {
+            return end;
         }
     }
-    return False;
+    return 0;
 }
 
 Bool host_follows_jump(Addr end)
@@ -220,5 +231,5 @@ Bool host_is_padding(Addr instruction, UInt length)
 
 Bool host_sets_exit_value(Addr instruction, UInt length)
 {
-    return length == LEA_BYTES && has_bytes(instruction, "\x48\x8d\x05");
+    return loaded_result(instruction, length) != 0;
 }

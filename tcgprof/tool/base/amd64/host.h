@@ -95,11 +95,8 @@ ULong host_find_reference(Bytes code, ULong code_address, ULong from, ULong targ
 /* The size of QEMU's prologue and epilogue if they start at `start`, or 0. */
 SizeT host_prologue_bytes(Addr start);
 
-/*
- * Finds the check at the start of a TB, and the stub it leaves by, as offsets in the code.
- * False if the TB has none.
- */
-Bool host_find_entry_check(Addr header, Addr code, SizeT size, UInt *check_end, UInt *stub);
+/* The size of the check for a pending interrupt at the start of a TB; 0 if it has none. */
+UInt host_entry_check_bytes(Addr header, Addr code, SizeT size);
 
 /* Whether the bytes before `end` are a jump, as they are at the end of a TB's instructions. */
 Bool host_follows_jump(Addr end);
