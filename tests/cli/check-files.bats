@@ -66,6 +66,25 @@ refused() {
     refused "libc: it was 'glibc 2.36' and is 'glibc 2.38'"
 }
 
+@test "another folder casts doubt on a rise of up to a million, and on no more" {
+    echo 'nbody,x86_64,setup,folder,/here,,,' >>baseline.csv
+    echo 'nbody,x86_64,setup,folder,/there,,,' >>results.csv
+    sed -i 's/,1040000,/,2000000,/' results.csv
+    refused "folder: it was '/here' and is '/there'"
+    sed -i 's/,2000000,/,2000001,/' results.csv
+    [[ $(verdicts) == 'ok improved regressed ok' ]]
+}
+
+@test "an unchanged QEMU in another folder may spend more on init, but a changed one may not" {
+    echo 'nbody,x86_64,setup,folder,/here,,,' >>baseline.csv
+    sed 's|/here|/there|; /^nbody,x86_64/ { s/,1000000,/,1040000,/; s/,400000,/,440000,/ }' \
+        baseline.csv >results.csv
+    run -0 judge
+    [[ $output == *'put down to the other folder'* ]]
+    sed -i 's/build 2222/build 3333/' results.csv
+    [[ $(verdicts) == 'ok ok incomparable ok' ]]
+}
+
 @test "changed output is flagged" {
     sed -i 's/0123456789abcdef/fedcba9876543210/' results.csv
     run -0 judge --limit 5%
@@ -116,6 +135,17 @@ refused() {
     [[ $(verdicts) == 'improved ok ok missing' ]]
     judge --update
     [[ $(verdicts) == 'ok ok ok' ]]
+}
+
+@test "results of --against are combined without a baseline" {
+    sed '1s/$/,build/' results.csv >both.csv
+    sed '1,2d; s/$/,against/' baseline.csv >>both.csv
+    run -1 "$TCGPROF" check suite.csv --combine both.csv --save again.csv
+    [[ $output == *'1 regressed, 1 improved, 2 ok' ]]
+    run -1 "$TCGPROF" check suite.csv --combine again.csv
+    [[ $output == *'1 regressed, 1 improved, 2 ok' ]]
+    run -2 "$TCGPROF" check suite.csv --combine results.csv
+    [[ $output == *'was not run with --against: give --baseline'* ]]
 }
 
 @test "a shard that is left out, or given twice, is refused" {

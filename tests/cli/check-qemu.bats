@@ -35,9 +35,10 @@ check() {
 }
 
 @test "a clone in another folder passes, and the changed path is named" {
-    mkdir "$BATS_TEST_TMPDIR/another-clone"
-    cp -r perf build baseline.csv "$BATS_TEST_TMPDIR/another-clone"
-    cd "$BATS_TEST_TMPDIR/another-clone"
+    local clone=$BATS_TEST_TMPDIR/another/clone/whose/path/is/a/great/deal/longer/than/the/first
+    mkdir -p "$clone"
+    cp -r perf build baseline.csv "$clone"
+    cd "$clone"
     run -0 check --baseline baseline.csv --qemu-dir build --only multiply
     [[ $output == *"folder: it was '$BATS_FILE_TMPDIR/perf' and is '$PWD/perf'"* ]]
 }
@@ -94,10 +95,12 @@ commit() {
     "$TCGPROF" check ../perf/suite.csv --baseline ../good.csv --qemu-dir build --only multiply \
         --update
     commit tidy qemu-debug 'int a;'
+    commit rename qemu-debug 'int b;'
     commit broken qemu-debug 'int a'
     commit mended qemu-debug 'int a;'
     commit slow qemu-slow 'int a;'
     slow=$(git rev-parse HEAD)
+    commit later qemu-slow 'int b;'
 
     git bisect start HEAD "$good"
     PATH=$BUILD/bin:$PATH git bisect run sh ../bisect.sh multiply

@@ -69,6 +69,11 @@ class FlameGraph {
         return this.query !== "" && name.toLowerCase().includes(this.query);
     }
 
+    matchingShare() {
+        const cost = matchingCost(this.stacks, this.run, (name) => this.matches(name));
+        return formatShare(cost, this.root.total[this.run]);
+    }
+
     draw() {
         const boxes = document.createDocumentFragment();
         const ancestors = [];
@@ -83,9 +88,7 @@ class FlameGraph {
         this.graph.style.height = `${rows * ROW_PIXELS}px`;
         this.reset.disabled = this.focus === this.root;
 
-        const cost = matchingCost(this.stacks, this.run, (name) => this.matches(name));
-        this.found.textContent =
-            this.query && `${formatShare(cost, this.root.total[this.run])} in matching stacks`;
+        this.found.textContent = this.query && `${this.matchingShare()} in matching stacks`;
         this.details.textContent = this.isDifference
             ? "Red is dearer, blue is cheaper. Point at a frame for its counts; click to zoom."
             : "Width is host instructions. Point at a frame for its counts; click to zoom.";

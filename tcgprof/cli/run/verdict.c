@@ -5,8 +5,10 @@
 #define MAX_CODE_CAUSES 5
 #define CAUSE_PARTS 100 /* a cause is at least one part in so many of the rise */
 #define SETUP_PROGRAM "program"
+#define SETUP_PATH_LENGTHS "path-lengths"
 
-static const char *const path_keys[] = {"path-lengths", SETUP_FOLDER, SETUP_QEMU_PATH, NULL};
+/* A guest reads its own path, and a longer one can take code that must first be translated. */
+#define MOST_FROM_PATHS 1000000
 
 static gint64 cause_rise(const Cause *cause)
 {
@@ -111,11 +113,21 @@ static gboolean differs(const Measurement *old, const Measurement *new, EntryKin
     return before && after && strcmp(before, after) != 0;
 }
 
-/* Names each difference, and says whether they, and not the program, may be what moved a count. */
-static gboolean compare_setups(Outcome *outcome, const Measurement *old, const Measurement *new)
+static gboolean paths_differ(const Measurement *old, const Measurement *new)
 {
-    gboolean is_other_build = differs(old, new, ENTRY_SETUP, SETUP_PROGRAM);
-    gboolean may_be_cause = FALSE;
+    return differs(old, new, ENTRY_SETUP, SETUP_FOLDER) ||
+           differs(old, new, ENTRY_SETUP, SETUP_QEMU_PATH);
+}
+
+/* Names each difference, and returns the largest rise that they, and not the program, may cause. */
+static Count compare_setups(Outcome *outcome, const Measurement *old, const Measurement *new)
+{
+    /* Two builds are seldom in one place, and QEMU's own path costs next to nothing. */
+    gboolean paths_matter = differs(old, new, ENTRY_SETUP, SETUP_FOLDER) ||
+                            !differs(old, new, ENTRY_SETUP, SETUP_PROGRAM);
+    static const char *const path_keys[] = {SETUP_FOLDER, SETUP_QEMU_PATH, SETUP_PATH_LENGTHS,
+                                            NULL};
+    Count doubt = 0;
 
     TREE_FOREACH(node, new->entries[ENTRY_SETUP])
     {
@@ -123,14 +135,22 @@ static gboolean compare_setups(Outcome *outcome, const Measurement *old, const M
         if (strcmp(key, SETUP_PROGRAM) == 0 || !differs(old, new, ENTRY_SETUP, key)) {
             continue;
         }
-        g_ptr_array_add(outcome->differences,
-                        g_strdup_printf("the setup differs in %s: it was '%s' and is '%s'", key,
-                                        measurement_text(old, ENTRY_SETUP, key),
-                                        measurement_text(new, ENTRY_SETUP, key)));
-        /* CI clones into many folders, which must not turn its regressions into doubts. */
-        may_be_cause |= !g_strv_contains(path_keys, key) || !is_other_build;
+        if (strcmp(key, SETUP_PATH_LENGTHS) != 0) {
+            g_ptr_array_add(outcome->differences,
+                            g_strdup_printf("the setup differs in %s: it was '%s' and is '%s'", key,
+                                            measurement_text(old, ENTRY_SETUP, key),
+                                            measurement_text(new, ENTRY_SETUP, key)));
+        } else if (!paths_differ(old, new)) {
+            g_ptr_array_add(outcome->differences,
+                            g_strdup("the program's path or arguments differ in length"));
+        }
+        if (!g_strv_contains(path_keys, key)) {
+            doubt = COUNT_MAX;
+        } else if (paths_matter) {
+            doubt = MAX(doubt, MOST_FROM_PATHS);
+        }
     }
-    return may_be_cause;
+    return doubt;
 }
 
 static void compare_runs(Outcome *outcome, const Measurement *old, const Measurement *new)
@@ -166,10 +186,24 @@ static char *find_failure(const Measurement *measurement, const Limit *limit)
     return NULL;
 }
 
+/* Whether the same QEMU ran the same guest in another folder, and rose only where that shows. */
+static gboolean has_only_moved(const Measurement *old, const Measurement *new, const Limit *limit)
+{
+    Limit rest = *limit;
+
+    rest.excluded_phases |= 1u << PHASE_INIT | 1u << PHASE_TRANSLATE;
+    Count before = measurement_count(old, &rest);
+    Count after = measurement_count(new, &rest);
+    return differs(old, new, ENTRY_SETUP, SETUP_FOLDER) &&
+           !differs(old, new, ENTRY_SETUP, SETUP_PROGRAM) &&
+           !differs(old, new, ENTRY_RUN, RUN_GUEST) && !differs(old, new, ENTRY_RUN, RUN_COMMAND) &&
+           !limit_exceeded(limit, before, after - MIN(before, after));
+}
+
 static Verdict compare(Outcome *outcome, const Measurement *old, const Measurement *new,
                        const Limit *limit)
 {
-    gboolean setup_may_be_cause = compare_setups(outcome, old, new);
+    Count doubt = compare_setups(outcome, old, new);
 
     compare_runs(outcome, old, new);
     if (!(old->events & 1u << limit->event)) {
@@ -185,8 +219,14 @@ static Verdict compare(Outcome *outcome, const Measurement *old, const Measureme
     if (!limit_exceeded(limit, outcome->old, outcome->new - outcome->old)) {
         return VERDICT_OK;
     }
+    if (outcome->new - outcome->old <= MOST_FROM_PATHS && has_only_moved(old, new, limit)) {
+        g_ptr_array_add(outcome->notes,
+                        g_strdup("QEMU and the guest are unchanged, so the rise in init and "
+                                 "translate is put down to the other folder"));
+        return VERDICT_OK;
+    }
     explain(outcome, old, new, limit);
-    return setup_may_be_cause ? VERDICT_INCOMPARABLE : VERDICT_REGRESSED;
+    return outcome->new - outcome->old <= doubt ? VERDICT_INCOMPARABLE : VERDICT_REGRESSED;
 }
 
 Outcome *verdict_judge(const Measurement *old, const Measurement *new, const Limit *limit)
