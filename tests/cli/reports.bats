@@ -146,7 +146,7 @@ END
     tcgprof top --format=csv "$BY_HAND" | grep -qF "\"'=cmd|' /C calc'!A0,\"\"x\"\"\""
 }
 
-@test "a profile saved by the first release is still read" {
+@test "a profile that the tool saved in format 1 is still read" {
     gzip -dc "$SRC/tests/cli/profiles/format-1.prof.gz" >p
     read -r _ ir _ _ gi < <(tail -n 1 p)
     tcgprof stat --format=json p | jq -e "(.phases | map(.Ir) | add) == $ir and .events.Gi == $gi"
