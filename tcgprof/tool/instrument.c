@@ -2,13 +2,29 @@
 
 #include "pub_tool_options.h"
 
+#include "base/amd64/host.h"
+#include "base/amd64/vex.h"
 #include "base/registers.h"
 #include "count/pass.h"
+#include "qemu/buffer.h"
 #include "qemu/program.h"
 #include "repeat/repeat.h"
 
+/*
+ * In a TB, most conditional jumps are checks that pass. Elsewhere in QEMU, two in a row share their
+ * flags, which VEX can only use quickly within one block.
+ */
+static Bool joins(Addr address, Addr next)
+{
+    return range_holds(buffer.bounds, address) ||
+           (program.mode != QEMU_NONE && !VG_IS_PAGE_ALIGNED(next) &&
+            host_is_conditional_jump(next));
+}
+
 void instrument_configure(void)
 {
+    vex_configure(joins);
+
     /* Both would put instructions in a block that may not run. */
     VG_(clo_vex_control).guest_chase = False;
     VG_(clo_vex_control).iropt_unroll_thresh = 0;
@@ -42,7 +58,7 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *block, const VexGuestLayout *
 
     count_trim(block, &origin);
 
-    Bool can_fault = registers_drop_needless_writes(block, trust_in(&origin));
+    Bool can_fault = registers_drop_needless_writes(block, trust_in(&origin), origin.span.bounds);
 
     block = count_instrument(block, &origin, closure->nraddr, can_fault);
     return repeat_instrument(block, origin.address,

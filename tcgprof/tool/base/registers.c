@@ -1,6 +1,6 @@
 #include "base/registers.h"
 
-#include "base/amd64/host.h"
+#include "base/amd64/flags.h"
 
 typedef enum {
     HARMLESS,
@@ -108,7 +108,44 @@ static Bool sees_every_register(const IRStmt *statement)
            (statement->tag == Ist_WrTmp && statement->Ist.WrTmp.data->tag == Iex_GetI);
 }
 
-Bool registers_drop_needless_writes(IRSB *block, Trust trust)
+static Addr instruction_of(const IRSB *block, Int index)
+{
+    while (index > 0 && block->stmts[index]->tag != Ist_IMark) {
+        index--;
+    }
+    return block->stmts[index]->tag == Ist_IMark ? block->stmts[index]->Ist.IMark.addr : 0;
+}
+
+static Bool flags_dead_at_end(const IRSB *block, Trust trust, Range bounds)
+{
+    if (block->jumpkind == Ijk_Call || block->jumpkind == Ijk_Ret) {
+        return trust != TRUST_NOTHING;
+    }
+    return block->jumpkind == Ijk_Boring && block->next->tag == Iex_Const &&
+           flags_dead_at(block->next->Iex.Const.con->Ico.U64, bounds);
+}
+
+/* The program may go on elsewhere from this statement, and see what has been written so far. */
+static void expose(Overwritten *overwritten, const IRSB *block, Int index, Range bounds)
+{
+    const IRStmt *statement = block->stmts[index];
+    Bool is_exit = statement->tag == Ist_Exit;
+    Overwritten later = *overwritten;
+
+    *overwritten = (Overwritten){{0}};
+    /* An exit sets the instruction pointer itself. */
+    if (is_exit && mark(&later, HOST_IP, sizeof(Addr), False)) {
+        mark(overwritten, HOST_IP, sizeof(Addr), True);
+    }
+    if ((is_exit || !sees_every_register(statement)) &&
+        mark(&later, HOST_FLAGS, HOST_FLAGS_BYTES, False) &&
+        flags_dead_at(is_exit ? statement->Ist.Exit.dst->Ico.U64 : instruction_of(block, index),
+                      bounds)) {
+        mark(overwritten, HOST_FLAGS, HOST_FLAGS_BYTES, True);
+    }
+}
+
+Bool registers_drop_needless_writes(IRSB *block, Trust trust, Range bounds)
 {
     SizeT statements = block->stmts_used;
     UChar *risks = VG_(calloc)("tcgprof.registers", 2 * statements + block->tyenv->types_used, 1);
@@ -122,7 +159,9 @@ Bool registers_drop_needless_writes(IRSB *block, Trust trust)
         can_fault |= risks[i] == MAY_FAULT;
     }
     pin_results(block, risks, pinned);
+    bounds = trust == TRUST_NOTHING ? (Range){0, 0} : bounds;
     mark(&overwritten, HOST_IP, sizeof(Addr), True);
+    mark(&overwritten, HOST_FLAGS, HOST_FLAGS_BYTES, flags_dead_at_end(block, trust, bounds));
     for (Int i = block->stmts_used - 1; i >= 0; i--) {
         const IRStmt *statement = block->stmts[i];
 
@@ -133,12 +172,7 @@ Bool registers_drop_needless_writes(IRSB *block, Trust trust)
                 block->stmts[i] = IRStmt_NoOp();
             }
         } else if (risks[i] == MAY_FAULT || sees_every_register(statement)) {
-            /* An exit sets the instruction pointer itself. */
-            Bool sets_ip =
-                statement->tag == Ist_Exit && mark(&overwritten, HOST_IP, sizeof(Addr), False);
-
-            overwritten = (Overwritten){{0}};
-            mark(&overwritten, HOST_IP, sizeof(Addr), sets_ip);
+            expose(&overwritten, block, i, bounds);
         } else if (risks[i] == SAFE_ACCESS) {
             mark(&overwritten, HOST_SP, sizeof(Addr), False);
         } else if (statement->tag == Ist_WrTmp && statement->Ist.WrTmp.data->tag == Iex_Get) {

@@ -8,6 +8,7 @@
 #ifndef TCGPROF_BASE_REGISTERS_H
 #define TCGPROF_BASE_REGISTERS_H
 
+#include "base/image.h"
 #include "base/ir.h"
 
 /* Which accesses are known not to raise a fault that the program resumes from. */
@@ -18,7 +19,10 @@ typedef enum {
     TRUST_ALL,  /* QEMU in system mode, which checks guest addresses in software */
 } Trust;
 
-/* Returns whether anything in the block can fault. */
-Bool registers_drop_needless_writes(IRSB *block, Trust trust);
+/*
+ * Returns whether anything in the block can fault. With any trust, the code within `bounds` is read
+ * to learn where the flags are no longer needed.
+ */
+Bool registers_drop_needless_writes(IRSB *block, Trust trust, Range bounds);
 
 #endif

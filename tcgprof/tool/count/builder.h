@@ -22,7 +22,8 @@ typedef struct {
     Place *place;
     Bool can_fault;
 
-    IRExpr *sp; /* the stack pointer, if the block has set it */
+    Bool is_joined; /* the block has gone on past a conditional jump */
+    IRExpr *sp;     /* the stack pointer, if the block has set it */
 
     UInt slot_count;
     Site *sites;

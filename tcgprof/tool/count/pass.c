@@ -1,5 +1,6 @@
 #include "count/pass.h"
 
+#include "base/amd64/flags.h"
 #include "base/notes.h"
 #include "base/options.h"
 #include "count/branch.h"
@@ -85,6 +86,19 @@ static void note_undecodable(Addr address)
         VG_IS_PAGE_ALIGNED(address + 1) ? 0 : bytes[1]);
 }
 
+/*
+ * Having gone on past one conditional jump, VEX may know which way the next goes, and drop its
+ * exit. It is still a branch. `next` is where the block goes, if it ends here.
+ */
+static void count_decided_branch(Builder *builder, const IRExpr *next)
+{
+    Bool taken = next && next->Iex.Const.con->Ico.U64 != builder->address + builder->length;
+
+    branch_conditional(
+        builder, IRStmt_Exit(IRExpr_Const(IRConst_U1(taken)), Ijk_Boring, IRConst_U64(0), HOST_IP),
+        False);
+}
+
 static void begin_instruction(Builder *builder, const IRSB *in, Int index)
 {
     Int boundary = next_boundary(in, index);
@@ -109,6 +123,12 @@ static void begin_instruction(Builder *builder, const IRSB *in, Int index)
     }
     if (is_last || in->stmts[boundary]->tag == Ist_Exit) {
         builder_count_run(builder);
+    }
+    if (builder->length && host_is_conditional_jump(builder->address)) {
+        if (builder->is_joined && !exit_follows(in, index)) {
+            count_decided_branch(builder, is_last ? in->next : NULL);
+        }
+        builder->is_joined = True;
     }
 }
 
@@ -173,7 +193,7 @@ static void copy_instructions(Builder *builder, const IRSB *in, Int first)
         if (ends_run(statement)) {
             before_exit(builder, in, i);
         }
-        if (statement->tag != Ist_NoOp) {
+        if (statement->tag != Ist_NoOp && !flags_inline(builder->out, statement)) {
             addStmtToIRSB(builder->out, statement);
         }
         if (statement->tag == Ist_IMark) {

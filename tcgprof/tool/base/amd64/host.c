@@ -216,6 +216,13 @@ IRExpr *host_jump_current_target(IRSB *out, Addr instruction)
                      (Long)instruction + HOST_JUMP_BYTES);
 }
 
+Bool host_is_conditional_jump(Addr instruction)
+{
+    const UChar *bytes = (const UChar *)instruction;
+
+    return bytes[0] >> 4 == 7 || (bytes[0] == 0x0f && bytes[1] >> 4 == 8);
+}
+
 Bool host_is_register_jump(Addr instruction, UInt length)
 {
     const UChar *bytes = (const UChar *)instruction + (length == 3);

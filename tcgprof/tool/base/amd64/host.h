@@ -112,6 +112,7 @@ Bool host_jump_is_patchable(Addr instruction, UInt length);
 IRExpr *host_jump_unchanged(IRSB *out, Addr instruction);
 IRExpr *host_jump_current_target(IRSB *out, Addr instruction);
 
+Bool host_is_conditional_jump(Addr instruction);
 Bool host_is_register_jump(Addr instruction, UInt length);
 Bool host_is_padding(Addr instruction, UInt length);
 
