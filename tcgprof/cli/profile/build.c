@@ -30,6 +30,12 @@ static gpointer allocate(Profile *profile, gsize bytes)
     return slab + store->slab_used_bytes - bytes;
 }
 
+/* The key goes in a slab too, next to its item, where one cache miss finds both. */
+static void remember(Profile *profile, GHashTable *table, const Triple *key, gpointer item)
+{
+    g_hash_table_insert(table, memcpy(allocate(profile, sizeof(*key)), key, sizeof(*key)), item);
+}
+
 static void piece_clear(gpointer data)
 {
     Piece *piece = data;
@@ -61,9 +67,9 @@ Profile *profile_new(const char *path)
     ProfileStore *store = g_new0(ProfileStore, 1);
 
     store->strings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    store->functions = triple_table_new();
-    store->pieces = triple_table_new();
-    store->calls = triple_table_new();
+    store->functions = triple_table_new_borrowing();
+    store->pieces = triple_table_new_borrowing();
+    store->calls = triple_table_new_borrowing();
     store->slabs = g_ptr_array_new_with_free_func(g_free);
     profile->store = store;
 
@@ -163,7 +169,7 @@ Function *profile_function(Profile *profile, const char *object, const char *fil
             .callees = g_ptr_array_new(),
         };
         g_ptr_array_add(profile->functions, function);
-        triple_table_insert(profile->store->functions, key, function);
+        remember(profile, profile->store->functions, key, function);
     }
     return function;
 }
@@ -181,7 +187,7 @@ Piece *profile_piece(Profile *profile, Function *function, const char *file)
         piece->called = profile_new_costs(profile, NULL);
         piece->sites = g_array_new(FALSE, FALSE, sizeof(Site));
         g_ptr_array_add(function->pieces, piece);
-        triple_table_insert(profile->store->pieces, key, piece);
+        remember(profile, profile->store->pieces, key, piece);
     }
     return piece;
 }
@@ -198,7 +204,7 @@ Call *profile_call(Profile *profile, Function *caller, Function *callee)
         call->inclusive = profile_new_costs(profile, NULL);
         g_ptr_array_add(caller->callees, call);
         g_ptr_array_add(callee->callers, call);
-        triple_table_insert(profile->store->calls, key, call);
+        remember(profile, profile->store->calls, key, call);
     }
     return call;
 }

@@ -25,7 +25,7 @@ static Name *take_name(Reader *reader, NameSpace space)
         if (reader_has_more(reader)) {
             Name *name = g_new0(Name, 1);
             name->text = take_text(reader);
-            g_hash_table_insert(reader->names[space], g_memdup2(&id, sizeof(id)), name);
+            g_hash_table_insert(reader->names[space], GSIZE_TO_POINTER(id), name);
             return name;
         }
         Name *name = reader_name(reader, space, id);

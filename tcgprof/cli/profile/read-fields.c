@@ -116,7 +116,7 @@ const char *take_text(Reader *reader)
 Name *reader_name(Reader *reader, NameSpace space, guint64 id)
 {
     static const char *const kinds[SPACE_COUNT] = {"object", "file", "function"};
-    Name *name = g_hash_table_lookup(reader->names[space], &id);
+    Name *name = g_hash_table_lookup(reader->names[space], GSIZE_TO_POINTER(id));
 
     if (!name) {
         reader_fail(reader, "%s (%" G_GUINT64_FORMAT ") is used before it is defined", kinds[space],

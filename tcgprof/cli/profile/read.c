@@ -283,7 +283,7 @@ Profile *profile_read_stream(FILE *stream, const char *name, ReadFlags flags, GE
     };
 
     for (guint i = 0; i < SPACE_COUNT; i++) {
-        reader.names[i] = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free);
+        reader.names[i] = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     }
     read_lines(&reader, stream);
     check_end(&reader);

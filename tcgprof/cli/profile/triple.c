@@ -29,6 +29,11 @@ GHashTable *triple_table_new_owning(void)
     return g_hash_table_new_full(triple_hash, triple_equal, g_free, g_free);
 }
 
+GHashTable *triple_table_new_borrowing(void)
+{
+    return g_hash_table_new(triple_hash, triple_equal);
+}
+
 void triple_table_insert(GHashTable *table, const Triple *key, gpointer value)
 {
     g_hash_table_insert(table, g_memdup2(key, sizeof(*key)), value);

@@ -15,4 +15,7 @@ GHashTable *triple_table_new(void);
 GHashTable *triple_table_new_owning(void); /* this one frees its values, with g_free() */
 void triple_table_insert(GHashTable *table, const Triple *key, gpointer value);
 
+/* This one neither copies nor frees its keys: fill it with g_hash_table_insert(). */
+GHashTable *triple_table_new_borrowing(void);
+
 #endif
