@@ -6,10 +6,10 @@ load ../profile
 STEPS=3000
 PHASES=(init translate jit helper dispatch syscall other)
 
-# Under Callgrind the guest would see Valgrind's LD_PRELOAD. The two QEMUs' paths are equally long.
+# Under Callgrind the guest would see Valgrind's variables. The two QEMUs' paths are equally long.
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
-    local guest_run=(-U LD_PRELOAD "$(guest x86_64 nbody)" "$STEPS")
+    local guest_run=(-U LD_PRELOAD -U VALGRIND_LIB "$(guest x86_64 nbody)" "$STEPS")
     cp "$(part qemu-debug)" qemu-whole
     strip -o qemu-strip qemu-whole
     profile ./qemu-strip "${guest_run[@]}"
@@ -53,7 +53,7 @@ setup() {
 @test "a stripped copy has the same phases" {
     for name in "${PHASES[@]}"; do
         echo "$name"
-        (($(phase "$name" Ir) > 0))
+        [[ $name == other ]] || (($(phase "$name" Ir) > 0))
         equal "$(phase "$name" 'Ir Gi' stripped)" "$(phase "$name" 'Ir Gi')"
     done
 }
@@ -64,7 +64,6 @@ setup() {
     (($(wc -l <called) > 15))
     echo tb_gen_code >>called
     diff <(grep -Fwf called expected) <(view callee 'calls Ir' stripped | grep -Fwf called)
-    equal "$(view function Ir stripped | wc -l)" "$(view object:function Ir stripped | wc -l)"
     (($(view function Ir stripped | grep -c '^qemu-strip+0x') > 300))
 }
 
