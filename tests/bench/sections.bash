@@ -15,6 +15,17 @@ declare -A sizes=(
     ['x86_64 run-once']=1500 ['aarch64 run-once']=1800
 )
 
+# What --quick runs. The default section is whole, and the others are cut down.
+quick_runs=(
+    '--sections=default --rounds=1'
+    '--sections=branch --rounds=1 --targets=x86_64'
+    '--sections=static --rounds=1 --guests=nbody,sort,search'
+    '--sections=empty --rounds=5'
+    '--sections=system --rounds=1 --tools=callgrind'
+    '--sections=length --targets=x86_64 --guests=sort,nbody'
+    '--sections=code,reader --rounds=1 --targets=x86_64'
+)
+
 scaled() {
     awk -v size="$1" -v scale="$scale" 'BEGIN { size *= scale; printf "%d\n", size < 1 ? 1 : size }'
 }
@@ -65,10 +76,25 @@ section_branch() {
     race_guests --branch-sim=yes
 }
 
+cache_options=(--cache-sim=yes "--I1=32768,8,64" "--D1=32768,8,64" "--LL=8388608,16,64")
+
 section_cache() {
     begin "With --cache-sim=yes"
     rivals callgrind
-    race_guests --cache-sim=yes --I1=32768,8,64 --D1=32768,8,64 --LL=8388608,16,64
+    race_guests "${cache_options[@]}"
+}
+
+section_static() {
+    local name
+    begin "With --cache-sim=yes, on static programs without QEMU"
+    rivals callgrind
+    for name in "${guests[@]}"; do
+        if [[ $name != run-once ]]; then
+            prepare x86_64 "$name" "$(scaled "${sizes[x86_64 $name]}")"
+            race "$name" "${cache_options[@]}" "${command[@]:1}"
+        fi
+    done
+    report "${ratios[@]}"
 }
 
 section_empty() {
