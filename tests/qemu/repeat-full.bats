@@ -5,7 +5,7 @@ load repeat
 
 SOURCES=(clock old-clocks cpu-time rdtsc getrandom urandom auxv pid cpus memory child raise
     long-sleep)
-INSIDE=(spin timed priority requeue pipe signals cancel leave)
+INSIDE=(spin lock timed priority requeue pipe signals cancel leave)
 OUTSIDE=(flood shared child interrupted timer trickle)
 
 late_bytes() {
@@ -83,6 +83,11 @@ late_bytes() {
         repeats "$FULL" "$program" robust "${INSIDE[@]}"
         equal "$(<stdout)" "robust ${INSIDE[*]}"
     done
+}
+
+@test "a guest thread gets a spin lock that another frees and takes again within one TB" {
+    profile "$FULL" "$(part qemu-debug)" "$(guest x86_64 repeat/inside)" tight-lock
+    equal "$(<stdout) $(noise)" "tight-lock none"
 }
 
 @test "a guest finishes that waits for a pipe that is fed late" {

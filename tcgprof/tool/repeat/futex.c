@@ -6,6 +6,7 @@
 
 #include "repeat/calls.h"
 #include "repeat/ids.h"
+#include "repeat/queue.h"
 #include "repeat/scheduler.h"
 
 #define ANY_BITS (~0U)
@@ -88,7 +89,7 @@ void futex_after_syscall(const Syscall *call)
 
 void futex_wake_one(Addr futex)
 {
-    if (scheduler_wake(futex, ANY_BITS, 1, 0) == 0 && in_shared_memory(futex)) {
+    if (queue_wake(futex, ANY_BITS, 1, 0) == 0 && in_shared_memory(futex)) {
         core_syscall(__NR_futex, futex, VKI_FUTEX_WAKE, 1, 0, 0, 0);
     }
 }
@@ -152,7 +153,7 @@ static Long unlock(ThreadId tid, UInt *word)
         return -VKI_EPERM;
     }
     __atomic_store_n(word, 0, __ATOMIC_SEQ_CST);
-    scheduler_wake((Addr)word, ANY_BITS, EVERYONE, 0);
+    queue_wake((Addr)word, ANY_BITS, EVERYONE, 0);
     return 0;
 }
 
@@ -178,7 +179,7 @@ static Bool operate(Int *word, UInt code)
 /* The kernel wakes one waiter when it is asked for none. */
 static UInt wake(Addr futex, UInt bits, UWord count)
 {
-    return scheduler_wake(futex, bits, MAX((Int)count, 1), 0);
+    return queue_wake(futex, bits, MAX((Int)count, 1), 0);
 }
 
 static Long requeue(const Syscall *call, Addr to)
@@ -187,9 +188,9 @@ static Long requeue(const Syscall *call, Addr to)
         return -VKI_EINVAL;
     }
 
-    UInt woken = scheduler_wake(call->args[0], ANY_BITS, call->args[2], 0);
+    UInt woken = queue_wake(call->args[0], ANY_BITS, call->args[2], 0);
 
-    return woken + scheduler_wake(call->args[0], ANY_BITS, call->args[3], to);
+    return woken + queue_wake(call->args[0], ANY_BITS, call->args[3], to);
 }
 
 static Long emulate(const Syscall *call, UInt operation, ULong deadline)

@@ -16,10 +16,20 @@ static HostInput input_of(const IRStmt *statement)
                                        : HOST_READS_NOTHING;
 }
 
-static Bool reads_input(const IRSB *block)
+static Bool reads_input(const IRStmt *statement)
+{
+    return input_of(statement) != HOST_READS_NOTHING;
+}
+
+static Bool is_atomic(const IRStmt *statement)
+{
+    return statement->tag == Ist_CAS || statement->tag == Ist_LLSC;
+}
+
+static Bool has_statement(const IRSB *block, Bool (*matches)(const IRStmt *statement))
 {
     for (Int i = 0; i < block->stmts_used; i++) {
-        if (input_of(block->stmts[i]) != HOST_READS_NOTHING) {
+        if (matches(block->stmts[i])) {
             return True;
         }
     }
@@ -28,17 +38,13 @@ static Bool reads_input(const IRSB *block)
 
 /* The core comes back to the block after a yield, and so yields again, until its next safe point.
  */
-static void add_quantum_check(IRSB *out, Addr address, Bool full)
+static void add_check(IRSB *out, Addr address, const ULong *progress, const ULong *end)
 {
-    const ULong *progress = full ? &count_progress : &scheduler_tb_steps;
-    IRExpr *end = ir_load(out, Ity_I64, ir_pointer(&scheduler_quantum_end));
-    IRExpr *over = ir_binop(out, Iop_CmpLE64U, end, ir_load(out, Ity_I64, ir_pointer(progress)));
+    IRExpr *over = ir_binop(out, Iop_CmpLE64U, ir_load(out, Ity_I64, ir_pointer(end)),
+                            ir_load(out, Ity_I64, ir_pointer(progress)));
 
     ir_store(out, ir_pointer(&scheduler_quantum_over), 0, ir_unop(out, Iop_1Uto8, over));
     ir_exit(out, over, Ijk_Yield, address);
-    if (!full) {
-        ir_add_to(out, ir_pointer(progress), 0, ir_word(SCHEDULER_STEPS_PER_TB));
-    }
 }
 
 static void replace_input(IRSB *out, const IRStmt *statement)
@@ -65,20 +71,26 @@ IRSB *repeat_instrument(IRSB *block, Addr address, Bool starts_tb)
 {
     Bool full = options.deterministic == DETERMINISTIC_FULL;
     Bool may_switch = scheduler_in_use() && (starts_tb || program.mode == QEMU_NONE);
+    Bool may_switch_late = full && !may_switch && has_statement(block, is_atomic);
 
-    if (!may_switch && !reads_input(block)) {
+    if (!may_switch && !may_switch_late && !has_statement(block, reads_input)) {
         return block;
     }
 
     IRSB *out = deepCopyIRSBExceptStmts(block);
 
-    if (may_switch) {
-        add_quantum_check(out, address, full);
+    if (may_switch_late) {
+        add_check(out, address, &count_progress, &scheduler_atomic_end);
+    } else if (may_switch && full) {
+        add_check(out, address, &count_progress, &scheduler_quantum_end);
+    } else if (may_switch) {
+        add_check(out, address, &scheduler_tb_steps, &scheduler_quantum_end);
+        ir_add_to(out, ir_pointer(&scheduler_tb_steps), 0, ir_word(SCHEDULER_STEPS_PER_TB));
     }
     for (Int i = 0; i < block->stmts_used; i++) {
         IRStmt *statement = block->stmts[i];
 
-        if (full && input_of(statement) != HOST_READS_NOTHING) {
+        if (full && reads_input(statement)) {
             replace_input(out, statement);
         } else {
             note_input(out, input_of(statement), address);

@@ -4,8 +4,8 @@
 
 #include "count/progress.h"
 #include "qemu/program.h"
-#include "repeat/ids.h"
 #include "repeat/noise.h"
+#include "repeat/queue.h"
 
 #define GUEST_QUANTUM 100000
 #define HOST_QUANTUM 500000
@@ -13,34 +13,20 @@
 /* A thread that passes this many safe points without progress is spinning in QEMU's own code. */
 #define MOST_IDLE_SAFE_POINTS 64
 
+#define MANY_YIELDS 64
+
 /* How often a thread without the turn looks for signals, and at a holder that is in the kernel. */
 #define TICK_NS (50 * NS_PER_MS)
 #define HURRIED_TICK_NS (2 * NS_PER_MS)
 #define IDLE_TICK_NS (5 * NS_PER_MS)
 #define PATIENT_TICKS 20
 
-typedef enum {
-    ABSENT,
-    READY, /* the holder too */
-    WAITING,
-    OUTSIDE /* in the kernel, without the turn */
-} State;
-
-typedef struct {
-    ThreadId tid;
-    State state;
-    Wait *wait; /* until the thread itself has seen the wait end */
-    UInt word;
-    ULong turns_at_leaving;
-    ULong signal_coming; /* the one that it was woken to take, as a set */
-} Thread;
-
 ULong scheduler_tb_steps;
 ULong scheduler_quantum_end;
 Bool scheduler_quantum_over;
+ULong scheduler_atomic_end;
 
 static Thread *threads; /* by ThreadId */
-static XArray *queue;   /* all but the absent, in the order they last changed state */
 static Thread *holder;
 static Thread *idler; /* watches the outside while nobody has the turn */
 static ULong turns;
@@ -56,116 +42,36 @@ static ULong progress(void)
     return count_progress + scheduler_tb_steps;
 }
 
-/* NULL past the end. */
-static Thread *queued(Word index)
-{
-    return index < array_size(queue) ? list_at(queue, index) : NULL;
-}
-
-static void set_state(Thread *thread, State state)
-{
-    for (Word i = 0; thread->state != ABSENT && i < array_size(queue); i++) {
-        if (list_at(queue, i) == thread) {
-            VG_(removeIndexXA)(queue, i);
-            break;
-        }
-    }
-    thread->state = state;
-    thread->signal_coming = 0;
-    if (state != ABSENT) {
-        list_add(&queue, thread);
-    }
-}
-
-static Thread *first_in_state(State state)
-{
-    Thread *thread;
-
-    for (Word place = 0; (thread = queued(place)); place++) {
-        if (thread->state == state) {
-            return thread;
-        }
-    }
-    return NULL;
-}
-
 Bool scheduler_alone(void)
 {
-    return array_size(queue) <= 1;
+    return queue_length() <= 1;
 }
 
 static void start_quantum(void)
 {
     ULong quantum = program.mode == QEMU_NONE ? HOST_QUANTUM : GUEST_QUANTUM;
 
+    /* A fixed length could fall in step with a loop, and always stop it with a spin lock held. */
+    quantum = quantum / 2 + hash_word(HASH_START, progress()) % quantum;
     scheduler_quantum_end = scheduler_alone() ? NEVER : progress() + quantum;
+    scheduler_atomic_end =
+        holder && holder->yields_since_wait >= MANY_YIELDS ? scheduler_quantum_end : NEVER;
     scheduler_quantum_over = False;
     idle_safe_points = 0;
-}
-
-static Thread *first_to_expire(void)
-{
-    Thread *first = NULL;
-    Thread *thread;
-
-    for (Word place = 0; (thread = queued(place)); place++) {
-        if (thread->state == WAITING &&
-            thread->wait->deadline < (first ? first->wait->deadline : NEVER)) {
-            first = thread;
-        }
-    }
-    return first;
-}
-
-static void end_finished_waits(void)
-{
-    Thread *thread;
-
-    while ((thread = first_to_expire()) && thread->wait->deadline <= clock_now()) {
-        set_state(thread, READY);
-    }
-    for (Word i = 0; i < array_size(queue); i++) {
-        thread = list_at(queue, i);
-        if (thread->state == WAITING && wait_descriptors_ready(thread->wait)) {
-            set_state(thread, READY);
-            i--;
-        }
-    }
-}
-
-static Bool has_children(void)
-{
-    const UWord any_child = 0x40000000 | 0x01000000 | 4 | 1; /* __WALL WNOWAIT WEXITED WNOHANG */
-    vki_siginfo_t info;
-
-    return core_syscall(__NR_waitid, 0, 0, (UWord)&info, any_child, 0, 0) == 0;
-}
-
-/* Whether something may be on its way that the program should have the time to get. */
-static Bool needs_real_time(void)
-{
-    Thread *thread;
-
-    for (Word place = 0; (thread = queued(place)); place++) {
-        if (thread->state == OUTSIDE || wait_depends_on_outside(thread->wait)) {
-            return True;
-        }
-    }
-    return !clock_is_virtual() || clock_has_timers() || ids_is_descendant() || has_children();
 }
 
 /* Gives the turn, which nobody has, to whoever should have it now, if anyone. */
 static void pass_turn(void)
 {
-    end_finished_waits();
+    queue_end_finished_waits();
 
-    Thread *sleeper = first_in_state(READY) ? NULL : first_to_expire();
+    Thread *sleeper = queue_first(READY) ? NULL : queue_first_to_expire();
 
-    if (sleeper && (!needs_real_time() || sleeper->wait->real_deadline <= clock_real_now())) {
+    if (sleeper && (!queue_needs_real_time() || sleeper->wait->real_deadline <= clock_real_now())) {
         clock_jump_to(sleeper->wait->deadline);
-        end_finished_waits();
+        queue_end_finished_waits();
     }
-    holder = first_in_state(READY);
+    holder = queue_next_holder();
     call_in_kernel = 0;
     if (holder) {
         turns++;
@@ -178,21 +84,21 @@ static void pass_turn(void)
 static void abandon_turn(State state)
 {
     holder->turns_at_leaving = turns;
-    set_state(holder, state);
+    queue_set_state(holder, state);
     pass_turn();
-    if (!holder && first_in_state(WAITING)) {
-        core_wake(&first_in_state(WAITING)->word);
+    if (!holder && queue_first(WAITING)) {
+        core_wake(&queue_first(WAITING)->word);
     }
 }
 
 static void watch_outside(Thread *self)
 {
     XArray *fds = array_new("tcgprof.scheduler", sizeof(struct vki_pollfd));
-    Thread *thread = first_to_expire();
+    Thread *thread = queue_first_to_expire();
     ULong now = clock_real_now();
     ULong timeout = MIN(MAX(thread ? thread->wait->real_deadline : NEVER, now) - now, IDLE_TICK_NS);
 
-    for (Word place = 0; (thread = queued(place)); place++) {
+    for (Word place = 0; (thread = queue_at(place)); place++) {
         for (UInt i = 0; thread->state == WAITING && i < thread->wait->fd_count; i++) {
             VG_(addToXA)(fds, &thread->wait->fds[i]);
         }
@@ -228,18 +134,6 @@ static void watch_holder(Thread *self, UInt *ticks)
     }
 }
 
-/* The pending signals that no other thread has been woken to take. */
-static ULong unclaimed_signals(void)
-{
-    ULong pending = core_pending_signals();
-    Thread *thread;
-
-    for (Word place = 0; (thread = queued(place)); place++) {
-        pending &= ~thread->signal_coming;
-    }
-    return pending;
-}
-
 static void await_turn(Thread *self)
 {
     UInt ticks = 0;
@@ -253,8 +147,8 @@ static void await_turn(Thread *self)
         } else {
             watch_outside(self);
         }
-        if (self->state == WAITING && wait_ending_signal(self->wait, unclaimed_signals())) {
-            set_state(self, READY);
+        if (self->state == WAITING && wait_ending_signal(self->wait, queue_unclaimed_signals())) {
+            queue_set_state(self, READY);
         }
         if (!holder) {
             pass_turn();
@@ -266,8 +160,10 @@ void scheduler_yield(ThreadId tid)
 {
     Thread *self = &threads[tid];
 
-    end_finished_waits();
-    set_state(self, READY);
+    queue_end_finished_waits();
+    queue_set_state(self, READY);
+    self->yielded = True;
+    self->yields_since_wait += self->yields_since_wait < MANY_YIELDS;
     holder = NULL;
     await_turn(self);
 }
@@ -281,34 +177,15 @@ WaitEnd scheduler_wait(ThreadId tid, Wait *wait)
         return end == WAIT_INTERRUPTED ? WAIT_NOT_BEGUN : end;
     }
     self->wait = wait;
+    self->yields_since_wait = 0;
     while (end == WAIT_GOES_ON) {
-        set_state(self, WAITING);
+        queue_set_state(self, WAITING);
         holder = NULL;
         await_turn(self);
         end = self->state == ABSENT ? WAIT_INTERRUPTED : wait_check(wait);
     }
     self->wait = NULL;
     return end;
-}
-
-UInt scheduler_wake(Addr futex, UInt bits, UInt limit, Addr to)
-{
-    UInt count = 0;
-
-    for (Word i = 0, left = array_size(queue); left > 0 && count < limit; left--) {
-        Thread *thread = list_at(queue, i);
-        Wait *wait = thread->wait;
-
-        if (!wait || wait->woken || wait->futex != futex || !(wait->futex_bits & bits)) {
-            i++;
-            continue;
-        }
-        count++;
-        wait->futex = to;
-        wait->woken = !to;
-        set_state(thread, to ? thread->state : READY);
-    }
-    return count;
 }
 
 void scheduler_signal(ThreadId target, Int number)
@@ -320,10 +197,10 @@ void scheduler_signal(ThreadId target, Int number)
         !(core_blocked_signals(holder->tid) & SIGNAL_BIT(number))) {
         return;
     }
-    for (Word place = 0; (thread = queued(place)); place++) {
+    for (Word place = 0; (thread = queue_at(place)); place++) {
         if ((target == VG_INVALID_THREADID || target == thread->tid) && thread->state == WAITING &&
             wait_ending_signal(thread->wait, SIGNAL_BIT(number))) {
-            set_state(thread, READY);
+            queue_set_state(thread, READY);
             thread->signal_coming = SIGNAL_BIT(number);
             return;
         }
@@ -355,7 +232,7 @@ void scheduler_safe_point(ThreadId tid)
         if (turns != self->turns_at_leaving) {
             noise_add(NOISE_OUTSIDE);
         }
-        set_state(self, READY);
+        queue_set_state(self, READY);
     }
     if (holder != self) {
         await_turn(self);
@@ -373,7 +250,7 @@ void scheduler_safe_point(ThreadId tid)
 void scheduler_add(ThreadId tid)
 {
     threads[tid] = (Thread){.tid = tid};
-    set_state(&threads[tid], READY);
+    queue_set_state(&threads[tid], READY);
     start_quantum();
 }
 
@@ -382,18 +259,18 @@ void scheduler_remove(ThreadId tid)
     if (holder == &threads[tid]) {
         abandon_turn(ABSENT);
     } else {
-        set_state(&threads[tid], ABSENT);
+        queue_set_state(&threads[tid], ABSENT);
     }
 }
 
 void scheduler_threads_ending(void)
 {
-    for (Word i = array_size(queue) - 1; i >= 0; i--) {
-        Thread *thread = list_at(queue, i);
+    for (Word i = queue_length() - 1; i >= 0; i--) {
+        Thread *thread = queue_at(i);
 
         if (core_thread_exiting(thread->tid)) {
             holder = holder == thread ? NULL : holder;
-            set_state(thread, ABSENT);
+            queue_set_state(thread, ABSENT);
             core_wake(&thread->word);
         }
     }
@@ -402,8 +279,8 @@ void scheduler_threads_ending(void)
 
 void scheduler_forked_child(ThreadId tid)
 {
-    while (array_size(queue) > 0) {
-        set_state(list_at(queue, 0), ABSENT);
+    while (queue_length() > 0) {
+        queue_set_state(queue_at(0), ABSENT);
     }
     scheduler_add(tid);
     holder = &threads[tid];

@@ -21,6 +21,12 @@ extern ULong scheduler_tb_steps;
 extern ULong scheduler_quantum_end;
 extern Bool scheduler_quantum_over;
 
+/*
+ * The same end for QEMU's atomic operations, or NEVER. A thread that has long not waited can lose
+ * its turn there too, as it may be freeing a spin lock and taking it again within one TB.
+ */
+extern ULong scheduler_atomic_end;
+
 void scheduler_start(void);
 Bool scheduler_in_use(void);
 void scheduler_add(ThreadId tid);
@@ -35,9 +41,6 @@ Bool scheduler_alone(void);
 void scheduler_safe_point(ThreadId tid);
 void scheduler_yield(ThreadId tid);
 WaitEnd scheduler_wait(ThreadId tid, Wait *wait);
-
-/* Wakes waiters, longest first, or with `to` moves them to that futex. Returns how many. */
-UInt scheduler_wake(Addr futex, UInt bits, UInt limit, Addr to);
 
 /* The holder is sending a signal to a thread, or with VG_INVALID_THREADID to the process. */
 void scheduler_signal(ThreadId target, Int number);

@@ -37,6 +37,59 @@ static void spin(void)
     join(thread);
 }
 
+static atomic_int spin_lock;
+
+static void take_spin_lock(void)
+{
+    while (atomic_exchange(&spin_lock, 1)) {
+    }
+}
+
+static void *take_lock_once(void *unused)
+{
+    take_spin_lock();
+    flag = 1;
+    spin_lock = 0;
+    return unused;
+}
+
+static __attribute__((noinline)) void take_spin_lock_by_call(void)
+{
+    take_spin_lock();
+}
+
+/* The lock is free only for a moment in each pass. */
+static inline __attribute__((always_inline)) void hog_lock(void (*take)(void), int length)
+{
+    flag = 0;
+    take();
+
+    pthread_t thread = start(take_lock_once);
+
+    while (!flag) {
+        atomic_store_explicit(&spin_lock, 0, memory_order_release);
+        take();
+        for (volatile int i = 0; i < length; i++) {
+        }
+    }
+    spin_lock = 0;
+    join(thread);
+}
+
+/* Switches must not always fall at the same place in the loop. */
+static void busy_lock(void)
+{
+    for (int length = 1; length <= 4; length++) {
+        hog_lock(take_spin_lock_by_call, length);
+    }
+}
+
+/* No jump lies within that moment. Without QEMU, Valgrind itself never switches there. */
+static void tight_lock(void)
+{
+    hog_lock(take_spin_lock, 1);
+}
+
 static void timed_waits(void)
 {
     int64_t begun = now(CLOCK_MONOTONIC);
@@ -259,9 +312,17 @@ static void leave_threads(void)
 int main(int argc, char **argv)
 {
     static const Case cases[] = {
-        {"spin", spin},       {"timed", timed_waits}, {"priority", inherited_priority},
-        {"robust", robust},   {"requeue", requeue},   {"pipe", pipe_between},
-        {"signals", signals}, {"cancel", cancel},     {"leave", leave_threads},
+        {"spin", spin},
+        {"lock", busy_lock},
+        {"tight-lock", tight_lock},
+        {"timed", timed_waits},
+        {"priority", inherited_priority},
+        {"robust", robust},
+        {"requeue", requeue},
+        {"pipe", pipe_between},
+        {"signals", signals},
+        {"cancel", cancel},
+        {"leave", leave_threads},
         {NULL, NULL},
     };
 
