@@ -142,11 +142,13 @@ profile_with_trace() {
 # matches_trace EVENT PROGRAM [PATTERN]
 # Fails unless each function of PROGRAM, or each that matches, has the count that the trace gives.
 matches_trace() {
-    # A symbol without a size ends, at the latest, where the next section starts.
-    { nm --print-size --synthetic --defined-only "$2" &&
-        objdump -h "$2" | awk '$1 ~ /^[0-9]+$/ { print $4, "d", "section" }'; } | LC_ALL=C sort >symbols
+    {
+        objdump -s -j .opd "$2" 2>/dev/null || true
+        objdump -h "$2"
+        nm --print-size --defined-only "$2"
+    } | awk -f "$AWK_LIBRARY/hex.awk" -f "$AWK_LIBRARY/symbols.awk" | LC_ALL=C sort >symbols
     view function "$1" >counts
-    awk -v only="${3-}" -f "$AWK_LIBRARY/trace.awk" symbols trace counts
+    awk -v only="${3-}" -f "$AWK_LIBRARY/hex.awk" -f "$AWK_LIBRARY/trace.awk" symbols trace counts
 }
 
 # What builds a program that includes bare.h so that it never starts libc.

@@ -11,6 +11,6 @@ load ../build/helpers
     apt-get --simulate --no-install-recommends install "$package"
     dpkg-deb --extract "$package" root
     counts_a_guest as_if_installed "$PWD/root" valgrind
-    as_if_installed "$PWD/root" tcgprof top -- qemu-x86_64 "$(guest x86_64 sort)" 1 >top
-    grep -q tb_gen_code top
+    as_if_installed "$PWD/root" tcgprof top -- qemu-x86_64 "$(guest x86_64 sort)" 1 >report
+    grep -q tb_gen_code report
 }

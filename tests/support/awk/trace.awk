@@ -1,6 +1,6 @@
-# Counts a trace's instructions per function, and compares them with a profile's. The files are:
+# After hex.awk: counts a trace's instructions per function, and compares them with a profile's. The files are:
 #
-#   1. the program's symbols, as nm --print-size prints them, in order of address
+#   1. the program's symbols, as symbols.awk prints them, in order of address
 #   2. the trace: QEMU's, from -d exec,nochain,strace, or one hexadecimal address a line
 #   3. the profile's counts: a function, a tab and a number on each line
 #
@@ -9,13 +9,6 @@
 
 BEGIN {
     CONVFMT = OFMT = "%.0f"
-}
-
-function hex(text,    i, value) {
-    for (i = 1; i <= length(text); i++) {
-        value = value * 16 + index("0123456789abcdef", substr(text, i, 1)) - 1
-    }
-    return value
 }
 
 function group(name) {
@@ -47,10 +40,9 @@ function function_at(address,    low, high, middle, i) {
 
 FNR == 1 { part++ }
 
-# PowerPC's code is at .NAME, and ARM and RISC-V mark stretches of code with $x and the like.
+# ARM and RISC-V mark stretches of code with $x and the like.
 part == 1 && NF >= 3 && $NF !~ /^(\$[adtx]($|\.|rv)|\.L)/ && $(NF - 1) !~ /[aAN]/ {
     name = $NF
-    sub(/^\./, "", name)
     address = hex($1)
     if (address != start[symbols]) {
         start[++symbols] = address
