@@ -194,9 +194,19 @@ void wrap_exit(Int status)
     real_exit(status);
 }
 
-void core_die(Int signal_number)
+Bool real_report_signal(vki_siginfo_t *info,
+                        ThreadId tid) __asm__("__real_vgPlain_gdbserver_report_signal");
+Bool wrap_report_signal(vki_siginfo_t *info,
+                        ThreadId tid) __asm__("__wrap_vgPlain_gdbserver_report_signal");
+
+/* The core asks this before it acts on any signal. It takes one that kills for a harmless one. */
+Bool wrap_report_signal(vki_siginfo_t *info, ThreadId tid)
 {
-    wrap_kill_self(signal_number);
+    if (info->si_signo == VKI_SIGSTKFLT &&
+        core_signal_action(VKI_SIGSTKFLT).ksa_handler == VKI_SIG_DFL) {
+        wrap_kill_self(VKI_SIGSTKFLT);
+    }
+    return real_report_signal(info, tid);
 }
 
 void core_name_all_functions(void)

@@ -47,9 +47,6 @@ void core_finish_syscall(ThreadId tid);
 /* A system call of the tool's own. */
 Long core_syscall(UWord number, UWord a1, UWord a2, UWord a3, UWord a4, UWord a5, UWord a6);
 
-/* Ends the process by a signal, as its default action would. */
-void core_die(Int signal_number);
-
 /* Names _start and libc's start-up code as they are, and not "(below main)". */
 void core_name_all_functions(void);
 

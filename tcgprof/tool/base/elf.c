@@ -199,7 +199,7 @@ static Bool locate_code(Elf *program, const ElfSection *section, UInt other, Elf
             return False;
         }
         symbol->address = elf_number(program, descriptor, 0, 8);
-        symbol->section_end = symbol->address;
+        symbol->section_end = symbol->address + elf_bytes_at(program, symbol->address).size;
     } else if (!section->executable) {
         return False;
     }

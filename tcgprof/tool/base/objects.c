@@ -63,6 +63,17 @@ static Object *object_of(const NSegment *segment)
     return object;
 }
 
+/* If the compiler's own folder is relative, Valgrind joins it to itself: "./malloc/./malloc". */
+static const HChar *undoubled(const HChar *folder)
+{
+    SizeT half = VG_(strlen)(folder) / 2;
+
+    return folder[0] == '.' && folder[half] == '/' &&
+                   VG_(strncmp)(folder, folder + half + 1, half) == 0
+               ? folder + half + 1
+               : folder;
+}
+
 static const HChar *source_at(Addr address, UInt *line)
 {
     const HChar *file;
@@ -76,7 +87,7 @@ static const HChar *source_at(Addr address, UInt *line)
     SourceName *known = &source_names[((UWord)file ^ (UWord)folder) % COUNT_OF(source_names)];
 
     if (known->file != file || known->folder != folder) {
-        *known = (SourceName){folder, file, name_tidy_path(folder, file)};
+        *known = (SourceName){folder, file, name_tidy_path(undoubled(folder), file)};
     }
     return known->path;
 }

@@ -10,11 +10,11 @@
 #include "qemu/program.h"
 #include "repeat/repeat.h"
 
-/* Smaller mappings always fit in what Valgrind leaves the program. */
-#define LARGE_MAPPING_BYTES (1ULL << 30)
+/* A smaller mapping that fails was refused for its address, and programs try another. */
+#define LARGE_MAPPING_BYTES (16ULL << 30)
 
-/* MAP_LOCKED and MAP_POPULATE. */
-#define MAP_FILLS_PAGES 0xa000
+/* MAP_FIXED, MAP_LOCKED, MAP_POPULATE and MAP_FIXED_NOREPLACE. */
+#define MAP_PLACES_OR_FILLS 0x10a010
 
 static Bool running;
 static Bool executing;
@@ -111,12 +111,12 @@ static void check_mapping(const Syscall *call)
 {
     const UWord *args = call->args;
 
-    if (call->result >= 0 || args[1] < LARGE_MAPPING_BYTES || args[0]) {
+    if (call->result >= 0 || args[1] < LARGE_MAPPING_BYTES) {
         return;
     }
 
-    Long address = core_syscall(__NR_mmap, 0, args[1], args[2],
-                                args[3] & ~(VKI_MAP_FIXED | MAP_FILLS_PAGES), args[4], args[5]);
+    Long address = core_syscall(__NR_mmap, 0, args[1], args[2], args[3] & ~MAP_PLACES_OR_FILLS,
+                                args[4], args[5]);
 
     if (address >= 0) {
         core_syscall(__NR_munmap, address, args[1], 0, 0, 0, 0);
@@ -127,28 +127,14 @@ static void check_mapping(const Syscall *call)
     }
 }
 
-/* Valgrind takes this one signal for harmless, though it kills by default. */
-static void check_stack_fault(const Syscall *call)
-{
-    vki_sigset_t pending = {{0}};
-
-    if (call->args[call->number == __NR_tgkill ? 2 : 1] == VKI_SIGSTKFLT &&
-        core_signal_action(VKI_SIGSTKFLT).ksa_handler == VKI_SIG_DFL &&
-        core_syscall(__NR_rt_sigpending, (UWord)&pending, sizeof pending, 0, 0, 0, 0) == 0 &&
-        pending.sig[0] >> (VKI_SIGSTKFLT - 1) & 1) {
-        core_die(VKI_SIGSTKFLT);
-    }
-}
-
 void process_after_syscall(const Syscall *call)
 {
-    if (call->number == __NR_kill || call->number == __NR_tkill || call->number == __NR_tgkill) {
-        check_stack_fault(call);
-    }
     if (call->number == __NR_mmap) {
         check_mapping(call);
     }
-    if (executing && (call->number == __NR_execve || call->number == __NR_execveat)) {
+    /* An execve that works can seem to finish too, while Valgrind ends the other threads. */
+    if (executing && call->result < 0 &&
+        (call->number == __NR_execve || call->number == __NR_execveat)) {
         executing = False;
         dump_withdraw_last();
     }

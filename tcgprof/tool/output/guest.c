@@ -58,13 +58,13 @@ static void write_guest_files(Writer *writer)
 
     for (Word i = 0; i < array_size(files); i++) {
         const GuestFile *file = list_at(files, i);
-        UInt id = writer_source_id(writer, file->image.path);
+        UInt id = writer_source_id(writer, file->name);
         ULong size = file->size;
 
         for (Word j = 0; j < array_size(files); j++) {
             const GuestFile *other = list_at(files, j);
 
-            if (other->image.path == file->image.path) {
+            if (other->name == file->name) {
                 id = j < i ? 0 : id;
                 size = other->digest == file->digest ? size : 0;
             }

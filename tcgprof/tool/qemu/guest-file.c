@@ -31,6 +31,8 @@ GuestFile *guest_file_read(const HChar *path)
     GuestFile *file = VG_(calloc)("tcgprof.guest-file", 1, sizeof *file);
 
     image_read(&file->image, path, &elf);
+    /* Given the plain path, callgrind_annotate would open the file and print it as source. */
+    file->name = name_printf("[guest]%s", path);
     file->size = elf.file.size;
     file->digest = code_digest(&elf);
     symbols_add(&file->symbols, &elf, &elf);
@@ -60,12 +62,12 @@ Function *guest_file_function(GuestFile *file, ULong address, Bool named_only, U
         *entry = bounds.start;
         return named_only
                    ? NULL
-                   : function_in_jit(FUNCTION_TCG, path,
+                   : function_in_jit(FUNCTION_TCG, file->name,
                                      name_printf("jit:%s+0x%llx", path_base(path), bounds.start));
     }
     if (!symbol->function) {
-        symbol->function =
-            function_in_jit(FUNCTION_TCG, path, name_printf("jit:%s", core_demangle(symbol->name)));
+        symbol->function = function_in_jit(FUNCTION_TCG, file->name,
+                                           name_printf("jit:%s", core_demangle(symbol->name)));
     }
     *entry = symbol->entry;
     return symbol->function;

@@ -9,6 +9,7 @@
 
 typedef struct {
     Image image;
+    const HChar *name; /* in profiles */
     ULong size;
     ULong digest; /* of its code */
     Symbols symbols;

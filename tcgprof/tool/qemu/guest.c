@@ -100,7 +100,7 @@ GuestPlace guest_locate(ULong pc, Addr base, Bool starts_tb)
         place.function = guest_file_function(file, place.address, !is_user, &entry);
     }
     if (place.function) {
-        place.file = file->image.path;
+        place.file = file->name;
         place.machine = file->image.machine;
         place.is_entry = place.address == entry;
     } else {
