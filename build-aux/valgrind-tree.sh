@@ -41,6 +41,8 @@ done
 
 [ -f tcgprof/Makefile.in ] || ./autogen.sh
 [ -f Makefile ] || ./configure --enable-only64bit
+# In parallel, the rules that configure the tree again would trip over each other.
+MAKEFLAGS='' "$make" -s Makefile config.h
 "$make" include/vgversion.h all-am
 for folder in VEX coregrind tcgprof; do
     "$make" -C $folder
