@@ -20,6 +20,7 @@ typedef guint64 Count;
 #define NAME_ROOT "(root)"
 #define NAME_JIT_OBJECT "[jit]"
 #define NAME_JIT_PREFIX "jit:"
+#define NAME_GUEST_PREFIX "[guest]" /* before a guest file's path on disk, and not in the model */
 
 typedef enum Phase {
     PHASE_INIT,

@@ -3,6 +3,14 @@
 
 #include <string.h>
 
+static const char *take_name_text(Reader *reader, NameSpace space)
+{
+    if (space == SPACE_FILE && g_str_has_prefix(reader->cursor, NAME_GUEST_PREFIX)) {
+        reader->cursor += strlen(NAME_GUEST_PREFIX);
+    }
+    return take_text(reader);
+}
+
 /* "NAME", "(ID) NAME" or "(ID)". After a failure it is the unknown name. */
 static Name *take_name(Reader *reader, NameSpace space)
 {
@@ -11,7 +19,7 @@ static Name *take_name(Reader *reader, NameSpace space)
     const char *start = reader->cursor;
     gsize digits = *start == '(' ? strspn(start + 1, "0123456789") : 0;
     if (digits == 0 || start[digits + 1] != ')') {
-        reader->uncompressed = (Name){.text = take_text(reader)};
+        reader->uncompressed = (Name){.text = take_name_text(reader, space)};
         if (*reader->uncompressed.text == '\0') {
             reader->uncompressed.text = profile_intern(reader->profile, NAME_UNKNOWN);
         }
@@ -24,7 +32,7 @@ static Name *take_name(Reader *reader, NameSpace space)
         reader->cursor++;
         if (reader_has_more(reader)) {
             Name *name = g_new0(Name, 1);
-            name->text = take_text(reader);
+            name->text = take_name_text(reader, space);
             g_hash_table_insert(reader->names[space], GSIZE_TO_POINTER(id), name);
             return name;
         }

@@ -12,6 +12,7 @@ typedef struct Writer {
     GHashTable *objects;
     GHashTable *files;
     GHashTable *functions;
+    GHashTable *guest_paths; /* a set of interned names */
 } Writer;
 
 #define PUT(writer, ...) g_string_append_printf((writer)->out, __VA_ARGS__)
@@ -38,7 +39,11 @@ static void put_name(Writer *writer, const char *key, GHashTable *ids, gconstpoi
 
 static void put_file(Writer *writer, const char *key, const char *file)
 {
-    put_name(writer, key, writer->files, file, file);
+    g_autofree char *marked = g_hash_table_contains(writer->guest_paths, file)
+                                  ? g_strconcat(NAME_GUEST_PREFIX, file, NULL)
+                                  : NULL;
+
+    put_name(writer, key, writer->files, file, marked ? marked : file);
 }
 
 static void put_costs(Writer *writer, const Count *costs, const char *end)
@@ -293,9 +298,14 @@ GString *profile_to_text(const Profile *profile)
     g_autoptr(GHashTable) object_ids = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) file_ids = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) function_ids = g_hash_table_new(NULL, NULL);
-    Writer writer = {profile, g_string_new(NULL), object_ids, file_ids, function_ids};
+    g_autoptr(GHashTable) guest_paths = g_hash_table_new(NULL, NULL);
+    Writer writer = {profile, g_string_new(NULL), object_ids, file_ids, function_ids, guest_paths};
     g_autoptr(GPtrArray) functions = g_ptr_array_new();
 
+    for (guint i = 0; i < profile->guest_files->len; i++) {
+        g_hash_table_add(guest_paths,
+                         (gpointer)g_array_index(profile->guest_files, GuestFile, i).path);
+    }
     g_ptr_array_extend(functions, profile->functions, NULL, NULL);
     g_ptr_array_sort(functions, compare_functions);
     put_header(&writer);
