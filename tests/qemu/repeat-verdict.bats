@@ -50,6 +50,19 @@ END
     equal "$(noise)" level
 }
 
+@test "the profile says where the output went, if that changes how libc buffers it" {
+    command=(tcgprof -q --tcgprof-out-file=profile "$(native repeat/ordinary)")
+    under "${command[@]}" >/dev/null
+    equal "$(record 'setup streams')" "stdout device"
+    mv profile to-device
+    under "${command[@]}" >file
+    mv profile to-file
+    under "${command[@]}" | cat
+    equal "$(record 'setup streams')" "stdout file or pipe"
+    equal "$(total Ir to-file)" "$(total Ir)"
+    (($(total Ir to-device) > $(total Ir)))
+}
+
 @test "the profile records the builds, and a digest that follows the environment" {
     build_id() {
         readelf -n "$1" | sed -n 's/.*Build ID: //p'
@@ -61,7 +74,7 @@ END
     libc=$(ldd "$qemu" | awk '/libc\.so/ { print $3 }')
     profile qemu-x86_64 "$(guest x86_64 repeat/ordinary)"
     equal "$(record setup | cut -d ' ' -f 1 | xargs)" \
-        "program tool valgrind libc cpu options path-lengths environment"
+        "program tool valgrind libc cpu options path-lengths streams environment"
     [[ $(setup_of program) == *", build $(build_id "$qemu")" ]]
     [[ $(setup_of tool) == *", build $(build_id "$TOOL_DIR"/tcgprof-*-linux)" ]]
     equal "$(setup_of libc)" "build $(build_id "$libc")"

@@ -85,3 +85,15 @@ load repeat
         < <(sleep 3 && printf a && sleep 0.3 && printf b)
     equal "$(<stdout)" "read spin flood"
 }
+
+@test "with -icount a BIOS that reads a disk does the same work in every run" {
+    objcopy -O binary -j .text "$(guest x86_64 boot-loop -c -DPASSES=1000)" boot.img
+    for name in first second; do
+        run profile qemu-system-x86_64 -nodefaults -display none -m 16 -no-reboot \
+            -device isa-debug-exit,iobase=0xf4,iosize=1 -drive file=boot.img,format=raw,if=ide \
+            -icount shift=0,sleep=off -rtc base=2024-01-01,clock=vm
+        equal "$status" 67
+        total Gi >$name
+    done
+    equal "$(<second)" "$(<first)"
+}

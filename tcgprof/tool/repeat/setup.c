@@ -1,6 +1,7 @@
 #include "repeat/setup.h"
 
 #include "pub_tool_aspacemgr.h"
+#include "pub_tool_libcfile.h"
 
 #include "base/amd64/host.h"
 #include "base/names.h"
@@ -14,6 +15,9 @@ static ULong environment_digest;
 
 /* Zero unless the program asked for it, as only then can it matter. */
 static ULong directory_bytes;
+
+/* The kind of each standard stream that the program has examined, as libc does to buffer it. */
+static const HChar *stream_kinds[3];
 
 void setup_note_start(HChar **arguments, HChar **environment)
 {
@@ -33,8 +37,44 @@ void setup_note_start(HChar **arguments, HChar **environment)
     }
 }
 
+static const HChar *kind_of_stream(Int fd)
+{
+    struct vg_stat status;
+    struct vki_termios settings;
+
+    if (VG_(fstat)(fd, &status) != 0) {
+        return "closed";
+    }
+    if (!VKI_S_ISCHR(status.mode)) {
+        return "file or pipe";
+    }
+    return core_syscall(__NR_ioctl, fd, VKI_TCGETS, (UWord)&settings, 0, 0, 0) ? "device"
+                                                                               : "terminal";
+}
+
+static const HChar *describe_streams(void)
+{
+    static const HChar *const names[] = {"stdin", "stdout", "stderr"};
+    const HChar *text = NULL;
+
+    for (UInt fd = 0; fd < COUNT_OF(names); fd++) {
+        if (stream_kinds[fd]) {
+            text = name_printf("%s%s%s %s", text ? text : "", text ? ", " : "", names[fd],
+                               stream_kinds[fd]);
+        }
+    }
+    return text ? text : "none examined";
+}
+
 void setup_after_syscall(const Syscall *call)
 {
+    Bool examines = call->number == __NR_fstat || call->number == __NR_newfstatat ||
+                    call->number == __NR_statx || call->number == __NR_ioctl;
+    UInt fd = call->args[0];
+
+    if (examines && fd < COUNT_OF(stream_kinds) && !stream_kinds[fd]) {
+        stream_kinds[fd] = kind_of_stream((Int)fd);
+    }
     if (call->number == __NR_getcwd && call->result > 0 && !directory_bytes) {
         directory_bytes = call->result - 1;
     }
@@ -100,5 +140,6 @@ void verdict_each_setup(SetupVisitor *visit, void *data)
     visit(data, "path-lengths",
           name_printf("program %lu, arguments %llu%s", VG_(strlen)(core_program_path()),
                       argument_bytes, directory));
+    visit(data, "streams", describe_streams());
     visit(data, "environment", name_printf("%016llx", environment_digest));
 }
