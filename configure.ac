@@ -78,6 +78,9 @@ AS_IF([test "$enable_werror" = yes], [WARN_CFLAGS="$WARN_CFLAGS -Werror"])
 AS_IF([$CC -Werror -ftrack-macro-expansion=0 -E - </dev/null >/dev/null 2>&1],
       [AC_SUBST([TOOL_WARN_CFLAGS], ["-ftrack-macro-expansion=0 -Wno-address"])])
 
+# make distcheck sets this, to run fewer tests.
+AC_SUBST([TCGPROF_DISTCHECK])
+
 # Where things go.
 AC_ARG_ENABLE([valgrind-link],
               [AS_HELP_STRING([--enable-valgrind-link],
