@@ -47,7 +47,8 @@ const UChar *bytes_find(Bytes bytes, const UChar *from, const HChar *text)
     SizeT length = VG_(strlen)(text);
 
     for (const UChar *at = from; at + length <= bytes.data + bytes.size; at++) {
-        if (at[0] == text[0] && at[1] == text[1] && VG_(memcmp)(at, text, length) == 0) {
+        if (at[0] == (UChar)text[0] && at[1] == (UChar)text[1] &&
+            VG_(memcmp)(at, text, length) == 0) {
             return at;
         }
     }

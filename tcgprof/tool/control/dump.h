@@ -14,7 +14,7 @@ void dump_start(void);
 void dump_part(const HChar *trigger);
 
 /* Writes the counts so far, and changes nothing. */
-Bool dump_snapshot(const HChar *path);
+Bool dump_snapshot(const HChar *file);
 
 /* Writes the process's last file. False if that, or an earlier one, could not be written. */
 Bool dump_last(const HChar *ended);

@@ -25,29 +25,24 @@ ULong tb_identity(const TbContents *contents)
                      contents->insn_count);
 }
 
-/* The function for the whole of a TB, or NULL if each instruction goes to its guest function. */
-static Function *function_of_tb(const GuestPlace *first)
+/* `first` is the TB's first instruction. */
+static Function *function_of(const GuestPlace *guest, const GuestPlace *first)
 {
-    Function *whole = buffer_whole_function();
-
-    if (whole) {
-        return whole;
+    if (options.jit_detail == DETAIL_BUFFER) {
+        return buffer_whole_function();
     }
-    if (!first->function) {
-        return function_in_jit(FUNCTION_TCG, first->file,
-                               name_printf("jit:0x%llx", first->address));
+    if (options.jit_detail == DETAIL_FUNCTION && (guest->function || first->function)) {
+        return guest->function ? guest->function : first->function;
     }
-    if (options.jit_detail == DETAIL_BLOCK) {
-        return function_in_jit(FUNCTION_TCG, first->file,
-                               name_printf("%s@0x%llx", first->function->name, first->address));
-    }
-    return NULL;
+    return function_in_jit(FUNCTION_TCG, first->file,
+                           first->function
+                               ? name_printf("%s@0x%llx", first->function->name, first->address)
+                               : name_printf("jit:0x%llx", first->address));
 }
 
 static void make_rows(Tb *tb, const TbContents *contents, Bool pc_is_known, Addr base)
 {
-    Function *function = NULL;
-    Bool is_shared = False;
+    GuestPlace first = {0};
 
     for (UInt i = 0; i < tb->row_count; i++) {
         GuestPlace guest =
@@ -55,14 +50,9 @@ static void make_rows(Tb *tb, const TbContents *contents, Bool pc_is_known, Addr
                 ? guest_locate(contents->pc + contents->insns[i].guest_offset, base, i == 0)
                 : (GuestPlace){.function = guest_anonymous_function(), .file = name_unknown()};
 
-        if (i == 0) {
-            function = function_of_tb(&guest);
-            is_shared = function && (guest.function || options.jit_detail != DETAIL_FUNCTION);
-        }
-        if (!is_shared && guest.function) {
-            function = guest.function;
-        }
+        first = i == 0 ? guest : first;
 
+        Function *function = function_of(&guest, &first);
         PlaceKey key = {.function = function, .file = function->file};
 
         if (options.dump_instr) {

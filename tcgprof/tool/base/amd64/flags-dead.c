@@ -119,7 +119,7 @@ Bool flags_dead_at(Addr address, Range bounds)
 {
     Bool dead = False;
 
-    for (UInt i = 0; i < MOST_INSTRUCTIONS && range_holds(bounds, address); i++) {
+    for (UInt i = 0; i < MOST_INSTRUCTIONS && address && range_holds(bounds, address); i++) {
         address = step(address, &dead);
     }
     return dead;

@@ -7,6 +7,6 @@
 /* Whether a block is to go on past the conditional jump at `address`, which `next` follows. */
 typedef Bool JoinTest(Addr address, Addr next);
 
-void vex_configure(JoinTest *joins);
+void vex_configure(JoinTest *test);
 
 #endif
