@@ -3,7 +3,9 @@
 
 load ../profile
 
-STEPS=3000
+# 2 G host instructions. On a short run, rows of QEMU's start-up, which sees another environment
+# under Callgrind, would be among the top 25.
+STEPS=8600
 PHASES=(init translate jit helper dispatch syscall other)
 
 # Under Callgrind the guest would see Valgrind's variables. The two QEMUs' paths are equally long.
