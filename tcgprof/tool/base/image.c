@@ -42,6 +42,20 @@ const HChar *elf_build_id_text(Elf *elf)
     return name_intern(text);
 }
 
+ULong elf_code_digest(Elf *elf)
+{
+    ULong digest = HASH_START;
+
+    for (UInt i = 0; i < elf->segment_count; i++) {
+        ElfSegment segment = elf_segment(elf, i);
+
+        if (segment.loaded && segment.executable) {
+            digest = hash_bytes(digest, segment.bytes.data, segment.bytes.size);
+        }
+    }
+    return digest;
+}
+
 const UChar *bytes_find(Bytes bytes, const UChar *from, const HChar *text)
 {
     SizeT length = VG_(strlen)(text);
@@ -120,7 +134,6 @@ void image_read(Image *image, const HChar *path, Elf *elf)
 {
     *image = (Image){
         .path = name_intern(path),
-        .build_id = elf_build_id_text(elf),
         .machine = elf->machine,
         .segments = array_new("tcgprof.segments", sizeof(Segment)),
         .code_sections = array_new("tcgprof.sections", sizeof(CodeSection)),

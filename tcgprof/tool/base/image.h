@@ -16,7 +16,6 @@ typedef struct {
 
 typedef struct {
     const HChar *path;
-    const HChar *build_id; /* in hexadecimal; empty if there is none */
     UInt machine;
     XArray *segments;
     XArray *code_sections;
@@ -26,7 +25,12 @@ typedef struct {
 /* Maps and opens an ELF file. If it returns True, elf_unmap() must follow. */
 Bool elf_map(Elf *elf, const HChar *path);
 void elf_unmap(Elf *elf);
+
+/* In hexadecimal; empty if there is none. */
 const HChar *elf_build_id_text(Elf *elf);
+
+/* A hash of the executable segments. */
+ULong elf_code_digest(Elf *elf);
 
 /* The first place from `from` on that holds `text`, which has two bytes or more; or NULL. */
 const UChar *bytes_find(Bytes bytes, const UChar *from, const HChar *text);

@@ -323,15 +323,3 @@ void objects_rename(Function *function, const HChar *name)
         function->name = name_intern(name);
     }
 }
-
-const HChar *objects_build_id(const HChar *name_prefix)
-{
-    for (Word i = 0; i < array_size(objects); i++) {
-        const Object *object = list_at(objects, i);
-
-        if (object->is_elf && starts_with(path_base(object->path), name_prefix)) {
-            return object->image.build_id;
-        }
-    }
-    return NULL;
-}

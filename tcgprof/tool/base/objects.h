@@ -31,7 +31,4 @@ void objects_name_program_function(ULong address, const HChar *name);
 /* The same for a function that is known already. */
 void objects_rename(Function *function, const HChar *name);
 
-/* The build id of a file that has run, by the start of its base name; NULL if none has. */
-const HChar *objects_build_id(const HChar *name_prefix);
-
 #endif

@@ -5,20 +5,6 @@
 #include "base/notes.h"
 #include "qemu/debug-file.h"
 
-static ULong code_digest(Elf *elf)
-{
-    ULong digest = HASH_START;
-
-    for (UInt i = 0; i < elf->segment_count; i++) {
-        ElfSegment segment = elf_segment(elf, i);
-
-        if (segment.loaded && segment.executable) {
-            digest = hash_bytes(digest, segment.bytes.data, segment.bytes.size);
-        }
-    }
-    return digest;
-}
-
 GuestFile *guest_file_read(const HChar *path)
 {
     Elf elf;
@@ -34,7 +20,7 @@ GuestFile *guest_file_read(const HChar *path)
     /* Given the plain path, callgrind_annotate would open the file and print it as source. */
     file->name = name_printf("[guest]%s", path);
     file->size = elf.file.size;
-    file->digest = code_digest(&elf);
+    file->digest = elf_code_digest(&elf);
     symbols_add(&file->symbols, &elf, &elf);
     if (debug_file_map(&debug, &elf, path)) {
         symbols_add(&file->symbols, &debug, &elf);

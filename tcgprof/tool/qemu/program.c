@@ -111,9 +111,7 @@ void program_read(void)
 {
     Elf elf;
 
-    program.build_id = "";
     if (elf_map(&elf, core_program_path())) {
-        program.build_id = elf_build_id_text(&elf);
         recognise(&elf);
         elf_unmap(&elf);
     }

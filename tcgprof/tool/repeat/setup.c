@@ -10,6 +10,8 @@
 #include "qemu/program.h"
 #include "repeat/verdict.h"
 
+/* Read at the start, because the program may be built again while it runs. */
+static const HChar *program_build;
 static ULong argument_bytes;
 static ULong environment_digest;
 
@@ -19,8 +21,24 @@ static ULong directory_bytes;
 /* The kind of each standard stream that the program has examined, as libc does to buffer it. */
 static const HChar *stream_kinds[3];
 
+static const HChar *describe_build(const HChar *version, const HChar *path)
+{
+    const HChar *build = "no build id";
+    Elf elf;
+
+    if (elf_map(&elf, path)) {
+        const HChar *id = elf_build_id_text(&elf);
+
+        build = id[0] ? name_printf("build %s", id)
+                      : name_printf("code %016llx", elf_code_digest(&elf));
+        elf_unmap(&elf);
+    }
+    return version ? name_printf("%s, %s", version, build) : build;
+}
+
 void setup_note_start(HChar **arguments, HChar **environment)
 {
+    program_build = describe_build(program.version, core_program_path());
     for (; *arguments; arguments++) {
         argument_bytes += VG_(strlen)(*arguments) + 1;
     }
@@ -80,27 +98,6 @@ void setup_after_syscall(const Syscall *call)
     }
 }
 
-static const HChar *describe_build(const HChar *version, const HChar *build_id)
-{
-    const HChar *build = build_id && *build_id ? name_printf("build %s", build_id) : "no build id";
-
-    return version ? name_printf("%s, %s", version, build) : build;
-}
-
-static const HChar *build_id_of(const HChar *path)
-{
-    Elf elf;
-
-    if (!elf_map(&elf, path)) {
-        return NULL;
-    }
-
-    const HChar *id = elf_build_id_text(&elf);
-
-    elf_unmap(&elf);
-    return id;
-}
-
 /* A guest's libc is never mapped executable, so this finds the host's. */
 static const HChar *find_libc(void)
 {
@@ -131,10 +128,10 @@ void verdict_each_setup(SetupVisitor *visit, void *data)
     const HChar *directory =
         directory_bytes ? name_printf(", working directory %llu", directory_bytes) : "";
 
-    visit(data, "program", describe_build(program.version, program.build_id));
-    visit(data, "tool", describe_build(TCGPROF_VERSION, build_id_of("/proc/self/exe")));
+    visit(data, "program", program_build);
+    visit(data, "tool", describe_build(TCGPROF_VERSION, "/proc/self/exe"));
     visit(data, "valgrind", core_version());
-    visit(data, "libc", libc ? describe_build(NULL, build_id_of(libc)) : "none loaded");
+    visit(data, "libc", libc ? describe_build(NULL, libc) : "none loaded");
     visit(data, "cpu", host_describe_cpu());
     visit(data, "options", options_describe());
     visit(data, "path-lengths",
