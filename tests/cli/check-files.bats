@@ -85,6 +85,38 @@ refused() {
     [[ $(verdicts) == 'ok ok incomparable ok' ]]
 }
 
+# moved INIT HELPER [SED_SCRIPT]: nbody@x86_64 ran in another folder, with these costs in its phases.
+moved() {
+    grep -q ,folder, baseline.csv || echo 'nbody,x86_64,setup,folder,/here,,,' >>baseline.csv
+    sed "s|/here|/there|; ${3-}
+        /^nbody,x86_64,total/ s/,1000000,/,$(($1 + $2)),/
+        /^nbody,x86_64,phase/ { s/,400000,/,$1,/; s/,600000,/,$2,/ }" baseline.csv >results.csv
+}
+
+@test "another folder excuses only init and translate, and the limit is still of the whole count" {
+    moved 440000 601000
+    [[ $(verdicts) == 'ok ok ok ok' ]]
+    moved 440000 601001
+    [[ $(verdicts) == 'ok ok incomparable ok' ]]
+}
+
+@test "another folder excuses nothing beside another libc, or a QEMU that has no build id" {
+    moved 440000 600000 '/^nbody,x86_64/ s/glibc 2.36/glibc 2.38/'
+    [[ $(verdicts) == 'ok ok incomparable ok' ]]
+    sed -i 's/build 2222/no build id/' baseline.csv
+    moved 440000 600000
+    [[ $(verdicts) == 'ok ok incomparable ok' ]]
+}
+
+@test "what a shorter folder saves does not pay for another build's regression" {
+    moved 350000 640000 's/build 2222/build 3333/; s/10000,600000/10000,640000/'
+    refused 'incomparable*helper_mulsd*+40,000*but for a fall in init and translate'
+    moved 350000 601000 's/build 2222/build 3333/'
+    [[ $(verdicts) == 'ok ok improved ok' ]]
+    moved 350000 640000 's/build 2222/build 3333/; s|/there|/here|'
+    [[ $(verdicts) == 'ok ok improved ok' ]]
+}
+
 @test "changed output is flagged" {
     sed -i 's/0123456789abcdef/fedcba9876543210/' results.csv
     run -0 judge --limit 5%

@@ -10,7 +10,7 @@
 typedef enum Verdict {
     VERDICT_FAILED,
     VERDICT_REGRESSED,
-    VERDICT_INCOMPARABLE, /* over its limit, but in another environment, which may be the cause */
+    VERDICT_INCOMPARABLE, /* another environment may have caused its rise, or hidden one */
     VERDICT_IMPROVED,
     VERDICT_NEW,
     VERDICT_MISSING, /* in the baseline, but not in the suite */

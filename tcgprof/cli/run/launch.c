@@ -23,19 +23,19 @@ char *tool_folder_path(const char *name)
 static char *find_program(const RunSpec *spec, GError **error)
 {
     const char *name = spec->argv[0];
+    g_autofree char *path = spec->directory && *name != '/'
+                                ? g_build_filename(spec->directory, name, NULL)
+                                : g_strdup(name);
 
     if (!strchr(name, '/')) {
         g_autofree char *found = g_find_program_in_path(name);
         if (!found) {
             fail(error, "cannot run %s: it is not in PATH%s", name,
-                 g_file_test(name, G_FILE_TEST_EXISTS) ? "; put ./ before it" : "");
+                 g_file_test(path, G_FILE_TEST_EXISTS) ? "; put ./ before it" : "");
             return NULL;
         }
         return g_canonicalize_filename(found, NULL);
     }
-    g_autofree char *path = spec->directory && *name != '/'
-                                ? g_build_filename(spec->directory, name, NULL)
-                                : g_strdup(name);
     gboolean is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
     if (is_folder || access(path, X_OK) != 0) {
         fail(error, "cannot run %s: %s", path, g_strerror(is_folder ? EISDIR : errno));

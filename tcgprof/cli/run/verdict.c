@@ -2,106 +2,14 @@
 
 #include <string.h>
 
-#define MAX_CODE_CAUSES 5
-#define CAUSE_PARTS 100 /* a cause is at least one part in so many of the rise */
+#include "run/causes.h"
+
 #define SETUP_PROGRAM "program"
 #define SETUP_PATH_LENGTHS "path-lengths"
+#define NO_BUILD_ID "no build id"
 
 /* A guest reads its own path, and a longer one can take code that must first be translated. */
 #define MOST_FROM_PATHS 1000000
-
-static gint64 cause_rise(const Cause *cause)
-{
-    return (gint64)cause->new - (gint64)cause->old;
-}
-
-/* On a tie a helper comes before a function, which it usually is or calls. */
-static int compare_causes(gconstpointer first, gconstpointer second)
-{
-    const Cause *a = first;
-    const Cause *b = second;
-    int order = (cause_rise(a) < cause_rise(b)) - (cause_rise(a) > cause_rise(b));
-
-    order = order ? order : strcmp(b->kind, a->kind);
-    return order ? order : strcmp(a->name, b->name);
-}
-
-/* Appends what rose by `least` or more. The names are borrowed. */
-static void find_rises(GArray *rises, const Measurement *old, const Measurement *new,
-                       EntryKind kind, const Limit *limit, Count least)
-{
-    static const Entry absent;
-    const Entry *bound = measurement_find(old, ENTRY_UNLISTED, entry_kind_names[kind]);
-
-    TREE_FOREACH(node, new->entries[kind])
-    {
-        const Entry *after = g_tree_node_value(node);
-        const Entry *listed = measurement_find(old, kind, g_tree_node_key(node));
-        const Entry *before = listed ? listed : bound ? bound : &absent;
-        Cause cause = {
-            .kind = entry_kind_names[kind],
-            .name = g_tree_node_key(node),
-            .old = before->costs[limit->event],
-            .new = after->costs[limit->event],
-            .old_is_bound = before == bound,
-            .old_calls = before->calls,
-            .new_calls = after->calls,
-        };
-        if (cause_rise(&cause) >= (gint64)least) {
-            g_array_append_val(rises, cause);
-        }
-    }
-}
-
-static void add_cause(Outcome *outcome, Cause cause)
-{
-    cause.name = g_strdup(cause.name);
-    g_array_append_val(outcome->causes, cause);
-}
-
-static gboolean is_named(const Outcome *outcome, const char *name)
-{
-    for (guint i = 0; i < outcome->causes->len; i++) {
-        if (strcmp(g_array_index(outcome->causes, Cause, i).name, name) == 0) {
-            return TRUE;
-        }
-    }
-    return FALSE;
-}
-
-static gboolean is_excluded(const Limit *limit, const char *phase_name)
-{
-    for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
-        if (limit->excluded_phases & 1u << phase && strcmp(phase_names[phase], phase_name) == 0) {
-            return TRUE;
-        }
-    }
-    return FALSE;
-}
-
-static void explain(Outcome *outcome, const Measurement *old, const Measurement *new,
-                    const Limit *limit)
-{
-    Count least = MAX((outcome->new - outcome->old) / CAUSE_PARTS, 1);
-    g_autoptr(GArray) code = g_array_new(FALSE, FALSE, sizeof(Cause));
-    g_autoptr(GArray) phases = g_array_new(FALSE, FALSE, sizeof(Cause));
-
-    find_rises(code, old, new, ENTRY_HELPER, limit, least);
-    find_rises(code, old, new, ENTRY_FUNCTION, limit, least);
-    g_array_sort(code, compare_causes);
-    for (guint i = 0; i < code->len && outcome->causes->len < MAX_CODE_CAUSES; i++) {
-        if (!is_named(outcome, g_array_index(code, Cause, i).name)) {
-            add_cause(outcome, g_array_index(code, Cause, i));
-        }
-    }
-    find_rises(phases, old, new, ENTRY_PHASE, limit, least);
-    g_array_sort(phases, compare_causes);
-    for (guint i = 0; i < phases->len; i++) {
-        if (!is_excluded(limit, g_array_index(phases, Cause, i).name)) {
-            add_cause(outcome, g_array_index(phases, Cause, i));
-        }
-    }
-}
 
 /* FALSE also when either side does not say. */
 static gboolean differs(const Measurement *old, const Measurement *new, EntryKind kind,
@@ -186,18 +94,67 @@ static char *find_failure(const Measurement *measurement, const Limit *limit)
     return NULL;
 }
 
-/* Whether the same QEMU ran the same guest in another folder, and rose only where that shows. */
-static gboolean has_only_moved(const Measurement *old, const Measurement *new, const Limit *limit)
+/* Unlike !differs(), this needs proof: a version alone does not tell two builds apart. */
+static gboolean is_same_build(const Measurement *old, const Measurement *new)
+{
+    const char *before = measurement_text(old, ENTRY_SETUP, SETUP_PROGRAM);
+
+    return before && !strstr(before, NO_BUILD_ID) &&
+           g_strcmp0(before, measurement_text(new, ENTRY_SETUP, SETUP_PROGRAM)) == 0;
+}
+
+/* The part of the limit's count that is in init and translate, where a path's length shows. */
+static Count preparation(const Measurement *measurement, const Limit *limit)
 {
     Limit rest = *limit;
 
     rest.excluded_phases |= 1u << PHASE_INIT | 1u << PHASE_TRANSLATE;
-    Count before = measurement_count(old, &rest);
-    Count after = measurement_count(new, &rest);
-    return differs(old, new, ENTRY_SETUP, SETUP_FOLDER) &&
-           !differs(old, new, ENTRY_SETUP, SETUP_PROGRAM) &&
-           !differs(old, new, ENTRY_RUN, RUN_GUEST) && !differs(old, new, ENTRY_RUN, RUN_COMMAND) &&
-           !limit_exceeded(limit, before, after - MIN(before, after));
+    return measurement_count(measurement, limit) - measurement_count(measurement, &rest);
+}
+
+static Count excess(Count count, Count over)
+{
+    return count - MIN(count, over);
+}
+
+/* Whether the same QEMU ran the same guest in another folder, and rose only where that shows. */
+static gboolean has_only_moved(const Outcome *outcome, const Measurement *old,
+                               const Measurement *new, const Limit *limit)
+{
+    Count rise = excess(outcome->new, outcome->old);
+    Count excused = excess(preparation(new, limit), preparation(old, limit));
+
+    return rise <= MOST_FROM_PATHS && differs(old, new, ENTRY_SETUP, SETUP_FOLDER) &&
+           is_same_build(old, new) && !differs(old, new, ENTRY_RUN, RUN_GUEST) &&
+           !differs(old, new, ENTRY_RUN, RUN_COMMAND) &&
+           !limit_exceeded(limit, outcome->old, excess(rise, excused));
+}
+
+/* The saving that may be another folder's, and so must not pay for another build's rise. */
+static Count saved_by_moving(const Measurement *old, const Measurement *new, const Limit *limit)
+{
+    if (!differs(old, new, ENTRY_SETUP, SETUP_FOLDER) || is_same_build(old, new)) {
+        return 0;
+    }
+    return MIN(excess(preparation(old, limit), preparation(new, limit)), MOST_FROM_PATHS);
+}
+
+/* For a row whose count is within its limit, or below it. */
+static Verdict judge_no_rise(Outcome *outcome, const Measurement *old, const Measurement *new,
+                             const Limit *limit)
+{
+    Count hidden = excess(outcome->new + saved_by_moving(old, new, limit), outcome->old);
+
+    if (limit_exceeded(limit, outcome->old, hidden)) {
+        g_ptr_array_add(outcome->notes,
+                        g_strdup("it is over its limit but for a fall in init and translate, "
+                                 "which may come from the other folder"));
+        causes_find(outcome, old, new, limit, hidden);
+        return VERDICT_INCOMPARABLE;
+    }
+    return limit_exceeded(limit, outcome->old, excess(outcome->old, outcome->new))
+               ? VERDICT_IMPROVED
+               : VERDICT_OK;
 }
 
 static Verdict compare(Outcome *outcome, const Measurement *old, const Measurement *new,
@@ -212,21 +169,19 @@ static Verdict compare(Outcome *outcome, const Measurement *old, const Measureme
     }
     outcome->has_old = TRUE;
     outcome->old = measurement_count(old, limit);
-    if (outcome->new <= outcome->old) {
-        return limit_exceeded(limit, outcome->old, outcome->old - outcome->new) ? VERDICT_IMPROVED
-                                                                                : VERDICT_OK;
+
+    Count rise = excess(outcome->new, outcome->old);
+    if (!limit_exceeded(limit, outcome->old, rise)) {
+        return judge_no_rise(outcome, old, new, limit);
     }
-    if (!limit_exceeded(limit, outcome->old, outcome->new - outcome->old)) {
-        return VERDICT_OK;
-    }
-    if (outcome->new - outcome->old <= MOST_FROM_PATHS && has_only_moved(old, new, limit)) {
+    if (doubt <= MOST_FROM_PATHS && has_only_moved(outcome, old, new, limit)) {
         g_ptr_array_add(outcome->notes,
                         g_strdup("QEMU and the guest are unchanged, so the rise in init and "
                                  "translate is put down to the other folder"));
         return VERDICT_OK;
     }
-    explain(outcome, old, new, limit);
-    return outcome->new - outcome->old <= doubt ? VERDICT_INCOMPARABLE : VERDICT_REGRESSED;
+    causes_find(outcome, old, new, limit, rise);
+    return rise <= doubt ? VERDICT_INCOMPARABLE : VERDICT_REGRESSED;
 }
 
 Outcome *verdict_judge(const Measurement *old, const Measurement *new, const Limit *limit)

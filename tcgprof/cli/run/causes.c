@@ -1,0 +1,99 @@
+#include "run/causes.h"
+
+#include <string.h>
+
+#define MAX_CODE_CAUSES 5
+#define CAUSE_PARTS 100 /* a cause is at least one part in so many of the rise */
+
+static gint64 cause_rise(const Cause *cause)
+{
+    return (gint64)cause->new - (gint64)cause->old;
+}
+
+/* On a tie a helper comes before a function, which it usually is or calls. */
+static int compare_causes(gconstpointer first, gconstpointer second)
+{
+    const Cause *a = first;
+    const Cause *b = second;
+    int order = (cause_rise(a) < cause_rise(b)) - (cause_rise(a) > cause_rise(b));
+
+    order = order ? order : strcmp(b->kind, a->kind);
+    return order ? order : strcmp(a->name, b->name);
+}
+
+/* Appends what rose by `least` or more. The names are borrowed. */
+static void find_rises(GArray *rises, const Measurement *old, const Measurement *new,
+                       EntryKind kind, const Limit *limit, Count least)
+{
+    static const Entry absent;
+    const Entry *bound = measurement_find(old, ENTRY_UNLISTED, entry_kind_names[kind]);
+
+    TREE_FOREACH(node, new->entries[kind])
+    {
+        const Entry *after = g_tree_node_value(node);
+        const Entry *listed = measurement_find(old, kind, g_tree_node_key(node));
+        const Entry *before = listed ? listed : bound ? bound : &absent;
+        Cause cause = {
+            .kind = entry_kind_names[kind],
+            .name = g_tree_node_key(node),
+            .old = before->costs[limit->event],
+            .new = after->costs[limit->event],
+            .old_is_bound = before == bound,
+            .old_calls = before->calls,
+            .new_calls = after->calls,
+        };
+        if (cause_rise(&cause) >= (gint64)least) {
+            g_array_append_val(rises, cause);
+        }
+    }
+}
+
+static void add_cause(Outcome *outcome, Cause cause)
+{
+    cause.name = g_strdup(cause.name);
+    g_array_append_val(outcome->causes, cause);
+}
+
+static gboolean is_named(const Outcome *outcome, const char *name)
+{
+    for (guint i = 0; i < outcome->causes->len; i++) {
+        if (strcmp(g_array_index(outcome->causes, Cause, i).name, name) == 0) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static gboolean is_excluded(const Limit *limit, const char *phase_name)
+{
+    for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
+        if (limit->excluded_phases & 1u << phase && strcmp(phase_names[phase], phase_name) == 0) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+void causes_find(Outcome *outcome, const Measurement *old, const Measurement *new,
+                 const Limit *limit, Count rise)
+{
+    Count least = MAX(rise / CAUSE_PARTS, 1);
+    g_autoptr(GArray) code = g_array_new(FALSE, FALSE, sizeof(Cause));
+    g_autoptr(GArray) phases = g_array_new(FALSE, FALSE, sizeof(Cause));
+
+    find_rises(code, old, new, ENTRY_HELPER, limit, least);
+    find_rises(code, old, new, ENTRY_FUNCTION, limit, least);
+    g_array_sort(code, compare_causes);
+    for (guint i = 0; i < code->len && outcome->causes->len < MAX_CODE_CAUSES; i++) {
+        if (!is_named(outcome, g_array_index(code, Cause, i).name)) {
+            add_cause(outcome, g_array_index(code, Cause, i));
+        }
+    }
+    find_rises(phases, old, new, ENTRY_PHASE, limit, least);
+    g_array_sort(phases, compare_causes);
+    for (guint i = 0; i < phases->len; i++) {
+        if (!is_excluded(limit, g_array_index(phases, Cause, i).name)) {
+            add_cause(outcome, g_array_index(phases, Cause, i));
+        }
+    }
+}

@@ -1,0 +1,12 @@
+/* Naming what made a benchmark dearer. */
+#ifndef TCGPROF_RUN_CAUSES_H
+#define TCGPROF_RUN_CAUSES_H
+
+#include "output/outcome.h"
+#include "run/measurement.h"
+
+/* Adds to `outcome` the helpers, functions and phases that hold a fair part of `rise`. */
+void causes_find(Outcome *outcome, const Measurement *old, const Measurement *new,
+                 const Limit *limit, Count rise);
+
+#endif
