@@ -56,10 +56,12 @@ END
 
 @test "diff warns when anything but QEMU's build differs" {
     sed -i 's/libc 2.36/libc 2.41/; s/guest 10$/guest 20/; s/0x1234/0x4321/' new
+    sed -i '/setup libc/a # tcgprof: setup streams stdout terminal' new
     run -0 --separate-stderr tcgprof diff old new
     same "$stderr" <<'END'
 tcgprof: warning: the arguments differ: './guest 10' against './guest 20'
 tcgprof: warning: the host's libc differs: '2.36' against '2.41'
+tcgprof: warning: the standard streams are of other kinds: 'unknown' against 'stdout terminal'
 tcgprof: warning: the guest's guest has other code
 END
 }

@@ -65,6 +65,17 @@ AARCH64="add 1000 adr 1 b.ne 1000 blr 1000 fdiv 1000 fmov 2 mov 3 ret 1000 subs 
     check_loop vdiv.f64 "adds 1000 blx 1000 bne.n 1000 bx 1000 ldr 1 movs 2 movw 1 subs 1000 svc 1 vdiv.f64 1000 vmov.f64 2"
 }
 
+@test "system mode: a ROM's opcodes come from --guest-image" {
+    image=$(guest x86_64 firmware -m32 -nostdlib -DCPUS=1 -Wl,-Ttext=0xf0000,--build-id=none)
+    objcopy -O binary -j .text "$image" rom
+    run -67 tcgprof record -o p -t --dump-instr=yes -t --guest-image="$image" -- qemu-system-x86_64 \
+        -nodefaults -display none -m 16 -bios rom -device isa-debug-exit,iobase=0xf4
+    adds_up
+    # 99,999 in spin and 100 in rewrite.
+    [ "$(rows .executions top --by opcode --keep dec p)" -eq 100099 ]
+    [ "$(rows '.executions, .helper' top --by opcode --keep out p)" = "1 helper_outb" ]
+}
+
 @test "perl's opcodes add up, and every one has a mnemonic" {
     tcgprof record -q -t --dump-instr=yes -o p -- qemu-x86_64 "$(command -v perl)" -e 'print 6 * 7'
     adds_up

@@ -46,6 +46,11 @@ data_of() {
     jq -e '.sources[0].lines | any(.[1] >= 50000 and (.[2] | length > 0))' report.json
 }
 
+@test "a profile and a command give their difference" {
+    "$TCGPROF" html -o page.html "$by_hand" -- "$(guest x86_64 pictures/callers -nostdlib)"
+    data_of page.html | jq -e '.report.runs | length == 2'
+}
+
 @test "a system-mode profile's page is under 5 MB" {
     objcopy -O binary -j .text "$(guest x86_64 boot-loop -c -DPASSES=1000)" boot.img
     run -67 timeout -s KILL 300 "$TCGPROF" record -o profile -- qemu-system-x86_64 -nodefaults \

@@ -56,7 +56,14 @@ END
         jq -e ".events.Gi == 2 * $LOOP_GI and (.phases | map(.Ir) | add) == .events.Ir"
     [ "$(rows .calls top --by helper --keep helper_divsd p)" -eq 2000 ]
     run -0 --separate-stderr callgrind_annotate --auto=no p
-    [[ -z $stderr && $output == *jit:_start* ]]
+    [[ -z $stderr && $output == *"[guest]$loop:jit:_start"* ]]
+    [ "$(rows .file top --by guest --keep jit:_start p)" = "$loop" ]
+}
+
+@test "a report with nothing to show says why" {
+    run -0 tcgprof top --by helper -- true
+    [[ $output == *'no helper was called in the recording, which does not seem to be a profile of QEMU'* ]]
+    refused --jit-detail=function calls jit:_start -t --jit-detail=buffer -- qemu-x86_64 "$loop"
 }
 
 @test "record's own failures give 125, and keep the old profile" {

@@ -83,6 +83,24 @@ offered() {
     refused 'name a function' calls
 }
 
+@test "a command given as a profile gets the missing --" {
+    refused 'to run qemu-x86_64, put -- before it' stat qemu-x86_64 ./prog
+}
+
+@test "a dump is called a part of its run, unless the rest is there too" {
+    sed 's/ended exit 0/ended dump/' "$BY_HAND" >dump
+    run -0 --separate-stderr tcgprof top dump
+    [[ $stderr == *'dump is only part of a run: the program was still running'* ]]
+    run -0 --separate-stderr tcgprof top dump "$BY_HAND"
+    [[ -z $stderr ]]
+}
+
+@test "a sum says that it is one, and names every build of QEMU in it" {
+    sed 's/program 7.2.0/program 8.0.0, build 0123456789abcdef/' "$BY_HAND" >other
+    run -0 tcgprof stat other "$BY_HAND" other
+    [[ $output == *$'The sum of other and 2 more\nQEMU 8.0.0, build 0123456789ab and 7.2.0\n'* ]]
+}
+
 @test "a report that cannot be written fails" {
     run -2 bash -c '"$1" top "$2" >/dev/full' - "$TCGPROF" "$BY_HAND"
     [[ $output == *"cannot write to standard output"* ]]

@@ -89,7 +89,7 @@ Profile *arguments_load(Arguments *arguments, guint first_operand, ReadFlags fla
  */
 GPtrArray *choose_functions(const Profile *profile, const char *name, GError **error);
 
-/* Warns if the program failed, the profile is incomplete, or the tool left a warning. */
+/* Warns if the program failed, the profile is not all of the run, or the tool left a warning. */
 void warn_about_profile(const Profile *profile);
 
 /* Prints each text as a warning. */

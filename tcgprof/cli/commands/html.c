@@ -9,7 +9,7 @@
 #define DEFAULT_PAGE "tcgprof.html"
 
 static const Syntax syntax = {
-    .operands = "[PROFILE | OLD NEW | -- COMMAND...]",
+    .operands = "[OLD] [PROFILE | -- COMMAND...]",
     .summary = "Write one HTML file that works offline: totals, phases, a flame graph, tables and\n"
                "source. Given two profiles, it shows the difference.",
     .examples = "  tcgprof html -o prog.html -- qemu-x86_64 ./prog\n"
@@ -48,13 +48,14 @@ int command_html(int argc, char **argv)
     if (!arguments_parse(&arguments, &syntax, entries, argc, argv)) {
         return arguments.status;
     }
-    if (arguments.n_operands > 2) {
+    guint n_profiles = arguments.n_operands + (arguments.command[0] != NULL);
+    if (n_profiles > 2) {
         return report_usage(&arguments, "give one profile, or an old and a new one");
     }
     if (!destination_open(&destination, output ? output : DEFAULT_PAGE, &error)) {
         return report_error(error);
     }
-    gboolean has_old = arguments.n_operands == 2;
+    gboolean has_old = n_profiles == 2;
     g_autoptr(Profile) old = has_old ? read_old(arguments.operands[0]) : NULL;
     if (has_old && !old) {
         return STATUS_USAGE;

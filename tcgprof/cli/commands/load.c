@@ -46,6 +46,10 @@ void warn_about_profile(const Profile *profile)
         g_autofree char *ending = profile_describe_ending(profile);
         print_warning("in %s, the program %s", profile->path, ending);
     }
+    if (profile_is_partial(profile)) {
+        g_autofree char *ending = profile_describe_ending(profile);
+        print_warning("%s is only part of a run: the program %s", profile->path, ending);
+    }
     for (guint i = 0; i < profile->incomplete->len; i++) {
         print_warning("%s is incomplete: %s", profile->path, (char *)profile->incomplete->pdata[i]);
     }
@@ -80,6 +84,19 @@ static Profile *record(Arguments *arguments, ReadFlags flags, const char *needed
     return profile;
 }
 
+static Profile *read_profiles(char **paths, ReadFlags flags, GError **error)
+{
+    Profile *profile = profile_read_all((const char *const *)paths, flags, error);
+    g_autofree char *program = profile ? NULL : g_find_program_in_path(paths[0]);
+
+    if (program) {
+        g_autofree char *cause = g_strdup((*error)->message);
+        g_clear_error(error);
+        fail(error, "%s; to run %s, put -- before it", cause, paths[0]);
+    }
+    return profile;
+}
+
 static Profile *load(Arguments *arguments, char **paths, ReadFlags flags, const char *needed,
                      GError **error)
 {
@@ -95,7 +112,7 @@ static Profile *load(Arguments *arguments, char **paths, ReadFlags flags, const 
         return NULL;
     }
     if (paths[0]) {
-        return profile_read_all((const char *const *)paths, flags, error);
+        return read_profiles(paths, flags, error);
     }
     if (!g_file_test(DEFAULT_PROFILE, G_FILE_TEST_EXISTS)) {
         fail(error, "there is no " DEFAULT_PROFILE " here: name a profile, give `-- COMMAND`, or "

@@ -146,11 +146,14 @@ static void print_verdict(const Profile *profile, Format format)
     }
 }
 
-static void print_for_people(const Profile *profile, Format format)
+static void print_for_people(const Profile *profile, guint n_files, Format format)
 {
     g_autofree char *build = profile_describe_build(profile);
 
     write_heading(format, stdout, "%s", *profile->command ? profile->command : profile->path);
+    if (n_files > 1) {
+        write_prose(format, stdout, "The sum of %s", profile->path);
+    }
     if (build) {
         write_prose(format, stdout, "%s", build);
     }
@@ -274,7 +277,7 @@ int command_stat(int argc, char **argv)
     } else if (arguments.format == FORMAT_CSV) {
         print_csv(profile);
     } else {
-        print_for_people(profile, arguments.format);
+        print_for_people(profile, arguments.n_operands, arguments.format);
     }
     return arguments.status;
 }

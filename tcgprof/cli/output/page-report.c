@@ -48,7 +48,7 @@ static void warn_of_each(json_t *warnings, const char *prefix, const GPtrArray *
 
 static void warn_about_run(json_t *warnings, const Profile *profile)
 {
-    if (profile_failed(profile)) {
+    if (profile_failed(profile) || profile_is_partial(profile)) {
         g_autofree char *ending = profile_describe_ending(profile);
         warn(warnings, "The program ", ending);
     }

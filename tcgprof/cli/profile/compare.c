@@ -218,6 +218,7 @@ GPtrArray *setup_differences(const Profile *old, const Profile *new)
         {"cpu", "the CPU's features differ"},
         {"options", "the tool's options differ"},
         {"path-lengths", "the lengths of the paths differ"},
+        {"streams", "the standard streams are of other kinds"},
         {"environment", "the environment's digest differs"},
     };
     GPtrArray *differences = g_ptr_array_new_with_free_func(g_free);

@@ -127,6 +127,12 @@ static void fail_to_find(const Profile *profile, const char *name, GError **erro
             return;
         }
     }
+    const char *options = profile_setting(profile, "options");
+    if (g_str_has_prefix(name, NAME_JIT_PREFIX) && options &&
+        strstr(options, "--jit-detail=buffer")) {
+        profile_fail_for_lack(profile, "names of guest functions", "--jit-detail=function", error);
+        return;
+    }
     fail(error, "no function '%s' ran in %s%s", name, profile->path,
          *hint ? hint : "; `top --by function` lists those that did");
 }

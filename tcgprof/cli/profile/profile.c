@@ -91,6 +91,11 @@ gboolean profile_failed(const Profile *profile)
            (profile->ending == ENDING_EXIT && profile->ending_code != 0);
 }
 
+gboolean profile_is_partial(const Profile *profile)
+{
+    return profile->ending == ENDING_DUMP || profile->ending == ENDING_EXEC;
+}
+
 char *profile_describe_ending(const Profile *profile)
 {
     switch (profile->ending) {
@@ -114,11 +119,11 @@ char *profile_describe_build(const Profile *profile)
     if (!build) {
         return NULL;
     }
-    const char *id = strstr(build, "build ");
-    gsize length = id ? (gsize)(id - build) + strlen("build ") + SHOWN_ID_DIGITS : strlen(build);
-    g_autofree char *text = g_strndup(build, length);
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return g_strconcat(profile->qemu ? "QEMU " : "", valid, NULL);
+    g_autoptr(GRegex) long_id =
+        g_regex_new("(build [0-9a-f]{" G_STRINGIFY(SHOWN_ID_DIGITS) "})[0-9a-f]+", 0, 0, NULL);
+    g_autofree char *valid = g_utf8_make_valid(build, -1);
+    g_autofree char *text = g_regex_replace(long_id, valid, -1, 0, "\\1", 0, NULL);
+    return g_strconcat(profile->qemu ? "QEMU " : "", text, NULL);
 }
 
 const char *function_home(const Function *function)

@@ -256,6 +256,9 @@ const char *profile_setting(const Profile *profile, const char *key);
 /* Whether the program exited with a status other than 0, or died of a signal. */
 gboolean profile_failed(const Profile *profile);
 
+/* Whether the run went on in another file, after a dump or an execve. */
+gboolean profile_is_partial(const Profile *profile);
+
 /* "exited with status 2", "was killed by signal 11 (Segmentation fault)"... The caller frees it. */
 char *profile_describe_ending(const Profile *profile);
 

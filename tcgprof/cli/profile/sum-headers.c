@@ -83,13 +83,32 @@ static void add_verdicts(Profile *sum, const Profile *part)
     }
 }
 
-static void copy_setup(Profile *sum, const Profile *part)
+/* Every build of QEMU among the parts, so that a change in any of them shows. It may be empty. */
+static char *list_builds(const GPtrArray *parts)
 {
+    g_autoptr(GPtrArray) builds = g_ptr_array_new();
+
+    for (guint i = 0; i < parts->len; i++) {
+        const Profile *part = parts->pdata[i];
+        const char *build = part->qemu ? profile_setting(part, "program") : NULL;
+        if (build && !g_ptr_array_find_with_equal_func(builds, build, g_str_equal, NULL)) {
+            g_ptr_array_add(builds, (gpointer)build);
+        }
+    }
+    g_ptr_array_add(builds, NULL);
+    return g_strjoinv(" and ", (char **)builds->pdata);
+}
+
+static void copy_setup(Profile *sum, const Profile *part, const GPtrArray *parts)
+{
+    g_autofree char *builds = list_builds(parts);
+
     sum->qemu = profile_intern(sum, part->qemu);
     sum->deterministic = profile_intern(sum, part->deterministic);
     for (guint i = 0; i < part->setup->len; i++) {
         const Setting *from = &g_array_index(part->setup, Setting, i);
-        Setting setting = {profile_intern(sum, from->key), profile_intern(sum, from->text)};
+        const char *text = *builds && g_str_equal(from->key, "program") ? builds : from->text;
+        Setting setting = {profile_intern(sum, from->key), profile_intern(sum, text)};
         g_array_append_val(sum->setup, setting);
     }
 }
@@ -145,6 +164,6 @@ Profile *profile_sum_headers(const GPtrArray *parts, GError **error)
     sum->ending = ended->ending;
     sum->ending_code = ended->ending_code;
     add_texts(sum, sum->descriptions, ended->descriptions);
-    copy_setup(sum, qemu);
+    copy_setup(sum, qemu, parts);
     return g_steal_pointer(&sum);
 }
