@@ -100,7 +100,7 @@ moved() {
     [[ $(verdicts) == 'ok ok incomparable ok' ]]
 }
 
-@test "another folder excuses nothing beside another libc, or a QEMU that has no build id" {
+@test "another folder excuses nothing beside another libc, or a QEMU whose build is not known" {
     moved 440000 600000 '/^nbody,x86_64/ s/glibc 2.36/glibc 2.38/'
     [[ $(verdicts) == 'ok ok incomparable ok' ]]
     sed -i 's/build 2222/no build id/' baseline.csv

@@ -49,6 +49,18 @@ END
     [ ! -e callgrind.out.tcgprof ]
 }
 
+@test "a report that records turns on the simulation for its event" {
+    callers=$(guest x86_64 pictures/callers -nostdlib)
+    tcgprof record -q -t --branch-sim=yes -t --cache-sim=yes -o p -- "$callers"
+    for report in 'top --sort Bcm -e Dr' 'calls -e Bcm f1' 'annotate -e Dr --source f1'; do
+        read -ra words <<<"$report --format=csv"
+        tcgprof "${words[@]}" p >expected
+        tcgprof "${words[@]}" -- "$callers" | diff expected -
+    done
+    [[ $(tcgprof diff -e Bcm p -- "$callers") == *'No difference'* ]]
+    tcgprof stability -n 2 -e Bcm --format=json -- "$callers" | jq -e '.rows[0].tcgprof > 0'
+}
+
 @test "record adds up the processes of a run, and passes on its status" {
     run -7 tcgprof record -o p -- sh -c 'qemu-x86_64 "$0" & qemu-x86_64 "$0"; wait; exit 7' "$loop"
     [[ $output == *"the program exited with status 7"* ]]

@@ -87,6 +87,23 @@ offered() {
     refused 'to run qemu-x86_64, put -- before it' stat qemu-x86_64 ./prog
 }
 
+@test "a profile given before the function gets the right order" {
+    refused "a function comes first: tcgprof calls FUNCTION $BY_HAND" calls "$BY_HAND"
+    refused 'a function comes first: tcgprof annotate' annotate "$BY_HAND" main
+}
+
+@test "no command writes over what it reads" {
+    cp "$BY_HAND" callgrind.out.tcgprof
+    cp "$SRC"/tests/cli/check-format-1/*.csv .
+    sha256sum ./* >.before
+    refused 'would replace the input' html -o ./callgrind.out.tcgprof "$BY_HAND" callgrind.out.tcgprof
+    refused 'would replace the input' export -o callgrind.out.tcgprof
+    for output in --save=suite.csv --save=./baseline.csv --report=csv=baseline.csv; do
+        refused 'would replace the input' check suite.csv --baseline baseline.csv --combine results.csv "$output"
+    done
+    sha256sum --check .before
+}
+
 @test "a dump is called a part of its run, unless the rest is there too" {
     sed 's/ended exit 0/ended dump/' "$BY_HAND" >dump
     run -0 --separate-stderr tcgprof top dump

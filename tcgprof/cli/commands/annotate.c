@@ -188,11 +188,9 @@ int command_annotate(int argc, char **argv)
     g_auto(Arguments) arguments = {0};
     g_autoptr(GError) error = NULL;
 
-    if (!arguments_parse(&arguments, &syntax, entries, argc, argv)) {
+    if (!arguments_parse(&arguments, &syntax, entries, argc, argv) ||
+        !arguments_have_function(&arguments)) {
         return arguments.status;
-    }
-    if (arguments.n_operands == 0) {
-        return report_usage(&arguments, "name a function; `tcgprof top` lists them");
     }
     if (options.source + options.instructions + options.host > 1) {
         return report_usage(&arguments, "give only one of --source, --asm and --host");
@@ -201,6 +199,7 @@ int command_annotate(int argc, char **argv)
         return report_usage(&arguments, "--context and --blocks take a number of 0 or more");
     }
 
+    arguments_need_event(&arguments, options.event);
     g_autoptr(Profile) profile = arguments_load(
         &arguments, 1, READ_SITES, options.host ? "--keep-host-code=yes" : "--dump-instr=yes");
     if (profile && !annotate(profile, arguments.operands[0], &options, arguments.format, &error)) {

@@ -74,6 +74,16 @@ gboolean arguments_parse(Arguments *arguments, const Syntax *syntax, const GOpti
 /* The command, environment and tool options of the command line. It points into `arguments`. */
 RunSpec arguments_run_spec(const Arguments *arguments);
 
+/* If there is a command to record, turns on the simulation that counts `event`, which may be NULL.
+ */
+void arguments_need_event(Arguments *arguments, const char *event);
+
+/* Whether the first operand can be a function. If not, an error has been printed. */
+gboolean arguments_have_function(Arguments *arguments);
+
+/* Fails if writing `path`, which may be NULL, would replace a file that is to be read. */
+gboolean arguments_check_output(const Arguments *arguments, const char *path, GError **error);
+
 /*
  * The profile to report on: a new recording of `-- COMMAND...`, with the further tool option
  * `needed` if that is not NULL; or the sum of the operands from `first_operand` on; or else

@@ -203,11 +203,9 @@ int command_calls(int argc, char **argv)
     };
     g_auto(Arguments) arguments = {0};
 
-    if (!arguments_parse(&arguments, &syntax, entries, argc, argv)) {
+    if (!arguments_parse(&arguments, &syntax, entries, argc, argv) ||
+        !arguments_have_function(&arguments)) {
         return arguments.status;
-    }
-    if (arguments.n_operands == 0) {
-        return report_usage(&arguments, "name a function; `tcgprof top` lists them");
     }
     if (options.depth < 0) {
         return report_usage(&arguments, "--depth takes a number of levels, or 0 for all");
@@ -218,5 +216,6 @@ int command_calls(int argc, char **argv)
     if (!options.wants[TO_CALLERS] && !options.wants[TO_CALLEES]) {
         options.wants[TO_CALLERS] = options.wants[TO_CALLEES] = TRUE;
     }
+    arguments_need_event(&arguments, event);
     return calls(&arguments, &options, event);
 }

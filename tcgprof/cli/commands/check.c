@@ -178,6 +178,24 @@ static gboolean parse_reports(GArray *reports, const Options *options, GError **
     return TRUE;
 }
 
+static gboolean spares_inputs(const char *path, const Arguments *arguments, const Options *options,
+                              GError **error)
+{
+    return arguments_check_output(arguments, path, error) &&
+           file_check_distinct(path, options->baseline, error);
+}
+
+static gboolean check_outputs(const GArray *reports, const Arguments *arguments,
+                              const Options *options, GError **error)
+{
+    for (guint i = 0; i < reports->len; i++) {
+        if (!spares_inputs(g_array_index(reports, Report, i).path, arguments, options, error)) {
+            return FALSE;
+        }
+    }
+    return spares_inputs(options->save, arguments, options, error);
+}
+
 static gboolean make_spec(GateSpec *spec, const Arguments *arguments, const Options *options,
                           GError **error)
 {
@@ -262,6 +280,7 @@ int command_check(int argc, char **argv)
         return report_usage(&arguments, "%s", conflict);
     }
     if (!parse_reports(reports, &options, &error) ||
+        !check_outputs(reports, &arguments, &options, &error) ||
         !make_spec(&spec, &arguments, &options, &error)) {
         return report_error(error);
     }

@@ -163,6 +163,7 @@ int command_diff(int argc, char **argv)
         return report_usage(&arguments, "--env and --tool-option need `-- COMMAND`");
     }
 
+    arguments_need_event(&arguments, options.event);
     g_autoptr(GPtrArray) profiles = load_profiles(&arguments, options.by);
     int status = profiles ? diff(profiles, &options, arguments.format) : STATUS_OK;
     return status ? status : arguments.status;

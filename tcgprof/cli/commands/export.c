@@ -58,12 +58,13 @@ int command_export(int argc, char **argv)
     }
     int format = parse_choice("--format", format_name ? format_name : export_names[0], export_names,
                               G_N_ELEMENTS(export_names), &error);
-    if (format < 0 || !destination_open(&destination, output, &error)) {
+    if (format < 0 || !arguments_check_output(&arguments, output, &error) ||
+        !destination_open(&destination, output, &error)) {
         return report_error(error);
     }
     event = event ? event : g_strdup("Ir");
-    g_autoptr(Profile) profile =
-        arguments_load(&arguments, 0, READ_FUNCTIONS, event_tool_option(event));
+    arguments_need_event(&arguments, event);
+    g_autoptr(Profile) profile = arguments_load(&arguments, 0, READ_FUNCTIONS, NULL);
     if (profile && !export_profile(profile, event, format, &destination, &error)) {
         return report_error(error);
     }

@@ -52,7 +52,8 @@ int command_html(int argc, char **argv)
     if (n_profiles > 2) {
         return report_usage(&arguments, "give one profile, or an old and a new one");
     }
-    if (!destination_open(&destination, output ? output : DEFAULT_PAGE, &error)) {
+    if (!arguments_check_output(&arguments, output, &error) ||
+        !destination_open(&destination, output ? output : DEFAULT_PAGE, &error)) {
         return report_error(error);
     }
     gboolean has_old = n_profiles == 2;

@@ -1,8 +1,11 @@
 /* Getting the profile that a report is about. */
 #include "commands/arguments.h"
 
+#include <string.h>
+
 #include "output/terminal.h"
 #include "profile/error.h"
+#include "profile/file.h"
 #include "profile/names.h"
 #include "run/interrupt.h"
 
@@ -13,6 +16,57 @@ RunSpec arguments_run_spec(const Arguments *arguments)
         .tool_options = (const char *const *)arguments->tool_options,
         .environment = (const char *const *)arguments->environment,
     };
+}
+
+/* It goes first, so that the user's own options override it. */
+static void need_tool_option(Arguments *arguments, const char *option)
+{
+    g_autoptr(GStrvBuilder) options = g_strv_builder_new();
+
+    if (option && arguments->command[0]) {
+        g_strv_builder_add(options, option);
+        g_strv_builder_addv(options, (const char **)arguments->tool_options);
+        g_strfreev(arguments->tool_options);
+        arguments->tool_options = g_strv_builder_end(options);
+    }
+}
+
+void arguments_need_event(Arguments *arguments, const char *event)
+{
+    need_tool_option(arguments, event ? event_tool_option(event) : NULL);
+}
+
+/* A guest's executable often has the name of a function, so to be a file is not enough. */
+static gboolean is_profile(const char *path)
+{
+    g_autoptr(Profile) profile =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? profile_read(path, READ_FUNCTIONS, NULL) : NULL;
+
+    return profile != NULL;
+}
+
+gboolean arguments_have_function(Arguments *arguments)
+{
+    const char *first = arguments->operands[0];
+
+    if (!first) {
+        arguments->status = report_usage(arguments, "name a function; `tcgprof top` lists them");
+    } else if (strpbrk(first, "./") && is_profile(first)) {
+        arguments->status = report_usage(
+            arguments, "a function comes first: tcgprof %s FUNCTION %s", arguments->name, first);
+    }
+    return arguments->status == STATUS_OK;
+}
+
+gboolean arguments_check_output(const Arguments *arguments, const char *path, GError **error)
+{
+    for (char **input = arguments->operands; *input; input++) {
+        if (!file_check_distinct(path, *input, error)) {
+            return FALSE;
+        }
+    }
+    return arguments->operands[0] || arguments->command[0] ||
+           file_check_distinct(path, DEFAULT_PROFILE, error);
 }
 
 void print_warnings(const GPtrArray *texts)
@@ -58,15 +112,8 @@ void warn_about_profile(const Profile *profile)
 
 static Profile *record(Arguments *arguments, ReadFlags flags, const char *needed, GError **error)
 {
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    need_tool_option(arguments, needed);
     RunSpec spec = arguments_run_spec(arguments);
-
-    if (needed) {
-        g_strv_builder_add(builder, needed);
-    }
-    g_strv_builder_addv(builder, (const char **)arguments->tool_options);
-    g_auto(GStrv) options = g_strv_builder_end(builder);
-    spec.tool_options = (const char *const *)options;
     spec.output = RUN_OUTPUT_TO_STDERR;
 
     interrupt_catch();

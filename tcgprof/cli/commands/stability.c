@@ -191,6 +191,7 @@ int command_stability(int argc, char **argv)
     if (options.n_jobs < 1) {
         return report_usage(&arguments, "-j takes a number of 1 or more");
     }
+    arguments_need_event(&arguments, event);
     options.event = event ? event : "Ir";
     return stability(&arguments, &options);
 }

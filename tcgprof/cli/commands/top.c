@@ -111,6 +111,10 @@ static int top(Arguments *arguments, const Options *options, GroupBy by)
 {
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) events = event_names(options);
+
+    for (char **event = events; *event; event++) {
+        arguments_need_event(arguments, *event);
+    }
     g_autoptr(Profile) profile =
         arguments_load(arguments, 0, group_by_read_flags(by), group_by_tool_option(by));
     Ranking ranking = {

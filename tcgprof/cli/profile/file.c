@@ -35,6 +35,18 @@ gboolean file_check_writable(const char *path, GError **error)
     return TRUE;
 }
 
+gboolean file_check_distinct(const char *output, const char *input, GError **error)
+{
+    struct stat a, b;
+
+    if (output && input && stat(output, &a) == 0 && stat(input, &b) == 0 && S_ISREG(a.st_mode) &&
+        a.st_dev == b.st_dev && a.st_ino == b.st_ino) {
+        return fail(error, "writing %s would replace the input %s: name another file", output,
+                    input);
+    }
+    return TRUE;
+}
+
 gboolean file_replace(const char *path, const char *bytes, gsize length, GError **error)
 {
     if (!is_written_through(path)) {

@@ -33,7 +33,8 @@ static gsize clone_length(const char *p)
     return end ? (gsize)(end + 1 - p) : 0;
 }
 
-const char *recursion_mark(const char *name)
+/* Where Callgrind's mark of recursion starts, as in f'2, or NULL. */
+static const char *recursion_mark(const char *name)
 {
     const char *mark = strrchr(name, '\'');
 

@@ -10,9 +10,6 @@
  */
 char *portable_name(const char *name);
 
-/* Where Callgrind's mark of a recursive call, as in f'2, starts; or NULL. */
-const char *recursion_mark(const char *name);
-
 /* Whether this is host code without a symbol: FILE+0xOFFSET, or Callgrind's bare address. */
 gboolean function_is_unnamed(const Function *function);
 

@@ -119,8 +119,8 @@ char *profile_describe_build(const Profile *profile)
     if (!build) {
         return NULL;
     }
-    g_autoptr(GRegex) long_id =
-        g_regex_new("(build [0-9a-f]{" G_STRINGIFY(SHOWN_ID_DIGITS) "})[0-9a-f]+", 0, 0, NULL);
+    g_autoptr(GRegex) long_id = g_regex_new(
+        "((?:build|code) [0-9a-f]{" G_STRINGIFY(SHOWN_ID_DIGITS) "})[0-9a-f]+", 0, 0, NULL);
     g_autofree char *valid = g_utf8_make_valid(build, -1);
     g_autofree char *text = g_regex_replace(long_id, valid, -1, 0, "\\1", 0, NULL);
     return g_strconcat(profile->qemu ? "QEMU " : "", text, NULL);
