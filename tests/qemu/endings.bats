@@ -14,7 +14,9 @@ endings() {
 }
 
 @test "it does so on QEMU 10 under Valgrind 3.27 too" {
-    BUILD=$(build_327) UNDER_TIMEOUT=60 unchanged "$(part qemu-10)" "$(guest aarch64 dies-by-segv)"
+    # With any tool, this Valgrind looks for the program's libraries beside a link, not its target.
+    qemu=$(realpath "$(part qemu-10)")
+    BUILD=$(build_327) UNDER_TIMEOUT=60 unchanged "$qemu" "$(guest aarch64 dies-by-segv)"
     equal "$(record ended)" "signal 11"
 }
 
@@ -75,9 +77,14 @@ interrupt() {
     equal "$(spins Gi)" "2 2 1"
 }
 
-@test "a guest address space too large for Valgrind marks the profile incomplete" {
-    qemu-aarch64 -R 0x10000000000 "$(guest aarch64 empty)"
-    run profile qemu-aarch64 -R 0x10000000000 "$(guest aarch64 empty)"
-    [[ $status -ne 0 && $status -ne 99 ]]
-    [[ $(record incomplete) == *map* ]]
+@test "a guest with a reserved address space of a terabyte runs" {
+    unchanged qemu-aarch64 -R 0x10000000000 "$(guest aarch64 empty)" 1
+    equal "$(record ended)" "exit 0"
+}
+
+@test "guest memory too large for Valgrind marks the profile incomplete" {
+    run profile qemu-system-x86_64 -nodefaults -display none -m 200G -M memory-backend=ram \
+        -object memory-backend-ram,id=ram,size=200G,reserve=off
+    equal "$status" 1
+    [[ $(record incomplete) == *"200 GiB"*-m* ]]
 }
