@@ -3,8 +3,6 @@
 #include "base/options.h"
 #include "qemu/phase.h"
 
-#define FIRST_CAPACITY 6
-
 /* Slots that a discarded block has left. */
 typedef struct {
     VgHashNode node;
@@ -27,7 +25,6 @@ Code *code_of(Function *function)
         *function->code = (Code){
             .function = function,
             .used = SLOTS_FIXED,
-            .capacity = FIRST_CAPACITY,
             .toggles = has_returns && options_watch(WATCH_TOGGLE_COLLECT, name),
             .watched =
                 has_returns &&

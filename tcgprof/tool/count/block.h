@@ -70,14 +70,22 @@ typedef struct Block {
 typedef struct Code {
     Function *function;
     Block *blocks;
-    struct Context *with_slots; /* a list; each has `capacity` slots */
+    struct Context *with_slots; /* a list; each has code_capacity() slots */
     struct Context *sibling;    /* for a guest function, its latest context */
     UInt used;
-    UInt capacity;
+    UChar size_class;
     Bool toggles; /* --toggle-collect names it */
     Bool watched; /* entering or leaving it does more than count */
     Bool metered; /* it has run on behalf of tb_gen_code */
 } Code;
+
+#define SIZE_CLASSES 56
+
+/* 4, 6, 8, 12, 16, 24 and so on. */
+static inline UInt code_capacity(const Code *code)
+{
+    return (4U + 2 * (code->size_class % 2)) << code->size_class / 2;
+}
 
 Code *code_of(Function *function);
 

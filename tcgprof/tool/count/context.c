@@ -1,11 +1,15 @@
 #include "count/context.h"
 
+#include "pub_tool_poolalloc.h"
+
 #include "base/options.h"
 
 #define FEWEST_SWEPT 4096
+#define CONTEXTS_PER_POOL 1024
 
 Context context_none;
 
+static PoolAlloc *pool;
 static VgHashTable *table;
 static XArray *contexts;
 static XArray *roots;
@@ -16,7 +20,12 @@ static Bool bound_reached;
 
 static Context *add(const Context *model)
 {
-    Context *context = VG_(malloc)("tcgprof.context", sizeof *context + cost_bytes());
+    if (!pool) {
+        pool = VG_(newPA)(sizeof *model + cost_bytes(), CONTEXTS_PER_POOL, VG_(malloc),
+                          "tcgprof.contexts", VG_(free));
+    }
+
+    Context *context = VG_(allocEltPA)(pool);
 
     *context = *model;
     cost_zero(context->cost);
@@ -91,10 +100,11 @@ Context *context_arc(Context *parent, Place *site, Function *callee, Entry entry
         table = VG_(HT_construct)("tcgprof.contexts");
     }
 
-    Context *arc = VG_(HT_gen_lookup)(table, &wanted, arcs_differ);
+    Context *arc = parent->has_children ? VG_(HT_gen_lookup)(table, &wanted, arcs_differ) : NULL;
 
     if (!arc) {
         arc = add(&wanted);
+        parent->has_children = True;
         arc->phase = phase_of_call(parent->phase, parent->function, callee);
         find_recursion(arc);
         arc->depth = parent->depth + 1;
@@ -160,7 +170,7 @@ void contexts_sweep(void (*retire)(const Context *context))
         } else if (context->transient) {
             retire(context);
             cost_add(context->parent->cost, context->cost);
-            VG_(free)(VG_(HT_gen_remove)(table, context, arcs_differ));
+            VG_(freeEltPA)(pool, VG_(HT_gen_remove)(table, context, arcs_differ));
             *at = NULL;
         }
     }

@@ -39,6 +39,7 @@ typedef struct Context {
     Bool recursive; /* its function is on its parent's path */
     Bool transient;
     Bool pinned;
+    Bool has_children;
     ULong cost[]; /* its own, and that of what was merged into it */
 } Context;
 

@@ -1,17 +1,33 @@
 #include "count/slots.h"
 
-static SizeT total_bytes;
+#include "base/arena.h"
+
+static Arena arena;
+
+/* Released arrays, by their size class. Each holds the next in its first slot. */
+static ULong *spare[SIZE_CLASSES];
+
+static ULong *take(const Code *code)
+{
+    ULong *slots = spare[code->size_class];
+    SizeT bytes = code_capacity(code) * sizeof(ULong);
+
+    if (!slots) {
+        return arena_take(&arena, bytes);
+    }
+    spare[code->size_class] = (ULong *)slots[0];
+    return VG_(memset)(slots, 0, bytes);
+}
 
 ULong *slots_make(Context *context)
 {
     Code *code = code_of(context->function);
 
-    context->slots = VG_(calloc)("tcgprof.slots", code->capacity, sizeof(ULong));
+    context->slots = take(code);
     context->slots[SLOT_FUNCTION] = (UWord)context->function;
     context->slots[SLOT_CONTEXT] = (UWord)context;
     context->next_with_slots = code->with_slots;
     code->with_slots = context;
-    total_bytes += code->capacity * sizeof(ULong);
     return context->slots;
 }
 
@@ -83,9 +99,9 @@ void slots_release(Code *code)
 {
     for (Context *context = code->with_slots; context; context = context->next_with_slots) {
         slots_settle(context);
-        VG_(free)(context->slots);
+        context->slots[0] = (UWord)spare[code->size_class];
+        spare[code->size_class] = context->slots;
         context->slots = NULL;
-        total_bytes -= code->capacity * sizeof(ULong);
     }
     code->with_slots = NULL;
 }
@@ -99,9 +115,11 @@ void slots_release_all(void)
             slots_release(function->code);
         }
     }
+    arena_clear(&arena);
+    VG_(memset)(spare, 0, sizeof spare);
 }
 
 SizeT slots_bytes(void)
 {
-    return total_bytes;
+    return arena.bytes;
 }

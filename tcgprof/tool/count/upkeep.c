@@ -11,10 +11,12 @@ void upkeep_add_block(Block *block)
     Code *code = block->code;
 
     /* Any old array is too short for the new block, and must be settled without it. */
-    if (code->used + block->slot_count > code->capacity) {
+    if (code->used + block->slot_count > code_capacity(code)) {
         stacks_detach(False);
         slots_release(code);
-        code->capacity = MAX(code->used + block->slot_count, code->capacity * 3 / 2 + 4);
+        while (code->used + block->slot_count > code_capacity(code)) {
+            code->size_class++;
+        }
         stacks_attach();
     }
     block_add(block);

@@ -92,7 +92,7 @@ static void write_run(Writer *writer, const Occasion *occasion)
 static Bool write_file(Writer *writer, const HChar *path, const Occasion *occasion)
 {
     XArray *lines = body_gather(writer);
-    XArray *tree = tree_gather(writer);
+    Tree *tree = tree_gather(writer);
     Totals totals = {0};
 
     totals_add(&totals, writer->thread);

@@ -1,12 +1,12 @@
 #include "output/tree.h"
 
+#include "base/arena.h"
 #include "base/options.h"
 #include "count/context.h"
 #include "qemu/program.h"
 
 typedef struct Node {
-    VgHashNode link;
-    struct Node *parent; /* NULL under the root */
+    struct Node *parent;
     struct Node *first_child;
     struct Node *next_sibling;
     Function *function;
@@ -17,57 +17,79 @@ typedef struct Node {
     ULong cost[];
 } Node;
 
-static Word nodes_differ(const void *a, const void *b)
-{
-    const Node *left = a;
-    const Node *right = b;
+/* Guest functions are all siblings, so they are found through a table. Others have few. */
+typedef struct {
+    VgHashNode link;
+    const Node *parent;
+    Node *node;
+} GuestChild;
 
-    return left->parent != right->parent || left->function != right->function ||
-           left->phase != right->phase;
+struct Tree {
+    Arena arena;
+    VgHashTable *guest_children;
+    Node *root;
+};
+
+static Word guest_children_differ(const void *a, const void *b)
+{
+    return ((const GuestChild *)a)->parent != ((const GuestChild *)b)->parent;
 }
 
-static Node *child_for(VgHashTable *table, XArray **nodes, Node *parent, const Context *context)
+static Node *add_child(Tree *tree, Node *parent, const Context *context)
 {
-    Node wanted = {
-        .link.key = hash_word((UWord)parent, (UWord)context->function * 31),
-        .parent = parent,
-        .function = context->function,
-        .phase = context->phase,
-    };
-    Node *node = VG_(HT_gen_lookup)(table, &wanted, nodes_differ);
+    Node *node = arena_take(&tree->arena, sizeof *node + cost_bytes());
 
-    if (!node) {
-        node = VG_(calloc)("tcgprof.node", 1, sizeof *node + cost_bytes());
-        *node = wanted;
-        VG_(HT_add_node)(table, node);
-        list_add(nodes, node);
-    }
+    node->parent = parent;
+    node->next_sibling = parent->first_child;
+    node->function = context->function;
+    node->phase = context->phase;
+    parent->first_child = node;
     return node;
 }
 
-static void keep_nothing(void *node)
+static Node *child_for(Tree *tree, Node *parent, const Context *context)
 {
-    (void)node;
+    if (context->function->kind != FUNCTION_TCG) {
+        Node *node = parent->first_child;
+
+        while (node && (node->function != context->function || node->phase != context->phase)) {
+            node = node->next_sibling;
+        }
+        return node ? node : add_child(tree, parent, context);
+    }
+
+    GuestChild wanted = {{NULL, (UWord)context->function}, parent, NULL};
+    GuestChild *known = VG_(HT_gen_lookup)(tree->guest_children, &wanted, guest_children_differ);
+
+    if (!known) {
+        known = VG_(malloc)("tcgprof.guest-child", sizeof *known);
+        *known = wanted;
+        known->node = add_child(tree, parent, context);
+        VG_(HT_add_node)(tree->guest_children, known);
+    }
+    return known->node;
 }
 
 static void need(Writer *writer, Node *node)
 {
-    for (; node && !node->needed; node = node->parent) {
+    for (; node->parent && !node->needed; node = node->parent) {
         node->needed = True;
         writer_declare(writer, node->function);
     }
 }
 
-XArray *tree_gather(Writer *writer)
+Tree *tree_gather(Writer *writer)
 {
     const XArray *contexts = contexts_all();
     Node **node_of = VG_(calloc)("tcgprof.nodes", array_size(contexts) + 1, sizeof *node_of);
-    VgHashTable *table = VG_(HT_construct)("tcgprof.tree");
-    XArray *nodes = NULL;
+    Tree *tree = VG_(calloc)("tcgprof.tree", 1, sizeof *tree);
 
+    tree->guest_children = VG_(HT_construct)("tcgprof.guest-children");
+    tree->root = arena_take(&tree->arena, sizeof(Node));
     for (Word i = 0; i < array_size(contexts); i++) {
         const Context *context = list_at(contexts, i);
 
+        node_of[i] = tree->root;
         if (!context->parent || context->mode.thread != writer->thread ||
             context->function->kind == FUNCTION_PLT) {
             continue;
@@ -77,8 +99,7 @@ XArray *tree_gather(Writer *writer)
         ULong calls = context_counts(context) && !context->transient ? context->calls : 0;
 
         if (!context->transient) {
-            node = context->alias ? node_of[context->alias->index]
-                                  : child_for(table, &nodes, node, context);
+            node = context->alias ? node_of[context->alias->index] : child_for(tree, node, context);
         }
         node_of[i] = node;
         node->calls += calls;
@@ -87,9 +108,9 @@ XArray *tree_gather(Writer *writer)
             need(writer, node);
         }
     }
-    VG_(HT_destruct)(table, keep_nothing);
+    VG_(HT_destruct)(tree->guest_children, VG_(free));
     VG_(free)(node_of);
-    return nodes;
+    return tree;
 }
 
 /* The reverse of the order in which siblings are written. */
@@ -105,45 +126,53 @@ static Int order_nodes(const void *a, const void *b)
 
 static void write_node(Writer *writer, const Node *node)
 {
-    writer_record(writer, "context %u %u %u %s %llu", node->id, node->parent ? node->parent->id : 0,
-                  node->function->output_id,
-                  program.mode == QEMU_NONE ? "-" : phase_name(node->phase), node->calls);
+    OutputFile *file = writer->file;
+    const ULong ids[] = {node->id, node->parent->id, node->function->output_id};
+
+    file_put(file, RECORD_START "context ");
+    for (UInt i = 0; i < COUNT_OF(ids); i++) {
+        file_number(file, ids[i]);
+        file_put(file, " ");
+    }
+    file_put(file, program.mode == QEMU_NONE ? "-" : phase_name(node->phase));
+    file_put(file, " ");
+    file_number(file, node->calls);
     writer_costs(writer, node->cost);
-    file_put(writer->file, "\n");
+    file_put(file, "\n");
 }
 
-void tree_write(Writer *writer, XArray *nodes)
+static void push_children(XArray *waiting, const Node *node)
 {
-    Node *node = NULL;
-    UInt id = 0;
+    Word first = array_size(waiting);
 
-    array_sort(nodes, order_nodes);
-    for (Word i = 0; i < array_size(nodes); i++) {
-        Node *child = list_at(nodes, i);
-        Node **first = child->parent ? &child->parent->first_child : &node;
-
+    for (Node *child = node->first_child; child; child = child->next_sibling) {
         if (child->needed) {
-            child->next_sibling = *first;
-            *first = child;
+            VG_(addToXA)(waiting, &child);
         }
     }
-    while (node) {
-        node->id = ++id;
+    if (array_size(waiting) - first > 1) {
+        VG_(ssort)
+        (VG_(indexXA)(waiting, first), array_size(waiting) - first, sizeof node, order_nodes);
+    }
+}
+
+void tree_write(Writer *writer, Tree *tree)
+{
+    XArray *waiting = array_new("tcgprof.waiting", sizeof(Node *));
+
+    push_children(waiting, tree->root);
+    for (UInt id = 1; array_size(waiting) > 0; id++) {
+        Node *node = list_at(waiting, array_size(waiting) - 1);
+
+        VG_(dropTailXA)(waiting, 1);
+        node->id = id;
         write_node(writer, node);
-        if (node->first_child) {
-            node = node->first_child;
-            continue;
-        }
-        while (node && !node->next_sibling) {
-            node = node->parent;
-        }
-        node = node ? node->next_sibling : NULL;
+        push_children(waiting, node);
     }
     if (contexts_bound_reached()) {
         writer_record(writer, "contexts-merged %ld\n", (Word)options.max_contexts);
     }
-    for (Word i = 0; i < array_size(nodes); i++) {
-        VG_(free)(list_at(nodes, i));
-    }
-    array_free(nodes);
+    array_free(waiting);
+    arena_clear(&tree->arena);
+    VG_(free)(tree);
 }

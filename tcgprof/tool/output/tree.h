@@ -7,10 +7,12 @@
 
 #include "output/writer.h"
 
+typedef struct Tree Tree;
+
 /* Declares the functions in it. */
-XArray *tree_gather(Writer *writer);
+Tree *tree_gather(Writer *writer);
 
 /* Writes the records, and frees the tree. */
-void tree_write(Writer *writer, XArray *nodes);
+void tree_write(Writer *writer, Tree *tree);
 
 #endif

@@ -142,6 +142,6 @@ void writer_record(Writer *writer, const HChar *format, ...)
     va_start(arguments, format);
     VG_(vsnprintf)(start, sizeof start, format, arguments);
     va_end(arguments);
-    file_put(writer->file, "# tcgprof: ");
+    file_put(writer->file, RECORD_START);
     file_put(writer->file, start);
 }

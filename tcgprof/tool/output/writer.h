@@ -10,6 +10,8 @@
 #include "base/place.h"
 #include "output/file.h"
 
+#define RECORD_START "# tcgprof: "
+
 typedef struct {
     OutputFile *file;
     UInt thread;         /* whose costs it holds, as in PlaceKey */
