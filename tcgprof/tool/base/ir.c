@@ -1,6 +1,21 @@
 #include "base/ir.h"
 
+#include "libvex.h"
+
 #include "base/amd64/host.h"
+
+#define SPARE_STATEMENTS 48
+
+IRSB *ir_empty_like(const IRSB *block)
+{
+    IRSB *out = LibVEX_Alloc(sizeof *out);
+
+    *out = *block;
+    out->stmts_used = 0;
+    out->stmts_size = 2 * block->stmts_used + SPARE_STATEMENTS;
+    out->stmts = LibVEX_Alloc(out->stmts_size * sizeof(IRStmt *));
+    return out;
+}
 
 IRExpr *ir_word(UWord value)
 {

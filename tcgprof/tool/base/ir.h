@@ -12,6 +12,9 @@
 /* The name and address of a function, as ir_call() takes them. */
 #define IR_HELPER(function) #function, (void *)(function)
 
+/* A block with the same ending and temporaries as `block`, and no statements. */
+IRSB *ir_empty_like(const IRSB *block);
+
 IRExpr *ir_word(UWord value);
 IRExpr *ir_pointer(const void *pointer);
 IRExpr *ir_byte(UChar value);

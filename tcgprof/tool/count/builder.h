@@ -22,8 +22,7 @@ typedef struct {
     Place *place;
     Bool can_fault;
 
-    Bool is_joined; /* the block has gone on past a conditional jump */
-    IRExpr *sp;     /* the stack pointer, if the block has set it */
+    IRExpr *sp; /* the stack pointer, if the block has set it */
 
     UInt slot_count;
     Site *sites;

@@ -87,8 +87,8 @@ static void note_undecodable(Addr address)
 }
 
 /*
- * Having gone on past one conditional jump, VEX may know which way the next goes, and drop its
- * exit. It is still a branch. `next` is where the block goes, if it ends here.
+ * VEX may know which way a conditional jump goes, and drop its exit. It is still a branch. `next`
+ * is where the block goes, if it ends here.
  */
 static void count_decided_branch(Builder *builder, const IRExpr *next)
 {
@@ -124,11 +124,8 @@ static void begin_instruction(Builder *builder, const IRSB *in, Int index)
     if (is_last || in->stmts[boundary]->tag == Ist_Exit) {
         builder_count_run(builder);
     }
-    if (builder->length && host_is_conditional_jump(builder->address)) {
-        if (builder->is_joined && !exit_follows(in, index)) {
-            count_decided_branch(builder, is_last ? in->next : NULL);
-        }
-        builder->is_joined = True;
+    if (builder->length && host_is_conditional_jump(builder->address) && !exit_follows(in, index)) {
+        count_decided_branch(builder, is_last ? in->next : NULL);
     }
 }
 
@@ -213,11 +210,10 @@ static void copy_instructions(Builder *builder, const IRSB *in, Int first)
 IRSB *count_instrument(IRSB *in, const Origin *origin, Addr key, Bool can_fault)
 {
     static UInt serial;
-    IRSB *out = emptyIRSB();
+    IRSB *out = ir_empty_like(in);
     Builder builder;
     Int first = 0;
 
-    *out = (IRSB){in->tyenv, out->stmts, out->stmts_size, 0, in->next, in->jumpkind, in->offsIP};
     builder_start(&builder, out, origin);
     for (; in->stmts[first]->tag != Ist_IMark; first++) {
         addStmtToIRSB(out, in->stmts[first]);

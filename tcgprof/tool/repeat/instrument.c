@@ -77,7 +77,7 @@ IRSB *repeat_instrument(IRSB *block, Addr address, Bool starts_tb)
         return block;
     }
 
-    IRSB *out = deepCopyIRSBExceptStmts(block);
+    IRSB *out = ir_empty_like(block);
 
     if (may_switch_late) {
         add_check(out, address, &count_progress, &scheduler_atomic_end);

@@ -3,7 +3,7 @@
 #include "libvex.h"
 
 #include "base/amd64/host.h"
-#include "base/ir.h"
+#include "base/flatten.h"
 
 /* VEX's own declarations are not installed. These hold from 3.19 to 3.27. */
 enum {
@@ -22,12 +22,22 @@ typedef Decoded Decoder(IRSB *block, const UChar *code, Long delta, Addr address
                         const VexArchInfo *info, const VexAbiInfo *abi, VexEndness order,
                         Bool explains);
 typedef void Checker(const IRSB *block, const HChar *caller, Bool is_flat, IRType word);
+typedef IRSB *Pass(IRSB *block);
+typedef void Pruner(IRSB *block);
+typedef IRSB *Optimiser(IRSB *block, Specialiser *specialise, void *needs_exact,
+                        VexRegisterUpdates updates, Addr address, VexArch guest);
 typedef void Fuser(double *result, const double *a, const double *b, const double *c);
 
 Decoder real_decode __asm__("__real_disInstr_AMD64");
 Decoder wrap_decode __asm__("__wrap_disInstr_AMD64");
 Checker real_check __asm__("__real_sanityCheckIRSB");
 Checker wrap_check __asm__("__wrap_sanityCheckIRSB");
+Pass wrap_prepare __asm__("__wrap_do_minimal_initial_iropt_BB");
+Optimiser wrap_optimise __asm__("__wrap_do_iropt_BB");
+Pass real_fold __asm__("__real_cprop_BB");
+Pass wrap_fold __asm__("__wrap_cprop_BB");
+Pruner real_prune __asm__("__real_do_deadcode_BB");
+Pruner wrap_prune __asm__("__wrap_do_deadcode_BB");
 Fuser real_fuse __asm__("__real_h_generic_calc_MAddF64");
 Fuser wrap_fuse __asm__("__wrap_h_generic_calc_MAddF64");
 
@@ -65,6 +75,49 @@ Decoded wrap_decode(IRSB *block, const UChar *code, Long delta, Addr address, Ve
         jump->Ist.Put.data = ir_word(next);
     }
     return (Decoded){decoded.length, DECODED_CONTINUE, decoded.hint, Ijk_INVALID};
+}
+
+/* This prepares a block for being joined to others, which is switched off. */
+IRSB *wrap_prepare(IRSB *block)
+{
+    return block;
+}
+
+static Bool calls_helper(const IRSB *block)
+{
+    for (Int i = 0; i < block->stmts_used; i++) {
+        if (block->stmts[i]->tag == Ist_WrTmp &&
+            block->stmts[i]->Ist.WrTmp.data->tag == Iex_CCall) {
+            return True;
+        }
+    }
+    return False;
+}
+
+IRSB *wrap_optimise(IRSB *block, Specialiser *specialise, void *needs_exact,
+                    VexRegisterUpdates updates, Addr address, VexArch guest)
+{
+    (void)needs_exact;
+    (void)updates;
+    (void)address;
+    (void)guest;
+
+    block = real_fold(flatten(block, specialise));
+    real_prune(block);
+    /* Folding can tell a flag helper's operation, as after a shift by a constant. */
+    return calls_helper(block) ? flatten(block, specialise) : block;
+}
+
+/* After instrumenting, VEX prunes, folds and prunes again. Our own IR needs only one pruning. */
+IRSB *wrap_fold(IRSB *block)
+{
+    real_prune(block);
+    return block;
+}
+
+void wrap_prune(IRSB *block)
+{
+    (void)block;
 }
 
 /* Checking every block's types takes a tenth of start-up. --sanity-level=2 brings it back. */
