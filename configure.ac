@@ -96,7 +96,7 @@ AS_IF([test "${bindir%/*}/libexec" != "$libexecdir"],
 Use --prefix, or give --bindir and --libexecdir the same parent.])])
 
 # sources.am defines these. Naming them here stops Automake from taking them for misspellings.
-m4_foreach_w([name], [TCGPROF_TOOL_SOURCES TCGPROF_TOOL_LDFLAGS],
+m4_foreach_w([name], [TCGPROF_TOOL_SOURCES TCGPROF_TOOL_WRAPS],
              [AC_SUBST(name)AM_SUBST_NOTMAKE(name)])
 
 AC_CONFIG_FILES([Makefile])

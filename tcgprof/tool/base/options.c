@@ -151,7 +151,7 @@ static Bool parse_tabled(const HChar *argument)
 Bool options_parse(const HChar *argument)
 {
     const HChar *value;
-    ULong n[5];
+    ULong handed[5];
 
     if (VG_STR_CLO(argument, "--jit-detail", value)) {
         options.jit_detail = parse_choice(argument, value, detail_names);
@@ -162,8 +162,8 @@ Bool options_parse(const HChar *argument)
         return True;
     }
     if (starts_with(argument, INHERITED_OPTION) &&
-        parse_numbers(argument + VG_(strlen)(INHERITED_OPTION), n, COUNT_OF(n))) {
-        options.inherited = (Inherited){n[0], n[1], n[2], n[3], n[4]};
+        parse_numbers(argument + VG_(strlen)(INHERITED_OPTION), handed, COUNT_OF(handed))) {
+        options.inherited = (Inherited){handed[0], handed[1], handed[2], handed[3], handed[4]};
         return True;
     }
     return VG_STR_CLO(argument, "--tcgprof-out-file", options.out_file) ||

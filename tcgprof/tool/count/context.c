@@ -5,6 +5,7 @@
 #include "base/options.h"
 
 #define FEWEST_SWEPT 4096
+#define MOST_LISTED 8
 #define CONTEXTS_PER_POOL 1024
 
 Context context_none;
@@ -86,6 +87,47 @@ static Word arcs_differ(const void *a, const void *b)
            left->function != right->function || left->entry != right->entry;
 }
 
+/* Most contexts have a few children, which a list finds sooner than the table does. */
+static Context *find_child(const Context *wanted)
+{
+    const Context *parent = wanted->parent;
+    Context *child = parent->listed_children;
+
+    while (child && arcs_differ(child, wanted)) {
+        child = (Context *)child->node.next;
+    }
+    return child || parent->child_count <= MOST_LISTED
+               ? child
+               : VG_(HT_gen_lookup)(table, wanted, arcs_differ);
+}
+
+static void link_child(Context *child)
+{
+    Context *parent = child->parent;
+
+    parent->child_count += parent->child_count <= MOST_LISTED;
+    if (parent->child_count > MOST_LISTED) {
+        VG_(HT_add_node)(table, child);
+    } else {
+        child->node.next = (VgHashNode *)parent->listed_children;
+        parent->listed_children = child;
+    }
+}
+
+static void unlink_child(Context *child)
+{
+    Context **link = &child->parent->listed_children;
+
+    while (*link && *link != child) {
+        link = (Context **)&(*link)->node.next;
+    }
+    if (*link) {
+        *link = (Context *)child->node.next;
+    } else {
+        VG_(HT_gen_remove)(table, child, arcs_differ);
+    }
+}
+
 Context *context_arc(Context *parent, Place *site, Function *callee, Entry entry)
 {
     Context wanted = {
@@ -100,11 +142,10 @@ Context *context_arc(Context *parent, Place *site, Function *callee, Entry entry
         table = VG_(HT_construct)("tcgprof.contexts");
     }
 
-    Context *arc = parent->has_children ? VG_(HT_gen_lookup)(table, &wanted, arcs_differ) : NULL;
+    Context *arc = find_child(&wanted);
 
     if (!arc) {
         arc = add(&wanted);
-        parent->has_children = True;
         arc->phase = phase_of_call(parent->phase, parent->function, callee);
         find_recursion(arc);
         arc->depth = parent->depth + 1;
@@ -113,7 +154,7 @@ Context *context_arc(Context *parent, Place *site, Function *callee, Entry entry
         arc->mode.collects ^= code_of(callee)->toggles && !arc->recursive;
         apply_bound(arc);
         max_depth = MAX(max_depth, arc->depth);
-        VG_(HT_add_node)(table, arc);
+        link_child(arc);
     }
     return arc;
 }
@@ -170,7 +211,8 @@ void contexts_sweep(void (*retire)(const Context *context))
         } else if (context->transient) {
             retire(context);
             cost_add(context->parent->cost, context->cost);
-            VG_(freeEltPA)(pool, VG_(HT_gen_remove)(table, context, arcs_differ));
+            unlink_child(context);
+            VG_(freeEltPA)(pool, context);
             *at = NULL;
         }
     }

@@ -30,7 +30,8 @@ typedef struct Context {
     Place *site;
     struct Context *alias; /* where this call really leads */
     struct Context *next_with_slots;
-    UInt index; /* in contexts_all() */
+    struct Context *listed_children; /* linked through `node`; the rest are in a table */
+    UInt index;                      /* in contexts_all() */
     UInt depth;
     UInt distinct; /* functions on the path */
     Mode mode;
@@ -39,8 +40,8 @@ typedef struct Context {
     Bool recursive; /* its function is on its parent's path */
     Bool transient;
     Bool pinned;
-    Bool has_children;
-    ULong cost[]; /* its own, and that of what was merged into it */
+    UChar child_count; /* ever made; it stops just past the most that are listed */
+    ULong cost[];      /* its own, and that of what was merged into it */
 } Context;
 
 /* Caches hold a context's distance from this one, which has no slots. So an empty cache misses. */

@@ -82,8 +82,8 @@ static void note_undecodable(Addr address)
         "Valgrind cannot decode the instruction in %s that starts with %02x %02x, and "
         "raised SIGILL. Build the program for an older CPU (no AVX-512), or use a later "
         "Valgrind.",
-        origin_target(address).function->name, bytes[0],
-        VG_IS_PAGE_ALIGNED(address + 1) ? 0 : bytes[1]);
+        origin_target(address).function->name, (UInt)bytes[0],
+        VG_IS_PAGE_ALIGNED(address + 1) ? 0U : bytes[1]);
 }
 
 /*

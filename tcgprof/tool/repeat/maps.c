@@ -13,6 +13,10 @@
 #define VALGRIND_HEAP_BYTES (4ULL << 30)
 #define STACK_GRAIN_BYTES (1ULL << 20)
 
+/* Where the kernel puts Valgrind's first stack. QEMU sees a gap only if a line comes after it. */
+#define TOP_AREA_START 0x7f0000000000ULL
+#define TOP_AREA_END 0x7ffffffff000ULL
+
 /* The bounds of the tool, from the linker. */
 extern const HChar tool_start[] __asm__("__executable_start");
 extern const HChar tool_end[] __asm__("_end");
@@ -133,6 +137,7 @@ void maps_rewrite(XArray *out, HChar *real)
     }
     add_valgrind_area(lines, (Addr)tool_start, VG_PGROUNDUP(tool_end));
     add_valgrind_area(lines, valgrind_heap, valgrind_heap + VALGRIND_HEAP_BYTES);
+    add_valgrind_area(lines, TOP_AREA_START, TOP_AREA_END);
     array_sort(lines, range_order);
     for (Word i = 0; i < array_size(lines); i++) {
         const Line *line = VG_(indexXA)(lines, i);

@@ -1,6 +1,6 @@
 /*
  * /proc/self/maps as the program sees it: its own mappings, which Valgrind places the same way in
- * every run, and one fixed line for each of the two areas that Valgrind keeps for itself.
+ * every run, and one fixed line for each of the three areas that Valgrind keeps for itself.
  */
 #ifndef TCGPROF_REPEAT_MAPS_H
 #define TCGPROF_REPEAT_MAPS_H

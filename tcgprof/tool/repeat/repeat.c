@@ -29,9 +29,12 @@ static UInt real_pid;
 
 static void begin_thread(ThreadId tid, Bool was_held)
 {
+    /* One of QEMU's own is let go at once only at the level `no`, which is noise by itself. */
+    Bool is_background = program.mode == QEMU_USER && !program.started;
+
     if (ordered) {
         scheduler_add(tid);
-    } else if (!was_held || !noise_seen(NOISE_THREADS)) {
+    } else if (was_held ? !noise_seen(NOISE_THREADS) : !is_background) {
         noise_add(NOISE_THREADS);
     }
 }
