@@ -167,9 +167,9 @@ random_guest() {
         "${BARE[@]}" -o random random.c
 }
 
-# flags_program SEED: builds ./flags.
+# flags_program SEED [SCRIPT]: builds ./flags, with the cases of flags.awk or another script.
 flags_program() {
     echo "seed $1"
-    generate flags "$1" >cases.s
+    generate "${2:-flags}" "$1" >cases.s
     gcc -O2 -static -o flags "$SRC/tests/programs/flags.c" cases.s
 }

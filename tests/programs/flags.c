@@ -1,6 +1,7 @@
 /*
  * Usage: flags STRIDE
- * Runs every STRIDEth case from flags.awk on awkward operands, and prints a checksum for each.
+ * Runs every STRIDEth case from flags.awk or vectors.awk on awkward operands, and prints a checksum
+ * for each.
  */
 #include <inttypes.h>
 #include <stdio.h>

@@ -80,3 +80,18 @@ like_ptrace() {
     unchanged ./flags
     (($(wc -l <stdout) > 5000))
 }
+
+@test "random vector and x87 instructions act as they do natively" {
+    grep -qw fma /proc/cpuinfo || skip "this processor has no FMA"
+    flags_program "$SEED" vectors
+    unchanged ./flags
+    equal "$(cut -d : -f 2 stdout | sort -u | wc -l)" 500
+}
+
+@test "flags, vectors and x87 act as they do natively under Valgrind 3.27 too" {
+    grep -qw fma /proc/cpuinfo || skip "this processor has no FMA"
+    for script in flags vectors; do
+        flags_program $((SEED + 2)) $script
+        BUILD=$(build_327) unchanged ./flags
+    done
+}
