@@ -1,6 +1,7 @@
 # Prints amd64 assembly for flags.c: random runs of vector and x87 instructions, which read and write
 # overlapping parts of registers. Registers 0 to 3 hold any bits, and 4 to 7 finite doubles. The x87
-# numbers stay small and whole, because Valgrind computes them in 64 bits.
+# numbers stay small and whole, because Valgrind computes them in 64 bits. With any tool it also
+# gets the upper half of a scalar FMA's result wrong, so that half is overwritten.
 
 # X and Y are each one of the registers 0 to 3, and F and G one of 4 to 7, narrow and wide.
 function emit(text) {
@@ -33,7 +34,8 @@ BEGIN {
         "vinserti128 $1, X, Y, Y|vextracti128 $1, Y, X|vpermq N, Y, Y|vzeroupper|" \
         "vmovdqu Y, -40(%rsp); movhps -28(%rsp), X|addsd F, F|subpd F, F|vaddpd G, G, G|" \
         "divsd seven(%rip), F|cvtsi2sd %esi, F|unpcklpd F, F|vmulsd seven(%rip), F, F|" \
-        "vfmadd231sd seven(%rip), F, F|vfmadd132sd seven(%rip), F, F|" \
+        "vfmadd231sd seven(%rip), F, %xmm4; movddup %xmm4, %xmm4|" \
+        "vfmadd132sd seven(%rip), F, %xmm5; movddup %xmm5, %xmm5|" \
         "ucomisd F, F; cmovb %rsi, %rdi|fadd S, %st|fsub %st, S|fxch S|fchs|fabs|fst S|" \
         "fld S; faddp|fucomi S, %st; fcmovb S, %st|fistl -8(%rsp); add -8(%rsp), %esi|" \
         "jmp 1f; ud2; 1:", instructions, "|")
