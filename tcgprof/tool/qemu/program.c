@@ -89,7 +89,7 @@ static void recognise(Elf *elf)
     if (!message) {
         return;
     }
-    enclosing.inside = host_find_reference(text.bytes, text.address, text.address,
+    enclosing.inside = host_find_reference(text.bytes, text.address,
                                            rodata.address + (message - rodata.bytes.data));
     unwind_each_function(elf, find_enclosing, &enclosing);
     if (!enclosing.inside || !enclosing.start) {

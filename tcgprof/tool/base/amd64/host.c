@@ -47,11 +47,6 @@ Addr host_stack_arguments(const void *registers)
     return host_get(registers, HOST_SP) + HOST_RETURN_ADDRESS_BYTES;
 }
 
-Addr host_return_address(Addr sp)
-{
-    return core_readable(sp, sizeof(Addr)) ? *(const Addr *)sp : 0;
-}
-
 Bool host_runs_machine(UInt machine)
 {
     return machine == MACHINE_386 || machine == MACHINE_X86_64;
@@ -110,9 +105,9 @@ void host_replace_input(IRSB *out, const IRDirty *call, IRExpr *value)
     ir_put(out, HOST_REGISTER(RCX), ir_word(0));
 }
 
-ULong host_find_reference(Bytes code, ULong code_address, ULong from, ULong target)
+ULong host_find_reference(Bytes code, ULong code_address, ULong target)
 {
-    for (SizeT at = from - code_address; at + LEA_BYTES <= code.size; at++) {
+    for (SizeT at = 0; at + LEA_BYTES <= code.size; at++) {
         const UChar *bytes = code.data + at;
         Addr end = (Addr)bytes + LEA_BYTES;
 

@@ -60,9 +60,6 @@ static inline void host_set(void *registers, Int offset, UWord value)
 UWord host_argument(const void *registers, UInt index);
 Addr host_stack_arguments(const void *registers);
 
-/* At a function's first instruction, with this stack pointer. Zero if it cannot be read. */
-Addr host_return_address(Addr sp);
-
 /* Whether the kernel runs this ELF machine type by itself. */
 Bool host_runs_machine(UInt machine);
 
@@ -87,8 +84,8 @@ HostInput host_input_of(const IRDirty *call);
 /* Stands in for such a call, giving the program `value`. */
 void host_replace_input(IRSB *out, const IRDirty *call, IRExpr *value);
 
-/* The link-time address of the next instruction in `code` that loads `target`'s address, or 0. */
-ULong host_find_reference(Bytes code, ULong code_address, ULong from, ULong target);
+/* The link-time address of the first instruction in `code` that loads `target`'s address, or 0. */
+ULong host_find_reference(Bytes code, ULong code_address, ULong target);
 
 /* Code that TCG generated. */
 
