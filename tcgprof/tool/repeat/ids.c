@@ -235,7 +235,7 @@ static void translate_path(Syscall *call, UInt index)
         }
     }
     real[length] = '\0';
-    if (!VG_STREQ(real, path)) {
+    if (VG_(strcmp)(real, path) != 0) {
         call_replace(call, index, real, length + 1);
     }
 }
