@@ -122,13 +122,18 @@ static const Symbols *symbols_of(Object *object, Bool valgrind_has_symbols)
     return &object->symbols;
 }
 
+static const HChar *name_by_address(const HChar *path, ULong address)
+{
+    return name_printf("%s+0x%llx", path_base(path), address);
+}
+
 static const HChar *stand_in_name(const Object *object, ULong address)
 {
     const GivenName *given = given_names && object->path == core_program_path()
                                  ? VG_(HT_lookup)(given_names, address)
                                  : NULL;
 
-    return given ? given->name : name_printf("%s+0x%llx", path_base(object->path), address);
+    return given ? given->name : name_by_address(object->path, address);
 }
 
 /* Narrows `bounds` to the function at a link-time address, and returns its name. */
@@ -318,8 +323,7 @@ void objects_name_program_function(ULong address, const HChar *name)
 
 void objects_rename(Function *function, const HChar *name)
 {
-    if (function->name ==
-        name_printf("%s+0x%llx", path_base(function->object), function->address)) {
+    if (function->name == name_by_address(function->object, function->address)) {
         function->name = name_intern(name);
     }
 }

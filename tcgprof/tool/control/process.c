@@ -17,7 +17,6 @@
 #define MAP_PLACES_OR_FILLS 0x10a010
 
 static Bool running;
-static Bool executing;
 static Int signal_just_sent;
 
 void process_start(void)
@@ -59,6 +58,11 @@ void process_failing(Int status)
     }
 }
 
+static Bool is_exec(const Syscall *call)
+{
+    return call->number == __NR_execve || call->number == __NR_execveat;
+}
+
 /* No hook runs after an execve that works, so the profile is written first. */
 static Bool before_exec(Syscall *call)
 {
@@ -75,7 +79,6 @@ static Bool before_exec(Syscall *call)
     dump_before_exec(&inherited);
     repeat_before_exec(&inherited);
     options_hand_down(&inherited);
-    executing = True;
     return False;
 }
 
@@ -104,7 +107,7 @@ Bool process_before_syscall(Syscall *call)
     if (call->number == __NR_kill) {
         signal_just_sent = is_fault_signal((Int)call->args[1]) ? (Int)call->args[1] : 0;
     }
-    return (call->number == __NR_execve || call->number == __NR_execveat) && before_exec(call);
+    return is_exec(call) && before_exec(call);
 }
 
 static void check_mapping(const Syscall *call)
@@ -133,9 +136,7 @@ void process_after_syscall(const Syscall *call)
         check_mapping(call);
     }
     /* An execve that works can seem to finish too, while Valgrind ends the other threads. */
-    if (executing && call->result < 0 &&
-        (call->number == __NR_execve || call->number == __NR_execveat)) {
-        executing = False;
+    if (is_exec(call) && call->result < 0) {
         dump_withdraw_last();
     }
 }

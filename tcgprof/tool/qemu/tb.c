@@ -25,34 +25,32 @@ ULong tb_identity(const TbContents *contents)
                      contents->insn_count);
 }
 
-/* `first` is the TB's first instruction. */
-static Function *function_of(const GuestPlace *guest, const GuestPlace *first)
+/* `first` is the function of the TB's first instruction, or NULL if this is that one. */
+static Function *function_of(const GuestPlace *guest, Function *first)
 {
+    if (options.jit_detail == DETAIL_FUNCTION && guest->function) {
+        return guest->function;
+    }
+    if (first) {
+        return first;
+    }
     if (options.jit_detail == DETAIL_BUFFER) {
         return buffer_whole_function();
     }
-    if (options.jit_detail == DETAIL_FUNCTION && (guest->function || first->function)) {
-        return guest->function ? guest->function : first->function;
-    }
-    return function_in_jit(FUNCTION_TCG, first->file,
-                           first->function
-                               ? name_printf("%s@0x%llx", first->function->name, first->address)
-                               : name_printf("jit:0x%llx", first->address));
+    return function_in_jit(FUNCTION_TCG, guest->file,
+                           guest->function
+                               ? name_printf("%s@0x%llx", guest->function->name, guest->address)
+                               : name_printf("jit:0x%llx", guest->address));
 }
 
 static void make_rows(Tb *tb, const TbContents *contents, Bool pc_is_known, Addr base)
 {
-    GuestPlace first = {0};
-
     for (UInt i = 0; i < tb->row_count; i++) {
         GuestPlace guest =
             pc_is_known
                 ? guest_locate(contents->pc + contents->insns[i].guest_offset, base, i == 0)
                 : (GuestPlace){.function = guest_anonymous_function(), .file = name_unknown()};
-
-        first = i == 0 ? guest : first;
-
-        Function *function = function_of(&guest, &first);
+        Function *function = function_of(&guest, i > 0 ? tb->rows[0].place->key.function : NULL);
         PlaceKey key = {.function = function, .file = function->file};
 
         if (options.dump_instr) {
