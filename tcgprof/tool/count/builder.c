@@ -1,6 +1,5 @@
 #include "count/builder.h"
 
-#include "base/options.h"
 #include "count/progress.h"
 #include "count/upkeep.h"
 #include "qemu/program.h"
@@ -8,6 +7,7 @@
 #define HEAVIEST_CHARGE 127
 
 ULong count_progress;
+Bool count_keeps_progress;
 
 static XArray *charges;
 static XArray *slot_offsets; /* IRConst, each still without the block's first slot */
@@ -108,7 +108,7 @@ static void count_run_at(Builder *builder, Int offset)
         ir_put(out, LIVE(meter),
                ir_offset(out, ir_get(out, LIVE(meter)), (Long)run_total(builder, EVENT_IR)));
     }
-    if (options.deterministic == DETERMINISTIC_FULL) {
+    if (count_keeps_progress) {
         ULong steps = run_total(builder, program.mode == QEMU_NONE ? EVENT_IR : EVENT_GI);
 
         if (steps) {

@@ -1,4 +1,4 @@
-/* How far the program has run, for the virtual clock. Kept only under --deterministic=full. */
+/* How far the program has run, for the virtual clock and the order of threads. */
 #ifndef TCGPROF_COUNT_PROGRESS_H
 #define TCGPROF_COUNT_PROGRESS_H
 
@@ -9,5 +9,8 @@
  * Generated code adds to it, whether or not events are being collected.
  */
 extern ULong count_progress;
+
+/* It is kept only if this is set before the program runs. */
+extern Bool count_keeps_progress;
 
 #endif

@@ -38,10 +38,10 @@ static Bool has_statement(const IRSB *block, Bool (*matches)(const IRStmt *state
 
 /* The core comes back to the block after a yield, and so yields again, until its next safe point.
  */
-static void add_check(IRSB *out, Addr address, const ULong *progress, const ULong *end)
+static void add_check(IRSB *out, Addr address, const ULong *end)
 {
     IRExpr *over = ir_binop(out, Iop_CmpLE64U, ir_load(out, Ity_I64, ir_pointer(end)),
-                            ir_load(out, Ity_I64, ir_pointer(progress)));
+                            ir_load(out, Ity_I64, ir_pointer(&count_progress)));
 
     ir_store(out, ir_pointer(&scheduler_quantum_over), 0, ir_unop(out, Iop_1Uto8, over));
     ir_exit(out, over, Ijk_Yield, address);
@@ -80,12 +80,9 @@ IRSB *repeat_instrument(IRSB *block, Addr address, Bool starts_tb)
     IRSB *out = ir_empty_like(block);
 
     if (may_switch_late) {
-        add_check(out, address, &count_progress, &scheduler_atomic_end);
-    } else if (may_switch && full) {
-        add_check(out, address, &count_progress, &scheduler_quantum_end);
+        add_check(out, address, &scheduler_atomic_end);
     } else if (may_switch) {
-        add_check(out, address, &scheduler_tb_steps, &scheduler_quantum_end);
-        ir_add_to(out, ir_pointer(&scheduler_tb_steps), 0, ir_word(SCHEDULER_STEPS_PER_TB));
+        add_check(out, address, &scheduler_quantum_end);
     }
     for (Int i = 0; i < block->stmts_used; i++) {
         IRStmt *statement = block->stmts[i];

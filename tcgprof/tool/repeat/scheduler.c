@@ -21,7 +21,6 @@
 #define IDLE_TICK_NS (5 * NS_PER_MS)
 #define PATIENT_TICKS 20
 
-ULong scheduler_tb_steps;
 ULong scheduler_quantum_end;
 Bool scheduler_quantum_over;
 ULong scheduler_atomic_end;
@@ -37,11 +36,6 @@ static Bool hurried;         /* a call has been stuck, so the order is lost alre
 static ULong last_progress;
 static UInt idle_safe_points;
 
-static ULong progress(void)
-{
-    return count_progress + scheduler_tb_steps;
-}
-
 Bool scheduler_alone(void)
 {
     return queue_length() <= 1;
@@ -52,8 +46,8 @@ static void start_quantum(void)
     ULong quantum = program.mode == QEMU_NONE ? HOST_QUANTUM : GUEST_QUANTUM;
 
     /* A fixed length could fall in step with a loop, and always stop it with a spin lock held. */
-    quantum = quantum / 2 + hash_word(HASH_START, progress()) % quantum;
-    scheduler_quantum_end = scheduler_alone() ? NEVER : progress() + quantum;
+    quantum = quantum / 2 + hash_word(HASH_START, count_progress) % quantum;
+    scheduler_quantum_end = scheduler_alone() ? NEVER : count_progress + quantum;
     scheduler_atomic_end =
         holder && holder->yields_since_wait >= MANY_YIELDS ? scheduler_quantum_end : NEVER;
     scheduler_quantum_over = False;
@@ -239,8 +233,8 @@ void scheduler_safe_point(ThreadId tid)
         return;
     }
     call_in_kernel = 0;
-    idle_safe_points = progress() == last_progress ? idle_safe_points + 1 : 0;
-    last_progress = progress();
+    idle_safe_points = count_progress == last_progress ? idle_safe_points + 1 : 0;
+    last_progress = count_progress;
     if (scheduler_quantum_over ||
         (idle_safe_points > MOST_IDLE_SAFE_POINTS && !scheduler_alone())) {
         scheduler_yield(tid);
@@ -295,6 +289,7 @@ Bool scheduler_in_use(void)
 
 void scheduler_start(void)
 {
+    count_keeps_progress = True;
     threads = VG_(calloc)("tcgprof.scheduler", VG_N_THREADS, sizeof *threads);
     scheduler_add(1);
     holder = &threads[1];

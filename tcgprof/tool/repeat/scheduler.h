@@ -10,10 +10,6 @@
 
 #include "repeat/wait.h"
 
-/* count_progress is kept only under --deterministic=full. Otherwise each TB adds a step to this. */
-extern ULong scheduler_tb_steps;
-#define SCHEDULER_STEPS_PER_TB 5
-
 /*
  * Generated code sets the flag to whether progress has reached the end of the quantum, and
  * if it has, runs nothing until the next safe point.
