@@ -2,9 +2,9 @@
 #include <errno.h>
 #include <string.h>
 
+#include "base/error.h"
 #include "commands/commands.h"
-#include "output/terminal.h"
-#include "profile/error.h"
+#include "table/terminal.h"
 
 static const struct {
     const char *name;

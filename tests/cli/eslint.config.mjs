@@ -15,7 +15,7 @@ const rules = {
 
 export default [
     {
-        files: ["tcgprof/cli/page/*.js"],
+        files: ["tcgprof/cli/html/page/*.js"],
         languageOptions: { sourceType: "script", globals: globals.browser },
         rules: {
             ...rules,
@@ -32,7 +32,7 @@ export default [
         rules,
     },
     {
-        files: ["tcgprof/cli/page/*.css"],
+        files: ["tcgprof/cli/html/page/*.css"],
         plugins: { css },
         language: "css/css",
         rules: {

@@ -6,11 +6,11 @@
 
 #include <string.h>
 
-#include "output/ranking.h"
-#include "profile/compare.h"
-#include "profile/sum.h"
-#include "profile/tree.h"
-#include "profile/write.h"
+#include "analysis/compare.h"
+#include "analysis/tree.h"
+#include "format/sum.h"
+#include "format/write.h"
+#include "report/ranking.h"
 
 static Profile *read_bytes(const void *bytes, size_t length, GError **error)
 {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "profile/names.h"
+#include "analysis/names.h"
 
 Profile *read_text(const char *text, GError **error)
 {

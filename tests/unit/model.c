@@ -1,13 +1,13 @@
 /* Names, groups, trees and comparisons, on numbers that can be worked out by hand. */
 #include "unit.h"
 
-#include "profile/annotation.h"
-#include "profile/compare.h"
-#include "profile/error.h"
-#include "profile/listing.h"
-#include "profile/names.h"
-#include "profile/text.h"
-#include "profile/tree.h"
+#include "analysis/annotation.h"
+#include "analysis/compare.h"
+#include "analysis/names.h"
+#include "analysis/tree.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "code/listing.h"
 
 static void assert_maps(char *(*function)(const char *), const char *const (*cases)[2], guint count)
 {

@@ -8,8 +8,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "profile/sum.h"
-#include "profile/write.h"
+#include "format/sum.h"
+#include "format/write.h"
 
 #define N_ROUNDS 200
 #define N_FUNCTIONS 8

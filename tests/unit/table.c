@@ -1,7 +1,7 @@
 /* Tables: each format keeps text as text, and fits what it must. */
 #include "unit.h"
 
-#include "output/table.h"
+#include "table/table.h"
 
 static void assert_written(const Table *table, Format format, const char *columns,
                            const char *expected)

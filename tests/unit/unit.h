@@ -2,7 +2,7 @@
 #ifndef TCGPROF_TESTS_UNIT_H
 #define TCGPROF_TESTS_UNIT_H
 
-#include "profile/read.h"
+#include "format/read.h"
 
 void add_reader_tests(void);
 void add_round_trip_tests(void);

@@ -1,10 +1,10 @@
-#include "profile/annotation.h"
+#include "analysis/annotation.h"
 
 #include <string.h>
 
-#include "profile/error.h"
-#include "profile/listing.h"
-#include "profile/triple.h"
+#include "base/error.h"
+#include "base/tuple-table.h"
+#include "code/listing.h"
 
 typedef struct Builder {
     const Profile *profile;

@@ -3,10 +3,10 @@
  * lines and instructions, with what each cost on the host.
  * An Annotation owns its spots, and must not outlive its profile.
  */
-#ifndef TCGPROF_PROFILE_ANNOTATION_H
-#define TCGPROF_PROFILE_ANNOTATION_H
+#ifndef TCGPROF_ANALYSIS_ANNOTATION_H
+#define TCGPROF_ANALYSIS_ANNOTATION_H
 
-#include "profile/profile.h"
+#include "format/profile.h"
 
 typedef struct SpotCall {
     const Function *callee;

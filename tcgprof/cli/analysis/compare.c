@@ -1,8 +1,8 @@
-#include "profile/compare.h"
+#include "analysis/compare.h"
 
 #include <string.h>
 
-#include "profile/text.h"
+#include "base/text.h"
 
 /* Offsets name the same code only in the same build. */
 static GroupFlags flags_for(Profile *const *profiles, guint n_profiles)

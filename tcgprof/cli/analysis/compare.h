@@ -2,10 +2,10 @@
  * Two or more profiles side by side, grouped alike and matched across builds.
  * A Comparison owns its rows, and must not outlive its profiles.
  */
-#ifndef TCGPROF_PROFILE_COMPARE_H
-#define TCGPROF_PROFILE_COMPARE_H
+#ifndef TCGPROF_ANALYSIS_COMPARE_H
+#define TCGPROF_ANALYSIS_COMPARE_H
 
-#include "profile/group.h"
+#include "analysis/group.h"
 
 typedef struct Change {
     const char *key;

@@ -1,6 +1,6 @@
-#include "profile/filter.h"
+#include "analysis/filter.h"
 
-#include "profile/text.h"
+#include "base/text.h"
 
 void filter_clear(Filter *filter)
 {

@@ -1,8 +1,8 @@
 /* Keeping and dropping rows by pattern: "only my code". */
-#ifndef TCGPROF_PROFILE_FILTER_H
-#define TCGPROF_PROFILE_FILTER_H
+#ifndef TCGPROF_ANALYSIS_FILTER_H
+#define TCGPROF_ANALYSIS_FILTER_H
 
-#include "profile/group.h"
+#include "analysis/group.h"
 
 /*
  * Patterns have the wildcards * and ?, and must match the whole of a row's name, or of its file or

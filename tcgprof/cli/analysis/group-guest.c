@@ -1,13 +1,13 @@
 /* Grouping by what the guest was doing. Records about the guest count Ir and Gi only. */
-#include "profile/group-rules.h"
+#include "analysis/group-rules.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-#include "profile/error.h"
-#include "profile/listing.h"
-#include "profile/text.h"
-#include "profile/triple.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "base/tuple-table.h"
+#include "code/listing.h"
 
 static gboolean require_qemu(const Profile *profile, GError **error)
 {

@@ -1,12 +1,12 @@
 /* Grouping by where the host's code lies. */
-#include "profile/group-rules.h"
+#include "analysis/group-rules.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-#include "profile/error.h"
-#include "profile/names.h"
-#include "profile/text.h"
+#include "analysis/names.h"
+#include "base/error.h"
+#include "base/text.h"
 
 /* The piece in a function's own file stands for the function: it has its calls. */
 gboolean group_by_piece(Grouping *grouping, GError **error G_GNUC_UNUSED)

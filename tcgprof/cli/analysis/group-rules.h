@@ -1,8 +1,8 @@
 /* How each key fills a grouping: group-host.c and group-guest.c have the rules, for group.c. */
-#ifndef TCGPROF_PROFILE_GROUP_RULES_H
-#define TCGPROF_PROFILE_GROUP_RULES_H
+#ifndef TCGPROF_ANALYSIS_GROUP_RULES_H
+#define TCGPROF_ANALYSIS_GROUP_RULES_H
 
-#include "profile/group.h"
+#include "analysis/group.h"
 
 /* The group with this key, which is made if it is new. All three strings are copied. */
 Group *grouping_add(Grouping *grouping, const char *key, const char *name, const char *where);

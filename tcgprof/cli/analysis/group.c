@@ -1,10 +1,10 @@
-#include "profile/group-rules.h"
+#include "analysis/group-rules.h"
 
 #include <string.h>
 
-#include "profile/error.h"
-#include "profile/names.h"
-#include "profile/text.h"
+#include "analysis/names.h"
+#include "base/error.h"
+#include "base/text.h"
 
 const char *const group_by_names[BY_COUNT] = {
     "file-function", "function", "object",       "line",   "inline", "phase",

@@ -2,10 +2,10 @@
  * A profile's costs, grouped by a key: the rows of `top` and `diff`.
  * A Grouping owns its groups, and must not outlive its profile.
  */
-#ifndef TCGPROF_PROFILE_GROUP_H
-#define TCGPROF_PROFILE_GROUP_H
+#ifndef TCGPROF_ANALYSIS_GROUP_H
+#define TCGPROF_ANALYSIS_GROUP_H
 
-#include "profile/read.h"
+#include "format/read.h"
 
 /* What a group's `name` and `where` are, and what its `cost` is if not the self cost. */
 typedef enum GroupBy {

@@ -1,8 +1,8 @@
-#include "profile/names.h"
+#include "analysis/names.h"
 
 #include <string.h>
 
-#include "profile/error.h"
+#include "base/error.h"
 
 /* The length of ".WORD" or ".WORD.NUMBER" at `p`, if WORD is one that compilers add, else 0. */
 static gsize suffix_length(const char *p)

@@ -1,8 +1,8 @@
 /* Function names: matching them across builds, and finding the ones a user means. */
-#ifndef TCGPROF_PROFILE_NAMES_H
-#define TCGPROF_PROFILE_NAMES_H
+#ifndef TCGPROF_ANALYSIS_NAMES_H
+#define TCGPROF_ANALYSIS_NAMES_H
 
-#include "profile/profile.h"
+#include "format/profile.h"
 
 /*
  * `name` without what compilers and Callgrind append: .isra.0, .constprop.1, .part.2, .cold, '2.

@@ -1,9 +1,9 @@
-#include "output/stacks.h"
+#include "analysis/stacks.h"
 
 #include <string.h>
 
-#include "profile/error.h"
-#include "profile/names.h"
+#include "analysis/names.h"
+#include "base/error.h"
 
 typedef struct Merge {
     GPtrArray *stacks;

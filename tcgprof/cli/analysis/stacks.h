@@ -2,10 +2,10 @@
  * The call stacks of one profile, or of two matched by name, for exports and flame graphs.
  * The array owns its stacks, and must not outlive the profiles.
  */
-#ifndef TCGPROF_OUTPUT_STACKS_H
-#define TCGPROF_OUTPUT_STACKS_H
+#ifndef TCGPROF_ANALYSIS_STACKS_H
+#define TCGPROF_ANALYSIS_STACKS_H
 
-#include "profile/profile.h"
+#include "format/profile.h"
 
 #define STACKS_MAX_PROFILES 2
 

@@ -1,8 +1,8 @@
-#include "profile/tree.h"
+#include "analysis/tree.h"
 
 #include <string.h>
 
-#include "profile/triple.h"
+#include "base/tuple-table.h"
 
 typedef struct Node {
     Branch branch;

@@ -5,10 +5,10 @@
  * that way, and a caller's is the part of the root's cost that came that way. Without them a node
  * has the totals of its pair of caller and callee, and each function is opened only once.
  */
-#ifndef TCGPROF_PROFILE_TREE_H
-#define TCGPROF_PROFILE_TREE_H
+#ifndef TCGPROF_ANALYSIS_TREE_H
+#define TCGPROF_ANALYSIS_TREE_H
 
-#include "profile/profile.h"
+#include "format/profile.h"
 
 typedef enum Direction {
     TO_CALLERS,

@@ -1,11 +1,11 @@
-#include "output/destination.h"
+#include "base/destination.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "profile/error.h"
-#include "profile/file.h"
+#include "base/error.h"
+#include "base/file.h"
 
 gboolean destination_open(Destination *destination, const char *path, GError **error)
 {

@@ -1,6 +1,6 @@
 /* Where a report goes: standard output, or a file that appears whole or not at all. */
-#ifndef TCGPROF_OUTPUT_DESTINATION_H
-#define TCGPROF_OUTPUT_DESTINATION_H
+#ifndef TCGPROF_BASE_DESTINATION_H
+#define TCGPROF_BASE_DESTINATION_H
 
 #include <glib.h>
 #include <stdio.h>

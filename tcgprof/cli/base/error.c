@@ -1,4 +1,4 @@
-#include "profile/error.h"
+#include "base/error.h"
 
 #include <string.h>
 

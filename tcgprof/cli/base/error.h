@@ -2,8 +2,8 @@
  * The error domain of the whole command. A message gives the cause and, where there is one, the
  * cure; it starts with "FILE:LINE: " when it is about a place in a file.
  */
-#ifndef TCGPROF_PROFILE_ERROR_H
-#define TCGPROF_PROFILE_ERROR_H
+#ifndef TCGPROF_BASE_ERROR_H
+#define TCGPROF_BASE_ERROR_H
 
 #include <glib.h>
 

@@ -1,11 +1,11 @@
-#include "profile/file.h"
+#include "base/file.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "profile/error.h"
+#include "base/error.h"
 
 static gboolean is_written_through(const char *path)
 {

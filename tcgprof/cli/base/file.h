@@ -1,6 +1,6 @@
 /* Saving a file whole or not at all. */
-#ifndef TCGPROF_PROFILE_FILE_H
-#define TCGPROF_PROFILE_FILE_H
+#ifndef TCGPROF_BASE_FILE_H
+#define TCGPROF_BASE_FILE_H
 
 #include <glib.h>
 

@@ -1,6 +1,6 @@
 /* Names and text that come from outside, made safe to print and easy to take apart. */
-#ifndef TCGPROF_PROFILE_TEXT_H
-#define TCGPROF_PROFILE_TEXT_H
+#ifndef TCGPROF_BASE_TEXT_H
+#define TCGPROF_BASE_TEXT_H
 
 #include <glib.h>
 

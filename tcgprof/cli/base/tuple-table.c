@@ -1,4 +1,4 @@
-#include "profile/triple.h"
+#include "base/tuple-table.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* A hash table whose keys are three words: pointers or numbers. It does not own its values. */
-#ifndef TCGPROF_PROFILE_TRIPLE_H
-#define TCGPROF_PROFILE_TRIPLE_H
+#ifndef TCGPROF_BASE_TUPLE_TABLE_H
+#define TCGPROF_BASE_TUPLE_TABLE_H
 
 #include <glib.h>
 

@@ -1,14 +1,14 @@
-#include "run/baseline.h"
+#include "check/baseline.h"
 
 #include <fcntl.h>
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "output/outcome.h"
-#include "profile/error.h"
-#include "profile/file.h"
-#include "run/sheet.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "check/result.h"
+#include "table/csv.h"
 
 #define KIND_FORMAT "format"
 #define BUILD_AGAINST "against"

@@ -2,11 +2,11 @@
  * Measurements as a CSV file, in the format of docs/baseline-format.md. A baseline is pruned. The
  * results that a shard saves are not, and can also hold failures and the runs of --against.
  */
-#ifndef TCGPROF_RUN_BASELINE_H
-#define TCGPROF_RUN_BASELINE_H
+#ifndef TCGPROF_CHECK_BASELINE_H
+#define TCGPROF_CHECK_BASELINE_H
 
-#include "run/measurement.h"
-#include "run/suite.h"
+#include "check/measurement.h"
+#include "check/suite.h"
 
 #define BASELINE_FORMAT 1
 

@@ -1,10 +1,10 @@
-#include "run/batch.h"
+#include "check/batch.h"
 
 #include <string.h>
 #include <unistd.h>
 
-#include "output/terminal.h"
 #include "run/interrupt.h"
+#include "table/terminal.h"
 
 #define PROGRESS_INTERVAL_MS 200
 #define MAX_STDERR_BYTES 300

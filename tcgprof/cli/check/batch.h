@@ -1,10 +1,10 @@
 /* Running benchmarks, several at once, and measuring each run. */
-#ifndef TCGPROF_RUN_BATCH_H
-#define TCGPROF_RUN_BATCH_H
+#ifndef TCGPROF_CHECK_BATCH_H
+#define TCGPROF_CHECK_BATCH_H
 
-#include "run/measurement.h"
+#include "check/measurement.h"
+#include "check/suite.h"
 #include "run/run.h"
-#include "run/suite.h"
 
 /*
  * Called once a benchmark's measurements are in the set, while its runs can still be saved. A run

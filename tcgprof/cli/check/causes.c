@@ -1,4 +1,4 @@
-#include "run/causes.h"
+#include "check/causes.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* Naming what made a benchmark dearer. */
-#ifndef TCGPROF_RUN_CAUSES_H
-#define TCGPROF_RUN_CAUSES_H
+#ifndef TCGPROF_CHECK_CAUSES_H
+#define TCGPROF_CHECK_CAUSES_H
 
-#include "output/outcome.h"
-#include "run/measurement.h"
+#include "check/measurement.h"
+#include "check/result.h"
 
 /* Adds to `outcome` the helpers, functions and phases that hold a fair part of `rise`. */
 void causes_find(Outcome *outcome, const Measurement *old, const Measurement *new,

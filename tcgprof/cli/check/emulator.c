@@ -1,8 +1,8 @@
-#include "run/emulator.h"
+#include "check/emulator.h"
 
 #include <string.h>
 
-#include "profile/error.h"
+#include "base/error.h"
 
 static gboolean is_program(const char *path)
 {

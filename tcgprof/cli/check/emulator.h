@@ -1,8 +1,8 @@
 /* Finding the QEMU that runs each target of a suite. */
-#ifndef TCGPROF_RUN_EMULATOR_H
-#define TCGPROF_RUN_EMULATOR_H
+#ifndef TCGPROF_CHECK_EMULATOR_H
+#define TCGPROF_CHECK_EMULATOR_H
 
-#include "run/suite.h"
+#include "check/suite.h"
 
 /*
  * Maps each target of `benchmarks` to the absolute path of its QEMU. `place` is a folder, or one

@@ -1,14 +1,14 @@
-#include "run/gate.h"
+#include "check/gate.h"
 
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "output/terminal.h"
-#include "profile/error.h"
-#include "run/baseline.h"
-#include "run/emulator.h"
-#include "run/verdict.h"
+#include "base/error.h"
+#include "check/baseline.h"
+#include "check/emulator.h"
+#include "check/verdict.h"
+#include "table/terminal.h"
 
 #define MAX_NAME_BYTES 200
 

@@ -2,11 +2,11 @@
  * One check from start to end: read the suite and the baseline, run the benchmarks or combine the
  * shards' results, judge them, and keep the profiles that explain a regression.
  */
-#ifndef TCGPROF_RUN_GATE_H
-#define TCGPROF_RUN_GATE_H
+#ifndef TCGPROF_CHECK_GATE_H
+#define TCGPROF_CHECK_GATE_H
 
-#include "output/outcome.h"
-#include "run/batch.h"
+#include "check/batch.h"
+#include "check/result.h"
 
 typedef struct GateSpec {
     const char *suite;

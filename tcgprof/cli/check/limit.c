@@ -1,9 +1,9 @@
-#include "run/limit.h"
+#include "check/limit.h"
 
 #include <string.h>
 
-#include "profile/error.h"
-#include "run/sheet.h"
+#include "base/error.h"
+#include "table/csv.h"
 
 const char *const event_names[EVENT_COUNT] = {
     "Ir", "Bc",   "Bi",   "Gi",   "Bcm",  "Bim",  "Dr",

@@ -1,8 +1,8 @@
 /* How much a benchmark's count may rise: "0.1%", "5000 Bc", "0.5% without init translate". */
-#ifndef TCGPROF_RUN_LIMIT_H
-#define TCGPROF_RUN_LIMIT_H
+#ifndef TCGPROF_CHECK_LIMIT_H
+#define TCGPROF_CHECK_LIMIT_H
 
-#include "profile/profile.h"
+#include "format/profile.h"
 
 #define EVENT_COUNT 14
 #define EVENT_IR 0

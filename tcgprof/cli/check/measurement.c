@@ -1,10 +1,10 @@
-#include "run/measurement.h"
+#include "check/measurement.h"
 
 #include <string.h>
 
-#include "profile/group.h"
-#include "profile/names.h"
-#include "profile/text.h"
+#include "analysis/group.h"
+#include "analysis/names.h"
+#include "base/text.h"
 
 /*
  * A baseline lists what costs more than one part in so many of the total. So a function that grows

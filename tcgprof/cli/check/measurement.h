@@ -2,10 +2,10 @@
  * What `check` remembers of one run of a benchmark. Each Entry is one row of a baseline.
  * A Measurement owns its entries, and a MeasurementSet its measurements.
  */
-#ifndef TCGPROF_RUN_MEASUREMENT_H
-#define TCGPROF_RUN_MEASUREMENT_H
+#ifndef TCGPROF_CHECK_MEASUREMENT_H
+#define TCGPROF_CHECK_MEASUREMENT_H
 
-#include "run/limit.h"
+#include "check/limit.h"
 
 /* What an entry's item is. The kinds before ENTRY_RUN have costs, and the others have text. */
 typedef enum EntryKind {

@@ -1,4 +1,4 @@
-#include "output/outcome.h"
+#include "check/result.h"
 
 #include <math.h>
 

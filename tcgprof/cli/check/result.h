@@ -2,10 +2,10 @@
  * What `check` found, and its reports. A Check owns its outcomes, and they own their text, all of
  * which is printable.
  */
-#ifndef TCGPROF_OUTPUT_OUTCOME_H
-#define TCGPROF_OUTPUT_OUTCOME_H
+#ifndef TCGPROF_CHECK_RESULT_H
+#define TCGPROF_CHECK_RESULT_H
 
-#include "output/table.h"
+#include "table/table.h"
 
 typedef enum Verdict {
     VERDICT_FAILED,

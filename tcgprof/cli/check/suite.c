@@ -1,11 +1,11 @@
-#include "run/suite.h"
+#include "check/suite.h"
 
 #include <string.h>
 
-#include "output/outcome.h"
-#include "profile/error.h"
-#include "profile/text.h"
-#include "run/sheet.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "check/result.h"
+#include "table/csv.h"
 
 enum {
     SUITE_NAME,

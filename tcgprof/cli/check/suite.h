@@ -1,8 +1,8 @@
 /* A suite: the benchmarks of one CSV file. A name and a target together identify a benchmark. */
-#ifndef TCGPROF_RUN_SUITE_H
-#define TCGPROF_RUN_SUITE_H
+#ifndef TCGPROF_CHECK_SUITE_H
+#define TCGPROF_CHECK_SUITE_H
 
-#include "run/limit.h"
+#include "check/limit.h"
 
 typedef struct Benchmark {
     char *name;

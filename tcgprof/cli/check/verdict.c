@@ -1,8 +1,8 @@
-#include "run/verdict.h"
+#include "check/verdict.h"
 
 #include <string.h>
 
-#include "run/causes.h"
+#include "check/causes.h"
 
 #define SETUP_PROGRAM "program"
 #define SETUP_PATH_LENGTHS "path-lengths"

@@ -1,9 +1,9 @@
 /* Judging one benchmark: is it over its limit, what moved, and can the two runs be compared? */
-#ifndef TCGPROF_RUN_VERDICT_H
-#define TCGPROF_RUN_VERDICT_H
+#ifndef TCGPROF_CHECK_VERDICT_H
+#define TCGPROF_CHECK_VERDICT_H
 
-#include "output/outcome.h"
-#include "run/measurement.h"
+#include "check/measurement.h"
+#include "check/result.h"
 
 /* `old` is NULL for a benchmark that has nothing to be compared with. */
 Outcome *verdict_judge(const Measurement *old, const Measurement *new, const Limit *limit);

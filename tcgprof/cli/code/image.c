@@ -1,9 +1,9 @@
-#include "profile/image.h"
+#include "code/image.h"
 
 #include <elfutils/libdwelf.h>
 #include <string.h>
 
-#include "profile/error.h"
+#include "base/error.h"
 
 #define FNV_OFFSET_BASIS 0xcbf29ce484222325
 #define FNV_PRIME 0x100000001b3

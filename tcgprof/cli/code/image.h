@@ -1,11 +1,11 @@
 /* An ELF file that a profile names, of any target: its code, and its source lines. */
-#ifndef TCGPROF_PROFILE_IMAGE_H
-#define TCGPROF_PROFILE_IMAGE_H
+#ifndef TCGPROF_CODE_IMAGE_H
+#define TCGPROF_CODE_IMAGE_H
 
 #include <elfutils/libdwfl.h>
 #include <gelf.h>
 
-#include "profile/profile.h"
+#include "format/profile.h"
 
 typedef struct Image {
     char *path;

@@ -1,8 +1,8 @@
-#include "profile/listing.h"
+#include "code/listing.h"
 
 #include <string.h>
 
-#include "profile/objdump.h"
+#include "code/objdump.h"
 
 #define MAX_INSTRUCTION_BYTES 16
 

@@ -1,8 +1,8 @@
 /* The text of chosen instructions of one ELF file. */
-#ifndef TCGPROF_PROFILE_LISTING_H
-#define TCGPROF_PROFILE_LISTING_H
+#ifndef TCGPROF_CODE_LISTING_H
+#define TCGPROF_CODE_LISTING_H
 
-#include "profile/image.h"
+#include "code/image.h"
 
 typedef struct Listing Listing;
 

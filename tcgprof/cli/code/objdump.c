@@ -1,4 +1,4 @@
-#include "profile/objdump.h"
+#include "code/objdump.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -6,8 +6,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "profile/error.h"
-#include "profile/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 /* On RISC-V, the section that lists the extensions to decode. */
 #define SHT_ATTRIBUTES 0x70000003

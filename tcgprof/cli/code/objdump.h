@@ -5,10 +5,10 @@
  * is usually given an excerpt: a small ELF file for the same machine, with one section for each
  * stretch of code that is wanted, at its true address.
  */
-#ifndef TCGPROF_PROFILE_OBJDUMP_H
-#define TCGPROF_PROFILE_OBJDUMP_H
+#ifndef TCGPROF_CODE_OBJDUMP_H
+#define TCGPROF_CODE_OBJDUMP_H
 
-#include "profile/image.h"
+#include "code/image.h"
 
 /* Section numbers above this are reserved. */
 #define OBJDUMP_MAX_CHUNKS 30000

@@ -1,9 +1,9 @@
-#include "profile/source.h"
+#include "code/source.h"
 
 #include <string.h>
 #include <sys/stat.h>
 
-#include "profile/text.h"
+#include "base/text.h"
 
 #define TAB_COLUMNS 8
 

@@ -1,6 +1,6 @@
 /* The text of source files, for showing beside their costs. */
-#ifndef TCGPROF_PROFILE_SOURCE_H
-#define TCGPROF_PROFILE_SOURCE_H
+#ifndef TCGPROF_CODE_SOURCE_H
+#define TCGPROF_CODE_SOURCE_H
 
 #include <glib.h>
 

@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-#include "output/margin.h"
-#include "output/terminal.h"
-#include "profile/error.h"
+#include "base/error.h"
+#include "report/annotate.h"
+#include "table/terminal.h"
 
 static const Syntax syntax = {
     .operands = "FUNCTION [PROFILE... | -- COMMAND...]",

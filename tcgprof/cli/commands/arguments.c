@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "output/terminal.h"
-#include "profile/error.h"
+#include "base/error.h"
+#include "table/terminal.h"
 
 void arguments_clear(Arguments *arguments)
 {

@@ -19,8 +19,8 @@
 #define TCGPROF_COMMANDS_ARGUMENTS_H
 
 #include "commands/commands.h"
-#include "output/table.h"
 #include "run/run.h"
+#include "table/table.h"
 
 #define DEFAULT_PROFILE "callgrind.out.tcgprof"
 

@@ -1,9 +1,9 @@
 /* tcgprof calls: who calls it, and what does it call? */
 #include "commands/arguments.h"
 
-#include "output/terminal.h"
-#include "profile/text.h"
-#include "profile/tree.h"
+#include "analysis/tree.h"
+#include "base/text.h"
+#include "table/terminal.h"
 
 #define MAX_INDENTED_DEPTH 100
 

@@ -3,14 +3,14 @@
 
 #include <string.h>
 
-#include "output/destination.h"
-#include "output/page.h"
-#include "output/terminal.h"
-#include "profile/error.h"
-#include "profile/file.h"
-#include "run/baseline.h"
-#include "run/gate.h"
+#include "base/destination.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "check/baseline.h"
+#include "check/gate.h"
+#include "html/page.h"
 #include "run/interrupt.h"
+#include "table/terminal.h"
 
 #define DEFAULT_KEEP_FOLDER "tcgprof-profiles"
 #define DEFAULT_TIMEOUT_SECONDS 600

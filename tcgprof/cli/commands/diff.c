@@ -1,8 +1,8 @@
 /* tcgprof diff: what changed? */
 #include "commands/arguments.h"
 
-#include "output/changes.h"
-#include "output/terminal.h"
+#include "report/changes.h"
+#include "table/terminal.h"
 
 #define MAX_HELPER_ROWS 10
 #define MAX_PAYER_ROWS 5

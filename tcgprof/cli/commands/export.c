@@ -1,9 +1,9 @@
 /* tcgprof export: the exact cost of every call stack, in another tool's format. */
 #include "commands/arguments.h"
 
-#include "output/destination.h"
-#include "output/export.h"
-#include "output/terminal.h"
+#include "base/destination.h"
+#include "report/export.h"
+#include "table/terminal.h"
 
 static const Syntax syntax = {
     .operands = "[PROFILE... | -- COMMAND...]",

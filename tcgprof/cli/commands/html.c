@@ -1,10 +1,10 @@
 /* tcgprof html: one profile, or the difference between two, as a page that needs nothing else. */
 #include "commands/arguments.h"
 
-#include "output/destination.h"
-#include "output/page.h"
-#include "output/terminal.h"
-#include "profile/group.h"
+#include "analysis/group.h"
+#include "base/destination.h"
+#include "html/page.h"
+#include "table/terminal.h"
 
 #define DEFAULT_PAGE "tcgprof.html"
 

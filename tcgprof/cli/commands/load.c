@@ -3,11 +3,11 @@
 
 #include <string.h>
 
-#include "output/terminal.h"
-#include "profile/error.h"
-#include "profile/file.h"
-#include "profile/names.h"
+#include "analysis/names.h"
+#include "base/error.h"
+#include "base/file.h"
 #include "run/interrupt.h"
+#include "table/terminal.h"
 
 RunSpec arguments_run_spec(const Arguments *arguments)
 {

@@ -1,9 +1,9 @@
 /* tcgprof record: run a command repeatably and save its profile. */
 #include "commands/arguments.h"
 
-#include "output/terminal.h"
-#include "profile/file.h"
+#include "base/file.h"
 #include "run/interrupt.h"
+#include "table/terminal.h"
 
 static const Syntax syntax = {
     .operands = "-- COMMAND...",

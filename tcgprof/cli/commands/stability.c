@@ -1,9 +1,9 @@
 /* tcgprof stability: does it repeat, and if not, where? */
 #include "commands/arguments.h"
 
-#include "output/spread.h"
-#include "output/terminal.h"
+#include "report/stability.h"
 #include "run/series.h"
+#include "table/terminal.h"
 
 #define MAX_RUNS 10000
 

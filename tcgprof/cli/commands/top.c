@@ -1,9 +1,9 @@
 /* tcgprof top: where does it go? */
 #include "commands/arguments.h"
 
-#include "output/ranking.h"
-#include "output/terminal.h"
-#include "profile/error.h"
+#include "base/error.h"
+#include "report/ranking.h"
+#include "table/terminal.h"
 
 static const Syntax syntax = {
     .operands = "[PROFILE... | -- COMMAND...]",

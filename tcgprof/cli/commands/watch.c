@@ -4,12 +4,12 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "output/live.h"
-#include "output/screen.h"
-#include "output/terminal.h"
-#include "profile/file.h"
+#include "base/file.h"
+#include "report/live.h"
 #include "run/interrupt.h"
 #include "run/snapshot.h"
+#include "table/screen.h"
+#include "table/terminal.h"
 
 #define TICK_MS 50
 #define SHORTEST_INTERVAL_SECONDS 0.1

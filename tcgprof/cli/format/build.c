@@ -1,9 +1,9 @@
-#include "profile/build.h"
+#include "format/build.h"
 
 #include <string.h>
 
-#include "profile/text.h"
-#include "profile/triple.h"
+#include "base/text.h"
+#include "base/tuple-table.h"
 
 #define SLAB_BYTES ((gsize)64 * 1024)
 

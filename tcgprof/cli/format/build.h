@@ -3,10 +3,10 @@
  * totals equal to the sum of the pieces, and end with profile_finish().
  * Names passed in must have come from profile_intern() on the same profile.
  */
-#ifndef TCGPROF_PROFILE_BUILD_H
-#define TCGPROF_PROFILE_BUILD_H
+#ifndef TCGPROF_FORMAT_BUILD_H
+#define TCGPROF_FORMAT_BUILD_H
 
-#include "profile/profile.h"
+#include "format/profile.h"
 
 Profile *profile_new(const char *path);
 

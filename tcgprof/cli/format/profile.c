@@ -1,9 +1,9 @@
 /* Questions about a finished profile. build.c makes and frees one. */
-#include "profile/profile.h"
+#include "format/profile.h"
 
 #include <string.h>
 
-#include "profile/error.h"
+#include "base/error.h"
 
 #define SHOWN_ID_DIGITS 12
 

@@ -6,8 +6,8 @@
  * pointers. Every `Count *` has one number per event, and no count exceeds COUNT_MAX, so any two
  * can be subtracted as gint64.
  */
-#ifndef TCGPROF_PROFILE_PROFILE_H
-#define TCGPROF_PROFILE_PROFILE_H
+#ifndef TCGPROF_FORMAT_PROFILE_H
+#define TCGPROF_FORMAT_PROFILE_H
 
 #include <glib.h>
 

@@ -1,5 +1,5 @@
 /* The body of a Callgrind file: names, costs and calls. */
-#include "profile/reader.h"
+#include "format/reader.h"
 
 #include <string.h>
 

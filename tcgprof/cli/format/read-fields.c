@@ -1,9 +1,9 @@
 /* Taking a line of a profile apart. */
-#include "profile/reader.h"
+#include "format/reader.h"
 
 #include <string.h>
 
-#include "profile/error.h"
+#include "base/error.h"
 
 void reader_fail(Reader *reader, const char *format, ...)
 {

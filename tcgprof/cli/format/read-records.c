@@ -1,5 +1,5 @@
 /* The `# tcgprof:` records. A later version may add kinds, and fields after those known here. */
-#include "profile/reader.h"
+#include "format/reader.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
 /* Reading a profile line by line, and its header lines. */
-#include "profile/reader.h"
+#include "format/reader.h"
 
 #include <errno.h>
 #include <string.h>
 
-#include "profile/error.h"
-#include "profile/sum.h"
+#include "base/error.h"
+#include "format/sum.h"
 
 #define MAX_LINE_MIB 4
 #define MAX_LINE_BYTES ((gsize)MAX_LINE_MIB << 20)

@@ -3,12 +3,12 @@
  * memory follows the distinct functions and not the size of the file, unless READ_SITES is given.
  * An error starts with "FILE:LINE: ".
  */
-#ifndef TCGPROF_PROFILE_READ_H
-#define TCGPROF_PROFILE_READ_H
+#ifndef TCGPROF_FORMAT_READ_H
+#define TCGPROF_FORMAT_READ_H
 
 #include <stdio.h>
 
-#include "profile/profile.h"
+#include "format/profile.h"
 
 typedef enum ReadFlags {
     READ_FUNCTIONS = 0, /* functions, pieces, calls and every record */

@@ -5,11 +5,11 @@
  * The first failure is kept in `error`. After it the take_ functions return zeros, so a line can
  * be taken apart with one check at its end.
  */
-#ifndef TCGPROF_PROFILE_READER_H
-#define TCGPROF_PROFILE_READER_H
+#ifndef TCGPROF_FORMAT_READER_H
+#define TCGPROF_FORMAT_READER_H
 
-#include "profile/build.h"
-#include "profile/read.h"
+#include "format/build.h"
+#include "format/read.h"
 
 #define MAX_POSITIONS 3
 

@@ -1,8 +1,8 @@
 /* What a sum of profiles says about the run as a whole. */
-#include "profile/sum.h"
+#include "format/sum.h"
 
-#include "profile/build.h"
-#include "profile/error.h"
+#include "base/error.h"
+#include "format/build.h"
 
 static gboolean add_totals(Profile *sum, const Profile *part, GError **error)
 {

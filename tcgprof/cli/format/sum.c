@@ -1,7 +1,7 @@
-#include "profile/sum.h"
+#include "format/sum.h"
 
-#include "profile/build.h"
-#include "profile/triple.h"
+#include "base/tuple-table.h"
+#include "format/build.h"
 
 /* The state of adding one part after another to a sum. */
 typedef struct Adder {

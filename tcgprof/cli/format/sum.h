@@ -1,8 +1,8 @@
 /* Adding profiles up: the processes, threads or dumps of a run, or several runs. */
-#ifndef TCGPROF_PROFILE_SUM_H
-#define TCGPROF_PROFILE_SUM_H
+#ifndef TCGPROF_FORMAT_SUM_H
+#define TCGPROF_FORMAT_SUM_H
 
-#include "profile/profile.h"
+#include "format/profile.h"
 
 /*
  * A new profile with every event of any of `parts` (Profile, at least one). The command comes from

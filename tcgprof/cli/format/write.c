@@ -1,9 +1,9 @@
-#include "profile/write.h"
+#include "format/write.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-#include "profile/file.h"
+#include "base/file.h"
 
 /* Each table maps an interned name, or a Function, to the id that it was written with. */
 typedef struct Writer {

@@ -1,8 +1,8 @@
 /* Writing a profile in the format of docs/profile-format.md. It must have been read with sites. */
-#ifndef TCGPROF_PROFILE_WRITE_H
-#define TCGPROF_PROFILE_WRITE_H
+#ifndef TCGPROF_FORMAT_WRITE_H
+#define TCGPROF_FORMAT_WRITE_H
 
-#include "profile/profile.h"
+#include "format/profile.h"
 
 GString *profile_to_text(const Profile *profile);
 

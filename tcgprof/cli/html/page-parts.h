@@ -1,10 +1,10 @@
 /* The parts of the page's document, named as in page/data.js. Each returns a new reference. */
-#ifndef TCGPROF_OUTPUT_PAGE_PARTS_H
-#define TCGPROF_OUTPUT_PAGE_PARTS_H
+#ifndef TCGPROF_HTML_PAGE_PARTS_H
+#define TCGPROF_HTML_PAGE_PARTS_H
 
 #include <jansson.h>
 
-#include "profile/profile.h"
+#include "format/profile.h"
 
 /* What a report is about, and how much of it the page has room for. Every profile has Ir. */
 typedef struct Subject {

@@ -1,9 +1,9 @@
 /* A report's totals, warnings and stacks. */
-#include "output/page-parts.h"
+#include "html/page-parts.h"
 
-#include "output/stacks.h"
-#include "profile/compare.h"
-#include "profile/text.h"
+#include "analysis/compare.h"
+#include "analysis/stacks.h"
+#include "base/text.h"
 
 static const char *repeatability(const Profile *profile)
 {

@@ -1,10 +1,10 @@
 /* The source of a report's hottest functions, with the cost of each line. */
-#include "output/page-parts.h"
+#include "html/page-parts.h"
 
 #include <string.h>
 
-#include "profile/source.h"
-#include "profile/text.h"
+#include "base/text.h"
+#include "code/source.h"
 
 #define MAX_LISTINGS 10
 #define MAX_FILES_TRIED 100

@@ -1,10 +1,10 @@
 /* A report's tables: functions, helpers, guest functions and opcodes. */
-#include "output/page-parts.h"
+#include "html/page-parts.h"
 
 #include <string.h>
 
-#include "profile/compare.h"
-#include "profile/text.h"
+#include "analysis/compare.h"
+#include "base/text.h"
 
 #define SHOWN_FOLDERS 2
 

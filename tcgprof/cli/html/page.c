@@ -1,11 +1,11 @@
-#include "output/page.h"
+#include "html/page.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "output/page-parts.h"
-#include "profile/read.h"
-#include "profile/text.h"
+#include "base/text.h"
+#include "format/read.h"
+#include "html/page-parts.h"
 
 #define DATA_MARK "@DATA@"
 
@@ -14,7 +14,7 @@
 #define MAX_ROWS 2000
 #define MAX_SUITE_REPORTS 20
 
-extern const unsigned char page_template[]; /* gate.am makes it */
+extern const unsigned char page_template[]; /* html.am makes it */
 
 /* With each '<' escaped, no text can end the script element that holds the document. */
 static void write_page(json_t *document, FILE *out)

@@ -2,10 +2,10 @@
  * The HTML page: page/ built into one template, with one JSON document inside it. page/data.js
  * describes that document. Write errors are left for ferror().
  */
-#ifndef TCGPROF_OUTPUT_PAGE_H
-#define TCGPROF_OUTPUT_PAGE_H
+#ifndef TCGPROF_HTML_PAGE_H
+#define TCGPROF_HTML_PAGE_H
 
-#include "output/outcome.h"
+#include "check/result.h"
 
 /*
  * One profile, which should have been read with READ_SITES, or its difference from `old` if that is

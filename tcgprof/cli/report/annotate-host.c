@@ -1,10 +1,10 @@
 /* The host instructions that TCG generated, under the guest instructions that they stand for. */
-#include "output/margin.h"
+#include "report/annotate.h"
 
 #include <inttypes.h>
 
-#include "profile/error.h"
-#include "profile/objdump.h"
+#include "base/error.h"
+#include "code/objdump.h"
 
 /* The state of listing one translation. */
 typedef struct Lister {

@@ -1,12 +1,12 @@
 /* Source lines and instructions with their costs. margin-host.c has the generated code. */
-#include "output/margin.h"
+#include "report/annotate.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>
 
-#include "output/terminal.h"
-#include "profile/source.h"
-#include "profile/text.h"
+#include "base/text.h"
+#include "code/source.h"
+#include "table/terminal.h"
 
 static void begin_section(Margin *margin, const char *path, gboolean is_source)
 {

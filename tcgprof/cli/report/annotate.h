@@ -3,11 +3,11 @@
  * People get a heading and a table for each section. Programs get one table, with a `kind` column,
  * and without the lines that are there only for context.
  */
-#ifndef TCGPROF_OUTPUT_MARGIN_H
-#define TCGPROF_OUTPUT_MARGIN_H
+#ifndef TCGPROF_REPORT_ANNOTATE_H
+#define TCGPROF_REPORT_ANNOTATE_H
 
-#include "output/table.h"
-#include "profile/annotation.h"
+#include "analysis/annotation.h"
+#include "table/table.h"
 
 typedef struct Margin {
     const Annotation *annotation;

@@ -1,4 +1,4 @@
-#include "output/changes.h"
+#include "report/changes.h"
 
 typedef struct Section {
     const char *key;

@@ -2,12 +2,12 @@
  * The report that `diff` prints: a total and then sections, with only the rows that moved.
  * People get a table for each section. Programs get one table, with a `section` column.
  */
-#ifndef TCGPROF_OUTPUT_CHANGES_H
-#define TCGPROF_OUTPUT_CHANGES_H
+#ifndef TCGPROF_REPORT_CHANGES_H
+#define TCGPROF_REPORT_CHANGES_H
 
-#include "output/table.h"
-#include "profile/compare.h"
-#include "profile/filter.h"
+#include "analysis/compare.h"
+#include "analysis/filter.h"
+#include "table/table.h"
 
 typedef struct Changes {
     Profile *const *profiles;

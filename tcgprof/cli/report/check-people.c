@@ -1,9 +1,9 @@
 /* The reports of `check` that people read: text and Markdown. */
-#include "output/outcome.h"
+#include "check/result.h"
 
 #include <string.h>
 
-#include "output/terminal.h"
+#include "table/terminal.h"
 
 #define COLUMN_GAP 2
 

@@ -1,9 +1,9 @@
 /* The reports of `check` that programs read. */
-#include "output/outcome.h"
+#include "check/result.h"
 
 #include <string.h>
 
-#include "profile/text.h"
+#include "base/text.h"
 
 static void add_optional_count(Table *table, gboolean is_known, Count count)
 {

@@ -1,4 +1,4 @@
-#include "output/export.h"
+#include "report/export.h"
 
 #include <jansson.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 /* Call stacks in other tools' formats. Write errors are left for ferror(). */
-#ifndef TCGPROF_OUTPUT_EXPORT_H
-#define TCGPROF_OUTPUT_EXPORT_H
+#ifndef TCGPROF_REPORT_EXPORT_H
+#define TCGPROF_REPORT_EXPORT_H
 
 #include <stdio.h>
 
-#include "output/stacks.h"
+#include "analysis/stacks.h"
 
 typedef struct Export {
     const char *command;

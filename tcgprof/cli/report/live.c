@@ -1,10 +1,10 @@
-#include "output/live.h"
+#include "report/live.h"
 
 #include <string.h>
 
-#include "output/table.h"
-#include "profile/compare.h"
-#include "profile/text.h"
+#include "analysis/compare.h"
+#include "base/text.h"
+#include "table/table.h"
 
 #define BAR_CHARACTERS 40
 #define LEAST_ROWS 3

@@ -1,10 +1,10 @@
 /* One picture of a running program: its phases and its dearest functions. */
-#ifndef TCGPROF_OUTPUT_LIVE_H
-#define TCGPROF_OUTPUT_LIVE_H
+#ifndef TCGPROF_REPORT_LIVE_H
+#define TCGPROF_REPORT_LIVE_H
 
 #include <stdio.h>
 
-#include "profile/group.h"
+#include "analysis/group.h"
 
 typedef struct LiveView {
     const char *command;

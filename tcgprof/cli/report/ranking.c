@@ -1,4 +1,4 @@
-#include "output/ranking.h"
+#include "report/ranking.h"
 
 typedef enum Field {
     FIELD_END,

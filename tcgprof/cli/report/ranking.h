@@ -1,9 +1,9 @@
 /* A grouping as the table that `top` prints: each key has its own columns. */
-#ifndef TCGPROF_OUTPUT_RANKING_H
-#define TCGPROF_OUTPUT_RANKING_H
+#ifndef TCGPROF_REPORT_RANKING_H
+#define TCGPROF_REPORT_RANKING_H
 
-#include "output/table.h"
-#include "profile/filter.h"
+#include "analysis/filter.h"
+#include "table/table.h"
 
 typedef struct Ranking {
     const Grouping *grouping;         /* sorted */

@@ -1,4 +1,4 @@
-#include "output/spread.h"
+#include "report/stability.h"
 
 #include <math.h>
 

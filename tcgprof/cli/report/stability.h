@@ -1,9 +1,9 @@
 /* The report that `stability` prints: each run, the statistics, and what varied. */
-#ifndef TCGPROF_OUTPUT_SPREAD_H
-#define TCGPROF_OUTPUT_SPREAD_H
+#ifndef TCGPROF_REPORT_STABILITY_H
+#define TCGPROF_REPORT_STABILITY_H
 
-#include "output/table.h"
-#include "profile/compare.h"
+#include "analysis/compare.h"
+#include "table/table.h"
 
 /* One way of measuring, with a value for each run. */
 typedef struct Measure {

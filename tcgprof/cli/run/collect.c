@@ -4,11 +4,11 @@
 #include <signal.h>
 #include <string.h>
 
-#include "profile/build.h"
-#include "profile/error.h"
-#include "profile/file.h"
-#include "profile/sum.h"
-#include "profile/write.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "format/build.h"
+#include "format/sum.h"
+#include "format/write.h"
 #include "run/launch.h"
 
 #define MAX_LOG_BYTES 4000

@@ -2,7 +2,7 @@
 
 #include <signal.h>
 
-#include "output/terminal.h"
+#include "table/terminal.h"
 
 #define PROGRESS_INTERVAL_MS 200
 

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "profile/error.h"
+#include "base/error.h"
 
 #define FIXED_PATH "/usr/local/bin:/usr/bin:/bin"
 

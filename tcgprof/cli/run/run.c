@@ -7,9 +7,9 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "profile/error.h"
-#include "run/keeper.h"
+#include "base/error.h"
 #include "run/launch.h"
+#include "run/supervisor.h"
 
 struct Run {
     char *folder;

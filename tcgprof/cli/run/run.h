@@ -15,7 +15,7 @@
 
 #include <sys/types.h>
 
-#include "profile/read.h"
+#include "format/read.h"
 
 typedef enum Runner {
     RUNNER_TCGPROF,

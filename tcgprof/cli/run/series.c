@@ -3,9 +3,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "output/terminal.h"
-#include "profile/compare.h"
-#include "profile/error.h"
+#include "analysis/compare.h"
+#include "base/error.h"
+#include "table/terminal.h"
 
 /* Enough to find what varies, while memory stays bounded. */
 #define MAX_KEPT_PROFILES 16

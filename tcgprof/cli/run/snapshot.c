@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "profile/error.h"
+#include "base/error.h"
 
 static char *snapshot_path(const Run *run)
 {

@@ -1,4 +1,4 @@
-#include "run/keeper.h"
+#include "run/supervisor.h"
 
 #include <errno.h>
 #include <ftw.h>
@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "profile/error.h"
+#include "base/error.h"
 
 /* The keeper's first message. Its second is a RunResult, and ours are signal numbers. */
 typedef struct Started {

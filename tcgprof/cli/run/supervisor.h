@@ -6,8 +6,8 @@
  * kills whatever is left, removes the folder and exits. We must have only one thread, since the
  * keeper is a fork that goes on using GLib.
  */
-#ifndef TCGPROF_RUN_KEEPER_H
-#define TCGPROF_RUN_KEEPER_H
+#ifndef TCGPROF_RUN_SUPERVISOR_H
+#define TCGPROF_RUN_SUPERVISOR_H
 
 #include "run/run.h"
 

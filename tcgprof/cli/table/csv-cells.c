@@ -1,10 +1,10 @@
 /* Single cells of a sheet: reading counts, and writing text. */
-#include "run/sheet.h"
+#include "table/csv.h"
 
 #include <csv.h>
 #include <string.h>
 
-#include "profile/error.h"
+#include "base/error.h"
 
 #define FORMULA_STARTS "=+-@'"
 

@@ -1,9 +1,9 @@
-#include "run/sheet.h"
+#include "table/csv.h"
 
 #include <csv.h>
 #include <string.h>
 
-#include "profile/error.h"
+#include "base/error.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define STRICT_OPTIONS (CSV_STRICT | CSV_STRICT_FINI)

@@ -5,10 +5,10 @@
  * What is above it is ignored, as are unknown columns, empty rows and lines that start with "# ".
  * Every error starts with "FILE:LINE: ".
  */
-#ifndef TCGPROF_RUN_SHEET_H
-#define TCGPROF_RUN_SHEET_H
+#ifndef TCGPROF_TABLE_CSV_H
+#define TCGPROF_TABLE_CSV_H
 
-#include "profile/profile.h"
+#include "format/profile.h"
 
 #define SHEET_MAX_COLUMNS 32
 

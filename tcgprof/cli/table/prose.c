@@ -1,10 +1,10 @@
 /* The headings and sentences around tables. */
-#include "output/table.h"
+#include "table/table.h"
 
 #include <string.h>
 
-#include "output/terminal.h"
-#include "profile/text.h"
+#include "base/text.h"
+#include "table/terminal.h"
 
 /* Breaks at spaces. A word longer than the line, such as a path, is left whole. */
 static void write_wrapped(const char *text, FILE *out)

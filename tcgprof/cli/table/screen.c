@@ -1,4 +1,4 @@
-#include "output/screen.h"
+#include "table/screen.h"
 
 #include <stdio.h>
 #include <sys/ioctl.h>

@@ -1,6 +1,6 @@
 /* The whole terminal, for a view that redraws itself and reads single keys. */
-#ifndef TCGPROF_OUTPUT_SCREEN_H
-#define TCGPROF_OUTPUT_SCREEN_H
+#ifndef TCGPROF_TABLE_SCREEN_H
+#define TCGPROF_TABLE_SCREEN_H
 
 #include <glib.h>
 #include <termios.h>

@@ -1,5 +1,5 @@
 /* Tables for programs: CSV and JSON. */
-#include "output/table-formats.h"
+#include "table/table-formats.h"
 
 #include <csv.h>
 #include <inttypes.h>

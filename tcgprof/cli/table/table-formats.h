@@ -1,8 +1,8 @@
 /* What the writers of a table share: table-text.c, table-markdown.c and table-data.c. */
-#ifndef TCGPROF_OUTPUT_TABLE_FORMATS_H
-#define TCGPROF_OUTPUT_TABLE_FORMATS_H
+#ifndef TCGPROF_TABLE_TABLE_FORMATS_H
+#define TCGPROF_TABLE_TABLE_FORMATS_H
 
-#include "output/table.h"
+#include "table/table.h"
 
 /* With the footer. */
 guint table_n_all_rows(const Table *table);

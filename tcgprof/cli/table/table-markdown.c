@@ -1,5 +1,5 @@
 /* Tables in GitHub's and GitLab's Markdown. */
-#include "output/table-formats.h"
+#include "table/table-formats.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 /* Tables as aligned text that fits the terminal. Numbers are never cut. */
-#include "output/table-formats.h"
+#include "table/table-formats.h"
 
 #include <string.h>
 
-#include "output/terminal.h"
-#include "profile/text.h"
+#include "base/text.h"
+#include "table/terminal.h"
 
 #define GAP 2
 #define ELLIPSIS ".."

@@ -1,11 +1,11 @@
 /* Filling a table, and what its formats share. */
-#include "output/table-formats.h"
+#include "table/table-formats.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-#include "profile/text.h"
+#include "base/text.h"
 
 const char *const format_names[FORMAT_COUNT] = {"text", "csv", "json", "markdown"};
 

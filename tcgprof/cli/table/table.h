@@ -6,13 +6,13 @@
  * spreadsheet, no markup in Markdown. Text and Markdown are for people and show titles, separators
  * and signs; CSV and JSON are for programs and show keys and plain numbers.
  */
-#ifndef TCGPROF_OUTPUT_TABLE_H
-#define TCGPROF_OUTPUT_TABLE_H
+#ifndef TCGPROF_TABLE_TABLE_H
+#define TCGPROF_TABLE_TABLE_H
 
 #include <jansson.h>
 #include <stdio.h>
 
-#include "profile/profile.h"
+#include "format/profile.h"
 
 typedef enum Format {
     FORMAT_TEXT,

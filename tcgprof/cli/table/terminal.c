@@ -1,10 +1,10 @@
-#include "output/terminal.h"
+#include "table/terminal.h"
 
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "profile/text.h"
+#include "base/text.h"
 
 static guint window_columns(FILE *out)
 {

@@ -1,6 +1,6 @@
 /* What depends on a terminal, and the messages that go to standard error. */
-#ifndef TCGPROF_OUTPUT_TERMINAL_H
-#define TCGPROF_OUTPUT_TERMINAL_H
+#ifndef TCGPROF_TABLE_TERMINAL_H
+#define TCGPROF_TABLE_TERMINAL_H
 
 #include <glib.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /*
- * What the command writes into the page (output/page*.c), and how the page reads it. The scripts
- * are joined in the order of gate.am, and share one scope.
+ * What the command writes into the page (html/page*.c), and how the page reads it. The scripts
+ * are joined in the order of html.am, and share one scope.
  */
 /* exported readPageData */
 "use strict";
