@@ -1,30 +1,31 @@
-/*
- * tcgprof, a profiler for QEMU's JIT. This file joins Valgrind's events to the layers.
- *
- * It is free software, under the GNU General Public License, version 2 or later.
- */
-#include "instrument.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* tcgprof, a profiler for QEMU's JIT. This file joins Valgrind's events to the layers. */
+#include "base/support.h"
 
 #include "pub_tool_libcproc.h"
 
-#include "base/install.h"
 #include "base/version.h"
 #include "control/dump.h"
+#include "control/install.h"
 #include "control/process.h"
 #include "control/requests.h"
 #include "count/count.h"
 #include "count/origin.h"
 #include "count/watch.h"
+#include "engine/vex/instrument.h"
+#include "qemu/death.h"
 #include "qemu/guest.h"
 #include "qemu/program.h"
 #include "repeat/repeat.h"
+#include "valgrind/wraps.h"
 
-/* Of one translated block, on average; it sizes Valgrind's store of them. */
+/* Of one translated superblock, on average; it sizes Valgrind's store of them. */
 #define TRANSLATION_BYTES 300
 
 static Bool before_syscall(Syscall *call)
 {
-    count_between_blocks(call->tid);
+    count_between_superblocks(call->tid);
+    death_before_syscall(call);
     return process_before_syscall(call) || repeat_before_syscall(call);
 }
 
@@ -36,7 +37,8 @@ static void after_syscall(Syscall *call)
 
 static void safe_point(ThreadId tid)
 {
-    count_between_blocks(tid);
+    syscall_finish(tid);
+    count_between_superblocks(tid);
     repeat_safe_point(tid);
 }
 
@@ -67,7 +69,7 @@ static void thread_ended(ThreadId tid)
 static void handler_starts(ThreadId tid, Int signal_number, Bool on_alternate_stack)
 {
     (void)on_alternate_stack;
-    core_finish_syscall(tid);
+    syscall_finish(tid);
     count_handler_starts(tid);
     repeat_signal(tid, signal_number);
 }
@@ -97,12 +99,14 @@ static void mapped(Addr start, SizeT size, Bool readable, Bool writable, Bool ex
 static void discarded(Addr address, VexGuestExtents extents)
 {
     (void)extents;
-    count_block_discarded(address);
+    count_superblock_discarded(address);
 }
 
 static void start(void)
 {
-    options_finish();
+    options.dump_instr |= options.keep_host_code;
+    options.inline_names = core_reads_inline_info();
+    core_name_all_functions();
     instrument_configure();
     install_check();
     program_read();
@@ -110,8 +114,9 @@ static void start(void)
     dump_start();
     watch_hooks =
         (WatchHooks){requests_function_entered, requests_function_left, repeat_first_translation};
-    core_set_hooks(&(CoreHooks){before_syscall, after_syscall, safe_point, threads_ending,
-                                process_exiting, process_dying, process_failing});
+    syscall_start((SyscallHooks){before_syscall, after_syscall});
+    core_hooks = (CoreHooks){syscall_run,     safe_point,    threads_ending,
+                             process_exiting, process_dying, process_failing};
     VG_(atfork)(NULL, repeat_forked_parent, forked_child);
     repeat_start();
     process_start();

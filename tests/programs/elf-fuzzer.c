@@ -2,8 +2,8 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "base/elf.h"
-#include "base/unwind.h"
+#include "symbols/elf.h"
+#include "symbols/unwind.h"
 
 static volatile size_t sink;
 

@@ -1,9 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "base/arena.h"
 
 #define CHUNK_BYTES (128 << 10)
 
 void *arena_take(Arena *arena, SizeT size)
 {
+    tl_assert(size % sizeof(UWord) == 0);
     if (size > arena->room) {
         arena->room = MAX(size, CHUNK_BYTES);
         arena->next = VG_(calloc)("tcgprof.arena", arena->room, 1);

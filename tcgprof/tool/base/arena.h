@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Memory for many small objects that go all at once. Valgrind's own allocator spends more time on
  * each than counting does, and adds a header to it.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Interned strings. They are never freed, and two equal names are the same pointer. */
 #ifndef TCGPROF_BASE_NAMES_H
 #define TCGPROF_BASE_NAMES_H

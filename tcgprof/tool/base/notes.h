@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Warnings, and the reason a run is incomplete. Each is shown once, and kept for the profile. */
 #ifndef TCGPROF_BASE_NOTES_H
 #define TCGPROF_BASE_NOTES_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "base/options.h"
 
 #include "pub_tool_clientstate.h"
@@ -5,7 +6,6 @@
 #include "pub_tool_options.h"
 #include "pub_tool_seqmatch.h"
 
-#include "base/core.h"
 #include "base/names.h"
 
 #define INHERITED_OPTION "--tcgprof-inherited="
@@ -181,18 +181,11 @@ Bool options_parse(const HChar *argument)
            (VG_(Clo_Mode)() == cloP && parse_tabled(argument));
 }
 
-void options_finish(void)
-{
-    options.dump_instr |= options.keep_host_code;
-    core_name_all_functions();
-    options.inline_names = core_reads_inline_info();
-}
-
 void options_refuse(const HChar *option, const HChar *reason)
 {
     VG_(fmsg)("Bad option: %s\n", option);
     VG_(fmsg)("%s\n", reason);
-    core_exit(1);
+    VG_(exit)(1);
 }
 
 void options_usage(void)

@@ -1,4 +1,5 @@
-/* The tool's options. They are fixed once options_finish() has run. */
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The tool's options. They are fixed before the program runs. */
 #ifndef TCGPROF_BASE_OPTIONS_H
 #define TCGPROF_BASE_OPTIONS_H
 
@@ -6,7 +7,7 @@
 
 typedef enum {
     DETAIL_FUNCTION,
-    DETAIL_BLOCK,
+    DETAIL_TB,
     DETAIL_BUFFER
 } JitDetail;
 
@@ -69,7 +70,6 @@ typedef struct {
 extern Options options;
 
 Bool options_parse(const HChar *argument);
-void options_finish(void);
 void options_usage(void);
 void options_debug_usage(void);
 

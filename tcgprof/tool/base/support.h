@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Valgrind's stand-ins for libc, which every module needs, and shorter forms of its containers. */
 #ifndef TCGPROF_BASE_SUPPORT_H
 #define TCGPROF_BASE_SUPPORT_H

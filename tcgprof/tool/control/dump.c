@@ -1,14 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "control/dump.h"
 
 #include "pub_tool_libcproc.h"
 #include "pub_tool_options.h"
 
-#include "base/core.h"
 #include "base/names.h"
 #include "count/count.h"
 #include "output/file.h"
 #include "output/profile.h"
 #include "output/summary.h"
+#include "valgrind/core.h"
 
 static const HChar *process;
 static const HChar *path;
@@ -65,7 +66,7 @@ void dump_part(const HChar *trigger)
 {
     parts++;
     failed |= !profile_write(name_printf("%s.%u", path, parts),
-                             &(Occasion){process, "dump", trigger, parts}, &written);
+                             &(DumpInfo){process, "dump", trigger, parts}, &written);
     totals_add(&dumped, ALL_THREADS);
     count_zero();
 }
@@ -74,7 +75,7 @@ Bool dump_snapshot(const HChar *file)
 {
     XArray *paths = NULL;
     Bool succeeded =
-        profile_write(file, &(Occasion){process, "dump", "Snapshot", parts + 1}, &paths);
+        profile_write(file, &(DumpInfo){process, "dump", "Snapshot", parts + 1}, &paths);
 
     array_free(paths);
     return succeeded;
@@ -83,7 +84,7 @@ Bool dump_snapshot(const HChar *file)
 Bool dump_last(const HChar *ended)
 {
     written_before_last = array_size(written);
-    return profile_write(path, &(Occasion){process, ended, "Program termination", parts + 1},
+    return profile_write(path, &(DumpInfo){process, ended, "Program termination", parts + 1},
                          &written) &&
            !failed;
 }

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* This process's files: what they are called, and when each is written. No cost is in two. */
 #ifndef TCGPROF_CONTROL_DUMP_H
 #define TCGPROF_CONTROL_DUMP_H

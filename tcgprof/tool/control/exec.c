@@ -1,9 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "control/exec.h"
 
 #include "pub_tool_libcfile.h"
 
-#include "base/amd64/host.h"
 #include "base/names.h"
+#include "host/host.h"
+#include "symbols/image.h"
 
 enum {
     EXECUTABLE = 1,

@@ -1,10 +1,12 @@
-#include "base/install.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "control/install.h"
 
 #include "pub_tool_libcproc.h"
 
-#include "base/amd64/host.h"
-#include "base/core.h"
 #include "base/names.h"
+#include "host/host.h"
+#include "symbols/image.h"
+#include "valgrind/core.h"
 
 #define VERSION_PREFIX "valgrind-3."
 

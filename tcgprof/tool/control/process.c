@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "control/process.h"
 
 #include "pub_tool_threadstate.h"
@@ -7,8 +8,8 @@
 #include "control/dump.h"
 #include "control/exec.h"
 #include "count/thread.h"
-#include "qemu/program.h"
 #include "repeat/repeat.h"
+#include "valgrind/wraps.h"
 
 /* A smaller mapping that fails was refused for its address, and programs try another. */
 #define LARGE_MAPPING_BYTES (16ULL << 30)
@@ -17,7 +18,6 @@
 #define MAP_PLACES_OR_FILLS 0x10a010
 
 static Bool running;
-static Int signal_just_sent;
 
 void process_start(void)
 {
@@ -82,31 +82,8 @@ static Bool before_exec(Syscall *call)
     return False;
 }
 
-static Bool is_fault_signal(Int number)
-{
-    return number == VKI_SIGSEGV || number == VKI_SIGBUS || number == VKI_SIGILL ||
-           number == VKI_SIGFPE || number == VKI_SIGTRAP || number == VKI_SIGSYS;
-}
-
-/*
- * To die of the guest's signal, QEMU sends it to itself and waits in sigsuspend. Valgrind holds a
- * fault's signal back there for ever, but delivers it when it is unblocked the plain way.
- */
-static void let_qemu_die(Syscall *call)
-{
-    if (call->number == __NR_rt_sigsuspend && program.mode == QEMU_USER && signal_just_sent &&
-        core_signal_action(signal_just_sent).ksa_handler == VKI_SIG_DFL) {
-        *call = (Syscall){
-            call->tid, __NR_rt_sigprocmask, {VKI_SIG_SETMASK, call->args[0], 0, call->args[1]}, 0};
-    }
-}
-
 Bool process_before_syscall(Syscall *call)
 {
-    let_qemu_die(call);
-    if (call->number == __NR_kill) {
-        signal_just_sent = is_fault_signal((Int)call->args[1]) ? (Int)call->args[1] : 0;
-    }
     return is_exec(call) && before_exec(call);
 }
 

@@ -1,14 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Sees that a profile is written however the process ends, and that it ends as it would without us.
  */
 #ifndef TCGPROF_CONTROL_PROCESS_H
 #define TCGPROF_CONTROL_PROCESS_H
 
-#include "base/core.h"
+#include "host/syscall.h"
 
 /* From here on there is something to write. */
 void process_start(void);
 
-/* As in CoreHooks. */
+/* As in SyscallHooks and CoreHooks. */
 Bool process_before_syscall(Syscall *call);
 void process_after_syscall(const Syscall *call);
 Int process_exiting(Int status);

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "control/requests.h"
 
 #include "pub_tool_clreq.h"
@@ -5,12 +6,12 @@
 #include "pub_tool_libcfile.h"
 #include "pub_tool_threadstate.h"
 
-#include "base/core.h"
 #include "base/names.h"
 #include "control/dump.h"
 #include "count/count.h"
 #include "count/thread.h"
 #include "output/summary.h"
+#include "valgrind/core.h"
 
 /* As in callgrind.h, which is not in a Valgrind tree's include folder. */
 enum {

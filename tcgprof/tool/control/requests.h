@@ -1,8 +1,9 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Callgrind's controls: watched functions, client requests, and commands through vgdb. */
 #ifndef TCGPROF_CONTROL_REQUESTS_H
 #define TCGPROF_CONTROL_REQUESTS_H
 
-#include "base/place.h"
+#include "symbols/place.h"
 
 void requests_function_entered(const Function *function);
 void requests_function_left(const Function *function);

@@ -1,16 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "count/abandon.h"
 
 #include "qemu/tb-index.h"
 
 static Bool zeroed;
 
-void abandon_block(Thread *thread)
+void abandon_superblock(Thread *thread)
 {
     Context *context = thread->stack->current;
-    ULong serial = thread->live->block;
-    const Block *block = serial && context ? code_of(context->function)->blocks : NULL;
+    ULong serial = thread->regs->block;
+    const Superblock *block = serial && context ? code_of(context->function)->blocks : NULL;
 
-    thread->live->block = 0;
+    thread->regs->block = 0;
     while (block && block->serial != serial) {
         block = block->next;
     }
@@ -18,7 +19,7 @@ void abandon_block(Thread *thread)
         return;
     }
 
-    Addr fault = host_get(thread->registers, HOST_IP) - block->start;
+    Addr fault = VG_(get_IP)(thread->tid) - block->start;
 
     for (UInt i = 0; fault < block->bytes && i < block->charge_count; i++) {
         const Charge *charge = &block->charges[i];
@@ -62,7 +63,7 @@ void abandon_frame(const Frame *frame, Bool after_signal)
         return;
     }
 
-    const TbRow *rows = is_signal ? tb_rows_starting(tb, address, &count) : NULL;
+    const InsnStart *rows = is_signal ? tb_rows_starting(tb, address, &count) : NULL;
 
     if (count == 0) {
         take_back(context, tb_row_at(tb, address)->place);

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Corrects the counts when code stops half way. Slots are added to once for a whole run, and a
  * guest instruction is counted when it begins, but only what completes is to be counted.
@@ -7,8 +8,8 @@
 
 #include "count/thread.h"
 
-/* If the thread stands at a fault within a block, credits the instructions before it. */
-void abandon_block(Thread *thread);
+/* If the thread stands at a fault within a superblock, credits the instructions before it. */
+void abandon_superblock(Thread *thread);
 
 /* A frame will never be resumed. `after_signal`: a signal's frame lay above it. */
 void abandon_frame(const Frame *frame, Bool after_signal);

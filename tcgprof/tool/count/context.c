@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "count/context.h"
 
 #include "pub_tool_poolalloc.h"
@@ -35,7 +36,7 @@ static Context *add(const Context *model)
     return context;
 }
 
-Context *context_root(Mode mode, Phase phase)
+Context *context_root(CollectState mode, Phase phase)
 {
     for (Word i = 0; i < array_size(roots); i++) {
         Context *root = list_at(roots, i);
@@ -159,7 +160,7 @@ Context *context_arc(Context *parent, Place *site, Function *callee, Entry entry
     return arc;
 }
 
-Context *context_moved(Context *context, Mode mode)
+Context *context_moved(Context *context, CollectState mode)
 {
     XArray *path = NULL;
 
@@ -209,6 +210,7 @@ void contexts_sweep(void (*retire)(const Context *context))
         if (context->transient && context->pinned) {
             context->parent->pinned = True;
         } else if (context->transient) {
+            tl_assert(!context->slots);
             retire(context);
             cost_add(context->parent->cost, context->cost);
             unlink_child(context);

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The tree of calling contexts. A context is one function, entered from one place in its parent.
  *
@@ -11,7 +12,7 @@
 #ifndef TCGPROF_COUNT_CONTEXT_H
 #define TCGPROF_COUNT_CONTEXT_H
 
-#include "count/block.h"
+#include "count/superblock.h"
 #include "qemu/phase.h"
 
 /* What a root fixes for all beneath it. */
@@ -19,7 +20,7 @@ typedef struct {
     UShort thread; /* with --separate-threads=yes; else 0 */
     Bool enabled;  /* instrumentation is on */
     Bool collects; /* flipped by each function of --toggle-collect */
-} Mode;
+} CollectState;
 
 typedef struct Context {
     VgHashNode node;
@@ -34,7 +35,7 @@ typedef struct Context {
     UInt index;                      /* in contexts_all() */
     UInt depth;
     UInt distinct; /* functions on the path */
-    Mode mode;
+    CollectState mode;
     UChar entry;
     UChar phase;
     Bool recursive; /* its function is on its parent's path */
@@ -62,13 +63,13 @@ static inline Context *context_led_to(Context *arc)
     return arc->alias ? arc->alias : arc;
 }
 
-Context *context_root(Mode mode, Phase phase);
+Context *context_root(CollectState mode, Phase phase);
 
 /* The child or alias for a call. */
 Context *context_arc(Context *parent, Place *site, Function *callee, Entry entry);
 
 /* The same path, from a root with another mode; and out of `init` if QEMU has started. */
-Context *context_moved(Context *context, Mode mode);
+Context *context_moved(Context *context, CollectState mode);
 
 /* In order of creation, so parents come first. */
 const XArray *contexts_all(void);

@@ -1,11 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "count/count.h"
 
 #include "pub_tool_threadstate.h"
 
 #include "count/abandon.h"
 #include "count/edges.h"
+#include "count/progress.h"
 #include "count/transfer.h"
 #include "qemu/tb-index.h"
+
+ULong count_progress;
+Bool count_keeps_progress;
 
 /* One predictor serves all threads. */
 static ULong history;
@@ -14,9 +19,10 @@ void count_thread_runs(ThreadId tid)
 {
     Thread *thread = thread_get(tid);
 
-    transfer_resume(thread, host_get(thread->registers, HOST_IP));
+    transfer_resume(thread, VG_(get_IP)(thread->tid));
     thread_store(thread);
-    thread->live->history = history;
+    thread->regs->history = history;
+    tl_assert(frame_kind(thread->stack->frames) == FRAME_BASE);
     thread_running = thread;
 }
 
@@ -25,15 +31,15 @@ void count_thread_stops(ThreadId tid)
     Thread *thread = thread_get(tid);
 
     if (thread_running) {
-        thread_load(thread, thread->live->slots);
-        history = thread->live->history;
+        thread_load(thread, thread->regs->slots);
+        history = thread->regs->history;
         thread_running = NULL;
     }
 }
 
-void count_between_blocks(ThreadId tid)
+void count_between_superblocks(ThreadId tid)
 {
-    thread_get(tid)->live->block = 0;
+    thread_get(tid)->regs->block = 0;
 }
 
 /* A fault is delivered before Valgrind says that the thread has left generated code. */
@@ -42,14 +48,14 @@ static Thread *interrupt(ThreadId tid)
     Thread *thread = thread_get(tid);
 
     count_thread_stops(tid);
-    abandon_block(thread);
+    abandon_superblock(thread);
     return thread;
 }
 
 void count_handler_starts(ThreadId tid)
 {
     Thread *thread = interrupt(tid);
-    Addr address = host_get(thread->registers, HOST_IP);
+    Addr address = VG_(get_IP)(thread->tid);
 
     transfer_resume(thread, address);
     stack_push(thread->stack, FRAME_SIGNAL, address & FRAME_ADDRESS_MASK,
@@ -71,13 +77,13 @@ void count_process_ends(void)
     }
 }
 
-void count_block_discarded(Addr address)
+void count_superblock_discarded(Addr address)
 {
-    Block *block = block_find(address);
+    Superblock *block = superblock_find(address);
 
     if (block) {
-        slots_clear_block(block);
-        block_remove(block);
+        slots_clear_superblock(block);
+        superblock_remove(block);
     }
 }
 
@@ -94,10 +100,10 @@ void count_zero(void)
         cost_zero(((Place *)list_at(places_all(), i))->cost);
     }
     for (Word i = 0; i < array_size(functions_all()); i++) {
-        Function *function = list_at(functions_all(), i);
+        FunctionCode *code = code_of(list_at(functions_all(), i));
 
-        function->translated_tbs = 0;
-        function->translation_cost = 0;
+        code->translated_tbs = 0;
+        code->translation_cost = 0;
     }
     edges_zero();
     tb_records_zero();

@@ -1,15 +1,16 @@
-/* What the counting layer must be told, outside generated code. */
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What the counting layer must be told, outside instrumented code. */
 #ifndef TCGPROF_COUNT_COUNT_H
 #define TCGPROF_COUNT_COUNT_H
 
 #include "base/support.h"
 
-/* A thread enters, and leaves, generated code. */
+/* A thread enters, and leaves, instrumented code. */
 void count_thread_runs(ThreadId tid);
 void count_thread_stops(ThreadId tid);
 
-/* The thread is between blocks, so a signal from now on is no fault within one. */
-void count_between_blocks(ThreadId tid);
+/* The thread is between superblocks, so a signal from now on is no fault within one. */
+void count_between_superblocks(ThreadId tid);
 
 void count_handler_starts(ThreadId tid);
 void count_handler_returned(ThreadId tid);
@@ -17,7 +18,7 @@ void count_handler_returned(ThreadId tid);
 /* The running thread is ending the process, perhaps by a fault. */
 void count_process_ends(void);
 
-void count_block_discarded(Addr address);
+void count_superblock_discarded(Addr address);
 
 /* Forgets every cost so far. */
 void count_zero(void);

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The call graph: for each call site and callee, the sum over all contexts. */
 #ifndef TCGPROF_COUNT_EDGES_H
 #define TCGPROF_COUNT_EDGES_H

@@ -1,11 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "count/origin.h"
 
 #include "pub_tool_aspacemgr.h"
 
-#include "base/core.h"
 #include "base/names.h"
 #include "qemu/buffer.h"
 #include "qemu/tb-index.h"
+#include "valgrind/core.h"
 
 #define TARGETS 1024
 

@@ -1,10 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What the code at an address is: a function of an ELF file, QEMU's generated code, or another's.
  */
 #ifndef TCGPROF_COUNT_ORIGIN_H
 #define TCGPROF_COUNT_ORIGIN_H
 
-#include "base/objects.h"
 #include "qemu/tb.h"
+#include "symbols/objects.h"
 
 typedef struct {
     Addr address;

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* How far the program has run, for the virtual clock and the order of threads. */
 #ifndef TCGPROF_COUNT_PROGRESS_H
 #define TCGPROF_COUNT_PROGRESS_H
@@ -6,7 +7,7 @@
 
 /*
  * Guest instructions begun in all threads, or host instructions if the program is not QEMU.
- * Generated code adds to it, whether or not events are being collected.
+ * Instrumented code adds to it, whether or not events are being collected.
  */
 extern ULong count_progress;
 

@@ -1,4 +1,5 @@
-#include "count/upkeep.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "count/reclaim.h"
 
 #include "count/edges.h"
 #include "count/stack.h"
@@ -6,11 +7,11 @@
 /* Most contexts never run again. The allowance grows, so a large program is not held back. */
 static SizeT allowed_slot_bytes = 8 << 20;
 
-void upkeep_add_block(Block *block)
+void reclaim_add_superblock(Superblock *block)
 {
-    Code *code = block->code;
+    FunctionCode *code = block->code;
 
-    /* Any old array is too short for the new block, and must be settled without it. */
+    /* Any old array is too short for the new superblock, and must be settled without it. */
     if (code->used + block->slot_count > code_capacity(code)) {
         stacks_detach(False);
         slots_release(code);
@@ -19,10 +20,10 @@ void upkeep_add_block(Block *block)
         }
         stacks_attach();
     }
-    block_add(block);
+    superblock_add(block);
 }
 
-void upkeep_tidy(void)
+void reclaim_tidy(void)
 {
     Bool sweeps = contexts_need_sweep();
 

@@ -1,12 +1,14 @@
-/* Keeps slots in step with translated code, and within bounds. Moves slots, so no block may run. */
-#ifndef TCGPROF_COUNT_UPKEEP_H
-#define TCGPROF_COUNT_UPKEEP_H
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Keeps slots in step with translated code, and within bounds. Moves slots, so no superblock may
+ * run. */
+#ifndef TCGPROF_COUNT_RECLAIM_H
+#define TCGPROF_COUNT_RECLAIM_H
 
-#include "count/block.h"
+#include "count/superblock.h"
 
-void upkeep_add_block(Block *block);
+void reclaim_add_superblock(Superblock *block);
 
 /* Releases slots and merges contexts if there are too many. Only stacks may hold contexts. */
-void upkeep_tidy(void);
+void reclaim_tidy(void);
 
 #endif

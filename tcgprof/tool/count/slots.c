@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "count/slots.h"
 
 #include "base/arena.h"
@@ -7,7 +8,7 @@ static Arena arena;
 /* Released arrays, by their size class. Each holds the next in its first slot. */
 static ULong *spare[SIZE_CLASSES];
 
-static ULong *take(const Code *code)
+static ULong *take(const FunctionCode *code)
 {
     ULong *slots = spare[code->size_class];
     SizeT bytes = code_capacity(code) * sizeof(ULong);
@@ -21,7 +22,7 @@ static ULong *take(const Code *code)
 
 ULong *slots_make(Context *context)
 {
-    Code *code = code_of(context->function);
+    FunctionCode *code = code_of(context->function);
 
     context->slots = take(code);
     context->slots[SLOT_FUNCTION] = (UWord)context->function;
@@ -48,7 +49,7 @@ void slots_charge(Context *context, void *target, UInt event, Long amount)
     context->cost[event] += amount;
 }
 
-static void settle_block(Context *context, const Block *block)
+static void settle_superblock(Context *context, const Superblock *block)
 {
     ULong *slots = context->slots + block->first_slot;
     const Charge *end = block->charges + block->charge_count;
@@ -74,8 +75,9 @@ static void settle_block(Context *context, const Block *block)
 void slots_settle(Context *context)
 {
     if (context->slots) {
-        for (const Block *block = context->function->code->blocks; block; block = block->next) {
-            settle_block(context, block);
+        for (const Superblock *block = context->function->code->blocks; block;
+             block = block->next) {
+            settle_superblock(context, block);
         }
     }
 }
@@ -87,15 +89,15 @@ void slots_settle_all(void)
     }
 }
 
-void slots_clear_block(const Block *block)
+void slots_clear_superblock(const Superblock *block)
 {
     for (Context *context = block->code->with_slots; context; context = context->next_with_slots) {
-        settle_block(context, block);
+        settle_superblock(context, block);
         VG_(memset)(context->slots + block->first_slot, 0, block->slot_count * sizeof(ULong));
     }
 }
 
-void slots_release(Code *code)
+void slots_release(FunctionCode *code)
 {
     for (Context *context = code->with_slots; context; context = context->next_with_slots) {
         slots_settle(context);

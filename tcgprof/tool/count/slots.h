@@ -1,6 +1,7 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Contexts' arrays of slots. Settling moves what the slots have counted into the costs of places
- * and contexts, and zeroes them. It can be done at any time, even from within a block.
+ * and contexts, and zeroes them. It can be done at any time, even from within a superblock.
  */
 #ifndef TCGPROF_COUNT_SLOTS_H
 #define TCGPROF_COUNT_SLOTS_H
@@ -20,11 +21,11 @@ void slots_charge(Context *context, void *target, UInt event, Long amount);
 void slots_settle(Context *context);
 void slots_settle_all(void);
 
-/* Settles a block in every context, and empties its caches too. */
-void slots_clear_block(const Block *block);
+/* Settles a superblock in every context, and empties its caches too. */
+void slots_clear_superblock(const Superblock *block);
 
 /* Settles and frees arrays. Nothing may point to them. */
-void slots_release(Code *code);
+void slots_release(FunctionCode *code);
 void slots_release_all(void);
 
 SizeT slots_bytes(void);

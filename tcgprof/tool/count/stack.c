@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "count/stack.h"
 
 #include "qemu/program.h"
@@ -21,7 +22,7 @@ static void remove_from(XArray *list, const Stack *stack)
     }
 }
 
-Stack *stack_new(Mode mode)
+Stack *stack_new(CollectState mode)
 {
     Stack *stack = VG_(calloc)("tcgprof.stack", 1, sizeof *stack);
 
@@ -74,11 +75,12 @@ void stack_reserve(Stack *stack)
 
 void stack_push(Stack *stack, FrameKind kind, Addr address, Addr sp, Context *caller)
 {
+    tl_assert(address <= FRAME_ADDRESS_MASK);
     stack_reserve(stack);
     *++stack->top = (Frame){(Addr)kind << FRAME_KIND_SHIFT | address, sp, {slots_of(caller)}};
 }
 
-void stack_move(Stack *stack, Mode mode)
+void stack_move(Stack *stack, CollectState mode)
 {
     if (stack->started == program.started && VG_(memcmp)(&stack->mode, &mode, sizeof mode) == 0) {
         return;

@@ -1,7 +1,8 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Shadow stacks. A thread runs on one at a time, and those of waiting coroutines are parked.
  *
- * Generated code pushes and pops frames without looking for the end of the array. Each call that
+ * Instrumented code pushes and pops frames without looking for the end of the array. Each call that
  * it makes by itself leads deeper into the tree of contexts, so stack_reserve() can leave room.
  */
 #ifndef TCGPROF_COUNT_STACK_H
@@ -40,9 +41,9 @@ typedef struct {
     Frame *frames; /* the first is a base */
     Frame *top;
     Word capacity;
-    Context *current; /* NULL until it has begun */
-    Mode mode;        /* that its contexts' roots have */
-    Bool started;     /* whether QEMU had when it was last moved */
+    Context *current;  /* NULL until it has begun */
+    CollectState mode; /* that its contexts' roots have */
+    Bool started;      /* whether QEMU had when it was last moved */
 } Stack;
 
 static inline FrameKind frame_kind(const Frame *frame)
@@ -55,14 +56,14 @@ static inline Addr frame_address(const Frame *frame)
     return frame->return_address & FRAME_ADDRESS_MASK;
 }
 
-Stack *stack_new(Mode mode);
+Stack *stack_new(CollectState mode);
 void stack_free(Stack *stack);
 
 void stack_reserve(Stack *stack);
 void stack_push(Stack *stack, FrameKind kind, Addr address, Addr sp, Context *caller);
 
 /* Gives every context on the stack a root with this mode. */
-void stack_move(Stack *stack, Mode mode);
+void stack_move(Stack *stack, CollectState mode);
 
 /* Whether a context runs the code of `function`. Guest functions all count as one. */
 Bool context_runs(const Context *context, const Function *function);

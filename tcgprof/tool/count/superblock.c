@@ -1,12 +1,13 @@
-#include "count/block.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "count/superblock.h"
 
 #include "base/options.h"
 #include "qemu/phase.h"
 
-/* Slots that a discarded block has left. */
+/* Slots that a discarded superblock has left. */
 typedef struct {
     VgHashNode node;
-    const Code *code;
+    const FunctionCode *code;
     UInt count;
     XArray *first_slots;
 } Spare;
@@ -15,14 +16,14 @@ static VgHashTable *blocks;
 static VgHashTable *spares;
 static ULong removed;
 
-Code *code_of(Function *function)
+FunctionCode *code_of(Function *function)
 {
     if (!function->code) {
         const HChar *name = function->name;
         Bool has_returns = function->kind != FUNCTION_TCG && function->kind != FUNCTION_PLT;
 
-        function->code = VG_(perm_malloc)(sizeof(Code), vg_alignof(Code));
-        *function->code = (Code){
+        function->code = VG_(perm_malloc)(sizeof(FunctionCode), vg_alignof(FunctionCode));
+        *function->code = (FunctionCode){
             .function = function,
             .used = SLOTS_FIXED,
             .toggles = has_returns && options_watch(WATCH_TOGGLE_COLLECT, name),
@@ -43,13 +44,13 @@ static Word spares_differ(const void *a, const void *b)
     return left->code != right->code || left->count != right->count;
 }
 
-static Spare spare_key(const Block *block)
+static Spare spare_key(const Superblock *block)
 {
     return (Spare){
         {NULL, (UWord)block->code + block->slot_count}, block->code, block->slot_count, NULL};
 }
 
-static UInt take_slots(const Block *block)
+static UInt take_slots(const Superblock *block)
 {
     Spare key = spare_key(block);
     const Spare *spare = VG_(HT_gen_lookup)(spares, &key, spares_differ);
@@ -65,7 +66,7 @@ static UInt take_slots(const Block *block)
     return first;
 }
 
-static void leave_slots(const Block *block)
+static void leave_slots(const Superblock *block)
 {
     Spare key = spare_key(block);
     Spare *spare = VG_(HT_gen_lookup)(spares, &key, spares_differ);
@@ -79,13 +80,14 @@ static void leave_slots(const Block *block)
     VG_(addToXA)(spare->first_slots, &block->first_slot);
 }
 
-void block_add(Block *block)
+void superblock_add(Superblock *block)
 {
     if (!blocks) {
         blocks = VG_(HT_construct)("tcgprof.blocks");
         spares = VG_(HT_construct)("tcgprof.spares");
     }
     block->first_slot = take_slots(block);
+    tl_assert(block->code->used <= code_capacity(block->code));
     block->previous = NULL;
     block->next = block->code->blocks;
     if (block->next) {
@@ -95,12 +97,12 @@ void block_add(Block *block)
     VG_(HT_add_node)(blocks, block);
 }
 
-Block *block_find(Addr address)
+Superblock *superblock_find(Addr address)
 {
     return blocks ? VG_(HT_lookup)(blocks, address) : NULL;
 }
 
-void block_remove(Block *block)
+void superblock_remove(Superblock *block)
 {
     VG_(HT_remove)(blocks, block->node.key);
     *(block->previous ? &block->previous->next : &block->code->blocks) = block->next;
@@ -109,7 +111,7 @@ void block_remove(Block *block)
     }
     leave_slots(block);
     while (block->sites) {
-        Site *site = block->sites;
+        CallSite *site = block->sites;
 
         block->sites = site->next;
         VG_(free)(site);
@@ -118,7 +120,7 @@ void block_remove(Block *block)
     removed++;
 }
 
-ULong blocks_removed(void)
+ULong superblocks_removed(void)
 {
     return removed;
 }

@@ -1,8 +1,8 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "count/thread.h"
 
 #include "pub_tool_threadstate.h"
 
-#include "base/core.h"
 #include "base/options.h"
 
 Thread *thread_running;
@@ -25,9 +25,8 @@ Thread *thread_get(ThreadId tid)
 
     if (!thread->stack) {
         *thread = (Thread){.tid = tid, .collects = options.collect_atstart};
-        thread->registers = core_registers(tid);
-        thread->live = (Live *)((UChar *)thread->registers + HOST_REGISTERS_BYTES);
-        *thread->live = (Live){0};
+        thread->regs = host_spare_registers(tid);
+        *thread->regs = (ThreadRegs){0};
         thread->stack = stack_new(thread_mode(thread));
     }
     return thread;
@@ -41,9 +40,10 @@ void thread_end(ThreadId tid)
     }
 }
 
-Mode thread_mode(const Thread *thread)
+CollectState thread_mode(const Thread *thread)
 {
-    return (Mode){options.separate_threads ? thread->tid : 0, threads_enabled(), thread->collects};
+    return (CollectState){options.separate_threads ? thread->tid : 0, threads_enabled(),
+                          thread->collects};
 }
 
 void threads_enable(Bool enabled)

@@ -1,8 +1,9 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "count/transfer.h"
 
 #include "count/abandon.h"
 #include "count/origin.h"
-#include "count/upkeep.h"
+#include "count/reclaim.h"
 #include "count/watch.h"
 #include "qemu/program.h"
 
@@ -153,15 +154,15 @@ static void arrive(Thread *thread, Place *site, const Target *target)
     }
 }
 
-static void miss(Thread *thread, const Site *passed, Addr address)
+static void miss(Thread *thread, const CallSite *passed, Addr address)
 {
-    /* Entering a function can discard the block that owns the site. */
-    Site site = *passed;
+    /* Entering a function can discard the superblock that owns the site. */
+    CallSite site = *passed;
     Target target = origin_target(address);
     Context *from = thread->stack->current;
     FunctionKind kind = from->function->kind;
     Context *arc = NULL;
-    ULong removed = blocks_removed();
+    ULong removed = superblocks_removed();
 
     if (!target.function) {
         return;
@@ -174,7 +175,7 @@ static void miss(Thread *thread, const Site *passed, Addr address)
     } else {
         arrive(thread, site.place, &target);
     }
-    if (arc && !is_watched(arc) && blocks_removed() == removed) {
+    if (arc && !is_watched(arc) && superblocks_removed() == removed) {
         from->slots[site.slot] = (Addr)arc - (Addr)&context_none;
         if (!site.is_direct) {
             from->slots[site.slot + 1] = address;
@@ -182,7 +183,7 @@ static void miss(Thread *thread, const Site *passed, Addr address)
     }
 }
 
-void transfer_through(const Site *site, const ULong *slots, Addr address)
+void transfer_through(const CallSite *site, const ULong *slots, Addr address)
 {
     Thread *thread = thread_running;
     const ULong *cache = slots + site->slot;
@@ -195,7 +196,7 @@ void transfer_through(const Site *site, const ULong *slots, Addr address)
         follow(thread, arc);
     } else {
         miss(thread, site, address);
-        upkeep_tidy();
+        reclaim_tidy();
     }
     thread_store(thread);
 }
@@ -207,7 +208,7 @@ void transfer_return(const ULong *slots, Addr address)
     Addr sp = thread_sp(thread);
     Target target = origin_target(address);
 
-    stack->top = thread->live->top + 1;
+    stack->top = thread->regs->top + 1;
     stack->current = context_of(slots);
 
     Bool leaves_top = (stack->top->sp & ~(Addr)FRAME_RESTARTS) + HOST_RETURN_ADDRESS_BYTES == sp;
@@ -232,7 +233,7 @@ void transfer_return(const ULong *slots, Addr address)
 
 static Context *sibling(const Context *current, Function *function)
 {
-    Code *code = function->code;
+    FunctionCode *code = function->code;
 
     if (!code->sibling || code->sibling->parent != current->parent ||
         code->sibling->site != current->site) {
@@ -244,23 +245,23 @@ static Context *sibling(const Context *current, Function *function)
 
 void transfer_to_sibling(Function *function)
 {
-    Live *live = thread_running->live;
-    Context *next = sibling(context_of(live->slots), function);
+    ThreadRegs *regs = thread_running->regs;
+    Context *next = sibling(context_of(regs->slots), function);
 
     next->calls++;
-    live->slots = slots_of(next);
+    regs->slots = slots_of(next);
 }
 
 void transfer_past_sibling(Place *place)
 {
     Function *function = code_of(place->key.function)->function;
 
-    slots_charge(sibling(context_of(thread_running->live->slots), function), place, EVENT_GI, 1);
+    slots_charge(sibling(context_of(thread_running->regs->slots), function), place, EVENT_GI, 1);
 }
 
 void transfer_redirected(Addr address)
 {
-    thread_load(thread_running, thread_running->live->slots);
+    thread_load(thread_running, thread_running->regs->slots);
     transfer_resume(thread_running, address);
     thread_store(thread_running);
 }

@@ -1,6 +1,7 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Follows control from one function into another, wherever generated code cannot by itself.
- * All but the last two are called from generated code.
+ * Follows control from one function into another, wherever instrumented code cannot by itself.
+ * All but the last two are called from instrumented code.
  */
 #ifndef TCGPROF_COUNT_TRANSFER_H
 #define TCGPROF_COUNT_TRANSFER_H
@@ -8,12 +9,12 @@
 #include "count/thread.h"
 
 /* A call, whose frame has been pushed, or a jump. `slots` were the running ones. */
-void transfer_through(const Site *site, const ULong *slots, Addr address);
+void transfer_through(const CallSite *site, const ULong *slots, Addr address);
 
 /* A return that did not match the frame that was popped for it. */
 void transfer_return(const ULong *slots, Addr address);
 
-/* Generated code has come to a TB of this guest function, from one of another. */
+/* Instrumented code has come to a TB of this guest function, from one of another. */
 void transfer_to_sibling(Function *function);
 
 /* Counts a guest instruction without host code, in a function other than the running one. */

@@ -1,18 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "count/watch.h"
 
-#include "base/core.h"
-#include "base/names.h"
-#include "base/objects.h"
 #include "qemu/buffer.h"
 #include "qemu/program.h"
 #include "qemu/tb-index.h"
+#include "valgrind/core.h"
 
 WatchHooks watch_hooks;
 
 void watch_first_translation(Thread *thread, Addr translator)
 {
     XArray *path = array_new("tcgprof.path", sizeof(Function *));
-    Span span;
 
     for (const Context *step = thread->stack->current; step->parent; step = step->parent) {
         VG_(insertIndexXA)(path, 0, &step->function);
@@ -22,11 +20,7 @@ void watch_first_translation(Thread *thread, Addr translator)
     }
     phase_find_landmarks(path);
     array_free(path);
-    if (objects_span(translator, &span)) {
-        program.has_debug_info = span.function->file != name_unknown();
-        program_name_helpers(span.bias);
-    }
-    program.started = True;
+    program_start(translator);
     stack_move(thread->stack, thread_mode(thread));
     watch_hooks.first_translation();
 }
@@ -37,7 +31,7 @@ void watch_entered(Thread *thread, const Context *context)
         watch_hooks.entered(context->function);
     }
     if (phase_is_translator(context->function)) {
-        thread->meter_at_entry = thread->live->meter;
+        thread->meter_at_entry = thread->regs->meter;
         tb_index_translating(thread->tid);
     }
 }
@@ -45,10 +39,11 @@ void watch_entered(Thread *thread, const Context *context)
 static void translated(Thread *thread, Context *context)
 {
     Tb *tb = tb_index_translated(thread->tid);
-    Function *function = tb ? tb->rows[0].place->key.function : buffer_unattributed_function();
+    FunctionCode *code =
+        code_of(tb ? tb->rows[0].place->key.function : buffer_unattributed_function());
 
-    slots_charge(context, &function->translated_tbs, EVENT_TALLY, 1);
-    slots_charge(context, &function->translation_cost, EVENT_TALLY, (Long)thread->unspent);
+    slots_charge(context, &code->translated_tbs, EVENT_TALLY, 1);
+    slots_charge(context, &code->translation_cost, EVENT_TALLY, (Long)thread->unspent);
     thread->unspent = 0;
     if (tb && tb->record) {
         slots_charge(context, &tb->record->counts.translations, EVENT_TALLY, 1);
@@ -59,7 +54,7 @@ void watch_left(Thread *thread, Context *context, Bool returned)
 {
     if (phase_is_translator(context->function)) {
         /* When the buffer is full, QEMU gives up, flushes it, and tries the same TB again. */
-        thread->unspent += thread->live->meter - thread->meter_at_entry;
+        thread->unspent += thread->regs->meter - thread->meter_at_entry;
         if (returned) {
             translated(thread, context);
         }
@@ -69,10 +64,10 @@ void watch_left(Thread *thread, Context *context, Bool returned)
     }
 }
 
-void watch_meter(Code *code)
+void watch_meter(FunctionCode *code)
 {
     code->metered = True;
-    for (const Block *last = NULL; code->blocks && code->blocks != last;) {
+    for (const Superblock *last = NULL; code->blocks && code->blocks != last;) {
         last = code->blocks;
         core_discard_code(last->start, 1);
     }

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What happens when a watched function is entered or left: a dump, or one of QEMU's translations.
  */
 #ifndef TCGPROF_COUNT_WATCH_H
@@ -22,7 +23,7 @@ void watch_entered(Thread *thread, const Context *context);
 /* `returned` is False if it was left by longjmp or the like. */
 void watch_left(Thread *thread, Context *context, Bool returned);
 
-/* Makes a function's blocks add to the meter from now on. */
-void watch_meter(Code *code);
+/* Makes a function's superblocks add to the meter from now on. */
+void watch_meter(FunctionCode *code);
 
 #endif

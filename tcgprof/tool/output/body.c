@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "output/body.h"
 
 #include "base/options.h"
@@ -51,7 +52,7 @@ static Int order_places(const PlaceKey *a, const PlaceKey *b)
     if (a->inlined != b->inlined) {
         return order_names(a->inlined, b->inlined);
     }
-    return ORDER(2 * a->part + a->thumb, 2 * b->part + b->thumb);
+    return ORDER(2 * a->part + a->mode, 2 * b->part + b->mode);
 }
 
 static Int order_lines(const void *a, const void *b)

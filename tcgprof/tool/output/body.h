@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The Callgrind part of a profile: each function's lines and calls. */
 #ifndef TCGPROF_OUTPUT_BODY_H
 #define TCGPROF_OUTPUT_BODY_H

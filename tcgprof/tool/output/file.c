@@ -1,10 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "output/file.h"
 
 #include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
 
-#include "base/core.h"
 #include "base/names.h"
+#include "valgrind/core.h"
 
 #define WRITABLE 2
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Checked writes. A regular file is written under another name and renamed, so it is whole or
  * absent. */
 #ifndef TCGPROF_OUTPUT_FILE_H

@@ -1,8 +1,9 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "output/guest.h"
 
 #include "base/options.h"
-#include "output/blocks.h"
 #include "output/body.h"
+#include "output/tbs.h"
 #include "qemu/guest.h"
 #include "qemu/program.h"
 #include "qemu/tb-index.h"
@@ -12,7 +13,7 @@ void guest_records_declare(Writer *writer)
     for (Word i = 0; writer->holds_process && i < array_size(functions_all()); i++) {
         Function *function = list_at(functions_all(), i);
 
-        if (function->translated_tbs) {
+        if (code_of(function)->translated_tbs) {
             writer_declare(writer, function);
         }
     }
@@ -41,11 +42,11 @@ static void write_helpers(Writer *writer, const XArray *lines)
 static void write_translations(Writer *writer)
 {
     for (Word i = 0; i < array_size(writer->functions); i++) {
-        const Function *function = list_at(writer->functions, i);
+        Function *function = list_at(writer->functions, i);
 
-        if (function->translated_tbs) {
+        if (code_of(function)->translated_tbs) {
             writer_record(writer, "translated %u %llu %llu\n", function->output_id,
-                          function->translated_tbs, function->translation_cost);
+                          code_of(function)->translated_tbs, code_of(function)->translation_cost);
         }
     }
     writer_record(writer, "flushes %llu\n", tb_index_flushes());
@@ -92,7 +93,7 @@ static void write_guest_insns(Writer *writer, const XArray *lines)
         if (!next || next->place != place) {
             writer_record(writer, "guest-insn %u %u 0x%llx %s %s %llu %llu %llu\n",
                           key->function->output_id, writer_source_id(writer, key->file),
-                          key->address, part_name(key->part), key->thumb ? "thumb" : "-",
+                          key->address, part_name(key->part), key->mode ? "thumb" : "-",
                           place->cost[EVENT_GI], place->cost[EVENT_IR], helper_cost);
             helper_cost = 0;
         }
@@ -116,6 +117,6 @@ void guest_records_write(Writer *writer, const XArray *lines, const Totals *tota
         write_guest_insns(writer, lines);
     }
     if (writer->holds_process) {
-        block_records_write(writer);
+        tb_records_write(writer);
     }
 }

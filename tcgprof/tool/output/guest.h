@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Our records about QEMU and its guest. */
 #ifndef TCGPROF_OUTPUT_GUEST_H
 #define TCGPROF_OUTPUT_GUEST_H

@@ -1,9 +1,9 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "output/profile.h"
 
 #include "pub_tool_clientstate.h"
 #include "pub_tool_threadstate.h"
 
-#include "base/core.h"
 #include "base/names.h"
 #include "base/notes.h"
 #include "base/options.h"
@@ -13,7 +13,8 @@
 #include "output/guest.h"
 #include "output/tree.h"
 #include "qemu/program.h"
-#include "repeat/verdict.h"
+#include "repeat/audit/verdict.h"
+#include "valgrind/core.h"
 
 static void write_caches(Writer *writer)
 {
@@ -32,7 +33,7 @@ static void write_caches(Writer *writer)
 }
 
 /* QEMU's own scripts find the total by its line number, which needs five desc: lines. */
-static void write_header(Writer *writer, const Occasion *occasion, const Totals *totals)
+static void write_header(Writer *writer, const DumpInfo *dump, const Totals *totals)
 {
     OutputFile *file = writer->file;
 
@@ -45,13 +46,13 @@ static void write_header(Writer *writer, const Occasion *occasion, const Totals 
         file_put(file, " ");
         file_text(file, argument[0] ? argument : "''");
     }
-    file_printf(file, "\npart: %u\n", occasion->part);
+    file_printf(file, "\npart: %u\n", dump->part);
     if (writer->thread) {
         file_printf(file, "thread: %u\n", writer->thread);
     }
     write_caches(writer);
-    file_printf(file, "desc: Ended: %s\ndesc: Trigger:", occasion->ended);
-    writer_end_text(writer, occasion->trigger);
+    file_printf(file, "desc: Ended: %s\ndesc: Trigger:", dump->ended);
+    writer_end_text(writer, dump->trigger);
     file_printf(file, "positions: %sline\nevents:", options.dump_instr ? "instr " : "");
     writer_event_names(writer);
     file_put(file, "\nsummary:");
@@ -71,10 +72,10 @@ static void write_setup(void *writer, const HChar *key, const HChar *text)
     writer_end_text(writer, text);
 }
 
-static void write_run(Writer *writer, const Occasion *occasion)
+static void write_run(Writer *writer, const DumpInfo *dump)
 {
-    writer_record(writer, "process %s\n", occasion->process);
-    writer_record(writer, "ended %s\n", occasion->ended);
+    writer_record(writer, "process %s\n", dump->process);
+    writer_record(writer, "ended %s\n", dump->ended);
     if (notes_incomplete()) {
         writer_record(writer, "incomplete");
         writer_end_text(writer, notes_incomplete());
@@ -89,7 +90,7 @@ static void write_run(Writer *writer, const Occasion *occasion)
     verdict_each_setup(write_setup, writer);
 }
 
-static Bool write_file(Writer *writer, const HChar *path, const Occasion *occasion)
+static Bool write_file(Writer *writer, const HChar *path, const DumpInfo *dump)
 {
     XArray *lines = body_gather(writer);
     Tree *tree = tree_gather(writer);
@@ -101,10 +102,10 @@ static Bool write_file(Writer *writer, const HChar *path, const Occasion *occasi
     writer_number_functions(writer);
 
     writer->file = file_open(path);
-    write_header(writer, occasion, &totals);
+    write_header(writer, dump, &totals);
     body_write(writer, lines);
     file_put(writer->file, "\n");
-    write_run(writer, occasion);
+    write_run(writer, dump);
     if (program.mode != QEMU_NONE) {
         guest_records_write(writer, lines, &totals);
     }
@@ -142,7 +143,7 @@ static Bool *find_threads(void)
     return has_cost;
 }
 
-Bool profile_write(const HChar *path, const Occasion *occasion, XArray **written)
+Bool profile_write(const HChar *path, const DumpInfo *dump, XArray **written)
 {
     slots_settle_all();
 
@@ -156,7 +157,7 @@ Bool profile_write(const HChar *path, const Occasion *occasion, XArray **written
             const HChar *name = thread ? name_printf("%s-%02u", path, thread) : name_intern(path);
             Writer writer = {.thread = thread, .holds_process = is_first, .edges = edges};
 
-            succeeded = write_file(&writer, name, occasion);
+            succeeded = write_file(&writer, name, dump);
             is_first = False;
             if (succeeded) {
                 list_add(written, name);

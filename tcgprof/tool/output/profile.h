@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Writes everything counted so far. docs/profile-format.md describes the file. */
 #ifndef TCGPROF_OUTPUT_PROFILE_H
 #define TCGPROF_OUTPUT_PROFILE_H
@@ -9,12 +10,12 @@ typedef struct {
     const HChar *ended;   /* such as "exit 0" */
     const HChar *trigger;
     UInt part;
-} Occasion;
+} DumpInfo;
 
 /*
  * Writes one file, or with --separate-threads=yes one for each thread, and adds their paths to
  * `written`. Says what went wrong, and returns False, if it cannot.
  */
-Bool profile_write(const HChar *path, const Occasion *occasion, XArray **written);
+Bool profile_write(const HChar *path, const DumpInfo *dump, XArray **written);
 
 #endif

@@ -1,9 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "output/summary.h"
 
 #include "base/options.h"
 #include "output/writer.h"
 #include "qemu/program.h"
-#include "repeat/verdict.h"
+#include "repeat/audit/verdict.h"
 
 #define MOST_PATHS_SHOWN 4
 

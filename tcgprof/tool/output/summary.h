@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The few lines shown at exit. */
 #ifndef TCGPROF_OUTPUT_SUMMARY_H
 #define TCGPROF_OUTPUT_SUMMARY_H

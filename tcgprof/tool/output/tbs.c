@@ -1,4 +1,5 @@
-#include "output/blocks.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "output/tbs.h"
 
 #include "qemu/tb-record.h"
 
@@ -21,7 +22,7 @@ static Int order_records(const void *a, const void *b)
     if (left->insn_count != right->insn_count) {
         return ORDER(left->insn_count, right->insn_count);
     }
-    return ORDER(2 * left->guest_bytes + first->thumb, 2 * right->guest_bytes + second->thumb);
+    return ORDER(2 * left->guest_bytes + first->mode, 2 * right->guest_bytes + second->mode);
 }
 
 static Bool has_run(const HostCode *code)
@@ -56,7 +57,7 @@ static void write_host_code(Writer *writer, UInt id, const TbRecord *record, con
     }
 }
 
-static void write_block(Writer *writer, UInt id, const TbRecord *record)
+static void write_tb(Writer *writer, UInt id, const TbRecord *record)
 {
     const PlaceKey *key = &record->start->key;
     const TbCounts *counts = &record->counts;
@@ -77,7 +78,7 @@ static void write_block(Writer *writer, UInt id, const TbRecord *record)
     }
 }
 
-void block_records_write(Writer *writer)
+void tb_records_write(Writer *writer)
 {
     XArray *records = NULL;
 
@@ -92,7 +93,7 @@ void block_records_write(Writer *writer)
     }
     array_sort(records, order_records);
     for (Word i = 0; i < array_size(records); i++) {
-        write_block(writer, i + 1, list_at(records, i));
+        write_tb(writer, i + 1, list_at(records, i));
     }
     array_free(records);
     if (tb_records_dropped_code()) {

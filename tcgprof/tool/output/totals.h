@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Totals by phase, for a profile or a summary. */
 #ifndef TCGPROF_OUTPUT_TOTALS_H
 #define TCGPROF_OUTPUT_TOTALS_H

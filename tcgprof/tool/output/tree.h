@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The calling contexts as a profile holds them. Those that differ only in their call sites are one,
  * and aliases, PLT stubs and transient contexts are part of their parents.

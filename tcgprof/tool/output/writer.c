@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "output/writer.h"
 
 #include "base/options.h"
@@ -12,6 +13,7 @@ typedef struct {
 
 void writer_declare(Writer *writer, Function *function)
 {
+    tl_assert(!writer->defined);
     if (!function->output_id) {
         function->output_id = 1;
         list_add(&writer->functions, function);

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * One profile on its way to a file: its events, and the ids of its names.
  *
@@ -7,8 +8,8 @@
 #ifndef TCGPROF_OUTPUT_WRITER_H
 #define TCGPROF_OUTPUT_WRITER_H
 
-#include "base/place.h"
 #include "output/file.h"
+#include "symbols/place.h"
 
 #define RECORD_START "# tcgprof: "
 

@@ -1,11 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "qemu/buffer.h"
 
 #include "pub_tool_aspacemgr.h"
 
-#include "base/amd64/host.h"
 #include "base/names.h"
 #include "base/options.h"
 #include "qemu/program.h"
+#include "qemu/tcg.h"
 
 Buffer buffer;
 
@@ -26,7 +27,7 @@ static Addr find_end(const NSegment *region)
 
 Bool buffer_claims(Addr address)
 {
-    SizeT size = program.started && !buffer.bounds.end ? host_prologue_bytes(address) : 0;
+    SizeT size = program.started && !buffer.bounds.end ? tcg_prologue_bytes(address) : 0;
 
     if (size) {
         const NSegment *region = VG_(am_find_nsegment)(address);

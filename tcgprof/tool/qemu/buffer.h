@@ -1,9 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* QEMU's code buffer, which is recognised by its prologue when that first runs. */
 #ifndef TCGPROF_QEMU_BUFFER_H
 #define TCGPROF_QEMU_BUFFER_H
 
-#include "base/image.h"
-#include "base/place.h"
+#include "symbols/image.h"
+#include "symbols/place.h"
 
 typedef struct {
     Range bounds; /* both are empty until it is recognised */

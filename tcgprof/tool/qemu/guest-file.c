@@ -1,9 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "qemu/guest-file.h"
 
-#include "base/core.h"
 #include "base/names.h"
 #include "base/notes.h"
-#include "qemu/debug-file.h"
+#include "symbols/debug-file.h"
+#include "valgrind/core.h"
 
 GuestFile *guest_file_read(const HChar *path)
 {

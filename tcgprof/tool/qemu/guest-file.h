@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * A guest's ELF file and its functions. Valgrind reads no symbols from it, because QEMU never maps
  * it as code. Files are never freed.
@@ -5,7 +6,7 @@
 #ifndef TCGPROF_QEMU_GUEST_FILE_H
 #define TCGPROF_QEMU_GUEST_FILE_H
 
-#include "base/symbols.h"
+#include "symbols/symbols.h"
 
 typedef struct {
     Image image;

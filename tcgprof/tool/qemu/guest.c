@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "qemu/guest.h"
 
 #include "pub_tool_aspacemgr.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Which file and function a guest address belongs to, at the time it is translated. */
 #ifndef TCGPROF_QEMU_GUEST_H
 #define TCGPROF_QEMU_GUEST_H

@@ -1,26 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "qemu/layout.h"
 
-#include "base/amd64/host.h"
-#include "base/core.h"
 #include "qemu/program.h"
+#include "qemu/tcg.h"
+#include "valgrind/core.h"
 
-/* Offsets in a TranslationBlock. icount follows size, and tc.size follows tc.ptr. */
+/* Offsets in QEMU's struct TranslationBlock. In system mode, pc is at 0 if it is there at all. */
 typedef struct {
-    UChar address_bytes;
-    UChar user_pc; /* the address of the TB's first byte, in user mode */
+    UChar address_bytes; /* sizeof pc */
+    UChar user_pc;       /* the TB's first byte in user mode: pc, or from 8.1 itree.start */
     UChar cs_base;
     UChar flags;
-    UChar size;
-    UChar code;
-    UChar gap; /* from the header to the code */
+    UChar size;   /* icount follows it */
+    UChar tc_ptr; /* tc.size follows it */
+    UChar gap;    /* from the header to the code: the struct's size, in whole cache lines */
 } Layout;
 
+/* The first TB is tried against each in turn. A release that moves a field needs a new row. */
 static const Layout layouts[] = {
-    {8, 0, 8, 16, 28, 32, 192},  /* up to 8.0, 64-bit guests */
-    {4, 0, 4, 8, 20, 24, 128},   /* 7.2, 32-bit guests in user mode */
-    {4, 0, 4, 8, 20, 24, 192},   /* up to 8.0, other 32-bit guests; 7.2 without a pc, 64-bit */
-    {4, 0, 0, 4, 16, 24, 192},   /* 7.2 in system mode without a pc, 32-bit */
-    {8, 72, 8, 16, 24, 32, 192}, /* 8.1 and later */
+    /* Up to 8.0, 64-bit guests. */
+    {.address_bytes = 8, .cs_base = 8, .flags = 16, .size = 28, .tc_ptr = 32, .gap = 192},
+    /* 7.2, 32-bit guests in user mode. */
+    {.address_bytes = 4, .cs_base = 4, .flags = 8, .size = 20, .tc_ptr = 24, .gap = 128},
+    /* Up to 8.0, other 32-bit guests; and 7.2 in system mode without a pc, 64-bit. */
+    {.address_bytes = 4, .cs_base = 4, .flags = 8, .size = 20, .tc_ptr = 24, .gap = 192},
+    /* 7.2 in system mode without a pc, 32-bit. */
+    {.address_bytes = 4, .cs_base = 0, .flags = 4, .size = 16, .tc_ptr = 24, .gap = 192},
+    /* 8.1 to 11.1. */
+    {.address_bytes = 8,
+     .user_pc = 72,
+     .cs_base = 8,
+     .flags = 16,
+     .size = 24,
+     .tc_ptr = 32,
+     .gap = 192},
 };
 
 enum {
@@ -46,13 +59,13 @@ static Bool read_header(const Layout *with, Addr code, TbContents *tb)
 {
     Addr header = code - with->gap;
 
-    if (!core_readable(header, with->gap) || field(header, with->code, 8) != code ||
-        field(header, with->code + 8, 8) > MAX_HOST_BYTES) {
+    if (!core_readable(header, with->gap) || field(header, with->tc_ptr, 8) != code ||
+        field(header, with->tc_ptr + 8, 8) > MAX_HOST_BYTES) {
         return False;
     }
     tb->header = header;
     tb->code = code;
-    tb->host_bytes = field(header, with->code + 8, 8);
+    tb->host_bytes = field(header, with->tc_ptr + 8, 8);
     tb->guest_bytes = field(header, with->size, 2);
     tb->insn_count = field(header, with->size + 2, 2);
     tb->pc = field(header, program.mode == QEMU_USER ? with->user_pc : 0, with->address_bytes);
@@ -122,7 +135,7 @@ static Bool looks_typical(const TbContents *tb)
             return False;
         }
     }
-    return host_follows_jump(tb->code + tb->insns[tb->insn_count - 1].host_end);
+    return tcg_follows_jump(tb->code + tb->insns[tb->insn_count - 1].host_end);
 }
 
 static UInt fitting_row_words(TbContents *tb)
@@ -143,12 +156,12 @@ Addr layout_code_of(Addr header)
 
     for (UInt i = 0; !layout && i < COUNT_OF(layouts); i++) {
         if (core_readable(header, layouts[i].gap) &&
-            read_header(&layouts[i], field(header, layouts[i].code, 8), &tb) &&
+            read_header(&layouts[i], field(header, layouts[i].tc_ptr, 8), &tb) &&
             fitting_row_words(&tb)) {
             layout = &layouts[i];
         }
     }
-    return layout && core_readable(header, layout->gap) ? field(header, layout->code, 8) : 0;
+    return layout && core_readable(header, layout->gap) ? field(header, layout->tc_ptr, 8) : 0;
 }
 
 Bool layout_read(Addr code, TbContents *contents)
@@ -167,7 +180,7 @@ Bool layout_read(Addr code, TbContents *contents)
 Bool layout_is_code_field(Addr address, Addr code)
 {
     /* With split-wx=on, the header is written through a second mapping. */
-    return layout && VG_IS_PAGE_ALIGNED(code - layout->gap + layout->code - address);
+    return layout && VG_IS_PAGE_ALIGNED(code - layout->gap + layout->tc_ptr - address);
 }
 
 Bool layout_known(void)

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Reads a TB's header, which lies before its code, and its table of guest instructions, which lies
  * after. Their layouts differ between QEMU's versions and targets. The first TB decides which is in

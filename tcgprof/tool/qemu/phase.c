@@ -1,8 +1,9 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "qemu/phase.h"
 
-#include "base/core.h"
-#include "base/objects.h"
 #include "qemu/program.h"
+#include "symbols/objects.h"
+#include "valgrind/core.h"
 
 static const Function *cpu_loop; /* user mode only */
 static const Function *cpu_exec;

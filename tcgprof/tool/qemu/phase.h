@@ -1,8 +1,9 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* QEMU's phases. A call's phase follows from its caller's, and from a few landmark functions. */
 #ifndef TCGPROF_QEMU_PHASE_H
 #define TCGPROF_QEMU_PHASE_H
 
-#include "base/place.h"
+#include "symbols/place.h"
 
 typedef enum {
     PHASE_INIT,

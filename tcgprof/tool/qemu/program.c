@@ -1,11 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "qemu/program.h"
 
-#include "base/amd64/host.h"
-#include "base/core.h"
 #include "base/names.h"
 #include "base/notes.h"
-#include "base/objects.h"
-#include "base/unwind.h"
+#include "host/host.h"
+#include "symbols/objects.h"
+#include "symbols/unwind.h"
+#include "valgrind/core.h"
 
 /* Only tb_gen_code prints the first, and only user mode reads the second. */
 #define TRANSLATOR_TEXT "Restarting code generation"
@@ -89,7 +90,7 @@ static void recognise(Elf *elf)
     if (!message) {
         return;
     }
-    enclosing.inside = host_find_reference(text.bytes, text.address,
+    enclosing.inside = host_find_reference(text.bytes.data, text.bytes.size, text.address,
                                            rodata.address + (message - rodata.bytes.data));
     unwind_each_function(elf, find_enclosing, &enclosing);
     if (!enclosing.inside || !enclosing.start) {
@@ -139,7 +140,7 @@ static Bool is_helper_info(const UWord *words, Addr bias)
            core_string(words[1]) && is_identifier((const HChar *)words[1]);
 }
 
-void program_name_helpers(Addr bias)
+static void name_helpers(Addr bias)
 {
     for (Word i = 0; i < array_size(data); i++) {
         const Range *section = VG_(indexXA)(data, i);
@@ -156,4 +157,15 @@ void program_name_helpers(Addr bias)
             }
         }
     }
+}
+
+void program_start(Addr translator)
+{
+    Span span;
+
+    if (objects_span(translator, &span)) {
+        program.has_debug_info = span.function->file != name_unknown();
+        name_helpers(span.bias);
+    }
+    program.started = True;
 }

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Whether the program is QEMU, and what its file tells before it runs. */
 #ifndef TCGPROF_QEMU_PROGRAM_H
 #define TCGPROF_QEMU_PROGRAM_H
@@ -22,7 +23,7 @@ extern Program program;
 
 void program_read(void);
 
-/* Names helpers from QEMU's own tables, once those are relocated. `bias` is where it was loaded. */
-void program_name_helpers(Addr bias);
+/* QEMU is entering tb_gen_code, at this address, for the first time. Names its helpers. */
+void program_start(Addr translator);
 
 #endif

@@ -1,13 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "qemu/tb-index.h"
 
 #include "pub_tool_oset.h"
 #include "pub_tool_threadstate.h"
 
-#include "base/amd64/host.h"
-#include "base/core.h"
 #include "base/notes.h"
+#include "host/host.h"
 #include "qemu/buffer.h"
 #include "qemu/program.h"
+#include "qemu/tcg.h"
+#include "valgrind/core.h"
 
 /* QEMU keeps a TB's instructions within this. */
 #define LONGEST_TB_BYTES 0x10000
@@ -56,7 +58,7 @@ static void discard(Range code)
     core_discard_code(code.start, code.end - code.start);
 }
 
-static void flush(void)
+static void tb_flush(void)
 {
     Tb *tb;
 
@@ -73,15 +75,14 @@ static void flush(void)
 
 void tb_index_translating(ThreadId tid)
 {
-    const void *registers = core_registers(tid);
-    Addr stack = host_stack_arguments(registers);
+    Addr stack = VG_(get_SP)(tid) + HOST_RETURN_ADDRESS_BYTES;
 
     if (!requests) {
         requests = VG_(calloc)("tcgprof.requests", VG_N_THREADS, sizeof *requests);
-        guest_base = host_get(registers, HOST_GUEST_BASE);
+        guest_base = tcg_guest_base(tid);
         make_tables();
     }
-    requests[tid] = (Request){{{host_argument(registers, 1), host_argument(registers, 3)}}, 0};
+    requests[tid] = (Request){{{host_argument(tid, 1), host_argument(tid, 3)}}, 0};
     if (core_readable(stack, sizeof requests[tid].forms[1])) {
         VG_(memcpy)(&requests[tid].forms[1], (const void *)stack, sizeof requests[tid].forms[1]);
     }
@@ -93,7 +94,7 @@ void tb_index_stored(Addr address, UWord value)
     if (layout_is_code_field(address, value) && range_holds(buffer.bounds, value)) {
         requests[VG_(get_running_tid)()].code = value;
         if (VG_(OSetGen_Contains)(tbs, &value)) {
-            flush();
+            tb_flush();
         }
     }
 }
@@ -163,7 +164,7 @@ static Tb *give_up(void)
 
 Tb *tb_index_translated(ThreadId tid)
 {
-    Addr code = layout_code_of(host_get(core_registers(tid), HOST_RESULT));
+    Addr code = layout_code_of(host_result(tid));
 
     requests[tid].code = code;
     if (!layout_read(code, &contents)) {
@@ -178,7 +179,7 @@ Tb *tb_index_translated(ThreadId tid)
         discard(tb->code);
     } else {
         if (tb) {
-            flush();
+            tb_flush();
         }
         tb = add();
         retire_earlier(tb);
@@ -196,9 +197,9 @@ Tb *tb_index_find(Addr address)
 {
     Tb *tb = tb_index_known(address);
 
-    for (Addr code = VG_ROUNDDN(address, HOST_TB_ALIGNMENT);
+    for (Addr code = VG_ROUNDDN(address, TCG_TB_ALIGNMENT);
          !tb && layout_known() && code > buffer.prologue.end && address - code < LONGEST_TB_BYTES;
-         code -= HOST_TB_ALIGNMENT) {
+         code -= TCG_TB_ALIGNMENT) {
         if (layout_read(code, &contents)) {
             if (address >= code + contents.host_bytes || first_overlapping()) {
                 break;

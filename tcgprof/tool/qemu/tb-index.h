@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The TBs that are in QEMU's buffer now, and the flushes that empty it.
  *

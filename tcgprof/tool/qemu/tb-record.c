@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "qemu/tb-record.h"
 
 #define HOST_CODE_BOUND_BYTES (16 << 20)
@@ -6,6 +7,13 @@ static VgHashTable *table;
 static XArray *records;
 static SizeT kept_bytes;
 static ULong dropped;
+
+const HChar *part_name(TbPart part)
+{
+    static const HChar *const names[] = {"other", "body", "entry", "exit"};
+
+    return names[part];
+}
 
 static Word records_differ(const void *a, const void *b)
 {

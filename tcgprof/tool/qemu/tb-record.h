@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * What --dump-instr=yes and --keep-host-code=yes keep about TBs. Records outlive the TBs and are
  * never freed. The counts in them are added to by count/.
@@ -5,8 +6,18 @@
 #ifndef TCGPROF_QEMU_TB_RECORD_H
 #define TCGPROF_QEMU_TB_RECORD_H
 
-#include "base/place.h"
 #include "qemu/layout.h"
+#include "symbols/place.h"
+
+/* Which part of a TB a host instruction is. */
+typedef enum {
+    PART_OTHER,
+    PART_BODY,
+    PART_ENTRY,
+    PART_EXIT
+} TbPart;
+
+const HChar *part_name(TbPart part);
 
 typedef struct HostInsn {
     struct HostInsn *next; /* by offset */

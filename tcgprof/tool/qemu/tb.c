@@ -1,22 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "qemu/tb.h"
 
-#include "base/amd64/host.h"
 #include "base/names.h"
 #include "base/options.h"
 #include "qemu/buffer.h"
 #include "qemu/guest.h"
+#include "qemu/tcg.h"
 
 /* On 32-bit Arm, the bit of cs_base that is set in Thumb state. */
 #define THUMB_BIT 23
 
 typedef struct {
     Range offsets; /* only the start is known */
-    const TbRow *row;
+    const InsnStart *row;
 } SlowPath;
 
 SizeT tb_bytes(const TbContents *contents)
 {
-    return sizeof(Tb) + contents->insn_count * sizeof(TbRow);
+    return sizeof(Tb) + contents->insn_count * sizeof(InsnStart);
 }
 
 ULong tb_identity(const TbContents *contents)
@@ -57,9 +58,9 @@ static void make_rows(Tb *tb, const TbContents *contents, Bool pc_is_known, Addr
             key.file = guest.file;
             key.address = guest.address;
             key.part = PART_BODY;
-            key.thumb = guest.machine == ELF_MACHINE_ARM && contents->cs_base >> THUMB_BIT & 1;
+            key.mode = guest.machine == ELF_MACHINE_ARM && contents->cs_base >> THUMB_BIT & 1;
         }
-        tb->rows[i] = (TbRow){
+        tb->rows[i] = (InsnStart){
             .place = place_intern(&key),
             .enters = guest.is_entry ? guest.function : NULL,
             .start = i > 0 ? contents->insns[i - 1].host_end : 0,
@@ -79,7 +80,7 @@ void tb_init(Tb *tb, const TbContents *contents, Bool pc_is_known, Addr base)
     make_rows(tb, contents, pc_is_known, base);
 
     /* The first guest instruction has not begun until the entry check has passed. */
-    UInt check_end = host_entry_check_bytes(contents->header, contents->code, tb->rows_end);
+    UInt check_end = tcg_entry_check_bytes(contents->header, contents->code, tb->rows_end);
 
     tb->rows[0].start = MIN(check_end, contents->insns[0].host_end);
 
@@ -105,7 +106,7 @@ Bool tb_in_slow_path(const Tb *tb, Addr address)
     return address >= tb->code.start + tb->rows_end;
 }
 
-const TbRow *tb_row_at(const Tb *tb, Addr address)
+const InsnStart *tb_row_at(const Tb *tb, Addr address)
 {
     UInt offset = address - tb->code.start;
     UInt low = 0;
@@ -130,10 +131,10 @@ const TbRow *tb_row_at(const Tb *tb, Addr address)
     return &tb->rows[low];
 }
 
-const TbRow *tb_rows_starting(const Tb *tb, Addr address, UInt *count)
+const InsnStart *tb_rows_starting(const Tb *tb, Addr address, UInt *count)
 {
-    const TbRow *end = tb_row_at(tb, address) + 1;
-    const TbRow *first = end;
+    const InsnStart *end = tb_row_at(tb, address) + 1;
+    const InsnStart *first = end;
 
     while (first > tb->rows && tb->code.start + first[-1].start == address) {
         first--;
@@ -160,44 +161,28 @@ void tb_note_branch(Tb *tb, Addr from, Addr target)
 }
 
 /* Unchained, such a jump goes to the next instruction; chained, to the start of a TB. */
-Bool tb_note_chain_jump(Tb *tb, Addr address, UInt length)
+Bool tb_note_goto_tb(Tb *tb, Addr address, UInt length)
 {
-    if (!host_jump_is_patchable(address, length) || tb_in_slow_path(tb, address)) {
-        return False;
-    }
-
-    Addr target = host_jump_target(address, length);
+    Addr target = tcg_goto_tb_target(address, length);
     UInt stub = address + length - tb->code.start;
 
+    if (!target || tb_in_slow_path(tb, address)) {
+        return False;
+    }
     if (target != address + length &&
         (range_holds(buffer.prologue, target) ||
          (range_holds(tb->code, target) && target != tb->code.start))) {
         return False;
     }
-    tb->chain_stubs[tb->chain_stubs[0] && tb->chain_stubs[0] != stub] = stub;
+    tb->goto_tb_stubs[tb->goto_tb_stubs[0] && tb->goto_tb_stubs[0] != stub] = stub;
     return True;
 }
 
-Bool tb_is_chain_stub(const Tb *tb, Addr address)
+Bool tb_is_goto_tb_stub(const Tb *tb, Addr address)
 {
     UInt offset = address - tb->code.start;
 
-    return offset && (offset == tb->chain_stubs[0] || offset == tb->chain_stubs[1]);
-}
-
-static Bool is_exit(Tb *tb, Addr address, UInt length)
-{
-    Addr next = address + length;
-
-    if (host_is_padding(address, length)) {
-        return True;
-    }
-    /* The value for the main loop is set just before the jump to it. */
-    if (host_sets_exit_value(address, length) && next + HOST_JUMP_BYTES <= tb->code.end) {
-        return range_holds(buffer.prologue, host_jump_target(next, HOST_JUMP_BYTES));
-    }
-    return tb_note_chain_jump(tb, address, length) || host_is_register_jump(address, length) ||
-           range_holds(buffer.prologue, host_jump_target(address, length));
+    return offset && (offset == tb->goto_tb_stubs[0] || offset == tb->goto_tb_stubs[1]);
 }
 
 Place *tb_place(Tb *tb, Addr block, Addr address, UInt length)
@@ -210,7 +195,8 @@ Place *tb_place(Tb *tb, Addr block, Addr address, UInt length)
     }
     if (address < tb->code.start + tb->rows[0].start) {
         key.part = PART_ENTRY;
-    } else if (tb_is_chain_stub(tb, block) || is_exit(tb, address, length)) {
+    } else if (tb_is_goto_tb_stub(tb, block) || tb_note_goto_tb(tb, address, length) ||
+               tcg_is_exit(address, length, tb->code.end, buffer.prologue)) {
         key.part = PART_EXIT;
     }
     return place_intern(&key);

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "repeat/calls.h"
 
 #include "pub_tool_machine.h"

@@ -1,8 +1,9 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Reading and replacing the arguments of system calls. */
 #ifndef TCGPROF_REPEAT_CALLS_H
 #define TCGPROF_REPEAT_CALLS_H
 
-#include "base/core.h"
+#include "host/syscall.h"
 
 #define CALL_SCRATCH_BYTES 128
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Passes each event to the modules that the chosen level needs. */
 #include "repeat/repeat.h"
 
@@ -6,22 +7,22 @@
 #include "pub_tool_threadstate.h"
 
 #include "qemu/program.h"
-#include "repeat/blocking.h"
+#include "repeat/audit/children.h"
+#include "repeat/audit/descriptors.h"
+#include "repeat/audit/inputs.h"
+#include "repeat/audit/noise.h"
+#include "repeat/audit/setup.h"
 #include "repeat/calls.h"
-#include "repeat/children.h"
-#include "repeat/descriptors.h"
-#include "repeat/endings.h"
-#include "repeat/futex.h"
-#include "repeat/hold.h"
-#include "repeat/ids.h"
-#include "repeat/inputs.h"
-#include "repeat/machine.h"
-#include "repeat/noise.h"
-#include "repeat/random.h"
-#include "repeat/scheduler.h"
-#include "repeat/setup.h"
-#include "repeat/signals.h"
-#include "repeat/stack.h"
+#include "repeat/pin/ids.h"
+#include "repeat/pin/machine.h"
+#include "repeat/pin/random.h"
+#include "repeat/pin/stack.h"
+#include "repeat/sched/blocking.h"
+#include "repeat/sched/endings.h"
+#include "repeat/sched/futex.h"
+#include "repeat/sched/hold.h"
+#include "repeat/sched/scheduler.h"
+#include "repeat/sched/signals.h"
 
 static Bool full;
 static Bool ordered; /* threads take turns */

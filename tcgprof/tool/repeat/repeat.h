@@ -1,21 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What makes runs repeat: the events that the rest of the tool reports to this layer. */
 #ifndef TCGPROF_REPEAT_REPEAT_H
 #define TCGPROF_REPEAT_REPEAT_H
 
-#include "base/core.h"
-#include "base/ir.h"
 #include "base/options.h"
+#include "host/syscall.h"
 
 /* Once the options are fixed and QEMU has been looked for, before the program runs. */
 void repeat_start(void);
 
-/* The last pass over a block. `starts_tb`: the block is the beginning of one of QEMU's TBs. */
-IRSB *repeat_instrument(IRSB *block, Addr address, Bool starts_tb);
-
-/* QEMU is entering tb_gen_code for the first time. Called from generated code. */
+/* QEMU is entering tb_gen_code for the first time. Called from instrumented code. */
 void repeat_first_translation(void);
 
-/* As in CoreHooks. */
+/* As in SyscallHooks and CoreHooks. */
 Bool repeat_before_syscall(Syscall *call);
 void repeat_after_syscall(Syscall *call);
 void repeat_safe_point(ThreadId tid);

@@ -1,4 +1,5 @@
-#include "qemu/debug-file.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "symbols/debug-file.h"
 
 #include "base/names.h"
 #include "base/options.h"

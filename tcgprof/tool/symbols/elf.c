@@ -1,4 +1,5 @@
-#include "base/elf.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "symbols/elf.h"
 
 enum {
     SEGMENT_LOAD = 1,

@@ -1,11 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * A reader for ELF files of either width and byte order, which trusts nothing in them.
  *
  * It allocates nothing: results point into the caller's bytes. A read out of bounds gives zero and
  * sets `damaged`. It needs only Valgrind's types, so it also links into a fuzzer.
  */
-#ifndef TCGPROF_BASE_ELF_H
-#define TCGPROF_BASE_ELF_H
+#ifndef TCGPROF_SYMBOLS_ELF_H
+#define TCGPROF_SYMBOLS_ELF_H
 
 #include "pub_tool_basics.h"
 

@@ -1,18 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * What is kept of an ELF file after it has been read: where its segments, code sections and
  * unwind entries lie. Addresses are link-time ones. Images are never freed.
  */
-#ifndef TCGPROF_BASE_IMAGE_H
-#define TCGPROF_BASE_IMAGE_H
+#ifndef TCGPROF_SYMBOLS_IMAGE_H
+#define TCGPROF_SYMBOLS_IMAGE_H
 
-#include "base/elf.h"
-#include "base/support.h"
-
-/* From `start` up to `end`. An array of ranges may hold any struct that starts with one. */
-typedef struct {
-    ULong start;
-    ULong end;
-} Range;
+#include "base/range.h"
+#include "symbols/elf.h"
 
 typedef struct {
     const HChar *path;
@@ -45,26 +40,5 @@ Range image_function_bounds(const Image *image, ULong address, Bool *is_gap);
 
 /* Whether `address` is in a section of PLT stubs, and if so, the section's bounds. */
 Bool image_in_plt(const Image *image, ULong address, Range *bounds);
-
-static inline Bool range_holds(Range range, ULong address)
-{
-    return address >= range.start && address < range.end;
-}
-
-static inline void range_narrow(Range *range, Range other)
-{
-    *range = (Range){MAX(range->start, other.start), MIN(range->end, other.end)};
-}
-
-Int range_order(const void *a, const void *b);
-
-/* In a sorted array, the index of the last range that starts at or before `address`, or -1. */
-Word ranges_search(const XArray *ranges, ULong address);
-
-/* Shrinks `bounds` to the gap in a sorted array that holds `address`, if it is in a gap. */
-void ranges_clip_to_gap(const XArray *ranges, ULong address, Range *bounds);
-
-/* In a sorted array, the range that holds `address`, or NULL. */
-void *ranges_find(const XArray *ranges, ULong address);
 
 #endif

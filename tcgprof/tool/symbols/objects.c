@@ -1,13 +1,14 @@
-#include "base/objects.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "symbols/objects.h"
 
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_oset.h"
 
-#include "base/amd64/host.h"
-#include "base/core.h"
 #include "base/names.h"
 #include "base/options.h"
-#include "base/symbols.h"
+#include "host/host.h"
+#include "symbols/symbols.h"
+#include "valgrind/core.h"
 
 typedef struct {
     ULong device;

@@ -1,13 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The host's own code: which ELF file, function and source line an address belongs to.
  *
  * Names come from Valgrind's debug information. Where it has none, unwind tables give the bounds.
  */
-#ifndef TCGPROF_BASE_OBJECTS_H
-#define TCGPROF_BASE_OBJECTS_H
+#ifndef TCGPROF_SYMBOLS_OBJECTS_H
+#define TCGPROF_SYMBOLS_OBJECTS_H
 
-#include "base/image.h"
-#include "base/place.h"
+#include "symbols/image.h"
+#include "symbols/place.h"
 
 /* A stretch of the address space that belongs to one function. */
 typedef struct {

@@ -1,4 +1,5 @@
-#include "base/place.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "symbols/place.h"
 
 #include "base/names.h"
 #include "base/options.h"
@@ -36,13 +37,6 @@ const HChar *event_name(Event event)
 const HChar *event_description(Event event)
 {
     return events[event].description;
-}
-
-const HChar *part_name(TbPart part)
-{
-    static const HChar *const names[] = {"other", "body", "entry", "exit"};
-
-    return names[part];
 }
 
 UInt event_count(void)
@@ -103,6 +97,7 @@ Function *function_intern(FunctionKind kind, const HChar *object, const HChar *f
     Function *function = VG_(HT_gen_lookup)(function_table, &wanted, functions_differ);
 
     if (!function) {
+        tl_assert(name == name_intern(name) && file == name_intern(file));
         function = VG_(perm_malloc)(sizeof *function, vg_alignof(Function));
         *function = wanted;
         VG_(HT_add_node)(function_table, function);
@@ -140,7 +135,7 @@ static Word places_differ(const void *a, const void *b)
     return left->function != right->function || left->file != right->file ||
            left->inlined != right->inlined || left->address != right->address ||
            left->line != right->line || left->thread != right->thread ||
-           left->part != right->part || left->thumb != right->thumb;
+           left->part != right->part || left->mode != right->mode;
 }
 
 Place *place_intern(const PlaceKey *key)

@@ -1,10 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Functions, and the places in them that cost is charged to.
  *
  * Both are interned by their names and never freed, so costs outlive the code they came from.
  */
-#ifndef TCGPROF_BASE_PLACE_H
-#define TCGPROF_BASE_PLACE_H
+#ifndef TCGPROF_SYMBOLS_PLACE_H
+#define TCGPROF_SYMBOLS_PLACE_H
 
 #include "base/support.h"
 
@@ -54,23 +55,11 @@ typedef struct Function {
     UInt line;     /* of its first instruction */
     ULong address; /* link-time */
 
-    ULong translated_tbs;
-    ULong translation_cost;
-    struct Code *code; /* count/block.h */
-    UInt output_id;    /* output/writer.h */
+    struct FunctionCode *code; /* count/superblock.h */
+    UInt output_id;            /* output/writer.h */
 } Function;
 
-/* Which part of a TB a host instruction is. */
-typedef enum {
-    PART_OTHER,
-    PART_BODY,
-    PART_ENTRY,
-    PART_EXIT
-} TbPart;
-
-const HChar *part_name(TbPart part);
-
-/* Without --dump-instr=yes, `address`, `part` and `thumb` are zero. */
+/* Without --dump-instr=yes, `address`, `part` and `mode` are zero. */
 typedef struct {
     Function *function;
     const HChar *file;
@@ -78,8 +67,8 @@ typedef struct {
     ULong address;
     UInt line;
     UInt thread; /* with --separate-threads=yes, from 1; else 0 */
-    TbPart part;
-    Bool thumb;
+    UChar part;  /* these two tell apart the code that a JIT made from one address */
+    UChar mode;
 } PlaceKey;
 
 typedef struct {

@@ -1,4 +1,5 @@
-#include "base/symbols.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "symbols/symbols.h"
 
 #include "base/names.h"
 

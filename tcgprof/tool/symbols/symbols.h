@@ -1,9 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The code symbols of an ELF file, by link-time address. They are never freed. */
-#ifndef TCGPROF_BASE_SYMBOLS_H
-#define TCGPROF_BASE_SYMBOLS_H
+#ifndef TCGPROF_SYMBOLS_SYMBOLS_H
+#define TCGPROF_SYMBOLS_SYMBOLS_H
 
-#include "base/image.h"
-#include "base/place.h"
+#include "symbols/image.h"
+#include "symbols/place.h"
 
 typedef struct {
     Range bounds;

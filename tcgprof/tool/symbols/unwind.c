@@ -1,4 +1,5 @@
-#include "base/unwind.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "symbols/unwind.h"
 
 enum {
     ENCODING_FORMAT = 0x0f,

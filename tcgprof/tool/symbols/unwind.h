@@ -1,8 +1,9 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The bounds of functions, from an ELF file's unwind tables. As in elf.h, nothing is trusted. */
-#ifndef TCGPROF_BASE_UNWIND_H
-#define TCGPROF_BASE_UNWIND_H
+#ifndef TCGPROF_SYMBOLS_UNWIND_H
+#define TCGPROF_SYMBOLS_UNWIND_H
 
-#include "base/elf.h"
+#include "symbols/elf.h"
 
 typedef void UnwindVisitor(void *data, ULong address, ULong size);
 

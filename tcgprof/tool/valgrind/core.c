@@ -1,17 +1,13 @@
-#include "base/core.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "valgrind/core.h"
 
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_clientstate.h"
 #include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
-#include "pub_tool_machine.h"
 #include "pub_tool_options.h"
-#include "pub_tool_threadstate.h"
 #include "valgrind.h"
 
-#include "base/amd64/host.h"
-#include "base/amd64/kernel.h"
-#include "base/core-threads.h"
 #include "base/names.h"
 
 #if __VALGRIND_MAJOR__ != 3 || __VALGRIND_MINOR__ < 19
@@ -37,187 +33,21 @@ extern void VG_(DebugInfo_syms_getidx)(const DebugInfo *info, Int index, Addr *a
 extern void VG_(demangle)(Bool cxx, Bool z, const HChar *name, const HChar **result);
 extern const HChar *VG_(strerror)(UWord number);
 extern Bool VG_(clo_read_inline_info);
+extern Int VG_(clo_sanity_level);
 extern Int VG_(clo_smc_check);
 extern Int VG_(cl_exec_fd);
 extern Int VG_(cl_auxv_fd);
 extern UWord *VG_(client_auxv);
 extern const HChar *VG_(name_of_launcher);
 
-/* Declares the core's function as real_NAME, and ours, which takes its calls, as wrap_NAME. */
-#define WRAP(name, ...)                                             \
-    void real_##name(__VA_ARGS__) __asm__("__real_vgPlain_" #name); \
-    void wrap_##name(__VA_ARGS__) __asm__("__wrap_vgPlain_" #name)
-
-WRAP(client_syscall, ThreadId tid, UInt reason);
-WRAP(poll_signals, ThreadId tid);
-WRAP(nuke_all_threads_except, ThreadId tid, Int reason);
-WRAP(client_exit, Int status);
-WRAP(kill_self, Int signal_number);
-WRAP(exit, Int status);
-
-Int real_scheduler(ThreadId tid) __asm__("__real_vgPlain_scheduler");
-Int wrap_scheduler(ThreadId tid) __asm__("__wrap_vgPlain_scheduler");
-
-typedef struct {
-    Bool running;
-    Bool altered;
-    Addr next_instruction;
-    Syscall call; /* as the program made it */
-} InFlight;
-
-static CoreHooks hooks;
-static InFlight *in_flight; /* by thread */
-
-void core_set_hooks(const CoreHooks *new_hooks)
-{
-    hooks = *new_hooks;
-    in_flight = VG_(calloc)("tcgprof.syscalls", VG_N_THREADS, sizeof *in_flight);
-}
-
 void *core_registers(ThreadId tid)
 {
-    void *registers = (UChar *)VG_(get_ThreadState)(tid) + REGISTERS_OFFSET;
-
-    tl_assert(host_get(registers, HOST_SP) == VG_(get_SP)(tid));
-    return registers;
-}
-
-static void put_arguments(void *registers, const Syscall *call)
-{
-    for (UInt i = 0; i < COUNT_OF(call->args); i++) {
-        host_set(registers, host_syscall_arguments[i], call->args[i]);
-    }
-}
-
-void core_finish_syscall(ThreadId tid)
-{
-    InFlight *flight = &in_flight[tid];
-
-    if (!flight->running) {
-        return;
-    }
-    flight->running = False;
-
-    void *registers = core_registers(tid);
-    Bool restarts = host_get(registers, HOST_IP) != flight->next_instruction;
-
-    if (flight->altered) {
-        put_arguments(registers, &flight->call);
-    }
-    if (restarts) {
-        host_set(registers, HOST_RESULT, flight->call.number);
-        return;
-    }
-    flight->call.result = (Long)host_get(registers, HOST_RESULT);
-    hooks.after_syscall(&flight->call);
-    host_set(registers, HOST_RESULT, flight->call.result);
-}
-
-void wrap_client_syscall(ThreadId tid, UInt reason)
-{
-    void *registers = core_registers(tid);
-    Syscall call = {.tid = tid, .number = host_get(registers, HOST_RESULT)};
-
-    for (UInt i = 0; i < COUNT_OF(call.args); i++) {
-        call.args[i] = host_get(registers, host_syscall_arguments[i]);
-    }
-
-    InFlight flight = {
-        /* A return from a signal handler replaces every register, and has no result. */
-        .running = call.number != __NR_rt_sigreturn,
-        .next_instruction = host_get(registers, HOST_IP),
-        .call = call,
-    };
-
-    if (hooks.before_syscall(&call)) {
-        if (call.result == CORE_RESTART) {
-            host_set(registers, HOST_IP, flight.next_instruction - HOST_SYSCALL_BYTES);
-        } else {
-            host_set(registers, HOST_RESULT, call.result);
-        }
-        if (core_has_slept(tid) || call.result == -VKI_EINTR || call.result == CORE_RESTART) {
-            real_poll_signals(tid);
-        }
-        return;
-    }
-    flight.altered = VG_(memcmp)(call.args, flight.call.args, sizeof call.args) != 0;
-    in_flight[tid] = flight;
-    put_arguments(registers, &call);
-    host_set(registers, HOST_RESULT, call.number);
-    real_client_syscall(tid, reason);
-    core_finish_syscall(tid);
-    hooks.safe_point(tid);
-    if (core_has_slept(tid)) {
-        real_poll_signals(tid);
-    }
-}
-
-/* A new thread can wait here, where vgdb can already find it. */
-Int wrap_scheduler(ThreadId tid)
-{
-    hooks.safe_point(tid);
-    return real_scheduler(tid);
-}
-
-/* The core polls after each time slice, and after a call that was interrupted or sent a signal. */
-void wrap_poll_signals(ThreadId tid)
-{
-    core_finish_syscall(tid);
-    hooks.safe_point(tid);
-    real_poll_signals(tid);
-}
-
-void wrap_nuke_all_threads_except(ThreadId tid, Int reason)
-{
-    real_nuke_all_threads_except(tid, reason);
-    hooks.threads_ending();
-}
-
-void wrap_client_exit(Int status)
-{
-    real_client_exit(hooks.exiting ? hooks.exiting(status) : status);
-}
-
-void wrap_kill_self(Int signal_number)
-{
-    if (hooks.dying) {
-        hooks.dying(signal_number);
-    }
-    real_kill_self(signal_number);
-}
-
-void wrap_exit(Int status)
-{
-    if (hooks.failing) {
-        hooks.failing(status);
-    }
-    real_exit(status);
-}
-
-Bool real_report_signal(vki_siginfo_t *info,
-                        ThreadId tid) __asm__("__real_vgPlain_gdbserver_report_signal");
-Bool wrap_report_signal(vki_siginfo_t *info,
-                        ThreadId tid) __asm__("__wrap_vgPlain_gdbserver_report_signal");
-
-/* The core asks this before it acts on any signal. It takes one that kills for a harmless one. */
-Bool wrap_report_signal(vki_siginfo_t *info, ThreadId tid)
-{
-    if (info->si_signo == VKI_SIGSTKFLT &&
-        core_signal_action(VKI_SIGSTKFLT).ksa_handler == VKI_SIG_DFL) {
-        wrap_kill_self(VKI_SIGSTKFLT);
-    }
-    return real_report_signal(info, tid);
+    return (UChar *)VG_(get_ThreadState)(tid) + REGISTERS_OFFSET;
 }
 
 void core_name_all_functions(void)
 {
     VG_(clo_show_below_main) = True;
-}
-
-void core_exit(Int status)
-{
-    real_exit(status);
-    __builtin_unreachable();
 }
 
 Long core_syscall(UWord number, UWord a1, UWord a2, UWord a3, UWord a4, UWord a5, UWord a6)
@@ -349,6 +179,11 @@ const HChar *core_error_text(Long result)
 Bool core_reads_inline_info(void)
 {
     return VG_(clo_read_inline_info);
+}
+
+Bool core_checks_itself(void)
+{
+    return VG_(clo_sanity_level) > 1;
 }
 
 const HChar *core_launcher(void)

@@ -1,4 +1,5 @@
-#include "base/core-threads.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "valgrind/threads.h"
 
 #include "pub_tool_threadstate.h"
 
@@ -12,14 +13,6 @@ extern void VG_(acquire_BigLock)(ThreadId tid, const HChar *who);
 extern void VG_(release_BigLock)(ThreadId tid, Int state, const HChar *who);
 extern SysRes VG_(do_sys_sigprocmask)(ThreadId tid, Int how, vki_sigset_t *set, vki_sigset_t *old);
 
-typedef void FrameBuilder(ThreadId tid, Bool on_altstack, Addr top, const vki_siginfo_t *info,
-                          const void *context, void *handler, UInt flags, const vki_sigset_t *mask,
-                          void *restorer);
-
-FrameBuilder real_sigframe_create __asm__("__real_vgPlain_sigframe_create");
-FrameBuilder wrap_sigframe_create __asm__("__wrap_vgPlain_sigframe_create");
-
-static void (*edit_signal_info)(vki_siginfo_t *info);
 static ThreadId last_to_wake;
 
 static void let_others_run(ThreadId tid, UWord number, UWord a1, UWord a2, UWord a3, UWord a4)
@@ -80,21 +73,4 @@ ULong core_blocked_signals(ThreadId tid)
 
     VG_(do_sys_sigprocmask)(tid, VKI_SIG_SETMASK, NULL, &blocked);
     return blocked.sig[0];
-}
-
-void core_edit_signal_info(void (*edit)(vki_siginfo_t *info))
-{
-    edit_signal_info = edit;
-}
-
-void wrap_sigframe_create(ThreadId tid, Bool on_altstack, Addr top, const vki_siginfo_t *info,
-                          const void *context, void *handler, UInt flags, const vki_sigset_t *mask,
-                          void *restorer)
-{
-    vki_siginfo_t edited = *info;
-
-    if (edit_signal_info) {
-        edit_signal_info(&edited);
-    }
-    real_sigframe_create(tid, on_altstack, top, &edited, context, handler, flags, mask, restorer);
 }

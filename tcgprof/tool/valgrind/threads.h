@@ -1,8 +1,9 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What Valgrind's core offers for making a thread wait, and for the signals that end a wait. */
-#ifndef TCGPROF_BASE_CORE_THREADS_H
-#define TCGPROF_BASE_CORE_THREADS_H
+#ifndef TCGPROF_VALGRIND_THREADS_H
+#define TCGPROF_VALGRIND_THREADS_H
 
-#include "base/core.h"
+#include "valgrind/core.h"
 
 #define NS_PER_SECOND 1000000000ULL
 #define NS_PER_MS 1000000ULL
@@ -30,8 +31,5 @@ Bool core_thread_exiting(ThreadId tid);
 /* The signals that are pending for the calling thread or its process. */
 ULong core_pending_signals(void);
 ULong core_blocked_signals(ThreadId tid);
-
-/* `edit` may change what a signal handler is about to be told. */
-void core_edit_signal_info(void (*edit)(vki_siginfo_t *info));
 
 #endif

@@ -1,19 +1,8 @@
-#include "count/branch.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "engine/vex/branch.h"
 
 #include "base/options.h"
-
-enum {
-    HISTORY_BITS = 7,
-    ADDRESS_BITS = 7,
-    TARGET_SLOTS = 512,
-};
-
-/* Two-bit saturating counters, each stored doubled, so that adding the outcome gives an index. */
-static UChar counters[1 << (HISTORY_BITS + ADDRESS_BITS)];
-static const UChar next_counter[8] = {0, 2, 0, 4, 2, 6, 4, 6};
-static const ULong is_miss[8] = {0, 1, 0, 1, 1, 0, 1, 0};
-
-static Addr last_targets[TARGET_SLOTS];
+#include "count/predictor.h"
 
 static IRExpr *load_byte(IRSB *out, IRExpr *index, const UChar *table)
 {
@@ -38,17 +27,19 @@ void branch_conditional(Builder *builder, const IRStmt *exit, Bool is_last)
     }
 
     /* Only the counters' identity matters, so those of one address are kept together. */
-    const UChar *row = counters + (builder->address % (1 << ADDRESS_BITS) << HISTORY_BITS);
-    IRExpr *history = ir_get(out, LIVE(history));
+    const UChar *row =
+        predictor.counters + (builder->address % (1 << ADDRESS_BITS) << HISTORY_BITS);
+    IRExpr *history = ir_get(out, THREAD_REG(history));
     IRExpr *index =
         ir_binop(out, Iop_Add64, ir_unop(out, Iop_8Uto64, load_byte(out, history, row)), taken);
     IRExpr *longer = ir_binop(out, Iop_Add64, taken, ir_binop(out, Iop_Shl64, history, ir_byte(1)));
 
-    ir_store(out, history, (Long)(Addr)row, load_byte(out, index, next_counter));
-    ir_put(out, LIVE(history), ir_binop(out, Iop_And64, longer, ir_word((1 << HISTORY_BITS) - 1)));
-    builder_add_to_slot(
-        builder, builder_counter(builder, EVENT_BCM),
-        ir_load_word(out, ir_binop(out, Iop_Shl64, index, ir_byte(3)), (Long)(Addr)is_miss));
+    ir_store(out, history, (Long)(Addr)row, load_byte(out, index, predictor.next_counter));
+    ir_put(out, THREAD_REG(history),
+           ir_binop(out, Iop_And64, longer, ir_word((1 << HISTORY_BITS) - 1)));
+    builder_add_to_slot(builder, builder_counter(builder, EVENT_BCM),
+                        ir_load_word(out, ir_binop(out, Iop_Shl64, index, ir_byte(3)),
+                                     (Long)(Addr)predictor.is_miss));
 }
 
 void branch_indirect(Builder *builder, IRExpr *target)
@@ -60,7 +51,7 @@ void branch_indirect(Builder *builder, IRExpr *target)
         return;
     }
 
-    IRExpr *last = ir_pointer(&last_targets[builder->address % TARGET_SLOTS]);
+    IRExpr *last = ir_pointer(&predictor.last_targets[builder->address % TARGET_SLOTS]);
     IRExpr *missed = ir_binop(out, Iop_CmpNE64, target, ir_load(out, Ity_I64, last));
 
     builder_add_to_slot(builder, builder_counter(builder, EVENT_BIM),

@@ -1,16 +1,14 @@
-#include "count/builder.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "engine/vex/builder.h"
 
 #include "count/progress.h"
-#include "count/upkeep.h"
+#include "count/reclaim.h"
 #include "qemu/program.h"
 
 #define HEAVIEST_CHARGE 127
 
-ULong count_progress;
-Bool count_keeps_progress;
-
 static XArray *charges;
-static XArray *slot_offsets; /* IRConst, each still without the block's first slot */
+static XArray *slot_offsets; /* IRConst, each still without the superblock's first slot */
 
 void builder_start(Builder *builder, IRSB *out, const Origin *origin)
 {
@@ -33,9 +31,9 @@ void builder_start(Builder *builder, IRSB *out, const Origin *origin)
 void builder_finish(Builder *builder, Addr key, UInt serial)
 {
     SizeT charge_bytes = array_size(charges) * sizeof(Charge);
-    Block *block = VG_(malloc)("tcgprof.block", sizeof *block + charge_bytes);
+    Superblock *block = VG_(malloc)("tcgprof.block", sizeof *block + charge_bytes);
 
-    *block = (Block){
+    *block = (Superblock){
         .node.key = key,
         .code = builder->code,
         .sites = builder->sites,
@@ -48,11 +46,11 @@ void builder_finish(Builder *builder, Addr key, UInt serial)
     if (charge_bytes) {
         VG_(memcpy)(block->charges, VG_(indexXA)(charges, 0), charge_bytes);
     }
-    upkeep_add_block(block);
+    reclaim_add_superblock(block);
     for (Word i = 0; i < array_size(slot_offsets); i++) {
         ((IRConst *)list_at(slot_offsets, i))->Ico.U64 += block->first_slot * sizeof(ULong);
     }
-    for (Site *site = block->sites; site; site = site->next) {
+    for (CallSite *site = block->sites; site; site = site->next) {
         site->slot += block->first_slot;
     }
 }
@@ -105,8 +103,8 @@ static void count_run_at(Builder *builder, Int offset)
     builder->bumped_at = offset;
     builder_add_to_slot(builder, builder->run_slot, ir_word(1));
     if (builder->code->metered) {
-        ir_put(out, LIVE(meter),
-               ir_offset(out, ir_get(out, LIVE(meter)), (Long)run_total(builder, EVENT_IR)));
+        ir_put(out, THREAD_REG(meter),
+               ir_offset(out, ir_get(out, THREAD_REG(meter)), (Long)run_total(builder, EVENT_IR)));
     }
     if (count_keeps_progress) {
         ULong steps = run_total(builder, program.mode == QEMU_NONE ? EVENT_IR : EVENT_GI);
@@ -147,12 +145,12 @@ UInt builder_counter(Builder *builder, Event event)
     return builder->slot_count++;
 }
 
-Site *builder_site(Builder *builder, Entry entry, Bool is_direct, Bool is_inline)
+CallSite *builder_site(Builder *builder, Entry entry, Bool is_direct, Bool is_inline)
 {
-    Site *site = VG_(malloc)("tcgprof.site", sizeof *site);
+    CallSite *site = VG_(malloc)("tcgprof.site", sizeof *site);
 
-    *site =
-        (Site){builder->sites, builder->place, builder->slot_count, entry, is_direct, is_inline};
+    *site = (CallSite){builder->sites, builder->place, builder->slot_count,
+                       entry,          is_direct,      is_inline};
     builder->sites = site;
     builder->slot_count += is_direct ? 1 : 2;
     return site;
@@ -161,7 +159,7 @@ Site *builder_site(Builder *builder, Entry entry, Bool is_direct, Bool is_inline
 /* Reading them again for each use is as cheap as keeping them in a register that may be spilled. */
 IRExpr *builder_slots(Builder *builder)
 {
-    return ir_get(builder->out, LIVE(slots));
+    return ir_get(builder->out, THREAD_REG(slots));
 }
 
 IRExpr *builder_slot_address(Builder *builder, IRExpr *slots, UInt slot)
@@ -194,8 +192,8 @@ void builder_call(Builder *builder, IRExpr *guard, const HChar *name, void *func
 
     call->nFxState = 1;
     call->fxState[0].fx = Ifx_Modify;
-    call->fxState[0].offset = LIVE(slots);
-    call->fxState[0].size = sizeof(Live);
+    call->fxState[0].offset = THREAD_REG(slots);
+    call->fxState[0].size = sizeof(ThreadRegs);
     call->fxState[0].nRepeats = 0;
     call->fxState[0].repeatLen = 0;
 }

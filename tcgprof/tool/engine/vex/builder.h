@@ -1,20 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Builds one instrumented block and its charges together.
  *
  * Charges go to the current run: a stretch that no branch leaves. Its slot is added to once, at the
  * start of its last instruction, so that a fault never falls between that and the exit.
  */
-#ifndef TCGPROF_COUNT_BUILDER_H
-#define TCGPROF_COUNT_BUILDER_H
+#ifndef TCGPROF_ENGINE_VEX_BUILDER_H
+#define TCGPROF_ENGINE_VEX_BUILDER_H
 
-#include "base/ir.h"
 #include "count/origin.h"
 #include "count/thread.h"
+#include "engine/vex/ir.h"
+#include "host/registers.h"
+
+#define THREAD_REG(field) (HOST_REGISTERS_BYTES + (Int)offsetof(ThreadRegs, field))
 
 typedef struct {
     IRSB *out;
     const Origin *origin;
-    Code *code;
+    FunctionCode *code;
 
     /* The instruction at hand. */
     Addr address;
@@ -22,10 +26,10 @@ typedef struct {
     Place *place;
     Bool can_fault;
 
-    IRExpr *sp; /* the stack pointer, if the block has set it */
+    IRExpr *sp; /* the stack pointer, if the superblock has set it */
 
     UInt slot_count;
-    Site *sites;
+    CallSite *sites;
     Int run_slot;  /* -1 until the run has a charge */
     Int bumped_at; /* -1 until it has been counted */
     Word run_first_charge;
@@ -44,14 +48,14 @@ void builder_end_run(Builder *builder);
 
 /* A slot of its own for an event at the current place, which the caller's IR adds to. */
 UInt builder_counter(Builder *builder, Event event);
-Site *builder_site(Builder *builder, Entry entry, Bool is_direct, Bool is_inline);
+CallSite *builder_site(Builder *builder, Entry entry, Bool is_direct, Bool is_inline);
 
 IRExpr *builder_slots(Builder *builder);
 IRExpr *builder_slot_address(Builder *builder, IRExpr *slots, UInt slot);
 void builder_add_to_slot(Builder *builder, UInt slot, IRExpr *amount);
 IRExpr *builder_sp(Builder *builder);
 
-/* Calls a function that may read the registers, and change the thread's Live. */
+/* Calls a function that may read the registers, and change the thread's ThreadRegs. */
 void builder_call(Builder *builder, IRExpr *guard, const HChar *name, void *function,
                   IRExpr **arguments);
 

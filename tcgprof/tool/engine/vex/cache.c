@@ -1,15 +1,9 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "engine/vex/cache.h"
+
 #include "count/cache.h"
 
-#include "base/options.h"
-
 #define NO_LINE (~(Addr)0)
-
-typedef struct {
-    Addr *lines; /* by set, most recently used first */
-    UInt ways;
-    UInt line_bits;
-    Addr set_mask;
-} Cache;
 
 typedef struct {
     IRExpr *address;
@@ -18,55 +12,9 @@ typedef struct {
     Bool writes;
 } Access;
 
-static Cache caches[CACHE_KINDS];
 static UInt shortest_line_bytes;
 static XArray *accesses;
 static Addr fetched_line;
-
-static inline Bool misses_line(const Cache *cache, Addr line)
-{
-    Addr *set = cache->lines + (line & cache->set_mask) * cache->ways;
-    Addr moved = line;
-
-    for (UInt way = 0; way < cache->ways; way++) {
-        Addr held = set[way];
-
-        set[way] = moved;
-        if (held == line) {
-            return False;
-        }
-        moved = held;
-    }
-    return True;
-}
-
-static inline Bool misses(const Cache *cache, Addr address, UWord bytes)
-{
-    Addr first = address >> cache->line_bits;
-    Addr last = (address + bytes - 1) >> cache->line_bits;
-    Bool missed = misses_line(cache, first);
-
-    return (last != first && misses_line(cache, last)) || missed;
-}
-
-/* `counters` are for misses at the first level, and at the last. */
-static inline void simulate(CacheKind kind, Addr address, UWord bytes, ULong *counters)
-{
-    if (misses(&caches[kind], address, bytes)) {
-        counters[0]++;
-        counters[1] += misses(&caches[CACHE_LL], address, bytes);
-    }
-}
-
-static void simulate_fetch(Addr address, UWord bytes, ULong *counters)
-{
-    simulate(CACHE_I1, address, bytes, counters);
-}
-
-static void simulate_access(Addr address, UWord bytes, ULong *counters)
-{
-    simulate(CACHE_D1, address, bytes, counters);
-}
 
 void cache_start_block(void)
 {
@@ -75,15 +23,7 @@ void cache_start_block(void)
         return;
     }
     accesses = array_new("tcgprof.accesses", sizeof(Access));
-    shortest_line_bytes = ~0U;
-    for (UInt kind = 0; kind < CACHE_KINDS; kind++) {
-        const CacheGeometry *geometry = &options.caches[kind];
-        UInt lines = geometry->size_bytes / geometry->line_bytes;
-
-        caches[kind] = (Cache){VG_(calloc)("tcgprof.cache", lines, sizeof(Addr)), geometry->ways,
-                               VG_(log2)(geometry->line_bytes), lines / geometry->ways - 1};
-        shortest_line_bytes = MIN(shortest_line_bytes, geometry->line_bytes);
-    }
+    shortest_line_bytes = cache_start();
 }
 
 static IRExpr *new_counters(Builder *builder, Event first_level, Event last_level)
@@ -113,7 +53,7 @@ void cache_fetch(Builder *builder)
             ir_binop(out, Iop_CmpNE64, ir_load(out, Ity_I64, ir_pointer(latest)), ir_word(last));
     }
     fetched_line = last;
-    ir_call(out, needed, IR_HELPER(simulate_fetch),
+    ir_call(out, needed, IR_HELPER(cache_simulate_fetch),
             mkIRExprVec_3(ir_word(builder->address), ir_word(builder->length),
                           new_counters(builder, EVENT_I1MR, EVENT_ILMR)));
 }
@@ -192,7 +132,7 @@ void cache_flush(Builder *builder)
         } else {
             builder_charge(builder, builder->place, event, 1);
         }
-        ir_call(out, access->guard, IR_HELPER(simulate_access),
+        ir_call(out, access->guard, IR_HELPER(cache_simulate_access),
                 mkIRExprVec_3(access->address, ir_word(access->bytes), counters));
     }
     VG_(dropTailXA)(accesses, array_size(accesses));

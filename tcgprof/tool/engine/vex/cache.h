@@ -1,11 +1,9 @@
-/*
- * Callgrind's model of the caches, for --cache-sim=yes: two first-level caches over one last level,
- * each dropping its least recently used line. A write is treated as a read.
- */
-#ifndef TCGPROF_COUNT_CACHE_H
-#define TCGPROF_COUNT_CACHE_H
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Feeds the model of the caches. */
+#ifndef TCGPROF_ENGINE_VEX_CACHE_H
+#define TCGPROF_ENGINE_VEX_CACHE_H
 
-#include "count/builder.h"
+#include "engine/vex/builder.h"
 
 void cache_start_block(void);
 void cache_fetch(Builder *builder);

@@ -1,4 +1,5 @@
-#include "count/calls.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "engine/vex/calls.h"
 
 #include "count/transfer.h"
 #include "qemu/program.h"
@@ -6,7 +7,7 @@
 #define FRAME(field, shift) ((Long)offsetof(Frame, field) + (shift) * (Long)sizeof(Frame))
 #define CACHED(field) ((Long)(Addr)(&context_none.field))
 
-static void call_transfer(Builder *builder, IRExpr *guard, const Site *site, IRExpr *slots,
+static void call_transfer(Builder *builder, IRExpr *guard, const CallSite *site, IRExpr *slots,
                           IRExpr *target)
 {
     builder_call(builder, guard, IR_HELPER(transfer_through),
@@ -28,7 +29,7 @@ static void enter_cached(Builder *builder, Entry entry, IRExpr *slots)
 {
     IRSB *out = builder->out;
     Bool is_direct = out->next->tag == Iex_Const;
-    const Site *site = builder_site(builder, entry, is_direct, True);
+    const CallSite *site = builder_site(builder, entry, is_direct, True);
     IRExpr *cached = ir_load(out, Ity_I64, builder_slot_address(builder, slots, site->slot));
 
     if (!is_direct) {
@@ -42,7 +43,7 @@ static void enter_cached(Builder *builder, Entry entry, IRExpr *slots)
     IRExpr *new_slots = ir_load_word(out, cached, CACHED(slots));
     IRExpr *missed = NULL;
 
-    ir_put(out, LIVE(slots), new_slots);
+    ir_put(out, THREAD_REG(slots), new_slots);
     if (is_direct) {
         /* VEX sets up a call's arguments before it tests the guard, so leave before that. */
         ir_exit(out, ir_binop(out, Iop_CmpNE64, new_slots, ir_word(0)), Ijk_Boring,
@@ -59,13 +60,13 @@ static void call(Builder *builder, IRExpr *return_address)
     const Tb *tb = builder->origin->tb;
     Bool restarts = tb && tb_in_slow_path(tb, builder->address);
     IRExpr *slots = builder_slots(builder);
-    IRExpr *top = ir_get(out, LIVE(top));
+    IRExpr *top = ir_get(out, THREAD_REG(top));
 
     ir_store(out, top, FRAME(return_address, 1), return_address);
     ir_store(out, top, FRAME(sp, 1),
              ir_offset(out, builder_sp(builder), restarts ? FRAME_RESTARTS : 0));
     ir_store(out, top, FRAME(caller, 1), slots);
-    ir_put(out, LIVE(top), ir_offset(out, top, sizeof(Frame)));
+    ir_put(out, THREAD_REG(top), ir_offset(out, top, sizeof(Frame)));
     enter_cached(builder, out->next->tag == Iex_Const ? ENTRY_CALL : ENTRY_POINTER_CALL, slots);
 }
 
@@ -77,7 +78,7 @@ void calls_at_pushed_call(Builder *builder)
 static void return_to_caller(Builder *builder)
 {
     IRSB *out = builder->out;
-    IRExpr *top = ir_get(out, LIVE(top));
+    IRExpr *top = ir_get(out, THREAD_REG(top));
     IRExpr *expected = ir_load_word(out, top, FRAME(return_address, 0));
     IRExpr *differs;
 
@@ -95,8 +96,8 @@ static void return_to_caller(Builder *builder)
 
     IRExpr *slots = builder_slots(builder);
 
-    ir_put(out, LIVE(slots), ir_load_word(out, top, FRAME(caller, 0)));
-    ir_put(out, LIVE(top), ir_offset(out, top, -(Long)sizeof(Frame)));
+    ir_put(out, THREAD_REG(slots), ir_load_word(out, top, FRAME(caller, 0)));
+    ir_put(out, THREAD_REG(top), ir_offset(out, top, -(Long)sizeof(Frame)));
     builder_call(builder, differs, IR_HELPER(transfer_return), mkIRExprVec_2(slots, out->next));
 }
 

@@ -1,18 +1,20 @@
-#include "instrument.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "engine/vex/instrument.h"
 
 #include "pub_tool_options.h"
 
-#include "base/amd64/host.h"
-#include "base/amd64/vex.h"
-#include "base/registers.h"
-#include "count/pass.h"
+#include "engine/vex/pass.h"
+#include "engine/vex/patches/passes.h"
+#include "engine/vex/patches/writes.h"
+#include "engine/vex/repeat.h"
+#include "host/insn.h"
+#include "host/registers.h"
 #include "qemu/buffer.h"
 #include "qemu/program.h"
-#include "repeat/repeat.h"
 
 /*
  * In a TB, most conditional jumps are checks that pass. Elsewhere in QEMU, two in a row share their
- * flags, which VEX can only use quickly within one block.
+ * flags, which VEX can only use quickly within one superblock.
  */
 static Bool joins(Addr address, Addr next)
 {
@@ -25,16 +27,16 @@ void instrument_configure(void)
 {
     vex_configure(joins);
 
-    /* Both would put instructions in a block that may not run. */
+    /* Both would put instructions in a superblock that may not run. */
     VG_(clo_vex_control).guest_chase = False;
     VG_(clo_vex_control).iropt_unroll_thresh = 0;
 
-    /* A block can then be cut anywhere. The needless writes are dropped afterwards. */
+    /* A superblock can then be cut anywhere. The needless writes are dropped afterwards. */
     VG_(clo_vex_control).iropt_register_updates_default = VexRegUpdAllregsAtEachInsn;
     VG_(clo_px_file_backed) = VexRegUpdAllregsAtEachInsn;
 }
 
-static Trust trust_in(const Origin *origin)
+static FaultModel trust_in(const Origin *origin)
 {
     if (program.mode != QEMU_USER) {
         return program.mode == QEMU_SYSTEM ? TRUST_ALL : TRUST_NOTHING;
@@ -56,11 +58,11 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *block, const VexGuestLayout *
     (void)guest_word;
     (void)host_word;
 
-    count_trim(block, &origin);
+    pass_trim(block, &origin);
 
     Bool can_fault = registers_drop_needless_writes(block, trust_in(&origin), origin.span.bounds);
 
-    block = count_instrument(block, &origin, closure->nraddr, can_fault);
+    block = pass_instrument(block, &origin, closure->nraddr, can_fault);
     return repeat_instrument(block, origin.address,
                              origin.tb && origin.tb->code.start == origin.address);
 }

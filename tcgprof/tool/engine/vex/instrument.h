@@ -1,6 +1,7 @@
-/* Runs each layer's IR pass over a block, in order. */
-#ifndef TCGPROF_INSTRUMENT_H
-#define TCGPROF_INSTRUMENT_H
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Runs each layer's IR pass over a superblock, in order. */
+#ifndef TCGPROF_ENGINE_VEX_INSTRUMENT_H
+#define TCGPROF_ENGINE_VEX_INSTRUMENT_H
 
 #include "base/support.h"
 

@@ -1,8 +1,9 @@
-#include "base/ir.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "engine/vex/ir.h"
 
 #include "libvex.h"
 
-#include "base/amd64/host.h"
+#include "host/registers.h"
 
 #define SPARE_STATEMENTS 48
 
@@ -57,7 +58,7 @@ IRExpr *ir_offset(IRSB *out, IRExpr *base, Long offset)
 
 IRExpr *ir_load(IRSB *out, IRType type, IRExpr *address)
 {
-    return ir_assign(out, IRExpr_Load(HOST_ENDIAN, type, address));
+    return ir_assign(out, IRExpr_Load(Iend_LE, type, address));
 }
 
 /*
@@ -71,7 +72,7 @@ IRExpr *ir_load_word(IRSB *out, IRExpr *base, Long offset)
 
 void ir_store(IRSB *out, IRExpr *base, Long offset, IRExpr *value)
 {
-    addStmtToIRSB(out, IRStmt_Store(HOST_ENDIAN, ir_offset(out, base, offset), value));
+    addStmtToIRSB(out, IRStmt_Store(Iend_LE, ir_offset(out, base, offset), value));
 }
 
 void ir_add_to(IRSB *out, IRExpr *base, Long offset, IRExpr *amount)

@@ -1,9 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Short forms for writing flat VEX IR. Each function appends to `out`, and one that returns an
  * expression returns an atom. Values are 64 bits wide unless a name says otherwise.
  */
-#ifndef TCGPROF_BASE_IR_H
-#define TCGPROF_BASE_IR_H
+#ifndef TCGPROF_ENGINE_VEX_IR_H
+#define TCGPROF_ENGINE_VEX_IR_H
 
 #include "base/support.h"
 
@@ -12,7 +13,7 @@
 /* The name and address of a function, as ir_call() takes them. */
 #define IR_HELPER(function) #function, (void *)(function)
 
-/* A block with the same ending and temporaries as `block`, and no statements. */
+/* A superblock with the same ending and temporaries as `block`, and no statements. */
 IRSB *ir_empty_like(const IRSB *block);
 
 IRExpr *ir_word(UWord value);

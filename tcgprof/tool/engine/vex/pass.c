@@ -1,13 +1,15 @@
-#include "count/pass.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "engine/vex/pass.h"
 
-#include "base/amd64/flags.h"
 #include "base/notes.h"
 #include "base/options.h"
-#include "count/branch.h"
-#include "count/cache.h"
-#include "count/calls.h"
-#include "count/generated.h"
 #include "count/transfer.h"
+#include "engine/vex/branch.h"
+#include "engine/vex/cache.h"
+#include "engine/vex/calls.h"
+#include "engine/vex/patches/flags.h"
+#include "engine/vex/tb.h"
+#include "host/insn.h"
 #include "qemu/tb-index.h"
 
 static Bool belongs(const Origin *origin, Addr address)
@@ -18,7 +20,7 @@ static Bool belongs(const Origin *origin, Addr address)
     return range_holds(origin->span.bounds, address);
 }
 
-void count_trim(IRSB *block, const Origin *origin)
+void pass_trim(IRSB *block, const Origin *origin)
 {
     Bool in_preamble = True;
 
@@ -88,7 +90,7 @@ static void note_undecodable(Addr address)
 
 /*
  * VEX may know which way a conditional jump goes, and drop its exit. It is still a branch. `next`
- * is where the block goes, if it ends here.
+ * is where the superblock goes, if it ends here.
  */
 static void count_decided_branch(Builder *builder, const IRExpr *next)
 {
@@ -114,7 +116,7 @@ static void begin_instruction(Builder *builder, const IRSB *in, Int index)
         }
     } else {
         if (is_tcg(builder)) {
-            generated_at_instruction(builder);
+            tb_at_instruction(builder);
         }
         builder_charge(builder, builder->place, EVENT_IR, 1);
         if (options.cache_sim) {
@@ -138,7 +140,7 @@ static void before_exit(Builder *builder, const IRSB *in, Int index)
     }
     builder_end_run(builder);
     if (ir_is_branch(exit) && is_tcg(builder)) {
-        generated_at_exit(builder, exit);
+        tb_at_exit(builder, exit);
     } else if (ir_is_branch(exit)) {
         calls_at_exit(builder, exit);
     }
@@ -170,7 +172,7 @@ static void end_block(Builder *builder)
     }
     builder_end_run(builder);
     if (is_tcg(builder)) {
-        generated_at_end(builder);
+        tb_at_end(builder);
     } else {
         calls_at_end(builder);
     }
@@ -207,7 +209,7 @@ static void copy_instructions(Builder *builder, const IRSB *in, Int first)
     }
 }
 
-IRSB *count_instrument(IRSB *in, const Origin *origin, Addr key, Bool can_fault)
+IRSB *pass_instrument(IRSB *in, const Origin *origin, Addr key, Bool can_fault)
 {
     static UInt serial;
     IRSB *out = ir_empty_like(in);
@@ -223,11 +225,11 @@ IRSB *count_instrument(IRSB *in, const Origin *origin, Addr key, Bool can_fault)
                      mkIRExprVec_1(ir_word(origin->address)));
     }
     if (is_tcg(&builder)) {
-        generated_at_start(&builder);
+        tb_at_start(&builder);
     }
     serial++;
     if (can_fault) {
-        ir_put(out, LIVE(block), ir_word(serial));
+        ir_put(out, THREAD_REG(block), ir_word(serial));
     }
     if (options.cache_sim) {
         cache_start_block();

@@ -1,19 +1,33 @@
-/* This layer's pass over a block: the instructions that read the world, and the end of a quantum.
- */
-#include "repeat/repeat.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "engine/vex/repeat.h"
 
-#include "base/amd64/host.h"
+#include "base/options.h"
 #include "count/progress.h"
+#include "host/registers.h"
 #include "qemu/program.h"
-#include "repeat/clock.h"
-#include "repeat/inputs.h"
-#include "repeat/random.h"
-#include "repeat/scheduler.h"
+#include "repeat/audit/inputs.h"
+#include "repeat/pin/clock.h"
+#include "repeat/pin/random.h"
+#include "repeat/sched/scheduler.h"
+
+typedef enum {
+    HOST_READS_NOTHING,
+    HOST_READS_CLOCK,
+    HOST_READS_RANDOM
+} HostInput;
 
 static HostInput input_of(const IRStmt *statement)
 {
-    return statement->tag == Ist_Dirty ? host_input_of(statement->Ist.Dirty.details)
-                                       : HOST_READS_NOTHING;
+    const HChar *name = statement->tag == Ist_Dirty ? statement->Ist.Dirty.details->cee->name : "";
+
+    if (starts_with(name, "amd64g_dirtyhelper_RDTSC")) {
+        return HOST_READS_CLOCK;
+    }
+    if (VG_STREQ(name, "amd64g_dirtyhelper_RDRAND") ||
+        VG_STREQ(name, "amd64g_dirtyhelper_RDSEED")) {
+        return HOST_READS_RANDOM;
+    }
+    return HOST_READS_NOTHING;
 }
 
 static Bool reads_input(const IRStmt *statement)
@@ -36,7 +50,8 @@ static Bool has_statement(const IRSB *block, Bool (*matches)(const IRStmt *state
     return False;
 }
 
-/* The core comes back to the block after a yield, and so yields again, until its next safe point.
+/* The core comes back to the superblock after a yield, and so yields again, until its next safe
+ * point.
  */
 static void add_check(IRSB *out, Addr address, const ULong *end)
 {
@@ -49,13 +64,29 @@ static void add_check(IRSB *out, Addr address, const ULong *end)
 
 static void replace_input(IRSB *out, const IRStmt *statement)
 {
-    IRTemp value = newIRTemp(out->tyenv, Ity_I64);
-    IRDirty *call = input_of(statement) == HOST_READS_CLOCK
-                        ? unsafeIRDirty_1_N(value, 0, IR_HELPER(clock_read), mkIRExprVec_0())
-                        : unsafeIRDirty_1_N(value, 0, IR_HELPER(random_word), mkIRExprVec_0());
+    const IRDirty *call = statement->Ist.Dirty.details;
+    IRTemp result = newIRTemp(out->tyenv, Ity_I64);
+    IRDirty *ours = input_of(statement) == HOST_READS_CLOCK
+                        ? unsafeIRDirty_1_N(result, 0, IR_HELPER(clock_read), mkIRExprVec_0())
+                        : unsafeIRDirty_1_N(result, 0, IR_HELPER(random_word), mkIRExprVec_0());
 
-    addStmtToIRSB(out, IRStmt_Dirty(call));
-    host_replace_input(out, statement->Ist.Dirty.details, IRExpr_RdTmp(value));
+    addStmtToIRSB(out, IRStmt_Dirty(ours));
+
+    IRExpr *value = IRExpr_RdTmp(result);
+    IRExpr *low_half = ir_binop(out, Iop_And64, value, ir_word(0xffffffff));
+
+    if (input_of(statement) == HOST_READS_RANDOM) {
+        /* VEX takes 32 bits at a time, with the carry flag above them. */
+        value = ir_binop(out, Iop_Or64, low_half, ir_word(1ULL << 32));
+    }
+    if (call->tmp != IRTemp_INVALID) {
+        addStmtToIRSB(out, IRStmt_WrTmp(call->tmp, value));
+        return;
+    }
+    /* rdtscp, which also gives the CPU's number. */
+    ir_put(out, HOST_REGISTER(RAX), low_half);
+    ir_put(out, HOST_REGISTER(RDX), ir_binop(out, Iop_Shr64, value, ir_byte(32)));
+    ir_put(out, HOST_REGISTER(RCX), ir_word(0));
 }
 
 static void note_input(IRSB *out, HostInput input, Addr address)

@@ -1,16 +1,18 @@
-#include "count/generated.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "engine/vex/tb.h"
 
-#include "base/core.h"
 #include "base/options.h"
-#include "count/calls.h"
 #include "count/transfer.h"
 #include "count/watch.h"
+#include "engine/vex/calls.h"
+#include "host/insn.h"
 #include "qemu/buffer.h"
+#include "valgrind/core.h"
 
-/* Translating a block again costs about as much as this many indirect jumps. */
+/* Translating a superblock again costs about as much as this many indirect jumps. */
 #define STALE_JUMPS_BEFORE_RETRANSLATING 2000
 
-void generated_at_start(Builder *builder)
+void tb_at_start(Builder *builder)
 {
     const Origin *origin = builder->origin;
 
@@ -25,12 +27,12 @@ void generated_at_start(Builder *builder)
 
 static void enter_guest_function(const Function *function)
 {
-    if (context_of(thread_running->live->slots)->mode.enabled) {
+    if (context_of(thread_running->regs->slots)->mode.enabled) {
         watch_hooks.entered(function);
     }
 }
 
-static void begin_row(Builder *builder, const TbRow *row)
+static void begin_row(Builder *builder, const InsnStart *row)
 {
     if (row->enters && (options_watch(WATCH_ZERO_BEFORE, row->enters->name) ||
                         options_watch(WATCH_DUMP_BEFORE, row->enters->name))) {
@@ -65,11 +67,11 @@ static void tally(Builder *builder, Tb *tb)
     if (address == tb->code.start + tb->rows[0].start) {
         builder_charge(builder, &counts->executions, EVENT_TALLY, 1);
     }
-    /* A chain jump that is not chained goes on to its stub. */
-    if (tb_note_chain_jump(tb, address, builder->length)) {
+    /* A goto_tb that is not chained goes on to its stub. */
+    if (tb_note_goto_tb(tb, address, builder->length)) {
         builder_charge(builder, &counts->chained, EVENT_TALLY, 1);
     }
-    if (tb_is_chain_stub(tb, address)) {
+    if (tb_is_goto_tb_stub(tb, address)) {
         builder_charge(builder, &counts->chained, EVENT_TALLY, -1);
     }
     if (host_is_register_jump(address, builder->length)) {
@@ -84,7 +86,7 @@ static void tally(Builder *builder, Tb *tb)
     }
 }
 
-void generated_at_instruction(Builder *builder)
+void tb_at_instruction(Builder *builder)
 {
     Tb *tb = builder->origin->tb;
     UInt count;
@@ -93,7 +95,7 @@ void generated_at_instruction(Builder *builder)
         return;
     }
 
-    const TbRow *rows = tb_rows_starting(tb, builder->address, &count);
+    const InsnStart *rows = tb_rows_starting(tb, builder->address, &count);
 
     for (UInt i = 0; i < count; i++) {
         begin_row(builder, &rows[i]);
@@ -103,17 +105,17 @@ void generated_at_instruction(Builder *builder)
     }
 }
 
-void generated_at_exit(Builder *builder, const IRStmt *exit)
+void tb_at_exit(Builder *builder, const IRStmt *exit)
 {
     if (builder->origin->tb) {
         tb_note_branch(builder->origin->tb, builder->address, exit->Ist.Exit.dst->Ico.U64);
     }
 }
 
-/* Nothing of the block runs after this but an indirect jump, so it can discard itself. */
+/* Nothing of the superblock runs after this but an indirect jump, so it can discard itself. */
 static void jumped_stale(Addr address)
 {
-    Block *block = block_find(address);
+    Superblock *block = superblock_find(address);
 
     if (block && ++block->stale_jumps >= STALE_JUMPS_BEFORE_RETRANSLATING) {
         core_discard_code(address, 1);
@@ -121,17 +123,19 @@ static void jumped_stale(Addr address)
 }
 
 /* The jump is the only part of a TB that QEMU changes, so it is the only part to check. */
-static void follow_chain_jump(Builder *builder)
+static void follow_goto_tb(Builder *builder)
 {
     IRSB *out = builder->out;
+    const UInt *field = (const UInt *)(builder->address + 1);
+    IRExpr *now = ir_load(out, Ity_I32, ir_pointer(field));
 
-    ir_exit(out, host_jump_unchanged(out, builder->address), Ijk_Boring,
+    ir_exit(out, ir_binop(out, Iop_CmpEQ32, now, IRExpr_Const(IRConst_U32(*field))), Ijk_Boring,
             out->next->Iex.Const.con->Ico.U64);
     ir_call(out, NULL, IR_HELPER(jumped_stale), mkIRExprVec_1(ir_word(builder->origin->address)));
-    out->next = host_jump_current_target(out, builder->address);
+    out->next = ir_offset(out, ir_unop(out, Iop_32Sto64, now), (Long)(field + 1));
 }
 
-void generated_at_end(Builder *builder)
+void tb_at_end(Builder *builder)
 {
     Tb *tb = builder->origin->tb;
     const IRExpr *next = builder->out->next;
@@ -139,8 +143,8 @@ void generated_at_end(Builder *builder)
 
     if (builder->out->jumpkind != Ijk_Boring) {
         calls_at_end(builder);
-    } else if (tb && tb_note_chain_jump(tb, builder->address, builder->length)) {
-        follow_chain_jump(builder);
+    } else if (tb && tb_note_goto_tb(tb, builder->address, builder->length)) {
+        follow_goto_tb(builder);
     } else if (target ? !range_holds(buffer.bounds, target)
                       : !host_is_register_jump(builder->address, builder->length)) {
         calls_at_pushed_call(builder);

@@ -1,7 +1,8 @@
-#include "repeat/children.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "repeat/audit/children.h"
 
+#include "repeat/audit/noise.h"
 #include "repeat/calls.h"
-#include "repeat/noise.h"
 
 /* In waitid's arguments. */
 enum {

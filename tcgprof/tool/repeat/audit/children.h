@@ -1,11 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Whether the ends of child processes reach the program at fixed points. They do if it has one
  * child at a time and waits for it, as a shell does.
  */
-#ifndef TCGPROF_REPEAT_CHILDREN_H
-#define TCGPROF_REPEAT_CHILDREN_H
+#ifndef TCGPROF_REPEAT_AUDIT_CHILDREN_H
+#define TCGPROF_REPEAT_AUDIT_CHILDREN_H
 
-#include "base/core.h"
+#include "host/syscall.h"
 
 void children_after_syscall(const Syscall *call);
 void children_forked_child(void);

@@ -1,4 +1,5 @@
-#include "repeat/descriptors.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "repeat/audit/descriptors.h"
 
 #include "pub_tool_libcfile.h"
 

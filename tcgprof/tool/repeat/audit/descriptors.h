@@ -1,8 +1,9 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What is behind each of the program's file descriptors, found when it is first needed. */
-#ifndef TCGPROF_REPEAT_DESCRIPTORS_H
-#define TCGPROF_REPEAT_DESCRIPTORS_H
+#ifndef TCGPROF_REPEAT_AUDIT_DESCRIPTORS_H
+#define TCGPROF_REPEAT_AUDIT_DESCRIPTORS_H
 
-#include "base/core.h"
+#include "host/syscall.h"
 
 typedef enum {
     SOURCE_UNKNOWN,

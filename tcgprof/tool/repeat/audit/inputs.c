@@ -1,15 +1,16 @@
-#include "repeat/inputs.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "repeat/audit/inputs.h"
 
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_seqmatch.h"
 
-#include "base/amd64/kernel.h"
 #include "base/names.h"
 #include "base/options.h"
+#include "host/host.h"
+#include "repeat/audit/descriptors.h"
+#include "repeat/audit/noise.h"
 #include "repeat/calls.h"
-#include "repeat/descriptors.h"
-#include "repeat/machine.h"
-#include "repeat/noise.h"
+#include "repeat/pin/machine.h"
 
 enum {
     RANDOM_NO_BLOCK = 1,

@@ -1,15 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Watches what the program reads from the world, and tallies whatever its level does not pin. */
-#ifndef TCGPROF_REPEAT_INPUTS_H
-#define TCGPROF_REPEAT_INPUTS_H
+#ifndef TCGPROF_REPEAT_AUDIT_INPUTS_H
+#define TCGPROF_REPEAT_AUDIT_INPUTS_H
 
-#include "base/core.h"
+#include "host/syscall.h"
 
 void inputs_after_syscall(const Syscall *call);
 
 /* The program opened this file, and it was not pinned. */
 void inputs_file_opened(const HChar *path);
 
-/* Instructions that read the world. Called from generated code. */
+/* Instructions that read the world. Called from instrumented code. */
 void inputs_clock_instruction(void);
 void inputs_random_instruction(void);
 

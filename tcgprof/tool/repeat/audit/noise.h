@@ -1,6 +1,7 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* A tally of what got into the run that can move its counts. verdict.h reports it. */
-#ifndef TCGPROF_REPEAT_NOISE_H
-#define TCGPROF_REPEAT_NOISE_H
+#ifndef TCGPROF_REPEAT_AUDIT_NOISE_H
+#define TCGPROF_REPEAT_AUDIT_NOISE_H
 
 #include "base/support.h"
 

@@ -1,14 +1,16 @@
-#include "repeat/setup.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "repeat/audit/setup.h"
 
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_libcfile.h"
 
-#include "base/amd64/host.h"
 #include "base/names.h"
 #include "base/options.h"
 #include "base/version.h"
+#include "host/host.h"
 #include "qemu/program.h"
-#include "repeat/verdict.h"
+#include "repeat/audit/verdict.h"
+#include "symbols/image.h"
 
 /* Read at the start, because the program may be built again while it runs. */
 static const HChar *program_build;

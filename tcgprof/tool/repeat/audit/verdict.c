@@ -1,9 +1,10 @@
-#include "repeat/verdict.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "repeat/audit/verdict.h"
 
 #include "base/names.h"
 #include "base/options.h"
 #include "qemu/program.h"
-#include "repeat/noise.h"
+#include "repeat/audit/noise.h"
 
 #define TRY_FULL "try --deterministic=full"
 

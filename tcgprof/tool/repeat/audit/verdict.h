@@ -1,6 +1,7 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Whether the counts repeat, and what else can make two runs differ. */
-#ifndef TCGPROF_REPEAT_VERDICT_H
-#define TCGPROF_REPEAT_VERDICT_H
+#ifndef TCGPROF_REPEAT_AUDIT_VERDICT_H
+#define TCGPROF_REPEAT_AUDIT_VERDICT_H
 
 #include "base/support.h"
 

@@ -1,10 +1,11 @@
-#include "repeat/clock.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "repeat/pin/clock.h"
 
 #include "base/options.h"
 #include "count/progress.h"
 #include "qemu/program.h"
+#include "repeat/audit/noise.h"
 #include "repeat/calls.h"
-#include "repeat/noise.h"
 
 #define STEP_NS 10000ULL
 #define TICK_NS (10 * NS_PER_MS)                   /* the unit of times() */

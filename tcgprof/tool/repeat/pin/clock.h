@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The virtual clock of --deterministic=full, in nanoseconds since the first process began.
  *
@@ -6,10 +7,11 @@
  *
  * Where the scheduler runs at a lower level, its deadlines are on the real monotonic clock instead.
  */
-#ifndef TCGPROF_REPEAT_CLOCK_H
-#define TCGPROF_REPEAT_CLOCK_H
+#ifndef TCGPROF_REPEAT_PIN_CLOCK_H
+#define TCGPROF_REPEAT_PIN_CLOCK_H
 
-#include "base/core-threads.h"
+#include "host/syscall.h"
+#include "valgrind/threads.h"
 
 #define NEVER (~0ULL)
 

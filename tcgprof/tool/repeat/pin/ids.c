@@ -1,12 +1,13 @@
-#include "repeat/ids.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "repeat/pin/ids.h"
 
 #include "pub_tool_libcproc.h"
 #include "pub_tool_threadstate.h"
 
-#include "base/amd64/host.h"
-#include "base/core-threads.h"
 #include "qemu/program.h"
 #include "repeat/calls.h"
+#include "valgrind/threads.h"
+#include "valgrind/wraps.h"
 
 enum {
     FIRST_PROCESS = 5000000,

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The process and thread ids of --deterministic=full. Where the scheduler runs at a lower level,
  * each id stands for itself.
@@ -6,11 +7,11 @@
  * depends only on its parent's and on how many that has made, so processes need not agree on
  * anything.
  */
-#ifndef TCGPROF_REPEAT_IDS_H
-#define TCGPROF_REPEAT_IDS_H
+#ifndef TCGPROF_REPEAT_PIN_IDS_H
+#define TCGPROF_REPEAT_PIN_IDS_H
 
-#include "base/core.h"
 #include "base/options.h"
+#include "host/syscall.h"
 
 void ids_start(void);
 

@@ -1,12 +1,13 @@
-#include "repeat/machine.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "repeat/pin/machine.h"
 
 #include "pub_tool_libcfile.h"
 #include "pub_tool_seqmatch.h"
 
 #include "base/options.h"
+#include "repeat/audit/noise.h"
 #include "repeat/calls.h"
-#include "repeat/maps.h"
-#include "repeat/noise.h"
+#include "repeat/pin/maps.h"
 
 enum {
     CPU_COUNT = 4,

@@ -1,11 +1,12 @@
-#include "repeat/maps.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "repeat/pin/maps.h"
 
 #include "pub_tool_aspacemgr.h"
 
-#include "base/image.h"
 #include "base/options.h"
-#include "repeat/noise.h"
-#include "repeat/stack.h"
+#include "repeat/audit/noise.h"
+#include "repeat/pin/stack.h"
+#include "symbols/image.h"
 
 #define NAME_COLUMN 73
 

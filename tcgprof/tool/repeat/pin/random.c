@@ -1,7 +1,8 @@
-#include "repeat/random.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "repeat/pin/random.h"
 
 #include "base/options.h"
-#include "repeat/ids.h"
+#include "repeat/pin/ids.h"
 
 /* SplitMix64. */
 static ULong state;

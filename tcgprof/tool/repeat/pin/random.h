@@ -1,8 +1,9 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The random bytes of --deterministic=full: one stream a process, from a fixed seed. */
-#ifndef TCGPROF_REPEAT_RANDOM_H
-#define TCGPROF_REPEAT_RANDOM_H
+#ifndef TCGPROF_REPEAT_PIN_RANDOM_H
+#define TCGPROF_REPEAT_PIN_RANDOM_H
 
-#include "base/core.h"
+#include "host/syscall.h"
 
 /* Each starts a new stream, which depends on the process's virtual id. */
 void random_restart(void);

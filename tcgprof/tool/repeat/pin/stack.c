@@ -1,14 +1,15 @@
-#include "repeat/stack.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "repeat/pin/stack.h"
 
 #include "pub_tool_aspacemgr.h"
 
-#include "base/amd64/host.h"
-#include "base/core.h"
 #include "base/names.h"
 #include "base/options.h"
+#include "host/host.h"
 #include "qemu/program.h"
-#include "repeat/random.h"
-#include "repeat/setup.h"
+#include "repeat/audit/setup.h"
+#include "repeat/pin/random.h"
+#include "valgrind/core.h"
 
 /* Types in the auxiliary vector. */
 enum {
@@ -194,13 +195,12 @@ Addr stack_top(void)
 
 void stack_prepare(ThreadId tid)
 {
-    void *registers = core_registers(tid);
-    Addr sp = host_get(registers, HOST_SP);
+    Addr sp = VG_(get_SP)(tid);
 
     top = VG_(am_find_nsegment)(sp)->end + 1;
     if (program.mode != QEMU_NONE || options.deterministic == DETERMINISTIC_FULL) {
         sp = rebuild(sp);
-        host_set(registers, HOST_SP, sp);
+        host_set_sp(tid, sp);
     }
     setup_note_start(arguments_at(sp), after_list(arguments_at(sp)));
 }

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The stack that the program starts with: its arguments, environment and auxiliary vector.
  *
@@ -5,8 +6,8 @@
  * move every address on the stack, so for QEMU and under --deterministic=full the stack is laid
  * out again without them.
  */
-#ifndef TCGPROF_REPEAT_STACK_H
-#define TCGPROF_REPEAT_STACK_H
+#ifndef TCGPROF_REPEAT_PIN_STACK_H
+#define TCGPROF_REPEAT_PIN_STACK_H
 
 #include "base/support.h"
 

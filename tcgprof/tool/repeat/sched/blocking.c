@@ -1,14 +1,15 @@
-#include "repeat/blocking.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "repeat/sched/blocking.h"
 
 #include "pub_tool_threadstate.h"
 
+#include "repeat/audit/descriptors.h"
+#include "repeat/audit/noise.h"
 #include "repeat/calls.h"
-#include "repeat/descriptors.h"
-#include "repeat/futex.h"
-#include "repeat/noise.h"
-#include "repeat/polls.h"
-#include "repeat/scheduler.h"
-#include "repeat/signals.h"
+#include "repeat/sched/futex.h"
+#include "repeat/sched/polls.h"
+#include "repeat/sched/scheduler.h"
+#include "repeat/sched/signals.h"
 
 enum {
     POLL_IN = 1,

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The system calls that can wait, under --deterministic=full.
  *
@@ -5,10 +6,10 @@
  * only once that will answer at once. So threads that wake each other through a pipe or a signal
  * keep their order.
  */
-#ifndef TCGPROF_REPEAT_BLOCKING_H
-#define TCGPROF_REPEAT_BLOCKING_H
+#ifndef TCGPROF_REPEAT_SCHED_BLOCKING_H
+#define TCGPROF_REPEAT_SCHED_BLOCKING_H
 
-#include "base/core.h"
+#include "host/syscall.h"
 
 void blocking_start(void);
 

@@ -1,12 +1,12 @@
-#include "repeat/endings.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "repeat/sched/endings.h"
 
 #include "pub_tool_libcproc.h"
 #include "pub_tool_threadstate.h"
 
-#include "base/amd64/host.h"
 #include "repeat/calls.h"
-#include "repeat/futex.h"
-#include "repeat/ids.h"
+#include "repeat/pin/ids.h"
+#include "repeat/sched/futex.h"
 
 #define MOST_ROBUST_LOCKS 2048 /* the kernel's limit */
 #define MOST_YIELDS 1000000

@@ -1,12 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * What the kernel does for a thread that ends: it clears the word that others join it through, and
  * marks the robust locks that it held. Under --deterministic=full that must happen at a fixed
  * point, and with virtual ids, so it is done here.
  */
-#ifndef TCGPROF_REPEAT_ENDINGS_H
-#define TCGPROF_REPEAT_ENDINGS_H
+#ifndef TCGPROF_REPEAT_SCHED_ENDINGS_H
+#define TCGPROF_REPEAT_SCHED_ENDINGS_H
 
-#include "base/core.h"
+#include "host/syscall.h"
 
 void endings_start(void);
 Bool endings_before_syscall(Syscall *call);

@@ -1,13 +1,14 @@
-#include "repeat/futex.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "repeat/sched/futex.h"
 
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_rangemap.h"
 #include "pub_tool_threadstate.h"
 
 #include "repeat/calls.h"
-#include "repeat/ids.h"
-#include "repeat/queue.h"
-#include "repeat/scheduler.h"
+#include "repeat/pin/ids.h"
+#include "repeat/sched/queue.h"
+#include "repeat/sched/scheduler.h"
 
 #define ANY_BITS (~0U)
 #define EVERYONE (~0U)
@@ -141,8 +142,8 @@ static Long lock(ThreadId tid, UInt *word, ULong deadline, Bool may_wait)
         if (result == -ERROR_TIMED_OUT && deadline <= retry) {
             return result;
         }
-        if (result == -VKI_EINTR || result == CORE_RESTART) {
-            return CORE_RESTART;
+        if (result == -VKI_EINTR || result == SYSCALL_RESTART) {
+            return SYSCALL_RESTART;
         }
     }
 }

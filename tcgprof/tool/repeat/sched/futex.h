@@ -1,11 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Futexes under --deterministic=full. The scheduler stands in for the kernel, except where the
  * word is in memory that another process may share.
  */
-#ifndef TCGPROF_REPEAT_FUTEX_H
-#define TCGPROF_REPEAT_FUTEX_H
+#ifndef TCGPROF_REPEAT_SCHED_FUTEX_H
+#define TCGPROF_REPEAT_SCHED_FUTEX_H
 
-#include "base/core.h"
+#include "host/syscall.h"
 
 void futex_start(void);
 

@@ -1,8 +1,9 @@
-#include "repeat/hold.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "repeat/sched/hold.h"
 
-#include "base/core-threads.h"
 #include "base/options.h"
 #include "qemu/program.h"
+#include "valgrind/threads.h"
 
 #define MOST_HELD 8
 

@@ -1,11 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Holds back the threads that a user-mode QEMU makes for itself, such as the one for RCU, until
  * something may be waiting for them. They would race with the guest for addresses and for time.
  */
-#ifndef TCGPROF_REPEAT_HOLD_H
-#define TCGPROF_REPEAT_HOLD_H
+#ifndef TCGPROF_REPEAT_SCHED_HOLD_H
+#define TCGPROF_REPEAT_SCHED_HOLD_H
 
-#include "base/core.h"
+#include "host/syscall.h"
 
 /* `begin` is called for each new thread when it may run: at once, or when it is released. */
 void hold_start(void (*begin)(ThreadId tid, Bool was_held));

@@ -1,4 +1,5 @@
-#include "repeat/polls.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "repeat/sched/polls.h"
 
 #include "repeat/calls.h"
 

@@ -1,8 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The poll, select and epoll_wait calls, read into one form. */
-#ifndef TCGPROF_REPEAT_POLLS_H
-#define TCGPROF_REPEAT_POLLS_H
+#ifndef TCGPROF_REPEAT_SCHED_POLLS_H
+#define TCGPROF_REPEAT_SCHED_POLLS_H
 
-#include "repeat/wait.h"
+#include "host/syscall.h"
+#include "repeat/sched/wait.h"
 
 /* False if the call is malformed. Otherwise the caller frees wait->fds. */
 Bool polls_read(const Syscall *call, Wait *wait);

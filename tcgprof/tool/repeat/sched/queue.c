@@ -1,7 +1,8 @@
-#include "repeat/queue.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "repeat/sched/queue.h"
 
 #include "qemu/program.h"
-#include "repeat/ids.h"
+#include "repeat/pin/ids.h"
 
 #define MOST_OVERTAKINGS 32
 

@@ -1,11 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The threads that the scheduler knows, in the order in which they last changed state. That order
  * decides who runs next and whom a futex wakes. The scheduler owns the threads.
  */
-#ifndef TCGPROF_REPEAT_QUEUE_H
-#define TCGPROF_REPEAT_QUEUE_H
+#ifndef TCGPROF_REPEAT_SCHED_QUEUE_H
+#define TCGPROF_REPEAT_SCHED_QUEUE_H
 
-#include "repeat/wait.h"
+#include "repeat/sched/wait.h"
 
 typedef enum {
     ABSENT,

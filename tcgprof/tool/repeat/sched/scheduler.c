@@ -1,11 +1,12 @@
-#include "repeat/scheduler.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "repeat/sched/scheduler.h"
 
 #include "pub_tool_threadstate.h"
 
 #include "count/progress.h"
 #include "qemu/program.h"
-#include "repeat/noise.h"
-#include "repeat/queue.h"
+#include "repeat/audit/noise.h"
+#include "repeat/sched/queue.h"
 
 #define GUEST_QUANTUM 100000
 #define HOST_QUANTUM 500000

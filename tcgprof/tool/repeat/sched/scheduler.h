@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The order of threads, under --deterministic=full, and by default for QEMU with -icount.
  *
@@ -5,13 +6,13 @@
  * waits, yields or has run a quantum of progress, and the thread that has been ready for
  * longest takes it. None of this depends on real time, unless the program waits for the outside.
  */
-#ifndef TCGPROF_REPEAT_SCHEDULER_H
-#define TCGPROF_REPEAT_SCHEDULER_H
+#ifndef TCGPROF_REPEAT_SCHED_SCHEDULER_H
+#define TCGPROF_REPEAT_SCHED_SCHEDULER_H
 
-#include "repeat/wait.h"
+#include "repeat/sched/wait.h"
 
 /*
- * Generated code sets the flag to whether progress has reached the end of the quantum, and
+ * Instrumented code sets the flag to whether progress has reached the end of the quantum, and
  * if it has, runs nothing until the next safe point.
  */
 extern ULong scheduler_quantum_end;

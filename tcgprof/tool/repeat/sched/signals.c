@@ -1,6 +1,7 @@
-#include "repeat/signals.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "repeat/sched/signals.h"
 
-#include "repeat/children.h"
+#include "repeat/audit/children.h"
 
 #define SIGNAL_LIMIT 64
 

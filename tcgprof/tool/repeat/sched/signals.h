@@ -1,8 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Which signals the process sent to itself, and what a signal does to a call that is waiting. */
-#ifndef TCGPROF_REPEAT_SIGNALS_H
-#define TCGPROF_REPEAT_SIGNALS_H
+#ifndef TCGPROF_REPEAT_SCHED_SIGNALS_H
+#define TCGPROF_REPEAT_SCHED_SIGNALS_H
 
-#include "base/core-threads.h"
+#include "host/syscall.h"
+#include "valgrind/threads.h"
 
 /* The signal that the call sends to this process or one of its threads, or 0. */
 Int signals_sent_home(const Syscall *call, UInt own_pid, UInt *thread_id);

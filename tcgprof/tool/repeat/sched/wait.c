@@ -1,7 +1,8 @@
-#include "repeat/wait.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "repeat/sched/wait.h"
 
-#include "repeat/descriptors.h"
-#include "repeat/signals.h"
+#include "repeat/audit/descriptors.h"
+#include "repeat/sched/signals.h"
 
 Wait wait_until(ThreadId tid, ULong deadline)
 {
@@ -58,5 +59,5 @@ Long wait_interruption(const Wait *wait, WaitEnd end, Bool restartable)
 {
     Bool restarts = restartable && wait->signal && signals_restart(wait->signal);
 
-    return end == WAIT_NOT_BEGUN || restarts ? CORE_RESTART : -VKI_EINTR;
+    return end == WAIT_NOT_BEGUN || restarts ? SYSCALL_RESTART : -VKI_EINTR;
 }

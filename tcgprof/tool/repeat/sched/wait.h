@@ -1,8 +1,9 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What a thread is waiting for under --deterministic=full, and the tests of whether it has come. */
-#ifndef TCGPROF_REPEAT_WAIT_H
-#define TCGPROF_REPEAT_WAIT_H
+#ifndef TCGPROF_REPEAT_SCHED_WAIT_H
+#define TCGPROF_REPEAT_SCHED_WAIT_H
 
-#include "repeat/clock.h"
+#include "repeat/pin/clock.h"
 
 typedef enum {
     WAIT_GOES_ON,

@@ -1,4 +1,6 @@
-#include "base/amd64/flags.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "engine/vex/patches/flags.h"
+#include "host/insn.h"
 
 #define MOST_INSTRUCTIONS 16
 

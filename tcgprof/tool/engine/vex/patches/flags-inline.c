@@ -1,6 +1,5 @@
-#include "base/amd64/flags.h"
-
-#include "base/ir.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "engine/vex/patches/flags.h"
 
 /* VEX numbers its operations in fours, for 8, 16, 32 and 64 bits, from 1. */
 typedef enum {

@@ -1,12 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The condition flags. VEX keeps them as the last operation and its operands, which takes three or
  * four writes for each instruction that sets them, and a call wherever its own short cuts give out.
  */
-#ifndef TCGPROF_BASE_AMD64_FLAGS_H
-#define TCGPROF_BASE_AMD64_FLAGS_H
+#ifndef TCGPROF_ENGINE_VEX_PATCHES_FLAGS_H
+#define TCGPROF_ENGINE_VEX_PATCHES_FLAGS_H
 
-#include "base/amd64/host.h"
-#include "base/image.h"
+#include "engine/vex/ir.h"
+#include "host/registers.h"
+#include "symbols/image.h"
 
 enum {
     HOST_FLAGS = HOST_REGISTER(CC_OP),

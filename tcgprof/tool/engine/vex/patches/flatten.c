@@ -1,8 +1,9 @@
-#include "base/flatten.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "engine/vex/patches/flatten.h"
 
 #include "libvex.h"
 
-#include "base/amd64/host.h"
+#include "host/registers.h"
 
 #define CELL_BYTES 8
 

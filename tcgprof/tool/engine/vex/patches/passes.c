@@ -1,9 +1,12 @@
-#include "base/amd64/vex.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "engine/vex/patches/passes.h"
 
 #include "libvex.h"
 
-#include "base/amd64/host.h"
-#include "base/flatten.h"
+#include "engine/vex/patches/flatten.h"
+#include "host/insn.h"
+#include "host/registers.h"
+#include "valgrind/core.h"
 
 /* VEX's own declarations are not installed. These hold from 3.19 to 3.27. */
 enum {
@@ -41,8 +44,6 @@ Pruner wrap_prune __asm__("__wrap_do_deadcode_BB");
 Fuser real_fuse __asm__("__real_h_generic_calc_MAddF64");
 Fuser wrap_fuse __asm__("__wrap_h_generic_calc_MAddF64");
 
-extern Int VG_(clo_sanity_level);
-
 static JoinTest *joins;
 static Bool has_fma;
 
@@ -77,7 +78,7 @@ Decoded wrap_decode(IRSB *block, const UChar *code, Long delta, Addr address, Ve
     return (Decoded){decoded.length, DECODED_CONTINUE, decoded.hint, Ijk_INVALID};
 }
 
-/* This prepares a block for being joined to others, which is switched off. */
+/* This prepares a superblock for being joined to others, which is switched off. */
 IRSB *wrap_prepare(IRSB *block)
 {
     return block;
@@ -123,7 +124,7 @@ void wrap_prune(IRSB *block)
 /* Checking every block's types takes a tenth of start-up. --sanity-level=2 brings it back. */
 void wrap_check(const IRSB *block, const HChar *caller, Bool is_flat, IRType word)
 {
-    if (VG_(clo_sanity_level) > 1) {
+    if (core_checks_itself()) {
         real_check(block, caller, is_flat, word);
     }
 }

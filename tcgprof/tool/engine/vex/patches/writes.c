@@ -1,6 +1,7 @@
-#include "base/registers.h"
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "engine/vex/patches/writes.h"
 
-#include "base/amd64/flags.h"
+#include "engine/vex/patches/flags.h"
 
 typedef enum {
     HARMLESS,
@@ -13,17 +14,23 @@ typedef struct {
     UChar bytes[(HOST_REGISTERS_BYTES + 7) / 8];
 } Overwritten;
 
-static Bool is_safe_address(const IRExpr *atom, const Bool *safe, Trust trust)
+static Bool op_can_fault(IROp op)
+{
+    return op == Iop_DivModU64to32 || op == Iop_DivModS64to32 || op == Iop_DivModU128to64 ||
+           op == Iop_DivModS128to64;
+}
+
+static Bool is_safe_address(const IRExpr *atom, const Bool *safe, FaultModel trust)
 {
     /* In generated code, VEX can fold a guest address to a constant. */
     return atom->tag == Iex_RdTmp ? safe[atom->Iex.RdTmp.tmp] : trust == TRUST_QEMU;
 }
 
-static Bool is_safe_value(const IRExpr *value, const Bool *safe, Trust trust)
+static Bool is_safe_value(const IRExpr *value, const Bool *safe, FaultModel trust)
 {
     if (value->tag == Iex_Get) {
         return (value->Iex.Get.offset == HOST_SP && trust != TRUST_NOTHING) ||
-               (value->Iex.Get.offset == HOST_TCG_ENV && trust == TRUST_TCG);
+               (value->Iex.Get.offset == HOST_REGISTER(RBP) && trust == TRUST_TCG);
     }
     if (value->tag == Iex_Binop &&
         (value->Iex.Binop.op == Iop_Add64 || value->Iex.Binop.op == Iop_Sub64)) {
@@ -35,7 +42,7 @@ static Bool is_safe_value(const IRExpr *value, const Bool *safe, Trust trust)
     return value->tag == Iex_RdTmp && safe[value->Iex.RdTmp.tmp];
 }
 
-static Risk risk_of(const IRStmt *statement, Bool *safe, Trust trust)
+static Risk risk_of(const IRStmt *statement, Bool *safe, FaultModel trust)
 {
     const IRExpr *address = ir_accessed_address(statement);
 
@@ -50,7 +57,7 @@ static Risk risk_of(const IRStmt *statement, Bool *safe, Trust trust)
         const IRExpr *value = statement->Ist.WrTmp.data;
 
         safe[statement->Ist.WrTmp.tmp] = is_safe_value(value, safe, trust);
-        if (value->tag == Iex_Binop && host_op_can_fault(value->Iex.Binop.op)) {
+        if (value->tag == Iex_Binop && op_can_fault(value->Iex.Binop.op)) {
             return MAY_FAULT;
         }
     }
@@ -116,7 +123,7 @@ static Addr instruction_of(const IRSB *block, Int index)
     return block->stmts[index]->tag == Ist_IMark ? block->stmts[index]->Ist.IMark.addr : 0;
 }
 
-static Bool flags_dead_at_end(const IRSB *block, Trust trust, Range bounds)
+static Bool flags_dead_at_end(const IRSB *block, FaultModel trust, Range bounds)
 {
     if (block->jumpkind == Ijk_Call || block->jumpkind == Ijk_Ret) {
         return trust != TRUST_NOTHING;
@@ -145,7 +152,7 @@ static void expose(Overwritten *overwritten, const IRSB *block, Int index, Range
     }
 }
 
-Bool registers_drop_needless_writes(IRSB *block, Trust trust, Range bounds)
+Bool registers_drop_needless_writes(IRSB *block, FaultModel trust, Range bounds)
 {
     SizeT statements = block->stmts_used;
     UChar *risks = VG_(calloc)("tcgprof.registers", 2 * statements + block->tyenv->types_used, 1);

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Decides which writes to the program's registers are needed.
  *
@@ -5,11 +6,11 @@
  * wherever a fault can happen. VEX is told to keep all writes, and this pass drops those that
  * neither a later read nor a fault can see.
  */
-#ifndef TCGPROF_BASE_REGISTERS_H
-#define TCGPROF_BASE_REGISTERS_H
+#ifndef TCGPROF_ENGINE_VEX_PATCHES_WRITES_H
+#define TCGPROF_ENGINE_VEX_PATCHES_WRITES_H
 
-#include "base/image.h"
-#include "base/ir.h"
+#include "engine/vex/ir.h"
+#include "symbols/image.h"
 
 /* Which accesses are known not to raise a fault that the program resumes from. */
 typedef enum {
@@ -17,12 +18,12 @@ typedef enum {
     TRUST_QEMU, /* QEMU's own code: to its stack and its static data */
     TRUST_TCG,  /* generated code: to its stack and the guest CPU's state */
     TRUST_ALL,  /* QEMU in system mode, which checks guest addresses in software */
-} Trust;
+} FaultModel;
 
 /*
  * Returns whether anything in the block can fault. With any trust, the code within `bounds` is read
  * to learn where the flags are no longer needed.
  */
-Bool registers_drop_needless_writes(IRSB *block, Trust trust, Range bounds);
+Bool registers_drop_needless_writes(IRSB *block, FaultModel trust, Range bounds);
 
 #endif

@@ -1,0 +1,56 @@
+#!/bin/bash
+# Usage: check-includes.sh [FOLDER]
+#
+# Fails on an include in FOLDER/tool or FOLDER/cli that points up the list of layers, or that goes
+# round among modules. A module is a source file with its header.
+set -euo pipefail
+cd "${1:-tcgprof}"
+
+# From the top down, as in docs/architecture.md. Files at the root stand above them all.
+tool_layers='control output engine/direct engine/vex repeat count qemu symbols host valgrind base'
+cli_layers='commands html report check run table analysis code format base'
+
+# Only these may include the headers that describe amd64.
+amd64_headers='^host/(registers|insn)[.]h$'
+amd64_users='^(host/|engine/|qemu/tcg[.])'
+
+# Prints "FILE HEADER" for each include of one of the part's own files.
+includes() {
+    (cd "$1" && grep -rE --include='*.[ch]' '^#include "[^"]*/' . | sort) |
+        sed -E 's|^\./([^:]*):#include "([^"]*)".*|\1 \2|'
+}
+
+check() {
+    local part=$1 layers=$2 status=0 circle
+    includes "$part" | awk -v part="$part" -v layers="$layers" -v headers="$amd64_headers" \
+        -v users="$amd64_users" '
+        function rank(path, i) {
+            for (i = 1; i <= count; i++) {
+                if (index(path, layer[i] "/") == 1) {
+                    return i
+                }
+            }
+            return index(path, "/") ? -1 : 0
+        }
+        function fail(why) {
+            print part "/" $1 ": includes " $2 ", " why
+            failed = 1
+        }
+        BEGIN { count = split(layers, layer) }
+        rank($1) < 0 { fail("from a folder that is in no layer") }
+        rank($2) >= 0 && rank($2) < rank($1) { fail("which is in a layer above it") }
+        $2 ~ headers && $1 !~ users { fail("which only host/ and the engines may know") }
+        END { exit failed }' >&2 || status=1
+
+    if ! circle=$(includes "$part" | sed -E 's/\.[ch]( |$)/\1/g' | tsort 2>&1 >/dev/null); then
+        echo "$part: these modules include each other in a circle:" >&2
+        sed -E '/input contains a loop/s/.*//; s/^tsort: /    /' <<<"$circle" >&2
+        status=1
+    fi
+    return $status
+}
+
+status=0
+check tool "$tool_layers" || status=1
+check cli "$cli_layers" || status=1
+exit $status

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The program's system calls, on their way to Valgrind and back. */
+#ifndef TCGPROF_HOST_SYSCALL_H
+#define TCGPROF_HOST_SYSCALL_H
+
+#include "valgrind/core.h"
+
+typedef struct {
+    ThreadId tid;
+    UWord number;
+    UWord args[6];
+    Long result; /* as the kernel gives it: -errno on failure */
+} Syscall;
+
+/* As the result of a skipped call: deliver a pending signal, then make the call again. */
+#define SYSCALL_RESTART (-512)
+
+/* Where clone() takes the addresses for the new thread's id. */
+enum {
+    HOST_CLONE_PARENT_TID = 2,
+    HOST_CLONE_CHILD_TID = 3
+};
+
+typedef struct {
+    /* May change the number and arguments, or set the result and return True to skip the call. */
+    Bool (*before)(Syscall *call);
+    /* Follows every call that ran to an end, with its first arguments. May change the result. */
+    void (*after)(Syscall *call);
+} SyscallHooks;
+
+void syscall_start(SyscallHooks hooks);
+
+/* As in CoreHooks. */
+void syscall_run(ThreadId tid, UInt reason);
+
+/* Must be called before a signal frame is built, so that it holds the program's own registers. */
+void syscall_finish(ThreadId tid);
+
+#endif
