@@ -3,37 +3,22 @@
 #ifndef TCGPROF_REPEAT_CALLS_H
 #define TCGPROF_REPEAT_CALLS_H
 
-#include "host/syscall.h"
+#include "repeat/syscalls.h"
 
 #define CALL_SCRATCH_BYTES 128
 
 /* Sets the result and returns True, as a hook does to skip the call. */
-static inline Bool call_answer(Syscall *call, Long result)
-{
-    call->result = result;
-    return True;
-}
+Bool call_answer(Syscall *call, Long result);
 
-/* What an argument points to, or NULL if it is null or the program cannot access it. */
-const void *call_input(const Syscall *call, UInt index, SizeT size);
-void *call_output(const Syscall *call, UInt index, SizeT size);
+/* Which argument has that role, or -1; and its value, or 0. */
+Int call_index(const Syscall *call, SyscallArg role);
+UWord call_value(const Syscall *call, SyscallArg role);
+
+/* What an argument points to. NULL for index -1, and if the program cannot access it. */
+const void *call_input(const Syscall *call, Int index, SizeT size);
+void *call_output(const Syscall *call, Int index, SizeT size);
 
 /* Points an argument at a copy of `data`, which lasts for the call. One for each call. */
-void call_replace(Syscall *call, UInt index, const void *data, SizeT size);
-
-/* Which argument is the path of the file that the call opens or examines, or -1. */
-Int call_path_index(const Syscall *call);
-
-/* The path of the file that a finished call has opened, or NULL. */
-const HChar *call_opened_path(const Syscall *call);
-
-Bool call_makes_thread(const Syscall *call);
-Bool call_makes_process(const Syscall *call);
-
-/* Whether the call reads from the descriptor in its first argument. */
-Bool call_reads(const Syscall *call);
-
-/* Whether it is one of the poll, select and epoll_wait calls. */
-Bool call_polls(const Syscall *call);
+void call_replace(Syscall *call, Int index, const void *data, SizeT size);
 
 #endif

@@ -106,23 +106,15 @@ Bool repeat_before_syscall(Syscall *call)
                        blocking_before_syscall(call));
 }
 
-static void pin_result(Syscall *call)
-{
-    clock_after_syscall(call);
-    machine_after_syscall(call);
-    if (call_reads(call) && descriptor_source((Int)call->args[0]) == SOURCE_RANDOM) {
-        random_replace_read(call);
-    }
-}
-
 void repeat_after_syscall(Syscall *call)
 {
-    const HChar *opened = call_opened_path(call);
+    Bool opens = syscall_info(call)->returns == RETURNS_OPENED && call->result >= 0;
+    const HChar *opened = opens ? core_string(call_value(call, ARG_PATH)) : NULL;
 
     if (opened && !machine_pin_file(call, opened)) {
         inputs_file_opened(opened);
     }
-    if (call->number == __NR_rt_sigtimedwait && call->result > 0) {
+    if (call_value(call, ARG_ACCEPTED) && call->result > 0) {
         repeat_signal(call->tid, (Int)call->result);
     }
     descriptors_after_syscall(call);
@@ -135,7 +127,9 @@ void repeat_after_syscall(Syscall *call)
         ids_after_syscall(call);
     }
     if (full) {
-        pin_result(call);
+        clock_after_syscall(call);
+        machine_after_syscall(call);
+        random_after_syscall(call);
     }
 }
 
@@ -214,7 +208,7 @@ void repeat_forked_child(ThreadId tid)
     if (ordered) {
         ids_forked_child(tid);
         scheduler_forked_child(tid);
-        endings_forked_child(tid);
+        endings_thread_created(tid);
     }
     if (full) {
         random_restart();

@@ -26,7 +26,7 @@ static void note_wait(Bool found, Bool for_any, Bool reaps)
 
 void children_after_syscall(const Syscall *call)
 {
-    if (call_makes_process(call) && call->result > 0) {
+    if (syscall_info(call)->returns == RETURNS_PROCESS && call->result > 0) {
         children++;
         waited_for_only_child = False;
     } else if (call->number == __NR_wait4 && call->result >= 0) {

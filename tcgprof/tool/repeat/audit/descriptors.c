@@ -3,6 +3,8 @@
 
 #include "pub_tool_libcfile.h"
 
+#include "repeat/calls.h"
+
 /* The minor numbers of the kernel's memory devices. */
 enum {
     MEMORY_DEVICES = 1,
@@ -10,22 +12,22 @@ enum {
     DEVICE_URANDOM = 9,
 };
 
-/* A Source by descriptor. Higher ones are examined each time. */
+/* A DescriptorKind by descriptor. Higher ones are examined each time. */
 static UChar sources[4096];
 
-static void set_source(UWord fd, Source source)
+static void set_source(UWord fd, DescriptorKind source)
 {
     if ((UInt)fd < COUNT_OF(sources)) {
         sources[(UInt)fd] = source;
     }
 }
 
-static Source known_source(UWord fd)
+static DescriptorKind known_source(UWord fd)
 {
     return (UInt)fd < COUNT_OF(sources) ? sources[(UInt)fd] : SOURCE_UNKNOWN;
 }
 
-static Source examine(Int fd)
+static DescriptorKind examine(Int fd)
 {
     struct vg_stat status;
 
@@ -43,9 +45,9 @@ static Source examine(Int fd)
     return SOURCE_OUTSIDE;
 }
 
-Source descriptor_source(Int fd)
+DescriptorKind descriptor_source(Int fd)
 {
-    Source source = known_source(fd);
+    DescriptorKind source = known_source(fd);
 
     if (source == SOURCE_UNKNOWN) {
         source = examine(fd);
@@ -54,51 +56,35 @@ Source descriptor_source(Int fd)
     return source;
 }
 
-static void set_pair(UWord address)
+DescriptorKind descriptor_read_by(const Syscall *call)
 {
-    set_source(((const Int *)address)[0], SOURCE_INSIDE);
-    set_source(((const Int *)address)[1], SOURCE_INSIDE);
+    Int index = call_index(call, ARG_SOURCE);
+
+    return index < 0 ? SOURCE_UNKNOWN : descriptor_source((Int)call->args[index]);
 }
 
 void descriptors_after_syscall(const Syscall *call)
 {
+    const Int *pair = (const Int *)call_value(call, ARG_PAIR);
+    UInt closed = call_value(call, ARG_CLOSED);
+    UInt last = MIN(MAX(closed, (UInt)call_value(call, ARG_LAST)), COUNT_OF(sources));
+
     if (call->result < 0) {
         return;
     }
-    switch (call->number) {
-    case __NR_close:
-        set_source(call->args[0], SOURCE_UNKNOWN);
-        break;
-    case __NR_close_range:
-        for (UInt fd = call->args[0]; fd <= (UInt)call->args[1] && fd < COUNT_OF(sources); fd++) {
-            set_source(fd, SOURCE_UNKNOWN);
-        }
-        break;
-    case __NR_dup:
-    case __NR_dup2:
-    case __NR_dup3:
+    while (call_index(call, ARG_CLOSED) >= 0 && closed <= last) {
+        set_source(closed++, SOURCE_UNKNOWN);
+    }
+    if (pair) {
+        set_source(pair[0], SOURCE_INSIDE);
+        set_source(pair[1], SOURCE_INSIDE);
+    } else if (syscall_info(call)->returns == RETURNS_COPY) {
         set_source(call->result, known_source(call->args[0]));
-        break;
-    case __NR_pipe:
-    case __NR_pipe2:
-        set_pair(call->args[0]);
-        break;
-    case __NR_socketpair:
-        set_pair(call->args[3]);
-        break;
-    case __NR_eventfd:
-    case __NR_eventfd2:
-    case __NR_epoll_create:
-    case __NR_epoll_create1:
+    } else if (syscall_info(call)->returns == RETURNS_PRIVATE) {
         set_source(call->result, SOURCE_INSIDE);
-        break;
-    case __NR_epoll_ctl:
-        if (descriptor_source((Int)call->args[2]) != SOURCE_INSIDE) {
-            set_source(call->args[0], SOURCE_OUTSIDE);
-        }
-        break;
-    default:
-        break;
+    } else if (call_index(call, ARG_WATCHED) >= 0 &&
+               descriptor_source((Int)call_value(call, ARG_WATCHED)) != SOURCE_INSIDE) {
+        set_source(call->args[0], SOURCE_OUTSIDE);
     }
 }
 

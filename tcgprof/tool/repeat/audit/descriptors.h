@@ -11,9 +11,12 @@ typedef enum {
     SOURCE_RANDOM,  /* /dev/random or /dev/urandom */
     SOURCE_INSIDE,  /* a pipe, socket pair or eventfd that only this process has */
     SOURCE_OUTSIDE, /* any other pipe, socket or device */
-} Source;
+} DescriptorKind;
 
-Source descriptor_source(Int fd);
+DescriptorKind descriptor_source(Int fd);
+
+/* SOURCE_UNKNOWN if the call reads from none. */
+DescriptorKind descriptor_read_by(const Syscall *call);
 
 void descriptors_after_syscall(const Syscall *call);
 

@@ -17,14 +17,8 @@ enum {
     MOST_LOADER_READINGS = 16,
 };
 
-/* What libc reads once in any program, and does not act on. QEMU and its guest each have a set. */
-typedef struct {
-    Bool malloc_key;  /* a getrandom, for a value that marks free chunks */
-    Bool thread_id;   /* a gettid, which is how QEMU answers the guest's set_tid_address */
-    Bool memory_size; /* a sysinfo, by which qsort sizes its buffer */
-} Exempted;
-
-static Exempted exempted;
+/* The kinds of input that is_exempt() has let through, as bits. */
+static UInt exempted;
 
 /* How often the guest's loader may still read the time stamp counter. */
 static UInt loader_readings;
@@ -32,13 +26,20 @@ static UInt loader_readings;
 /* The ids that the latest calls read, with no other call since. */
 static ULong fresh_ids;
 
-/* True the first time. */
-static Bool exempt(Bool *used)
+/*
+ * What libc reads once in any program, and does not act on: a value that marks malloc's free
+ * chunks, the gettid with which QEMU answers set_tid_address, and the memory size for qsort.
+ */
+static Bool is_exempt(const Syscall *call)
 {
-    Bool first = !*used;
+    UInt bit = 1U << syscall_info(call)->reads;
+    Bool is_malloc_key = call->number == __NR_getrandom && call->args[1] == sizeof(UWord) &&
+                         (UInt)call->args[2] == RANDOM_NO_BLOCK;
+    Bool exempt = !(exempted & bit) &&
+                  (is_malloc_key || call->number == __NR_gettid || call->number == __NR_sysinfo);
 
-    *used = True;
-    return first;
+    exempted |= exempt ? bit : 0;
+    return exempt || (call->number == __NR_getrandom && call->result == 0);
 }
 
 static Bool is_timing_loader(const HChar *path)
@@ -49,46 +50,29 @@ static Bool is_timing_loader(const HChar *path)
 /* What the call read that only --deterministic=full pins, or NOISE_KINDS. */
 static Noise pinned_if_full(const Syscall *call)
 {
-    switch (call->number) {
-    case __NR_clock_gettime:
-    case __NR_gettimeofday:
-    case __NR_time:
-    case __NR_times:
-    case __NR_getrusage:
-        return NOISE_CLOCK;
-    case __NR_getrandom:
-        if (call->args[1] == sizeof(UWord) && (UInt)call->args[2] == RANDOM_NO_BLOCK &&
-            exempt(&exempted.malloc_key)) {
-            return NOISE_KINDS;
-        }
-        return call->result > 0 ? NOISE_RANDOM : NOISE_KINDS;
-    case __NR_gettid:
-        return exempt(&exempted.thread_id) ? NOISE_KINDS : NOISE_PID;
-    case __NR_getpid:
-    case __NR_getppid:
-    case __NR_getpgrp:
-    case __NR_getpgid:
-    case __NR_getsid:
-        return NOISE_PID;
-    case __NR_sysinfo:
-        return exempt(&exempted.memory_size) ? NOISE_KINDS : NOISE_MACHINE;
-    case __NR_getcpu:
-        return NOISE_MACHINE;
-    default:
-        if (call_reads(call) && descriptor_source((Int)call->args[0]) == SOURCE_RANDOM) {
-            return NOISE_RANDOM;
-        }
-        return call_makes_process(call) ? NOISE_FORK : NOISE_KINDS;
+    static const Noise kinds[] = {[READS_NOTHING] = NOISE_KINDS,
+                                  [READS_CLOCK] = NOISE_CLOCK,
+                                  [READS_RANDOM] = NOISE_RANDOM,
+                                  [READS_ID] = NOISE_PID,
+                                  [READS_MACHINE] = NOISE_MACHINE};
+
+    if (syscall_info(call)->returns == RETURNS_PROCESS) {
+        return NOISE_FORK;
     }
+    if (descriptor_read_by(call) == SOURCE_RANDOM) {
+        return NOISE_RANDOM;
+    }
+    return is_exempt(call) ? NOISE_KINDS : kinds[syscall_info(call)->reads];
 }
 
 /* Without --deterministic=full, whose waits know better, any poll of descriptors is suspect. */
 static Bool polls_descriptors(const Syscall *call)
 {
     const struct vki_pollfd *fds = (const struct vki_pollfd *)call->args[0];
+    SyscallWait waits = syscall_info(call)->waits;
 
-    if (call->number != __NR_poll && call->number != __NR_ppoll) {
-        return call_polls(call) && (Int)call->args[0] > 0;
+    if (waits != WAITS_POLL) {
+        return (waits == WAITS_SELECT || waits == WAITS_EPOLL) && (Int)call->args[0] > 0;
     }
     for (UInt i = 0; i < (UInt)call->args[1]; i++) {
         if (fds[i].events && descriptor_source(fds[i].fd) == SOURCE_OUTSIDE) {
@@ -109,7 +93,7 @@ static void watch_unpinned(const Syscall *call)
         noise_add(NOISE_INPUT);
     }
     /* raise(), and QEMU when its guest dies, read ids only to hand them back. */
-    if (call->number == __NR_kill || call->number == __NR_tgkill) {
+    if (call_index(call, ARG_SIGNAL) >= 0) {
         noise_withdraw(NOISE_PID, fresh_ids);
     }
     fresh_ids = kind == NOISE_PID ? fresh_ids + 1 : 0;
@@ -125,7 +109,7 @@ void inputs_after_syscall(const Syscall *call)
     if (options.deterministic != DETERMINISTIC_FULL) {
         watch_unpinned(call);
     }
-    if (call_reads(call) && descriptor_source((Int)call->args[0]) == SOURCE_OUTSIDE) {
+    if (descriptor_read_by(call) == SOURCE_OUTSIDE) {
         noise_add(NOISE_INPUT);
     }
 }
@@ -163,5 +147,5 @@ Bool inputs_in_loader(Addr address)
 
 void inputs_first_translation(void)
 {
-    exempted = (Exempted){0};
+    exempted = 0; /* QEMU and its guest each have a libc */
 }

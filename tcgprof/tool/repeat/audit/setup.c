@@ -10,6 +10,7 @@
 #include "host/host.h"
 #include "qemu/program.h"
 #include "repeat/audit/verdict.h"
+#include "repeat/calls.h"
 #include "symbols/image.h"
 
 /* Read at the start, because the program may be built again while it runs. */
@@ -88,9 +89,8 @@ static const HChar *describe_streams(void)
 
 void setup_after_syscall(const Syscall *call)
 {
-    Bool examines = call->number == __NR_fstat || call->number == __NR_newfstatat ||
-                    call->number == __NR_statx || call->number == __NR_ioctl;
-    UInt fd = call->args[0];
+    Bool examines = call_index(call, ARG_EXAMINED) >= 0;
+    UInt fd = call_value(call, ARG_EXAMINED);
 
     if (examines && fd < COUNT_OF(stream_kinds) && !stream_kinds[fd]) {
         stream_kinds[fd] = kind_of_stream((Int)fd);

@@ -13,9 +13,9 @@ typedef struct {
     const HChar *deed;
     const HChar *cure;
     const HChar *cure_when_full; /* NULL if it is the same */
-} Kind;
+} NoiseText;
 
-static const Kind kinds[NOISE_KINDS] = {
+static const NoiseText kinds[NOISE_KINDS] = {
     [NOISE_CLOCK] = {"clock", "read the clock", TRY_FULL,
                      "it had to follow real time after a wait for the outside; read from a file"},
     [NOISE_RANDOM] = {"random", "asked for random bytes", TRY_FULL},
@@ -68,7 +68,7 @@ Bool verdict_reproducible(void)
     return options.deterministic != DETERMINISTIC_NO;
 }
 
-static const HChar *describe(const Kind *kind, ULong count)
+static const HChar *describe(const NoiseText *kind, ULong count)
 {
     static const HChar *const subjects[] = {
         [QEMU_NONE] = "the program", [QEMU_USER] = "the guest", [QEMU_SYSTEM] = "QEMU"};

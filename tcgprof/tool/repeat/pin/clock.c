@@ -14,8 +14,8 @@
 #define LONGEST_SECONDS 7000000000LL /* anything later is never */
 
 /*
- * A program that keeps reading the clock between waits for the outside may be looping until time
- * is up. After this many such readings its waits are counted, or it might never finish.
+ * A program that keeps reading the clock between waits for an external event may be looping until
+ * time is up. After this many such readings its waits are counted, or it might never finish.
  */
 #define PATIENT_READINGS 32
 
@@ -33,8 +33,7 @@ static ULong uncounted_ns;
 static ULong readings_after_waits;
 static Bool follows_real_time;
 static Bool has_timers;
-static Long
-    lead_at_timer; /* the most that the clock was ahead of the real one as a timer was set */
+static Long lead_at_timer; /* the clock's greatest lead over real time when a timer was set */
 
 static ClockKind kind_of(Int clock)
 {
@@ -182,14 +181,6 @@ Bool clock_has_timers(void)
     return has_timers;
 }
 
-static void note_timer(void)
-{
-    Long lead = (Long)(clock_now() - clock_real_now());
-
-    lead_at_timer = has_timers ? MAX(lead, lead_at_timer) : lead;
-    has_timers = True;
-}
-
 void clock_catch_up_with_timers(void)
 {
     if (has_timers) {
@@ -218,10 +209,13 @@ static Bool get_time(Syscall *call)
 static void set_timer(Syscall *call)
 {
     const UWord absolute = 1;
-    const struct vki_itimerspec *given = call_input(call, 2, sizeof *given);
+    const struct vki_itimerspec *given =
+        call_input(call, call_index(call, ARG_SETTING), sizeof *given);
+    Long lead = (Long)(clock_now() - clock_real_now());
     ULong deadline;
 
-    note_timer();
+    lead_at_timer = has_timers ? MAX(lead, lead_at_timer) : lead;
+    has_timers = True;
     if (!given || !(call->args[1] & absolute) ||
         (!given->it_value.tv_sec && !given->it_value.tv_nsec)) {
         return;
@@ -239,7 +233,7 @@ static void set_timer(Syscall *call)
     }
 }
 
-static void move_deadline(Syscall *call, UInt index)
+static void move_deadline(Syscall *call, Int index)
 {
     struct vki_timespec time;
     ULong deadline;
@@ -252,30 +246,15 @@ static void move_deadline(Syscall *call, UInt index)
 
 Bool clock_before_syscall(Syscall *call)
 {
-    switch (call->number) {
-    case __NR_clock_gettime:
-        return get_time(call);
-    case __NR_clock_getres:
-        /* The id of a CPU clock can hold a virtual pid. */
-        if (kind_of((Int)call->args[0]) == COUNTS_CPU_TIME) {
-            call->args[0] = VKI_CLOCK_PROCESS_CPUTIME_ID;
-        }
-        return False;
-    case __NR_alarm:
-    case __NR_setitimer:
-        note_timer();
-        return False;
-    case __NR_timer_settime:
-    case __NR_timerfd_settime:
-        set_timer(call);
-        return False;
-    case __NR_mq_timedsend:
-    case __NR_mq_timedreceive:
-        move_deadline(call, 4);
-        return False;
-    default:
-        return False;
+    /* The id of a CPU clock can hold a virtual pid. */
+    if (call->number == __NR_clock_getres && kind_of((Int)call->args[0]) == COUNTS_CPU_TIME) {
+        call->args[0] = VKI_CLOCK_PROCESS_CPUTIME_ID;
     }
+    if (call_index(call, ARG_TIMER) >= 0 || call_index(call, ARG_SETTING) >= 0) {
+        set_timer(call);
+    }
+    move_deadline(call, call_index(call, ARG_DEADLINE));
+    return call->number == __NR_clock_gettime && get_time(call);
 }
 
 /* These follow a call that succeeded, so a pointer that is not null is good. */

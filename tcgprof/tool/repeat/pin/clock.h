@@ -34,7 +34,7 @@ void clock_jump_to(ULong time);
 /* Lets real time in, after which readings no longer repeat. */
 void clock_follow_real_time(ULong ns);
 
-/* The process has waited this long for the outside. The clock follows only if it has to. */
+/* The process has waited this long for an external event. The clock follows only if it has to. */
 void clock_waited_outside(ULong ns);
 
 /* Each is False if the time is malformed. `clock` is the id of one of the kernel's clocks. */

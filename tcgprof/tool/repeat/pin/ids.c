@@ -23,56 +23,10 @@ enum {
 typedef struct {
     Int virtual;
     Int real;
-} Pair;
-
-/* Which arguments of a call are ids, as a bit each, and whether its result is one. */
-typedef struct {
-    UShort number;
-    UChar arguments;
-    Bool result;
-} Use;
-
-static const Use uses[] = {
-    {__NR_getpid, 0, True},
-    {__NR_gettid, 0, True},
-    {__NR_getppid, 0, True},
-    {__NR_getpgrp, 0, True},
-    {__NR_setsid, 0, True},
-    {__NR_set_tid_address, 0, True},
-    {__NR_getpgid, 1, True},
-    {__NR_getsid, 1, True},
-    {__NR_wait4, 1, True},
-    {__NR_waitid, 2, False},
-    {__NR_setpgid, 1 | 2, False},
-    {__NR_kill, 1, False},
-    {__NR_tkill, 1, False},
-    {__NR_tgkill, 1 | 2, False},
-    {__NR_rt_sigqueueinfo, 1, False},
-    {__NR_rt_tgsigqueueinfo, 1 | 2, False},
-    {__NR_prlimit64, 1, False},
-    {__NR_getpriority, 2, False},
-    {__NR_setpriority, 2, False},
-    {__NR_ioprio_get, 2, False},
-    {__NR_ioprio_set, 2, False},
-    {__NR_sched_getparam, 1, False},
-    {__NR_sched_setparam, 1, False},
-    {__NR_sched_getscheduler, 1, False},
-    {__NR_sched_setscheduler, 1, False},
-    {__NR_sched_getattr, 1, False},
-    {__NR_sched_setattr, 1, False},
-    {__NR_sched_rr_get_interval, 1, False},
-    {__NR_get_robust_list, 1, False},
-    {__NR_ptrace, 2, False},
-    {__NR_process_vm_readv, 1, False},
-    {__NR_process_vm_writev, 1, False},
-    {__NR_perf_event_open, 2, False},
-#ifdef __NR_pidfd_open
-    {__NR_pidfd_open, 1, False},
-#endif
-};
+} IdPair;
 
 static XArray *processes; /* pairs; a later one overrides an earlier */
-static Pair *threads;     /* by ThreadId; all zero where there is none */
+static IdPair *threads;   /* by ThreadId; all zero where there is none */
 static UInt thread_limit; /* above the highest ThreadId so far */
 static Bool are_virtual;
 static Int own_id;
@@ -83,7 +37,7 @@ static ULong ids_made;
 static Int new_id;
 static ThreadId new_thread;
 
-static const Pair *find(Int id, Bool is_real)
+static const IdPair *find(Int id, Bool is_real)
 {
     for (UInt tid = 1; tid < thread_limit; tid++) {
         if (id == (is_real ? threads[tid].real : threads[tid].virtual)) {
@@ -91,7 +45,7 @@ static const Pair *find(Int id, Bool is_real)
         }
     }
     for (Word i = array_size(processes) - 1; i >= 0; i--) {
-        const Pair *pair = VG_(indexXA)(processes, i);
+        const IdPair *pair = VG_(indexXA)(processes, i);
 
         if (id == (is_real ? pair->real : pair->virtual)) {
             return pair;
@@ -104,26 +58,27 @@ static const Pair *find(Int id, Bool is_real)
 static Int to_real(Int id)
 {
     Int sign = id < 0 ? -1 : 1;
-    const Pair *pair = id >= LOWEST_ID || id <= -LOWEST_ID ? find(id * sign, False) : NULL;
+    const IdPair *pair = id >= LOWEST_ID || id <= -LOWEST_ID ? find(id * sign, False) : NULL;
 
     return pair ? pair->real * sign : id;
 }
 
 static Int to_virtual(Int id)
 {
-    const Pair *pair = id > 0 ? find(id, True) : NULL;
+    const IdPair *pair = id > 0 ? find(id, True) : NULL;
 
     return pair ? pair->virtual : id;
 }
 
 static void add_process(Int virtual, Long real)
 {
-    VG_(addToXA)(processes, &(Pair){virtual, (Int)real});
+    VG_(addToXA)(processes, &(IdPair){virtual, (Int)real});
 }
 
 static void set_thread(ThreadId tid, Int virtual, Int real)
 {
-    threads[tid] = (Pair){virtual, real};
+    tl_assert(!are_virtual || (virtual >= LOWEST_ID && real < LOWEST_ID));
+    threads[tid] = (IdPair){virtual, real};
     thread_limit = MAX(thread_limit, tid + 1);
 }
 
@@ -145,7 +100,7 @@ void ids_start(void)
 {
     const Inherited *inherited = &options.inherited;
 
-    processes = array_new("tcgprof.ids", sizeof(Pair));
+    processes = array_new("tcgprof.ids", sizeof(IdPair));
     threads = VG_(calloc)("tcgprof.ids", VG_N_THREADS, sizeof *threads);
     are_virtual = options.deterministic == DETERMINISTIC_FULL;
     if (!are_virtual) {
@@ -201,20 +156,8 @@ static Int make_id(void)
     return id;
 }
 
-static const Use *use_of(const Syscall *call)
-{
-    static const Use none;
-
-    for (UInt i = 0; i < COUNT_OF(uses); i++) {
-        if (uses[i].number == call->number) {
-            return &uses[i];
-        }
-    }
-    return &none;
-}
-
 /* As in /proc/PID/task/TID/comm. */
-static void translate_path(Syscall *call, UInt index)
+static void translate_path(Syscall *call, Int index)
 {
     const HChar *path = core_string(call->args[index]);
     HChar real[CALL_SCRATCH_BYTES];
@@ -241,47 +184,42 @@ static void translate_path(Syscall *call, UInt index)
     }
 }
 
-/* The ids that are not simply arguments. */
-static void translate_indirect(Syscall *call)
+static void translate_argument(Syscall *call, Int index, SyscallArg role)
 {
-    if (call_path_index(call) >= 0) {
-        translate_path(call, call_path_index(call));
-    } else if (call->number == __NR_fcntl && (Int)call->args[1] == VKI_F_SETOWN) {
-        call->args[2] = to_real((Int)call->args[2]);
-    } else if (call->number == __NR_ioctl && (UInt)call->args[1] == VKI_TIOCSPGRP &&
-               call_input(call, 2, sizeof(Int))) {
-        call_replace(call, 2, &(Int){to_real(*(const Int *)call->args[2])}, sizeof(Int));
-    } else if (call->number == __NR_timer_create && call_input(call, 1, sizeof(vki_sigevent_t))) {
-        vki_sigevent_t event = *(const vki_sigevent_t *)call->args[1];
+    if (role == ARG_PID || role == ARG_TID) {
+        call->args[index] = to_real((Int)call->args[index]);
+    } else if (role == ARG_PATH) {
+        translate_path(call, index);
+    } else if (role == ARG_ID_IN && call_input(call, index, sizeof(Int))) {
+        call_replace(call, index, &(Int){to_real(*(const Int *)call->args[index])}, sizeof(Int));
+    } else if (role == ARG_SIGEVENT && call_input(call, index, sizeof(vki_sigevent_t))) {
+        vki_sigevent_t event = *(const vki_sigevent_t *)call->args[index];
 
         if (event.sigev_notify == NOTIFY_THREAD) {
             event._sigev_un._tid = to_real(event._sigev_un._tid);
-            call_replace(call, 1, &event, sizeof event);
+            call_replace(call, index, &event, sizeof event);
         }
     }
 }
 
 Bool ids_before_syscall(Syscall *call)
 {
-    UInt arguments = use_of(call)->arguments;
+    const SyscallInfo *info = syscall_info(call);
 
-    for (UInt i = 0; arguments >> i; i++) {
-        if (arguments >> i & 1) {
-            call->args[i] = to_real((Int)call->args[i]);
-        }
+    for (Int i = 0; i < (Int)COUNT_OF(info->args); i++) {
+        translate_argument(call, i, info->args[i]);
     }
-    translate_indirect(call);
-    if (call_makes_thread(call)) {
+    if (info->returns == RETURNS_THREAD) {
         /* The kernel would write the real id, at a time of its own choosing. */
         call->args[0] &= ~(UWord)VKI_CLONE_CHILD_SETTID;
-    } else if (call_makes_process(call)) {
+    } else if (info->returns == RETURNS_PROCESS) {
         new_id = make_id();
     }
     /* libc then falls back on clone. */
     return call->number == __NR_clone3 && call_answer(call, -VKI_ENOSYS);
 }
 
-static void store_id(const Syscall *call, UWord flag, UInt index, Int id)
+static void store_id(const Syscall *call, UWord flag, Int index, Int id)
 {
     Int *place = call_output(call, index, sizeof id);
 
@@ -297,7 +235,7 @@ static void after_clone(Syscall *call)
         return;
     }
     new_id = are_virtual ? new_id : (Int)call->result;
-    if (call_makes_thread(call)) {
+    if (syscall_info(call)->returns == RETURNS_THREAD) {
         set_thread(new_thread, new_id, (Int)call->result);
         store_id(call, VKI_CLONE_CHILD_SETTID, HOST_CLONE_CHILD_TID, new_id);
     } else {
@@ -309,20 +247,20 @@ static void after_clone(Syscall *call)
 
 void ids_after_syscall(Syscall *call)
 {
+    SyscallResult returns = syscall_info(call)->returns;
+    Int *id = (Int *)call_value(call, ARG_ID_OUT);
+
     if (call->result < 0) {
         return;
     }
-    if (call_makes_thread(call) || call_makes_process(call)) {
+    if (returns == RETURNS_THREAD || returns == RETURNS_PROCESS) {
         after_clone(call);
-    } else if (use_of(call)->result ||
-               (call->number == __NR_fcntl && (Int)call->args[1] == VKI_F_GETOWN)) {
+    } else if (returns == RETURNS_ID) {
         call->result = to_virtual((Int)call->result);
-    } else if (call->number == __NR_waitid && call->args[2]) {
-        translate_sender((vki_siginfo_t *)call->args[2]);
-    } else if (call->number == __NR_rt_sigtimedwait && call->args[1]) {
-        translate_sender((vki_siginfo_t *)call->args[1]);
-    } else if (call->number == __NR_ioctl && (UInt)call->args[1] == VKI_TIOCGPGRP) {
-        *(Int *)call->args[2] = to_virtual(*(const Int *)call->args[2]);
+    } else if (call_value(call, ARG_SIGINFO)) {
+        translate_sender((vki_siginfo_t *)call_value(call, ARG_SIGINFO));
+    } else if (id) {
+        *id = to_virtual(*id);
     }
 }
 
@@ -339,7 +277,7 @@ void ids_thread_created(ThreadId child)
 
 void ids_thread_ended(ThreadId tid)
 {
-    threads[tid] = (Pair){0};
+    threads[tid] = (IdPair){0};
 }
 
 void ids_forked_child(ThreadId tid)

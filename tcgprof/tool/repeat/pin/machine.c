@@ -20,14 +20,14 @@ typedef enum {
     PIN_ALWAYS,
     PIN_AT_START, /* of QEMU, so that the guest still sees the truth */
     PIN_IF_FULL
-} When;
+} PinTime;
 
 /* Appends the pinned text to `out`, given the real one, which it may overwrite. */
 typedef void Rewriter(XArray *out, HChar *real);
 
 typedef struct {
     const HChar *pattern;
-    When when;
+    PinTime when;
     Rewriter *rewrite;
 } PinnedFile;
 
@@ -179,7 +179,7 @@ Bool machine_pin_file(const Syscall *call, const HChar *path)
 
     file->rewrite(text, VG_(indexXA)(real, 0));
 
-    Bool pinned = replace_file((Int)call->result, text, call->args[call_path_index(call) + 1]);
+    Bool pinned = replace_file((Int)call->result, text, call->args[call_index(call, ARG_PATH) + 1]);
 
     array_free(text);
     array_free(real);

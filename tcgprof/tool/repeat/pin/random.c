@@ -2,6 +2,8 @@
 #include "repeat/pin/random.h"
 
 #include "base/options.h"
+#include "repeat/audit/descriptors.h"
+#include "repeat/calls.h"
 #include "repeat/pin/ids.h"
 
 /* SplitMix64. */
@@ -40,18 +42,17 @@ void random_fill(void *buffer, SizeT size)
 Bool random_before_syscall(Syscall *call)
 {
     /* The kernel is left to refuse a bad buffer or an unknown flag. */
-    if (call->number != __NR_getrandom || (UInt)call->args[2] > 7 ||
+    if (syscall_info(call)->reads != READS_RANDOM || (UInt)call->args[2] > 7 ||
         !core_writable(call->args[0], call->args[1])) {
         return False;
     }
     random_fill((void *)call->args[0], call->args[1]);
-    call->result = (Long)call->args[1];
-    return True;
+    return call_answer(call, (Long)call->args[1]);
 }
 
-void random_replace_read(const Syscall *call)
+void random_after_syscall(const Syscall *call)
 {
-    SizeT left = MAX(call->result, 0);
+    SizeT left = descriptor_read_by(call) == SOURCE_RANDOM ? MAX(call->result, 0) : 0;
 
     if (call->number == __NR_read || call->number == __NR_pread64) {
         random_fill((void *)call->args[1], left);

@@ -15,6 +15,6 @@ void random_fill(void *buffer, SizeT size);
 Bool random_before_syscall(Syscall *call);
 
 /* Overwrites what a read from /dev/random or /dev/urandom gave. */
-void random_replace_read(const Syscall *call);
+void random_after_syscall(const Syscall *call);
 
 #endif

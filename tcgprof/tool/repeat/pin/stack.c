@@ -31,18 +31,18 @@ enum {
 typedef struct {
     UWord value;
     SizeT size;
-} Slot;
+} StackWord;
 
 static Addr top;
 
 static void add_word(XArray *slots, UWord value)
 {
-    VG_(addToXA)(slots, &(Slot){value, 0});
+    VG_(addToXA)(slots, &(StackWord){value, 0});
 }
 
 static void add_string(XArray *slots, const HChar *text)
 {
-    VG_(addToXA)(slots, &(Slot){(UWord)text, VG_(strlen)(text) + 1});
+    VG_(addToXA)(slots, &(StackWord){(UWord)text, VG_(strlen)(text) + 1});
 }
 
 static HChar **after_list(HChar **list)
@@ -126,7 +126,7 @@ static void add_auxiliary_vector(XArray *slots, const UWord *entry)
             if (options.deterministic == DETERMINISTIC_FULL) {
                 random_fill((void *)entry[1], AUX_RANDOM_BYTES);
             }
-            VG_(addToXA)(slots, &(Slot){entry[1], AUX_RANDOM_BYTES});
+            VG_(addToXA)(slots, &(StackWord){entry[1], AUX_RANDOM_BYTES});
             break;
         default:
             /* An entry that Valgrind has blanked keeps its value, which can be a random address. */
@@ -143,7 +143,7 @@ static Addr lay_out(const XArray *slots, Addr old_sp)
     Addr data = top - sizeof(UWord);
 
     for (Word i = 0; i < array_size(slots); i++) {
-        data -= ((const Slot *)VG_(indexXA)(slots, i))->size;
+        data -= ((const StackWord *)VG_(indexXA)(slots, i))->size;
     }
 
     Addr sp = VG_ROUNDDN(data - array_size(slots) * sizeof(UWord), 16);
@@ -152,7 +152,7 @@ static Addr lay_out(const XArray *slots, Addr old_sp)
     UWord *words = (UWord *)(image + (sp - bottom));
 
     for (Word i = 0; i < array_size(slots); i++) {
-        const Slot *slot = VG_(indexXA)(slots, i);
+        const StackWord *slot = VG_(indexXA)(slots, i);
 
         words[i] = slot->size ? data : slot->value;
         VG_(memcpy)(image + (data - bottom), (const void *)slot->value, slot->size);
@@ -170,7 +170,7 @@ static HChar **arguments_at(Addr sp)
 
 static Addr rebuild(Addr sp)
 {
-    XArray *slots = array_new("tcgprof.stack", sizeof(Slot));
+    XArray *slots = array_new("tcgprof.stack", sizeof(StackWord));
     HChar **environment = after_list(arguments_at(sp));
 
     add_word(slots, *(const UWord *)sp);

@@ -11,15 +11,9 @@
 #include "repeat/sched/scheduler.h"
 #include "repeat/sched/signals.h"
 
-enum {
-    POLL_IN = 1,
-    TIME_IS_ABSOLUTE = 1,
-    MESSAGE_NO_WAIT = 0x40,
-    WAIT_NO_HANG = 1,
-    LOCK_NO_WAIT = 4,
-};
+#define TIMER_ABSTIME 1
 
-/* By ThreadId: when a call that waits for the outside began, in real time, or 0. */
+/* By ThreadId: when a call that waits for an external event began, in real time, or 0. */
 static ULong *waiting_since;
 
 void blocking_start(void)
@@ -37,8 +31,8 @@ static void note_outside_wait(ULong since, Bool for_timer)
 }
 
 /*
- * If the outside ends a wait early, the clock must show the real time that it took. Otherwise a
- * program that then waits for the rest of the time would never be done.
+ * If an external event ends a wait early, the clock must show the real time that it took. Otherwise
+ * a program that then waits for the rest of the time would never be done.
  */
 static WaitEnd wait_for(ThreadId tid, Wait *wait)
 {
@@ -76,15 +70,16 @@ static void pause_briefly(ThreadId tid)
     scheduler_yield(tid);
 }
 
-static Bool sleep(Syscall *call, Int clock, UWord flags, UInt time_index)
+static Bool sleep(Syscall *call)
 {
-    const struct vki_timespec *time = call_input(call, time_index, sizeof *time);
-    struct vki_timespec *left = call_output(call, time_index + 1, sizeof *left);
-    Bool absolute = (flags & TIME_IS_ABSOLUTE) != 0;
-    ULong deadline;
+    Int index = call_index(call, ARG_TIMESPEC);
+    const struct vki_timespec *time = call_input(call, index, sizeof *time);
+    struct vki_timespec *left = call_output(call, index + 1, sizeof *left);
+    Bool absolute = (call_value(call, ARG_FLAGS) & TIMER_ABSTIME) != 0;
+    ULong deadline = 0;
 
-    if (!clock_deadline_at(clock, time, &deadline) ||
-        (!absolute && !clock_deadline_after(time, &deadline))) {
+    if (index >= 0 && (!clock_deadline_at((Int)call_value(call, ARG_CLOCK), time, &deadline) ||
+                       (!absolute && !clock_deadline_after(time, &deadline)))) {
         return False;
     }
     if (deadline <= clock_now()) {
@@ -120,33 +115,23 @@ static Bool poll(Syscall *call)
         return call_answer(call, wait_interruption(&wait, end, False));
     }
     /* epoll_pwait looks for signals only if it may wait. */
-    if (!wait.signal || call->number != __NR_epoll_pwait) {
+    if (!wait.signal || syscall_info(call)->waits != WAITS_EPOLL) {
         polls_drop_timeout(call);
     }
     return False;
 }
 
-/* pause, rt_sigsuspend and rt_sigtimedwait. */
 static Bool await_signal(Syscall *call, Bool *waits)
 {
-    const ULong *set = call_input(call, 0, sizeof *set);
-    const struct vki_timespec *time = call_input(call, 2, sizeof *time);
-    Bool timed = call->number == __NR_rt_sigtimedwait && call->args[2];
-    ULong deadline = NEVER;
+    Wait wait;
 
-    if ((call->number != __NR_pause && !set) || (timed && !clock_deadline_after(time, &deadline))) {
+    if (!wait_from_call(call, &wait) || (syscall_info(call)->args[0] && !call->args[0])) {
         return False;
     }
-    if (scheduler_alone() && !timed) {
+    if (scheduler_alone() && !call_value(call, ARG_TIMESPEC)) {
         *waits = True;
         return False;
     }
-
-    Wait wait = wait_until(call->tid, deadline);
-
-    wait.blocked = call->number == __NR_rt_sigsuspend ? *set : wait.blocked;
-    wait.accepted = call->number == __NR_rt_sigtimedwait ? *set : 0;
-    wait.always_blocked |= wait.accepted;
 
     WaitEnd end = wait_for(call->tid, &wait);
 
@@ -159,25 +144,20 @@ static Bool await_signal(Syscall *call, Bool *waits)
 
 static Bool read_may_wait(const Syscall *call)
 {
-    Source source = descriptor_source((Int)call->args[0]);
-    UWord flags = call->number == __NR_recvmsg ? call->args[2] : call->args[3];
-    Bool has_flags = call->number == __NR_recvfrom || call->number == __NR_recvmsg ||
-                     call->number == __NR_recvmmsg;
+    DescriptorKind source = descriptor_read_by(call);
 
-    if ((source != SOURCE_INSIDE && source != SOURCE_OUTSIDE) ||
-        (has_flags && (flags & MESSAGE_NO_WAIT)) ||
-        (call->number == __NR_read && call->args[2] == 0)) {
+    if (source != SOURCE_INSIDE && source != SOURCE_OUTSIDE) {
         return False;
     }
 
-    Long mode = core_syscall(__NR_fcntl, call->args[0], VKI_F_GETFL, 0, 0, 0, 0);
+    Long mode = core_syscall(__NR_fcntl, call_value(call, ARG_SOURCE), VKI_F_GETFL, 0, 0, 0, 0);
 
     return !(mode & VKI_O_NONBLOCK) && (mode & VKI_O_ACCMODE) != VKI_O_WRONLY;
 }
 
 static Bool await_input(Syscall *call, Bool *waits)
 {
-    struct vki_pollfd input = {(Int)call->args[0], POLL_IN, 0};
+    struct vki_pollfd input = {(Int)call_value(call, ARG_SOURCE), POLL_IN, 0};
 
     if (!read_may_wait(call)) {
         return False;
@@ -198,46 +178,27 @@ static Bool await_input(Syscall *call, Bool *waits)
     return was_interrupted(end) && call_answer(call, wait_interruption(&wait, end, True));
 }
 
-static Bool waits_for_other_process(const Syscall *call)
-{
-    switch (call->number) {
-    case __NR_wait4:
-        return !(call->args[2] & WAIT_NO_HANG);
-    case __NR_waitid:
-        return !(call->args[3] & WAIT_NO_HANG);
-    case __NR_flock:
-        return !(call->args[1] & LOCK_NO_WAIT);
-    case __NR_fcntl:
-        return (Int)call->args[1] == VKI_F_SETLKW || (Int)call->args[1] == VKI_F_OFD_SETLKW;
-    case __NR_msgrcv:
-    case __NR_semop:
-    case __NR_semtimedop:
-    case __NR_mq_timedreceive:
-        return True;
-    default:
-        return False;
-    }
-}
-
 static Bool intercept(Syscall *call, Bool *waits)
 {
-    switch (call->number) {
-    case __NR_futex:
+    const SyscallInfo *info = syscall_info(call);
+
+    switch (call_value(call, ARG_FLAGS) & info->no_wait ? WAITS_NOT : info->waits) {
+    case WAITS_NOT:
+        return False;
+    case WAITS_FUTEX:
         return futex_call(call, waits);
-    case __NR_nanosleep:
-        return sleep(call, VKI_CLOCK_MONOTONIC, 0, 0);
-    case __NR_clock_nanosleep:
-        return sleep(call, (Int)call->args[0], call->args[1], 2);
-    case __NR_sched_yield:
-        pause_briefly(call->tid);
-        return call_answer(call, 0);
-    case __NR_pause:
-    case __NR_rt_sigsuspend:
-    case __NR_rt_sigtimedwait:
+    case WAITS_TIME:
+        return sleep(call);
+    case WAITS_SIGNAL:
         return await_signal(call, waits);
+    case WAITS_INPUT:
+        return await_input(call, waits);
+    case WAITS_CHILD:
+    case WAITS_PROCESS:
+        *waits = True;
+        return False;
     default:
-        *waits = waits_for_other_process(call);
-        return call_polls(call) ? poll(call) : call_reads(call) && await_input(call, waits);
+        return poll(call);
     }
 }
 
@@ -255,7 +216,7 @@ Bool blocking_before_syscall(Syscall *call)
 
 void blocking_after_syscall(const Syscall *call)
 {
-    Bool for_child = call->number == __NR_wait4 || call->number == __NR_waitid;
+    Bool for_child = syscall_info(call)->waits == WAITS_CHILD;
 
     if (waiting_since[call->tid]) {
         note_outside_wait(waiting_since[call->tid], clock_has_timers() && !for_child);

@@ -14,11 +14,11 @@
 typedef struct {
     Addr join_word;
     Addr robust_list;
-} Ending;
+} ThreadExit;
 
-static Ending *endings;    /* by ThreadId */
-static Addr new_join_word; /* of the thread or process that is being made */
-static XArray *departing;  /* the real ids of threads that may not have left the kernel yet */
+static ThreadExit *endings; /* by ThreadId */
+static Addr new_join_word;  /* of the thread or process that is being made */
+static XArray *departing;   /* the real ids of threads that may not have left the kernel yet */
 
 void endings_start(void)
 {
@@ -43,6 +43,8 @@ static void await_departures(void)
 
 Bool endings_before_syscall(Syscall *call)
 {
+    SyscallResult returns = syscall_info(call)->returns;
+
     if (call->number == __NR_set_tid_address) {
         endings[call->tid].join_word = call->args[0];
         call->args[0] = 0;
@@ -50,7 +52,7 @@ Bool endings_before_syscall(Syscall *call)
                call->args[1] == sizeof(struct vki_robust_list_head)) {
         endings[call->tid].robust_list = call->args[0];
         return call_answer(call, 0);
-    } else if (call_makes_thread(call) || call_makes_process(call)) {
+    } else if (returns == RETURNS_THREAD || returns == RETURNS_PROCESS) {
         Bool clears = call->number == __NR_clone && (call->args[0] & VKI_CLONE_CHILD_CLEARTID);
 
         new_join_word = clears ? call->args[HOST_CLONE_CHILD_TID] : 0;
@@ -64,12 +66,7 @@ Bool endings_before_syscall(Syscall *call)
 
 void endings_thread_created(ThreadId child)
 {
-    endings[child] = (Ending){new_join_word, 0};
-}
-
-void endings_forked_child(ThreadId tid)
-{
-    endings_thread_created(tid);
+    endings[child] = (ThreadExit){new_join_word, 0};
 }
 
 static void abandon_lock(Addr entry, Long offset, UInt owner)
@@ -110,7 +107,7 @@ static void abandon_locks(Addr list, UInt owner)
 
 void endings_thread_ended(ThreadId tid)
 {
-    Ending ending = endings[tid];
+    ThreadExit ending = endings[tid];
     Int real_id = VG_(gettid)();
 
     /* A thread that could not be made is ended by its parent. */

@@ -11,8 +11,7 @@
 
 void endings_start(void);
 Bool endings_before_syscall(Syscall *call);
-void endings_thread_created(ThreadId child);
+void endings_thread_created(ThreadId child); /* also in a forked child */
 void endings_thread_ended(ThreadId tid);
-void endings_forked_child(ThreadId tid);
 
 #endif

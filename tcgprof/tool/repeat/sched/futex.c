@@ -238,31 +238,28 @@ static Long emulate(const Syscall *call, UInt operation, ULong deadline)
     }
 }
 
-typedef struct {
-    Bool timed;
-    Bool has_owner;    /* the kernel cannot do it with virtual ids */
-    Bool writes;       /* to the first word */
-    Bool writes_other; /* to the second */
-    Bool known;
-} Operation;
+enum {
+    KNOWN = 1,
+    TIMED = 2,
+    HAS_OWNER = 4, /* the kernel cannot do it with virtual ids */
+    WRITES = 8,    /* to the first word */
+    WRITES_OTHER = 16,
+};
 
-static const Operation operations[] = {
-    [VKI_FUTEX_WAIT] = {.known = True, .timed = True},
-    [VKI_FUTEX_WAIT_BITSET] = {.known = True, .timed = True},
-    [VKI_FUTEX_WAKE] = {.known = True},
-    [VKI_FUTEX_WAKE_BITSET] = {.known = True},
-    [VKI_FUTEX_REQUEUE] = {.known = True},
-    [VKI_FUTEX_CMP_REQUEUE] = {.known = True},
-    [VKI_FUTEX_WAKE_OP] = {.known = True, .writes_other = True},
-    [VKI_FUTEX_LOCK_PI] = {.known = True, .has_owner = True, .writes = True, .timed = True},
-    [FUTEX_LOCK_PI2] = {.known = True, .has_owner = True, .writes = True, .timed = True},
-    [VKI_FUTEX_TRYLOCK_PI] = {.known = True, .has_owner = True, .writes = True},
-    [VKI_FUTEX_UNLOCK_PI] = {.known = True, .has_owner = True, .writes = True},
-    [VKI_FUTEX_WAIT_REQUEUE_PI] = {.known = True,
-                                   .has_owner = True,
-                                   .writes_other = True,
-                                   .timed = True},
-    [VKI_FUTEX_CMP_REQUEUE_PI] = {.known = True, .has_owner = True},
+static const UChar operations[] = {
+    [VKI_FUTEX_WAIT] = TIMED,
+    [VKI_FUTEX_WAIT_BITSET] = TIMED,
+    [VKI_FUTEX_WAKE] = KNOWN,
+    [VKI_FUTEX_WAKE_BITSET] = KNOWN,
+    [VKI_FUTEX_REQUEUE] = KNOWN,
+    [VKI_FUTEX_CMP_REQUEUE] = KNOWN,
+    [VKI_FUTEX_WAKE_OP] = WRITES_OTHER,
+    [VKI_FUTEX_LOCK_PI] = HAS_OWNER | WRITES | TIMED,
+    [FUTEX_LOCK_PI2] = HAS_OWNER | WRITES | TIMED,
+    [VKI_FUTEX_TRYLOCK_PI] = HAS_OWNER | WRITES,
+    [VKI_FUTEX_UNLOCK_PI] = HAS_OWNER | WRITES,
+    [VKI_FUTEX_WAIT_REQUEUE_PI] = HAS_OWNER | WRITES_OTHER | TIMED,
+    [VKI_FUTEX_CMP_REQUEUE_PI] = HAS_OWNER,
 };
 
 static Bool is_word(Addr address, Bool writable)
@@ -275,21 +272,21 @@ Bool futex_call(Syscall *call, Bool *waits)
 {
     UInt flags = call->args[1];
     UInt number = flags & ~(VKI_FUTEX_PRIVATE_FLAG | VKI_FUTEX_CLOCK_REALTIME);
-    Operation operation = number < COUNT_OF(operations) ? operations[number] : (Operation){0};
+    UInt operation = number < COUNT_OF(operations) ? operations[number] : 0;
     Bool is_date = (flags & VKI_FUTEX_CLOCK_REALTIME) || number == VKI_FUTEX_LOCK_PI;
     Int clock = is_date ? VKI_CLOCK_REALTIME : VKI_CLOCK_MONOTONIC;
     const struct vki_timespec *time = call_input(call, 3, sizeof *time);
-    Bool timed = operation.timed && call->args[3];
+    Bool timed = (operation & TIMED) && call->args[3];
     ULong deadline = NEVER;
 
     /* The kernel is left to refuse a malformed call. */
-    if (!operation.known || !is_word(call->args[0], operation.writes) ||
-        (operation.writes_other && !is_word(call->args[4], True)) ||
+    if (!operation || !is_word(call->args[0], (operation & WRITES) != 0) ||
+        ((operation & WRITES_OTHER) && !is_word(call->args[4], True)) ||
         (timed && !(number == VKI_FUTEX_WAIT ? clock_deadline_after(time, &deadline)
                                              : clock_deadline_at(clock, time, &deadline)))) {
         return False;
     }
-    if (operation.has_owner || (flags & VKI_FUTEX_PRIVATE_FLAG) ||
+    if ((operation & HAS_OWNER) || (flags & VKI_FUTEX_PRIVATE_FLAG) ||
         !in_shared_memory(call->args[0])) {
         return call_answer(call, emulate(call, number, deadline));
     }
@@ -299,6 +296,6 @@ Bool futex_call(Syscall *call, Bool *waits)
         call_replace(call, 3, &real, sizeof real);
     }
     kernel_deadlines[call->tid] = deadline;
-    *waits = operation.timed;
+    *waits = (operation & TIMED) != 0;
     return False;
 }

@@ -10,9 +10,9 @@
 typedef struct {
     ThreadId tid;
     UInt word;
-} Held;
+} HeldThread;
 
-static Held held[MOST_HELD];
+static HeldThread held[MOST_HELD];
 static UInt held_count;
 static void (*begin_thread)(ThreadId tid, Bool was_held);
 
@@ -32,13 +32,13 @@ void hold_thread_created(ThreadId child)
 
     just_forked = False;
     if (holds) {
-        held[held_count++] = (Held){child, 0};
+        held[held_count++] = (HeldThread){child, 0};
     } else {
         begin_thread(child, False);
     }
 }
 
-static Held *find(ThreadId tid)
+static HeldThread *find(ThreadId tid)
 {
     for (UInt i = 0; i < held_count; i++) {
         if (held[i].tid == tid) {
@@ -50,7 +50,7 @@ static Held *find(ThreadId tid)
 
 void hold_thread_ended(ThreadId tid)
 {
-    Held *thread = find(tid);
+    HeldThread *thread = find(tid);
 
     if (thread) {
         thread->tid = 0;
@@ -83,7 +83,7 @@ void hold_before_syscall(const Syscall *call)
 
 void hold_safe_point(ThreadId tid)
 {
-    for (Held *thread; (thread = find(tid)) && !core_thread_exiting(tid);) {
+    for (HeldThread *thread; (thread = find(tid)) && !core_thread_exiting(tid);) {
         core_sleep(tid, &thread->word, NS_PER_SECOND);
     }
 }

@@ -13,7 +13,7 @@ Thread *queue_at(Word index)
     return index < array_size(queue) ? list_at(queue, index) : NULL;
 }
 
-void queue_set_state(Thread *thread, State state)
+void queue_set_state(Thread *thread, TurnState state)
 {
     for (Word i = 0; thread->state != ABSENT && i < array_size(queue); i++) {
         if (list_at(queue, i) == thread) {
@@ -21,6 +21,7 @@ void queue_set_state(Thread *thread, State state)
             break;
         }
     }
+    tl_assert(state != WAITING || thread->wait);
     thread->state = state;
     thread->signal_coming = 0;
     thread->yielded = False;
@@ -29,7 +30,7 @@ void queue_set_state(Thread *thread, State state)
     }
 }
 
-Thread *queue_first(State state)
+Thread *queue_first(TurnState state)
 {
     Thread *thread;
 

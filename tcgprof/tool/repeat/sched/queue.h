@@ -13,11 +13,11 @@ typedef enum {
     READY, /* the holder too */
     WAITING,
     OUTSIDE /* in the kernel, without the turn */
-} State;
+} TurnState;
 
 typedef struct {
     ThreadId tid;
-    State state;
+    TurnState state;
     Wait *wait; /* until the thread itself has seen the wait end */
     UInt word;
     Bool yielded; /* it is ready because it gave up the turn, not because a wait ended */
@@ -30,12 +30,12 @@ Word queue_length(void);
 
 /* Each of these four gives NULL if there is no such thread. */
 Thread *queue_at(Word index);
-Thread *queue_first(State state);
+Thread *queue_first(TurnState state);
 Thread *queue_first_to_expire(void);
 Thread *queue_next_holder(void);
 
 /* Moves the thread to the back, or if it is now ABSENT takes it out. */
-void queue_set_state(Thread *thread, State state);
+void queue_set_state(Thread *thread, TurnState state);
 
 /* Makes those ready whose time is up, and then those that have a descriptor ready. */
 void queue_end_finished_waits(void);

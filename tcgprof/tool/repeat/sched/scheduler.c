@@ -11,7 +11,10 @@
 #define GUEST_QUANTUM 100000
 #define HOST_QUANTUM 500000
 
-/* A thread that passes this many safe points without progress is spinning in QEMU's own code. */
+/* A thread that makes this many system calls without progress is spinning in QEMU's own code. */
+#define MOST_IDLE_CALLS 64
+
+/* The same by safe points, for an engine that does not set scheduler_spinning. */
 #define MOST_IDLE_SAFE_POINTS 64
 
 #define MANY_YIELDS 64
@@ -24,15 +27,19 @@
 
 ULong scheduler_quantum_end;
 Bool scheduler_quantum_over;
+Bool scheduler_spinning;
 ULong scheduler_atomic_end;
 
 static Thread *threads; /* by ThreadId */
 static Thread *holder;
-static Thread *idler; /* watches the outside while nobody has the turn */
+static Thread *idler; /* watches for external events while nobody has the turn */
 static ULong turns;
 
 static ULong call_in_kernel; /* the number of the holder's call, or 0 */
 static Bool hurried;         /* a call has been stuck, so the order is lost already */
+
+static ULong progress_at_call;
+static UInt idle_calls;
 
 static ULong last_progress;
 static UInt idle_safe_points;
@@ -52,6 +59,8 @@ static void start_quantum(void)
     scheduler_atomic_end =
         holder && holder->yields_since_wait >= MANY_YIELDS ? scheduler_quantum_end : NEVER;
     scheduler_quantum_over = False;
+    scheduler_spinning = False;
+    idle_calls = 0;
     idle_safe_points = 0;
 }
 
@@ -75,8 +84,9 @@ static void pass_turn(void)
     }
 }
 
-/* The holder is leaving for good, or for the kernel, and cannot watch the outside itself. */
-static void abandon_turn(State state)
+/* The holder is leaving for good, or for the kernel, and cannot watch for external events itself.
+ */
+static void abandon_turn(TurnState state)
 {
     holder->turns_at_leaving = turns;
     queue_set_state(holder, state);
@@ -171,6 +181,7 @@ WaitEnd scheduler_wait(ThreadId tid, Wait *wait)
     if (end != WAIT_GOES_ON) {
         return end == WAIT_INTERRUPTED ? WAIT_NOT_BEGUN : end;
     }
+    tl_assert(holder == self || self->state == ABSENT);
     self->wait = wait;
     self->yields_since_wait = 0;
     while (end == WAIT_GOES_ON) {
@@ -209,6 +220,8 @@ void scheduler_enter_kernel(ThreadId tid, Bool likely_to_wait)
     if (holder != &threads[tid] || scheduler_alone()) {
         return;
     }
+    idle_calls = count_progress == progress_at_call ? idle_calls + 1 : 0;
+    progress_at_call = count_progress;
     if (likely_to_wait) {
         abandon_turn(OUTSIDE);
     } else {
@@ -236,7 +249,7 @@ void scheduler_safe_point(ThreadId tid)
     call_in_kernel = 0;
     idle_safe_points = count_progress == last_progress ? idle_safe_points + 1 : 0;
     last_progress = count_progress;
-    if (scheduler_quantum_over ||
+    if (scheduler_quantum_over || scheduler_spinning || idle_calls > MOST_IDLE_CALLS ||
         (idle_safe_points > MOST_IDLE_SAFE_POINTS && !scheduler_alone())) {
         scheduler_yield(tid);
     }
@@ -244,6 +257,7 @@ void scheduler_safe_point(ThreadId tid)
 
 void scheduler_add(ThreadId tid)
 {
+    tl_assert(threads[tid].state == ABSENT);
     threads[tid] = (Thread){.tid = tid};
     queue_set_state(&threads[tid], READY);
     start_quantum();

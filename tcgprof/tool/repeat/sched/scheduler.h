@@ -4,7 +4,8 @@
  *
  * One thread holds the turn, and only it runs the program's code. It gives the turn up when it
  * waits, yields or has run a quantum of progress, and the thread that has been ready for
- * longest takes it. None of this depends on real time, unless the program waits for the outside.
+ * longest takes it. None of this depends on real time, unless the program waits for an
+ * external event, nor on when Valgrind comes to a safe point.
  */
 #ifndef TCGPROF_REPEAT_SCHED_SCHEDULER_H
 #define TCGPROF_REPEAT_SCHED_SCHEDULER_H
@@ -17,6 +18,9 @@
  */
 extern ULong scheduler_quantum_end;
 extern Bool scheduler_quantum_over;
+
+/* Set likewise after a fixed number of host steps without progress. A new quantum clears both. */
+extern Bool scheduler_spinning;
 
 /*
  * The same end for QEMU's atomic operations, or NEVER. A thread that has long not waited can lose
@@ -43,8 +47,8 @@ WaitEnd scheduler_wait(ThreadId tid, Wait *wait);
 void scheduler_signal(ThreadId target, Int number);
 
 /*
- * The holder is calling the kernel. If the call is likely to wait for the outside, the turn passes
- * on now. Otherwise it passes on only if the call is found to be stuck.
+ * The holder is calling the kernel. If the call is likely to wait for an external event, the turn
+ * passes on now. Otherwise it passes on only if the call is found to be stuck.
  */
 void scheduler_enter_kernel(ThreadId tid, Bool likely_to_wait);
 

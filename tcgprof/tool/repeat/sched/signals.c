@@ -2,6 +2,7 @@
 #include "repeat/sched/signals.h"
 
 #include "repeat/audit/children.h"
+#include "repeat/calls.h"
 
 #define SIGNAL_LIMIT 64
 
@@ -20,18 +21,11 @@ static UInt expected[SIGNAL_LIMIT + 1];
 
 Int signals_sent_home(const Syscall *call, UInt own_pid, UInt *thread_id)
 {
-    Bool to_process = call->number == __NR_kill || call->number == __NR_rt_sigqueueinfo;
-    Bool to_thread = call->number == __NR_tgkill || call->number == __NR_rt_tgsigqueueinfo;
-    UInt number = call->args[to_thread ? 2 : 1];
+    UInt number = call_value(call, ARG_SIGNAL);
+    Bool home = call_index(call, ARG_PID) < 0 || (UInt)call_value(call, ARG_PID) == own_pid;
 
-    if (call->number == __NR_tkill) {
-        *thread_id = call->args[0];
-    } else if ((to_process || to_thread) && (UInt)call->args[0] == own_pid) {
-        *thread_id = to_thread ? call->args[1] : 0;
-    } else {
-        return 0;
-    }
-    return number <= SIGNAL_LIMIT ? (Int)number : 0;
+    *thread_id = call_value(call, ARG_TID);
+    return home && number <= SIGNAL_LIMIT ? (Int)number : 0;
 }
 
 void signals_expect(Int number)
@@ -73,9 +67,4 @@ Int signals_first_heeded(ULong set)
         }
     }
     return 0;
-}
-
-Bool signals_restart(Int number)
-{
-    return (core_signal_action(number).sa_flags & VKI_SA_RESTART) != 0;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Which signals the process sent to itself, and what a signal does to a call that is waiting. */
+/* Which signals the process sent to itself, and which can end a wait. */
 #ifndef TCGPROF_REPEAT_SCHED_SIGNALS_H
 #define TCGPROF_REPEAT_SCHED_SIGNALS_H
 
@@ -18,8 +18,5 @@ Bool signals_arrived(Int number);
 
 /* The lowest signal in the set that the program does not ignore, or 0. */
 Int signals_first_heeded(ULong set);
-
-/* Whether a call that this signal interrupts is to be made again. */
-Bool signals_restart(Int number);
 
 #endif

@@ -2,6 +2,7 @@
 #include "repeat/sched/wait.h"
 
 #include "repeat/audit/descriptors.h"
+#include "repeat/calls.h"
 #include "repeat/sched/signals.h"
 
 Wait wait_until(ThreadId tid, ULong deadline)
@@ -14,6 +15,51 @@ Wait wait_until(ThreadId tid, ULong deadline)
         .always_blocked = blocked,
         .blocked = blocked,
     };
+}
+
+static Bool read_deadline(const Syscall *call, ULong *deadline)
+{
+    const struct vki_timeval *time = call_input(call, call_index(call, ARG_TIMEVAL), sizeof *time);
+    const void *exact = call_input(call, call_index(call, ARG_TIMESPEC), sizeof *time);
+    Int ms = call_index(call, ARG_MILLISECONDS) < 0 ? -1 : (Int)call_value(call, ARG_MILLISECONDS);
+
+    *deadline = ms < 0 ? NEVER : clock_now() + ms * NS_PER_MS;
+    if (time) {
+        struct vki_timespec same = {time->tv_sec + time->tv_usec / 1000000,
+                                    time->tv_usec % 1000000 * 1000};
+
+        return clock_deadline_after(&same, deadline);
+    }
+    return !(call_value(call, ARG_TIMEVAL) | call_value(call, ARG_TIMESPEC)) ||
+           clock_deadline_after(exact, deadline);
+}
+
+/* Leaves `word` as it is for a null address. */
+static Bool read_word(Addr address, ULong *word)
+{
+    if (core_readable(address, sizeof *word)) {
+        *word = *(const ULong *)address;
+        return True;
+    }
+    return address == 0;
+}
+
+Bool wait_from_call(const Syscall *call, Wait *wait)
+{
+    ULong mask = call_value(call, ARG_MASK);
+    ULong deadline;
+
+    if (!read_deadline(call, &deadline)) {
+        return False;
+    }
+    *wait = wait_until(call->tid, deadline);
+
+    Bool good = read_word(call_value(call, ARG_MASK_REF), &mask) &&
+                read_word(mask, &wait->blocked) &&
+                read_word(call_value(call, ARG_ACCEPTED), &wait->accepted);
+
+    wait->always_blocked |= wait->accepted;
+    return good;
 }
 
 Bool wait_descriptors_ready(const Wait *wait)
@@ -57,7 +103,8 @@ WaitEnd wait_check(Wait *wait)
 
 Long wait_interruption(const Wait *wait, WaitEnd end, Bool restartable)
 {
-    Bool restarts = restartable && wait->signal && signals_restart(wait->signal);
+    Bool restarts =
+        restartable && wait->signal && (core_signal_action(wait->signal).sa_flags & VKI_SA_RESTART);
 
     return end == WAIT_NOT_BEGUN || restarts ? SYSCALL_RESTART : -VKI_EINTR;
 }

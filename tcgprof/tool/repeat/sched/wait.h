@@ -5,6 +5,12 @@
 
 #include "repeat/pin/clock.h"
 
+enum {
+    POLL_IN = 1,
+    POLL_URGENT = 2,
+    POLL_OUT = 4
+};
+
 typedef enum {
     WAIT_GOES_ON,
     WAIT_WOKEN, /* through its futex */
@@ -30,6 +36,9 @@ typedef struct {
 
 /* A wait for nothing but its deadline, or a signal. */
 Wait wait_until(ThreadId tid, ULong deadline);
+
+/* The same from a call's timeout and sets of signals. False if one is malformed. */
+Bool wait_from_call(const Syscall *call, Wait *wait);
 
 Bool wait_descriptors_ready(const Wait *wait);
 

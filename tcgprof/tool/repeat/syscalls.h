@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What each system call does, as far as scheduling, pinning and the verdict need to know. */
+#ifndef TCGPROF_REPEAT_SYSCALLS_H
+#define TCGPROF_REPEAT_SYSCALLS_H
+
+#include "host/syscall.h"
+
+typedef enum {
+    WAITS_NOT,
+    WAITS_FUTEX,
+    WAITS_TIME,    /* for ARG_TIMESPEC; with none, only for other threads to have run */
+    WAITS_SIGNAL,  /* for one in ARG_ACCEPTED, or any that is handled */
+    WAITS_INPUT,   /* on ARG_SOURCE */
+    WAITS_POLL,    /* on a list of struct pollfd */
+    WAITS_SELECT,  /* on three fd_sets */
+    WAITS_EPOLL,   /* on an epoll descriptor */
+    WAITS_CHILD,   /* for one to end or stop */
+    WAITS_PROCESS, /* for any other process: on a file lock, semaphore or message queue */
+} SyscallWait;
+
+/* Apart from ARG_SOURCE and ARG_PATH, where it depends on the file. */
+typedef enum {
+    READS_NOTHING,
+    READS_CLOCK,
+    READS_RANDOM,
+    READS_ID,
+    READS_MACHINE,
+} SyscallInput;
+
+typedef enum {
+    RETURNS_OTHER,
+    RETURNS_ID,
+    RETURNS_THREAD,  /* the id of a new one */
+    RETURNS_PROCESS, /* the same */
+    RETURNS_OPENED,  /* a descriptor for ARG_PATH, whose open flags come next */
+    RETURNS_COPY,    /* a duplicate of the descriptor in the first argument */
+    RETURNS_PRIVATE, /* a descriptor that only this process can make ready */
+} SyscallResult;
+
+/* No call has a role twice, but for ARG_PID. */
+typedef enum {
+    ARG_OTHER,
+    ARG_PID,      /* or a process group, or a thread where the call sends no signal */
+    ARG_TID,      /* the thread that gets ARG_SIGNAL */
+    ARG_ID_IN,    /* points to an id */
+    ARG_ID_OUT,   /* points to room for one */
+    ARG_SIGEVENT, /* points to a struct that can name a thread */
+    ARG_SIGINFO,  /* points to room for one that can name a process */
+    ARG_SIGNAL,   /* the number of a signal to send */
+    ARG_MASK,     /* points to the signals that are blocked during the call */
+    ARG_MASK_REF, /* points to such a pointer */
+    ARG_ACCEPTED, /* points to the signals that the call takes */
+    ARG_PATH,
+    ARG_SOURCE,   /* a descriptor that the call reads */
+    ARG_EXAMINED, /* one whose kind it asks for */
+    ARG_WATCHED,  /* one that it adds to the epoll descriptor in the first argument */
+    ARG_CLOSED,   /* one that it closes */
+    ARG_LAST,     /* and every other up to this */
+    ARG_PAIR,     /* points to room for two new ones, which are joined */
+    ARG_FLAGS,    /* see no_wait */
+    ARG_CLOCK,
+    ARG_MILLISECONDS, /* a timeout; the next two point to one */
+    ARG_TIMEVAL,
+    ARG_TIMESPEC,
+    ARG_DEADLINE, /* points to the date at which to stop waiting */
+    ARG_TIMER,    /* starts a timer of the kernel's: seconds, or a pointer to an itimerval */
+    ARG_SETTING,  /* the same with an itimerspec, whose flags come before it */
+} SyscallArg;
+
+typedef struct {
+    SyscallWait waits;
+    SyscallInput reads;
+    SyscallResult returns;
+    SyscallArg args[6];
+    UInt no_wait; /* with any of these in ARG_FLAGS, the call does not wait */
+} SyscallInfo;
+
+const SyscallInfo *syscall_info(const Syscall *call);
+
+#endif
