@@ -10,7 +10,8 @@
 
 #define NAME_COLUMN 73
 
-/* How far Valgrind's heap and the stack have grown depends on the run, so fixed sizes are shown. */
+/* These sizes depend on the tool's build or on the run, so fixed ones are shown. */
+#define TOOL_BYTES 0x1f0f000ULL
 #define VALGRIND_HEAP_BYTES (4ULL << 30)
 #define STACK_GRAIN_BYTES (1ULL << 20)
 
@@ -136,7 +137,8 @@ void maps_rewrite(XArray *out, HChar *real)
 
         add_own_parts(lines, &line, &valgrind_heap);
     }
-    add_valgrind_area(lines, (Addr)tool_start, VG_PGROUNDUP(tool_end));
+    tl_assert((Addr)tool_end <= (Addr)tool_start + TOOL_BYTES);
+    add_valgrind_area(lines, (Addr)tool_start, (Addr)tool_start + TOOL_BYTES);
     add_valgrind_area(lines, valgrind_heap, valgrind_heap + VALGRIND_HEAP_BYTES);
     add_valgrind_area(lines, TOP_AREA_START, TOP_AREA_END);
     array_sort(lines, range_order);
