@@ -84,10 +84,10 @@ static void test_names_before_an_at(void)
         read_text("version: 1\nevents: Ir\nfn=exp@@GLIBC_2.29\n1 1\n"
                   "fn=expm1\n1 1\nfn=jit:f@0x10\n1 2\nfn=jit:f@0x20\n1 3\ntotals: 7\n",
                   NULL);
-    g_autoptr(GPtrArray) blocks = profile_find_functions(profile, "f", NULL);
+    g_autoptr(GPtrArray) tbs = profile_find_functions(profile, "f", NULL);
 
     g_assert_cmpstr(function_named(profile, "exp")->name, ==, "exp@@GLIBC_2.29");
-    g_assert_cmpuint(call_tree_root_cost(profile, blocks, 0), ==, 5);
+    g_assert_cmpuint(call_tree_root_cost(profile, tbs, 0), ==, 5);
 }
 
 static void test_groups_add_up(void)
@@ -95,7 +95,7 @@ static void test_groups_add_up(void)
     static const Count sums[BY_COUNT] = {
         [BY_FILE_FUNCTION] = 10000, [BY_FUNCTION] = 10000, [BY_OBJECT] = 10000, [BY_LINE] = 10000,
         [BY_INLINE] = 10000,        [BY_PHASE] = 10000,    [BY_HELPER] = 5600,  [BY_GUEST] = 9000,
-        [BY_GUEST_OBJECT] = 9000,   [BY_OPCODE] = 7000,    [BY_BLOCK] = 1400,
+        [BY_GUEST_OBJECT] = 9000,   [BY_OPCODE] = 7000,    [BY_TB] = 1400,
     };
     g_autoptr(Profile) profile = by_hand();
 
@@ -152,16 +152,16 @@ static void test_annotation(void)
     g_autoptr(Profile) profile = by_hand();
     g_autoptr(GPtrArray) functions = profile_find_functions(profile, "main", NULL);
     g_autoptr(Annotation) annotation = annotation_new(profile, functions, 0, TRUE, NULL);
-    const Spot *last = annotation->lines->pdata[2];
+    const AnnotatedLine *last = annotation->lines->pdata[2];
 
     g_assert_cmpuint(annotation->self, ==, 1000);
     g_assert_cmpuint(annotation->called, ==, 9000);
     g_assert_cmpuint(last->line, ==, 12);
     g_assert_cmpuint(last->called, ==, 7000);
-    g_assert_cmpstr(g_array_index(last->calls, SpotCall, 0).callee->name, ==, "jit:multiply");
+    g_assert_cmpstr(g_array_index(last->calls, AnnotatedCall, 0).callee->name, ==, "jit:multiply");
 }
 
-static void test_more_calls_or_dearer_calls(void)
+static void test_more_calls_or_costlier_calls(void)
 {
     g_assert_cmpint(change_from_calls(1000, 10, 1500, 15), ==, 500);
     g_assert_cmpint(change_from_calls(1000, 10, 1500, 10), ==, 0);
@@ -181,5 +181,5 @@ void add_model_tests(void)
     g_test_add_func("/trees/follow-true-stacks", test_trees_follow_stacks);
     g_test_add_func("/trees/end-despite-recursion", test_trees_of_pairs_end);
     g_test_add_func("/annotation/has-lines-and-calls", test_annotation);
-    g_test_add_func("/compare/tells-more-calls-from-dearer", test_more_calls_or_dearer_calls);
+    g_test_add_func("/compare/tells-more-calls-from-dearer", test_more_calls_or_costlier_calls);
 }

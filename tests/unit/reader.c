@@ -85,7 +85,7 @@ static void test_cachegrind(void)
                                            NULL);
     const Function *function = function_named(profile, "f");
 
-    g_assert_cmpuint(function->pieces->len, ==, 2);
+    g_assert_cmpuint(function->files->len, ==, 2);
     g_assert_cmpuint(function->self[0], ==, 8);
     g_assert_cmpuint(function->self[1], ==, 1);
 }

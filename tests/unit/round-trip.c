@@ -173,13 +173,13 @@ static void add_function(Model *model, const Function *function)
 {
     guint id = index_of(function->name, names, N_FUNCTIONS);
 
-    for (guint i = 0; i < function->pieces->len; i++) {
-        const Piece *piece = function->pieces->pdata[i];
-        for (guint j = 0; j < piece->sites->len; j++) {
-            const Site *site = &g_array_index(piece->sites, Site, j);
+    for (guint i = 0; i < function->files->len; i++) {
+        const FunctionFile *portion = function->files->pdata[i];
+        for (guint j = 0; j < portion->sites->len; j++) {
+            const Site *site = &g_array_index(portion->sites, Site, j);
             g_assert_cmpuint(site->line, <, N_LINES);
             if (!site->callee) {
-                costs_add(model->self[id][index_of(piece->file, files, N_FILES)][site->line],
+                costs_add(model->self[id][index_of(portion->file, files, N_FILES)][site->line],
                           site->costs, N_EVENTS);
             }
         }
@@ -248,9 +248,9 @@ static void test_generated_profiles(void)
 
 static guint count_records(const char *text)
 {
-    g_auto(GStrv) pieces = g_strsplit(text, "# tcgprof: ", -1);
+    g_auto(GStrv) files = g_strsplit(text, "# tcgprof: ", -1);
 
-    return g_strv_length(pieces) - 1;
+    return g_strv_length(files) - 1;
 }
 
 static void test_every_record_is_written(void)

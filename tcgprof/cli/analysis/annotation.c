@@ -11,75 +11,76 @@ typedef struct Builder {
     Annotation *annotation;
     guint event;
     Image *image;             /* NULL if the code cannot be shown */
-    GHashTable *lines;        /* file, line -> Spot */
-    GHashTable *instructions; /* address, part -> Spot */
+    GHashTable *lines;        /* file, line -> AnnotatedLine */
+    GHashTable *instructions; /* address, part -> AnnotatedLine */
 } Builder;
 
-static void spot_free(gpointer data)
+static void row_free(gpointer data)
 {
-    Spot *spot = data;
+    AnnotatedLine *row = data;
 
-    g_array_unref(spot->calls);
-    g_free(spot);
+    g_array_unref(row->calls);
+    g_free(row);
 }
 
-static Spot *find_spot(GHashTable *table, GPtrArray *spots, const Triple *key, const Spot *place)
+static AnnotatedLine *find_row(GHashTable *table, GPtrArray *rows, const Tuple *key,
+                               const AnnotatedLine *place)
 {
-    Spot *spot = g_hash_table_lookup(table, key);
+    AnnotatedLine *row = g_hash_table_lookup(table, key);
 
-    if (!spot) {
-        spot = g_memdup2(place, sizeof(*place));
-        spot->calls = g_array_new(FALSE, FALSE, sizeof(SpotCall));
-        g_ptr_array_add(spots, spot);
-        triple_table_insert(table, key, spot);
+    if (!row) {
+        row = g_memdup2(place, sizeof(*place));
+        row->calls = g_array_new(FALSE, FALSE, sizeof(AnnotatedCall));
+        g_ptr_array_add(rows, row);
+        tuple_table_insert(table, key, row);
     }
-    return spot;
+    return row;
 }
 
-static void add_call(Spot *spot, const SpotCall *call)
+static void add_call(AnnotatedLine *row, const AnnotatedCall *call)
 {
-    for (guint i = 0; i < spot->calls->len; i++) {
-        SpotCall *known = &g_array_index(spot->calls, SpotCall, i);
+    for (guint i = 0; i < row->calls->len; i++) {
+        AnnotatedCall *known = &g_array_index(row->calls, AnnotatedCall, i);
         if (known->callee == call->callee) {
             known->count = count_sum(known->count, call->count);
             known->cost = count_sum(known->cost, call->cost);
             return;
         }
     }
-    g_array_append_vals(spot->calls, call, 1);
+    g_array_append_vals(row->calls, call, 1);
 }
 
 /* Adds the counts of `more`, and `call` unless it is NULL, to its line and its instruction. */
-static void add(Builder *builder, const Spot *more, const SpotCall *call)
+static void add(Builder *builder, const AnnotatedLine *more, const AnnotatedCall *call)
 {
     Annotation *annotation = builder->annotation;
-    Spot place = {.file = more->file, .line = more->line};
-    Spot *spots[2] = {
-        find_spot(builder->lines, annotation->lines, TRIPLE(more->file, more->line, 0), &place),
+    AnnotatedLine place = {.file = more->file, .line = more->line};
+    AnnotatedLine *rows[2] = {
+        find_row(builder->lines, annotation->lines, TUPLE(more->file, more->line, 0), &place),
     };
 
     if (builder->profile->has_addresses) {
         place.address = more->address;
         place.part = more->part;
         place.is_thumb = more->is_thumb;
-        spots[1] = find_spot(builder->instructions, annotation->instructions,
-                             TRIPLE(more->address, more->part, 0), &place);
+        rows[1] = find_row(builder->instructions, annotation->instructions,
+                           TUPLE(more->address, more->part, 0), &place);
     }
-    for (guint i = 0; i < G_N_ELEMENTS(spots) && spots[i]; i++) {
-        spots[i]->executions = count_sum(spots[i]->executions, more->executions);
-        spots[i]->self = count_sum(spots[i]->self, more->self);
-        spots[i]->called = count_sum(spots[i]->called, more->called);
+    for (guint i = 0; i < G_N_ELEMENTS(rows) && rows[i]; i++) {
+        rows[i]->executions = count_sum(rows[i]->executions, more->executions);
+        rows[i]->self = count_sum(rows[i]->self, more->self);
+        rows[i]->called = count_sum(rows[i]->called, more->called);
         if (call) {
-            add_call(spots[i], call);
+            add_call(rows[i], call);
         }
     }
     annotation->self = count_sum(annotation->self, more->self);
     annotation->called = count_sum(annotation->called, more->called);
 }
 
-static Spot guest_place(Builder *builder, guint64 address, Part part)
+static AnnotatedLine guest_place(Builder *builder, guint64 address, Part part)
 {
-    Spot place = {.address = address, .part = part};
+    AnnotatedLine place = {.address = address, .part = part};
     g_autofree char *file =
         builder->image ? image_line(builder->image, address, &place.line) : NULL;
 
@@ -99,40 +100,40 @@ static void add_guest_insns(Builder *builder, const GPtrArray *functions)
     for (guint i = 0; i < insns->len; i++) {
         const GuestInsn *insn = &g_array_index(insns, GuestInsn, i);
         if (is_wanted[insn->function->index]) {
-            Spot spot = guest_place(builder, insn->address, insn->part);
-            spot.is_thumb = insn->is_thumb;
-            spot.executions = insn->executions;
-            spot.self = insn->ir;
-            spot.called = insn->helper_ir;
-            add(builder, &spot, NULL);
+            AnnotatedLine row = guest_place(builder, insn->address, insn->part);
+            row.is_thumb = insn->is_thumb;
+            row.executions = insn->executions;
+            row.self = insn->ir;
+            row.called = insn->helper_ir;
+            add(builder, &row, NULL);
         }
     }
 }
 
 /* The guest's records have the costs, and a call site adds only the callee's name. */
-static void add_guest_call(Builder *builder, const Site *site, const SpotCall *call)
+static void add_guest_call(Builder *builder, const Site *site, const AnnotatedCall *call)
 {
     for (Part part = 0; part < PART_COUNT; part++) {
-        const Spot *spot =
-            g_hash_table_lookup(builder->instructions, TRIPLE(site->address, part, 0));
-        if (spot && spot->called > 0) {
-            Spot place = guest_place(builder, site->address, part);
+        const AnnotatedLine *row =
+            g_hash_table_lookup(builder->instructions, TUPLE(site->address, part, 0));
+        if (row && row->called > 0) {
+            AnnotatedLine place = guest_place(builder, site->address, part);
             add(builder, &place, call);
             return;
         }
     }
 }
 
-static void add_sites(Builder *builder, const Piece *piece)
+static void add_sites(Builder *builder, const FunctionFile *portion)
 {
-    for (guint i = 0; i < piece->sites->len; i++) {
-        const Site *site = &g_array_index(piece->sites, Site, i);
-        SpotCall call = {site->callee, site->calls, site->costs[builder->event]};
-        Spot spot = {.file = piece->file, .line = site->line, .address = site->address};
+    for (guint i = 0; i < portion->sites->len; i++) {
+        const Site *site = &g_array_index(portion->sites, Site, i);
+        AnnotatedCall call = {site->callee, site->calls, site->costs[builder->event]};
+        AnnotatedLine row = {.file = portion->file, .line = site->line, .address = site->address};
 
         if (!builder->annotation->is_guest) {
-            *(site->callee ? &spot.called : &spot.self) = call.cost;
-            add(builder, &spot, site->callee ? &call : NULL);
+            *(site->callee ? &row.called : &row.self) = call.cost;
+            add(builder, &row, site->callee ? &call : NULL);
         } else if (site->callee && !site->callee->is_jit) {
             add_guest_call(builder, site, &call);
         }
@@ -186,9 +187,9 @@ static void disassemble(Annotation *annotation, const Image *image)
     g_autoptr(GError) error = NULL;
 
     for (guint i = 0; i < annotation->instructions->len; i++) {
-        const Spot *spot = annotation->instructions->pdata[i];
-        if (spot->part == PART_BODY) {
-            listing_want(listing, spot->address, spot->is_thumb);
+        const AnnotatedLine *row = annotation->instructions->pdata[i];
+        if (row->part == PART_BODY) {
+            listing_want(listing, row->address, row->is_thumb);
         }
     }
     if (!listing_fill(listing, image, TRUE, &error)) {
@@ -196,18 +197,18 @@ static void disassemble(Annotation *annotation, const Image *image)
         return;
     }
     for (guint i = 0; i < annotation->instructions->len; i++) {
-        Spot *spot = annotation->instructions->pdata[i];
-        const char *text = listing_text(listing, spot->address, spot->is_thumb);
-        if (text && spot->part == PART_BODY) {
-            spot->text = g_string_chunk_insert(annotation->strings, text);
+        AnnotatedLine *row = annotation->instructions->pdata[i];
+        const char *text = listing_text(listing, row->address, row->is_thumb);
+        if (text && row->part == PART_BODY) {
+            row->text = g_string_chunk_insert(annotation->strings, text);
         }
     }
 }
 
 static int compare_calls(gconstpointer a_pointer, gconstpointer b_pointer)
 {
-    const SpotCall *a = a_pointer;
-    const SpotCall *b = b_pointer;
+    const AnnotatedCall *a = a_pointer;
+    const AnnotatedCall *b = b_pointer;
     int order = count_order(b->cost, a->cost);
 
     return order ? order : count_order(a->callee->index, b->callee->index);
@@ -217,8 +218,8 @@ static int compare_instructions(gconstpointer a_pointer, gconstpointer b_pointer
 {
     static const guint ranks[PART_COUNT] = {
         [PART_ENTRY] = 0, [PART_BODY] = 1, [PART_EXIT] = 2, [PART_OTHER] = 3};
-    const Spot *a = *(Spot *const *)a_pointer;
-    const Spot *b = *(Spot *const *)b_pointer;
+    const AnnotatedLine *a = *(AnnotatedLine *const *)a_pointer;
+    const AnnotatedLine *b = *(AnnotatedLine *const *)b_pointer;
     int order = count_order(a->address, b->address);
 
     return order ? order : count_order(ranks[a->part], ranks[b->part]);
@@ -226,24 +227,24 @@ static int compare_instructions(gconstpointer a_pointer, gconstpointer b_pointer
 
 static int compare_lines(gconstpointer a_pointer, gconstpointer b_pointer, gpointer own_file)
 {
-    const Spot *a = *(Spot *const *)a_pointer;
-    const Spot *b = *(Spot *const *)b_pointer;
+    const AnnotatedLine *a = *(AnnotatedLine *const *)a_pointer;
+    const AnnotatedLine *b = *(AnnotatedLine *const *)b_pointer;
     int order = (b->file == own_file) - (a->file == own_file);
 
     order = order ? order : strcmp(a->file, b->file);
     return order ? order : count_order(a->line, b->line);
 }
 
-static void sort_calls(gpointer spot, gpointer unused G_GNUC_UNUSED)
+static void sort_calls(gpointer row, gpointer unused G_GNUC_UNUSED)
 {
-    g_array_sort(((Spot *)spot)->calls, compare_calls);
+    g_array_sort(((AnnotatedLine *)row)->calls, compare_calls);
 }
 
 static void sort(Annotation *annotation, const char *own_file)
 {
     g_ptr_array_sort(annotation->instructions, compare_instructions);
     if (annotation->is_guest && annotation->instructions->len > 0) {
-        own_file = ((const Spot *)annotation->instructions->pdata[0])->file;
+        own_file = ((const AnnotatedLine *)annotation->instructions->pdata[0])->file;
     }
     g_ptr_array_sort_with_data(annotation->lines, compare_lines, (gpointer)own_file);
     g_ptr_array_foreach(annotation->lines, sort_calls, NULL);
@@ -272,23 +273,23 @@ Annotation *annotation_new(const Profile *profile, const GPtrArray *functions, g
     *annotation = (Annotation){
         .is_guest = first->is_jit,
         .binary = first->is_jit ? first->file : first->object,
-        .lines = g_ptr_array_new_with_free_func(spot_free),
-        .instructions = g_ptr_array_new_with_free_func(spot_free),
+        .lines = g_ptr_array_new_with_free_func(row_free),
+        .instructions = g_ptr_array_new_with_free_func(row_free),
         .warnings = g_ptr_array_new_with_free_func(g_free),
         .strings = g_string_chunk_new(4096),
     };
     with_disassembly &= profile->has_addresses;
     g_autoptr(Image) image =
         with_disassembly || first->is_jit ? open_image(profile, annotation) : NULL;
-    g_autoptr(GHashTable) lines = triple_table_new();
-    g_autoptr(GHashTable) instructions = triple_table_new();
+    g_autoptr(GHashTable) lines = tuple_table_new();
+    g_autoptr(GHashTable) instructions = tuple_table_new();
     Builder builder = {profile, annotation, event, image, lines, instructions};
 
     add_guest_insns(&builder, functions);
     for (guint i = 0; i < functions->len; i++) {
         const Function *function = functions->pdata[i];
-        for (guint j = 0; j < function->pieces->len; j++) {
-            add_sites(&builder, function->pieces->pdata[j]);
+        for (guint j = 0; j < function->files->len; j++) {
+            add_sites(&builder, function->files->pdata[j]);
         }
     }
     if (image && with_disassembly) {

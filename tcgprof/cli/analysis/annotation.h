@@ -1,21 +1,21 @@
 /*
  * A function's cost by source line and by instruction. For generated code these are the guest's
  * lines and instructions, with what each cost on the host.
- * An Annotation owns its spots, and must not outlive its profile.
+ * An Annotation owns its lines, and must not outlive its profile.
  */
 #ifndef TCGPROF_ANALYSIS_ANNOTATION_H
 #define TCGPROF_ANALYSIS_ANNOTATION_H
 
 #include "format/profile.h"
 
-typedef struct SpotCall {
+typedef struct AnnotatedCall {
     const Function *callee;
     Count count;
     Count cost;
-} SpotCall;
+} AnnotatedCall;
 
 /* A line or an instruction. */
-typedef struct Spot {
+typedef struct AnnotatedLine {
     const char *file; /* of the source; NAME_UNKNOWN, with line 0, if that is not known */
     guint64 line;
     guint64 address; /* these four are for instructions */
@@ -25,16 +25,16 @@ typedef struct Spot {
     Count executions; /* of guest instructions */
     Count self;
     Count called;
-    GArray *calls; /* SpotCall, dearest first */
-} Spot;
+    GArray *calls; /* AnnotatedCall, costliest first */
+} AnnotatedLine;
 
 typedef struct Annotation {
     gboolean is_guest;
     const char *binary; /* the ELF file that has the code */
     Count self;
     Count called;
-    GPtrArray *lines;        /* Spot, by file and line; the function's own file is first */
-    GPtrArray *instructions; /* Spot, by address; empty if the profile has no addresses */
+    GPtrArray *lines;        /* AnnotatedLine, by file and line; the function's own file is first */
+    GPtrArray *instructions; /* AnnotatedLine, by address; empty if the profile has no addresses */
     GPtrArray *warnings;     /* text */
     GStringChunk *strings;
 } Annotation;

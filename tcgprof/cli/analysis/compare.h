@@ -40,7 +40,7 @@ void change_measure(Change *change, guint n_profiles);
 
 /*
  * The part of a change in cost that comes from the number of calls, at the old cost per call.
- * The rest comes from dearer or cheaper calls.
+ * The rest comes from costlier or cheaper calls.
  */
 gint64 change_from_calls(Count old_cost, Count old_calls, Count new_cost, Count new_calls);
 

@@ -130,7 +130,7 @@ typedef struct Contest {
 
 static Contest contest_new(void)
 {
-    return (Contest){triple_table_new_owning(), g_hash_table_new(NULL, NULL)};
+    return (Contest){tuple_table_new_owning(), g_hash_table_new(NULL, NULL)};
 }
 
 static void contest_clear(Contest *contest)
@@ -143,13 +143,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Contest, contest_clear)
 /* Whether `function` leads after this. */
 static gboolean contest_add(Contest *contest, Group *group, const Function *function, Count cost)
 {
-    const Triple *key = TRIPLE(group, function, 0);
+    const Tuple *key = TUPLE(group, function, 0);
     Count *sum = g_hash_table_lookup(contest->sums, key);
     const Count *leader = g_hash_table_lookup(contest->leaders, group);
 
     if (!sum) {
         sum = g_new0(Count, 1);
-        triple_table_insert(contest->sums, key, sum);
+        tuple_table_insert(contest->sums, key, sum);
     }
     *sum = count_sum(*sum, cost);
     if (leader && leader != sum && *leader >= *sum) {
@@ -173,14 +173,14 @@ static void name_helpers(Grouping *grouping, GHashTable *callers)
 
     for (guint i = 0; i < functions->len; i++) {
         const Function *function = functions->pdata[i];
-        for (guint j = 0; function->is_jit && j < function->pieces->len; j++) {
-            const GArray *sites = ((const Piece *)function->pieces->pdata[j])->sites;
+        for (guint j = 0; function->is_jit && j < function->files->len; j++) {
+            const GArray *sites = ((const FunctionFile *)function->files->pdata[j])->sites;
             for (guint k = 0; k < sites->len; k++) {
                 const Site *site = &g_array_index(sites, Site, k);
                 if (!site->callee || site->callee->is_jit) {
                     continue;
                 }
-                Group *group = g_hash_table_lookup(callers, TRIPLE(function, site->address, 0));
+                Group *group = g_hash_table_lookup(callers, TUPLE(function, site->address, 0));
                 if (group && owes_much_to_helpers(group) &&
                     contest_add(&helpers, group, site->callee, site->costs[0])) {
                     group->where = site->callee->name;
@@ -198,7 +198,7 @@ gboolean group_by_opcode(Grouping *grouping, GError **error)
         return FALSE;
     }
     g_autoptr(GHashTable) listings = disassemble_guest(grouping);
-    g_autoptr(GHashTable) callers = triple_table_new();
+    g_autoptr(GHashTable) callers = tuple_table_new();
     g_auto(Contest) users = contest_new();
     for (guint i = 0; i < insns->len; i++) {
         const GuestInsn *insn = &g_array_index(insns, GuestInsn, i);
@@ -215,37 +215,37 @@ gboolean group_by_opcode(Grouping *grouping, GError **error)
             group->function = insn->function;
         }
         if (insn->helper_ir > 0) {
-            triple_table_insert(callers, TRIPLE(insn->function, insn->address, 0), group);
+            tuple_table_insert(callers, TUPLE(insn->function, insn->address, 0), group);
         }
     }
     name_helpers(grouping, callers);
     return TRUE;
 }
 
-gboolean group_by_block(Grouping *grouping, GError **error)
+gboolean group_by_tb(Grouping *grouping, GError **error)
 {
-    const GPtrArray *blocks = grouping->profile->blocks;
+    const GPtrArray *tbs = grouping->profile->tbs;
 
     if (!require_instructions(grouping->profile, error)) {
         return FALSE;
     }
-    for (guint i = 0; i < blocks->len; i++) {
-        const Block *block = blocks->pdata[i];
-        const char *function = block->function->name;
+    for (guint i = 0; i < tbs->len; i++) {
+        const Tb *tb = tbs->pdata[i];
+        const char *function = tb->function->name;
         g_autofree char *name = strstr(function, "@0x") || g_str_has_prefix(function, "jit:0x")
                                     ? g_strdup(function)
-                                    : g_strdup_printf("%s@0x%" PRIx64, function, block->address);
+                                    : g_strdup_printf("%s@0x%" PRIx64, function, tb->address);
         g_autofree char *key = grouping->flags & GROUP_PORTABLE
                                    ? g_strdup(name)
-                                   : g_strdup_printf("%s\t%u", name, block->index);
-        Group *group = grouping_add(grouping, key, name, block->file);
+                                   : g_strdup_printf("%s\t%u", name, tb->index);
+        Group *group = grouping_add(grouping, key, name, tb->file);
 
-        group->block = block;
-        group->function = block->function;
-        group->calls = count_sum(group->calls, block->executions);
-        add_count(grouping, group->cost, "Ir", block->ir);
-        add_count(grouping, group->self, "Ir", block->ir);
-        add_count(grouping, group->inclusive, "Ir", block->ir);
+        group->tb = tb;
+        group->function = tb->function;
+        group->calls = count_sum(group->calls, tb->executions);
+        add_count(grouping, group->cost, "Ir", tb->ir);
+        add_count(grouping, group->self, "Ir", tb->ir);
+        add_count(grouping, group->inclusive, "Ir", tb->ir);
     }
     return TRUE;
 }

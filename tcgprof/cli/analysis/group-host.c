@@ -8,26 +8,26 @@
 #include "base/error.h"
 #include "base/text.h"
 
-/* The piece in a function's own file stands for the function: it has its calls. */
-gboolean group_by_piece(Grouping *grouping, GError **error G_GNUC_UNUSED)
+/* The FunctionFile in a function's own file stands for the function: it has its calls. */
+gboolean group_by_function_file(Grouping *grouping, GError **error G_GNUC_UNUSED)
 {
     const Profile *profile = grouping->profile;
 
     for (guint i = 0; i < profile->functions->len; i++) {
         const Function *function = profile->functions->pdata[i];
-        if (function->pieces->len == 0) {
+        if (function->files->len == 0) {
             continue;
         }
         Group *own = grouping_add_function(grouping, function, function->file);
         own->calls = count_sum(own->calls, function->calls);
-        for (guint j = 0; j < function->pieces->len; j++) {
-            const Piece *piece = function->pieces->pdata[j];
-            Group *group = grouping_add_function(grouping, function, piece->file);
-            costs_add(group->cost, piece->self, profile->n_events);
-            costs_add(group->self, piece->self, profile->n_events);
+        for (guint j = 0; j < function->files->len; j++) {
+            const FunctionFile *portion = function->files->pdata[j];
+            Group *group = grouping_add_function(grouping, function, portion->file);
+            costs_add(group->cost, portion->self, profile->n_events);
+            costs_add(group->self, portion->self, profile->n_events);
             if (group != own) {
-                costs_add(group->inclusive, piece->self, profile->n_events);
-                costs_add(group->inclusive, piece->called, profile->n_events);
+                costs_add(group->inclusive, portion->self, profile->n_events);
+                costs_add(group->inclusive, portion->called, profile->n_events);
             }
         }
         costs_add(own->inclusive, function->inclusive, profile->n_events);
@@ -67,17 +67,17 @@ gboolean group_by_object(Grouping *grouping, GError **error G_GNUC_UNUSED)
 }
 
 /* A line that was inlined into several functions is one group, which names the first. */
-static Group *line_group(Grouping *grouping, const Piece *piece, guint64 line)
+static Group *line_group(Grouping *grouping, const FunctionFile *portion, guint64 line)
 {
     if (line == 0) {
-        return grouping_add_function(grouping, piece->function, piece->file);
+        return grouping_add_function(grouping, portion->function, portion->file);
     }
-    g_autofree char *where = g_strdup_printf("%s:%" PRIu64, piece->file, line);
+    g_autofree char *where = g_strdup_printf("%s:%" PRIu64, portion->file, line);
     const char *key = grouping->flags & GROUP_PORTABLE ? text_basename(where) : where;
-    Group *group = grouping_add(grouping, key, piece->function->name, where);
+    Group *group = grouping_add(grouping, key, portion->function->name, where);
     if (!group->function) {
-        group->function = piece->function;
-    } else if (group->function != piece->function &&
+        group->function = portion->function;
+    } else if (group->function != portion->function &&
                g_str_equal(group->name, group->function->name)) {
         g_autofree char *name = g_strconcat(group->name, " and others", NULL);
         group->name = g_string_chunk_insert(grouping->strings, name);
@@ -91,11 +91,11 @@ gboolean group_by_line(Grouping *grouping, GError **error G_GNUC_UNUSED)
 
     for (guint i = 0; i < profile->functions->len; i++) {
         const Function *function = profile->functions->pdata[i];
-        for (guint j = 0; j < function->pieces->len; j++) {
-            const Piece *piece = function->pieces->pdata[j];
-            for (guint k = 0; k < piece->sites->len; k++) {
-                const Site *site = &g_array_index(piece->sites, Site, k);
-                Group *group = line_group(grouping, piece, site->line);
+        for (guint j = 0; j < function->files->len; j++) {
+            const FunctionFile *portion = function->files->pdata[j];
+            for (guint k = 0; k < portion->sites->len; k++) {
+                const Site *site = &g_array_index(portion->sites, Site, k);
+                Group *group = line_group(grouping, portion, site->line);
                 if (site->callee) {
                     costs_add(group->inclusive, site->costs, profile->n_events);
                 } else {

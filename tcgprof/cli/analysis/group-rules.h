@@ -19,7 +19,8 @@ void group_add_self(const Grouping *grouping, Group *group, const Count *self,
 
 typedef gboolean GroupRule(Grouping *grouping, GError **error);
 
-GroupRule group_by_piece, group_by_function, group_by_object, group_by_line, group_by_inline;
-GroupRule group_by_phase, group_by_helper, group_by_guest, group_by_opcode, group_by_block;
+GroupRule group_by_function_file, group_by_function, group_by_object, group_by_line,
+    group_by_inline;
+GroupRule group_by_phase, group_by_helper, group_by_guest, group_by_opcode, group_by_tb;
 
 #endif

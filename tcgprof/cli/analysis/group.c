@@ -12,17 +12,22 @@ const char *const group_by_names[BY_COUNT] = {
 };
 
 static GroupRule *const rules[BY_COUNT] = {
-    [BY_FILE_FUNCTION] = group_by_piece, [BY_FUNCTION] = group_by_function,
-    [BY_OBJECT] = group_by_object,       [BY_LINE] = group_by_line,
-    [BY_INLINE] = group_by_inline,       [BY_PHASE] = group_by_phase,
-    [BY_HELPER] = group_by_helper,       [BY_GUEST] = group_by_guest,
-    [BY_GUEST_OBJECT] = group_by_guest,  [BY_OPCODE] = group_by_opcode,
-    [BY_BLOCK] = group_by_block,
+    [BY_FILE_FUNCTION] = group_by_function_file,
+    [BY_FUNCTION] = group_by_function,
+    [BY_OBJECT] = group_by_object,
+    [BY_LINE] = group_by_line,
+    [BY_INLINE] = group_by_inline,
+    [BY_PHASE] = group_by_phase,
+    [BY_HELPER] = group_by_helper,
+    [BY_GUEST] = group_by_guest,
+    [BY_GUEST_OBJECT] = group_by_guest,
+    [BY_OPCODE] = group_by_opcode,
+    [BY_TB] = group_by_tb,
 };
 
 const char *group_by_tool_option(GroupBy by)
 {
-    return by == BY_OPCODE || by == BY_BLOCK ? "--dump-instr=yes" : NULL;
+    return by == BY_OPCODE || by == BY_TB ? "--dump-instr=yes" : NULL;
 }
 
 ReadFlags group_by_read_flags(GroupBy by)
@@ -34,7 +39,7 @@ int group_by_require_event(const Profile *profile, GroupBy by, const char *event
 {
     int index = profile_require_event(profile, event, error);
 
-    if (index >= 0 && (by == BY_OPCODE || by == BY_BLOCK) && !g_str_equal(event, "Ir")) {
+    if (index >= 0 && (by == BY_OPCODE || by == BY_TB) && !g_str_equal(event, "Ir")) {
         fail(error, "only Ir is recorded by %s; --sort=calls ranks by executions",
              group_by_names[by]);
         return -1;

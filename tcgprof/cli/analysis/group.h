@@ -9,7 +9,7 @@
 
 /* What a group's `name` and `where` are, and what its `cost` is if not the self cost. */
 typedef enum GroupBy {
-    BY_FILE_FUNCTION, /* function, source file: a Piece */
+    BY_FILE_FUNCTION, /* function, source file: a FunctionFile */
     BY_FUNCTION,      /* function, its own source file */
     BY_OBJECT,        /* object, "" */
     BY_LINE,          /* function, FILE:LINE; needs READ_SITES */
@@ -18,8 +18,8 @@ typedef enum GroupBy {
     BY_HELPER,        /* helper, source file; inclusive cost of the calls from generated code */
     BY_GUEST,         /* jit:NAME, guest file; own code, what it calls, and its translation */
     BY_GUEST_OBJECT,  /* guest file, ""; the same */
-    BY_OPCODE,        /* mnemonic, dearest helper; own code and what it calls; runs objdump */
-    BY_BLOCK,         /* jit:NAME@0xADDRESS, guest file */
+    BY_OPCODE,        /* mnemonic, costliest helper; own code and what it calls; runs objdump */
+    BY_TB,            /* jit:NAME@0xADDRESS, guest file */
     BY_COUNT,
 } GroupBy;
 
@@ -42,18 +42,18 @@ typedef struct Group {
     Count *cost; /* what the group is ranked by */
     Count *self;
     Count *inclusive;
-    Count calls; /* for an opcode or a block, its executions */
+    Count calls; /* for an opcode or a TB, its executions */
     Count translated_tbs;
     Count translation_ir;
-    const Function *function; /* the first in the group, or an opcode's dearest user; or NULL */
-    const Block *block;       /* BY_BLOCK only */
+    const Function *function; /* the first in the group, or an opcode's costliest user; or NULL */
+    const Tb *tb;             /* BY_TB only */
 } Group;
 
 typedef struct Grouping {
     const Profile *profile;
     GroupBy by;
     GroupFlags flags;
-    GPtrArray *groups;   /* Group, dearest first by the first event */
+    GPtrArray *groups;   /* Group, costliest first by the first event */
     GPtrArray *warnings; /* text, such as that a guest's file has changed */
     GHashTable *by_key;  /* key -> Group */
     GStringChunk *strings;

@@ -100,7 +100,7 @@ static gboolean is_in_guest(const Function *function, const char *name)
     return is_with_suffix(function, guest_name) || is_before_at(function, guest_name);
 }
 
-static int compare_dearest(gconstpointer a_pointer, gconstpointer b_pointer)
+static int compare_costliest(gconstpointer a_pointer, gconstpointer b_pointer)
 {
     const Function *a = *(Function *const *)a_pointer;
     const Function *b = *(Function *const *)b_pointer;
@@ -111,15 +111,15 @@ static int compare_dearest(gconstpointer a_pointer, gconstpointer b_pointer)
 
 static void fail_to_find(const Profile *profile, const char *name, GError **error)
 {
-    g_autoptr(GPtrArray) dearest = g_ptr_array_new();
+    g_autoptr(GPtrArray) costliest = g_ptr_array_new();
     g_autofree const char **names = g_new(const char *, profile->functions->len);
 
-    g_ptr_array_extend(dearest, profile->functions, NULL, NULL);
-    g_ptr_array_sort(dearest, compare_dearest);
-    for (guint i = 0; i < dearest->len; i++) {
-        names[i] = ((const Function *)dearest->pdata[i])->name;
+    g_ptr_array_extend(costliest, profile->functions, NULL, NULL);
+    g_ptr_array_sort(costliest, compare_costliest);
+    for (guint i = 0; i < costliest->len; i++) {
+        names[i] = ((const Function *)costliest->pdata[i])->name;
     }
-    g_autofree char *hint = suggestion(name, names, dearest->len);
+    g_autofree char *hint = suggestion(name, names, costliest->len);
     for (guint i = 0; i < profile->inlined->len; i++) {
         const Inlined *inlined = &g_array_index(profile->inlined, Inlined, i);
         if (strcmp(inlined->name, name) == 0) {
@@ -156,6 +156,6 @@ GPtrArray *profile_find_functions(const Profile *profile, const char *name, GErr
         fail_to_find(profile, name, error);
         return NULL;
     }
-    g_ptr_array_sort(found, compare_dearest);
+    g_ptr_array_sort(found, compare_costliest);
     return g_steal_pointer(&found);
 }

@@ -14,7 +14,7 @@ char *portable_name(const char *name);
 gboolean function_is_unnamed(const Function *function);
 
 /*
- * The functions that `name` means, dearest first: those called exactly that, else those that are
+ * The functions that `name` means, costliest first: those called exactly that, else those that are
  * with a compiler's suffix, else FILE:NAME, else NAME@ANYTHING, else the guest's jit:NAME. If there
  * is none, the error suggests a spelling.
  */

@@ -43,12 +43,12 @@ static Node *add_to_child(Builder *builder, Node *parent, const Function *functi
     if (parent->branch.depth >= builder->max_depth) {
         return NULL;
     }
-    const Triple *key = TRIPLE(parent, function, 0);
+    const Tuple *key = TUPLE(parent, function, 0);
     Node *child = g_hash_table_lookup(builder->children, key);
     if (!child) {
         child = add_node(builder, function, parent->branch.depth + 1);
         g_ptr_array_add(parent->children, child);
-        triple_table_insert(builder->children, key, child);
+        tuple_table_insert(builder->children, key, child);
     }
     child->branch.calls = count_sum(child->branch.calls, calls);
     child->branch.cost = count_sum(child->branch.cost, cost);
@@ -103,7 +103,7 @@ static void add_recursion(Builder *builder, const Function *function)
         const Call *call = calls->pdata[i];
         const Function *other = far_end(builder, call);
         if (call->inclusive[0] == 0 &&
-            !g_hash_table_contains(builder->children, TRIPLE(root, other, 0))) {
+            !g_hash_table_contains(builder->children, TUPLE(root, other, 0))) {
             add_to_child(builder, root, other, call->count, 0)->branch.is_recursive = TRUE;
         }
     }
@@ -177,7 +177,7 @@ GArray *call_tree(const Profile *profile, const GPtrArray *functions, Direction 
                   guint event, guint max_depth)
 {
     g_autoptr(GHashTable) roots = set_of(functions);
-    g_autoptr(GHashTable) children = triple_table_new();
+    g_autoptr(GHashTable) children = tuple_table_new();
     g_autoptr(GPtrArray) nodes = g_ptr_array_new_with_free_func(node_free);
     Builder builder = {
         profile, direction, event, max_depth ? max_depth : G_MAXUINT, roots, children, nodes,

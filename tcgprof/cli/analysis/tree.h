@@ -25,7 +25,7 @@ typedef struct Branch {
 
 /*
  * The tree of `functions` (Function), taken as one, as an array of Branch: each is followed by its
- * children, dearest first. A `max_depth` of 0 is no limit.
+ * children, costliest first. A `max_depth` of 0 is no limit.
  */
 GArray *call_tree(const Profile *profile, const GPtrArray *functions, Direction direction,
                   guint event, guint max_depth);

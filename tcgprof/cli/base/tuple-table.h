@@ -4,18 +4,18 @@
 
 #include <glib.h>
 
-typedef struct Triple {
+typedef struct Tuple {
     guint64 words[3];
-} Triple;
+} Tuple;
 
-#define TRIPLE(a, b, c) (&(Triple){{(guintptr)(a), (guintptr)(b), (guintptr)(c)}})
+#define TUPLE(a, b, c) (&(Tuple){{(guintptr)(a), (guintptr)(b), (guintptr)(c)}})
 
-/* Look up with g_hash_table_lookup(table, TRIPLE(a, b, c)). */
-GHashTable *triple_table_new(void);
-GHashTable *triple_table_new_owning(void); /* this one frees its values, with g_free() */
-void triple_table_insert(GHashTable *table, const Triple *key, gpointer value);
+/* Look up with g_hash_table_lookup(table, TUPLE(a, b, c)). */
+GHashTable *tuple_table_new(void);
+GHashTable *tuple_table_new_owning(void); /* this one frees its values, with g_free() */
+void tuple_table_insert(GHashTable *table, const Tuple *key, gpointer value);
 
 /* This one neither copies nor frees its keys: fill it with g_hash_table_insert(). */
-GHashTable *triple_table_new_borrowing(void);
+GHashTable *tuple_table_new_borrowing(void);
 
 #endif

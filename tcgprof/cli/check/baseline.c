@@ -28,7 +28,7 @@ static const char *const field_names[FIELD_EVENTS] = {
     "name", "target", "kind", "item", "value", "build",
 };
 
-G_STATIC_ASSERT(FIELD_EVENTS + EVENT_COUNT <= SHEET_MAX_COLUMNS);
+G_STATIC_ASSERT(FIELD_EVENTS + EVENT_COUNT <= CSV_MAX_COLUMNS);
 
 typedef struct BaselineReader {
     MeasurementSet *set;
@@ -39,7 +39,7 @@ static gboolean take_format(const char *version, GError **error)
 {
     Count format;
 
-    if (!sheet_parse_count(version, &format, NULL) || format != BASELINE_FORMAT) {
+    if (!csv_parse_count(version, &format, NULL) || format != BASELINE_FORMAT) {
         return fail(error, "the file has format '%s', and this tcgprof reads format %d: upgrade it",
                     version, BASELINE_FORMAT);
     }
@@ -56,7 +56,7 @@ static gboolean take_costs(Measurement *measurement, EntryKind kind, Entry *entr
         if (!*cell && event != EVENT_IR) {
             continue;
         }
-        if (!sheet_parse_count(cell, &entry->costs[event], error)) {
+        if (!csv_parse_count(cell, &entry->costs[event], error)) {
             g_prefix_error(error, "column %s: ", event_names[event]);
             return FALSE;
         }
@@ -67,13 +67,13 @@ static gboolean take_costs(Measurement *measurement, EntryKind kind, Entry *entr
                            "missing, so restore the file");
     }
     measurement->events = events;
-    return kind != ENTRY_HELPER || sheet_parse_count(cells[FIELD_VALUE], &entry->calls, error);
+    return kind != ENTRY_HELPER || csv_parse_count(cells[FIELD_VALUE], &entry->calls, error);
 }
 
 static Measurement *row_measurement(MeasurementSet *set, const char *const *cells, guint line)
 {
-    const char *name = sheet_unguard(cells[FIELD_NAME]);
-    g_autofree char *target = g_ascii_strdown(sheet_unguard(cells[FIELD_TARGET]), -1);
+    const char *name = csv_unguard(cells[FIELD_NAME]);
+    g_autofree char *target = g_ascii_strdown(csv_unguard(cells[FIELD_TARGET]), -1);
     gboolean is_against = g_ascii_strcasecmp(cells[FIELD_BUILD], BUILD_AGAINST) == 0;
     Measurement *measurement = measurement_set_find(set, name, target, is_against);
 
@@ -88,7 +88,7 @@ static Measurement *row_measurement(MeasurementSet *set, const char *const *cell
 static gboolean take_entry(const char *const *cells, guint line, gpointer data, GError **error)
 {
     BaselineReader *reader = data;
-    const char *item = sheet_unguard(cells[FIELD_ITEM]);
+    const char *item = csv_unguard(cells[FIELD_ITEM]);
     EntryKind kind = 0;
 
     if (g_str_has_prefix(cells[FIELD_NAME], "<<<<<<<")) {
@@ -116,7 +116,7 @@ static gboolean take_entry(const char *const *cells, guint line, gpointer data, 
                     measurement->name);
     }
     if (kind >= ENTRY_RUN) {
-        measurement_set_text(measurement, kind, item, sheet_unguard(cells[FIELD_VALUE]));
+        measurement_set_text(measurement, kind, item, csv_unguard(cells[FIELD_VALUE]));
         return TRUE;
     }
     return take_costs(measurement, kind, measurement_entry(measurement, kind, item), cells, error);
@@ -154,13 +154,13 @@ static Measurement *steal_first(MeasurementSet *set)
 gboolean baseline_read(const char *path, MeasurementSet *set, GError **error)
 {
     const char *columns[FIELD_EVENTS + EVENT_COUNT];
-    SheetLayout layout = {columns, G_N_ELEMENTS(columns), FIELD_BUILD};
+    CsvLayout layout = {columns, G_N_ELEMENTS(columns), FIELD_BUILD};
     g_autoptr(MeasurementSet) found = measurement_set_new();
     BaselineReader reader = {found, FALSE};
 
     memcpy(columns, field_names, sizeof field_names);
     memcpy(columns + FIELD_EVENTS, event_names, sizeof event_names);
-    if (!sheet_read(path, &layout, take_entry, &reader, error)) {
+    if (!csv_read_file(path, &layout, take_entry, &reader, error)) {
         return FALSE;
     }
     if (!reader.has_format) {
@@ -189,14 +189,14 @@ static void write_row(const BaselineWriter *writer, const char *const *fields,
                       const char *const *counts)
 {
     for (guint i = 0; i < writer->n_fields; i++) {
-        sheet_append_cell(writer->out, fields[i]);
+        csv_append_cell(writer->out, fields[i]);
     }
     for (guint event = 0; event < EVENT_COUNT; event++) {
         if (writer->events & 1u << event) {
-            sheet_append_cell(writer->out, counts && counts[event] ? counts[event] : "");
+            csv_append_cell(writer->out, counts && counts[event] ? counts[event] : "");
         }
     }
-    sheet_end_row(writer->out);
+    csv_end_row(writer->out);
 }
 
 static void write_entry(const BaselineWriter *writer, const Measurement *measurement,

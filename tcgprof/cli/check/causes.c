@@ -48,16 +48,16 @@ static void find_rises(GArray *rises, const Measurement *old, const Measurement 
     }
 }
 
-static void add_cause(Outcome *outcome, Cause cause)
+static void add_cause(Result *result, Cause cause)
 {
     cause.name = g_strdup(cause.name);
-    g_array_append_val(outcome->causes, cause);
+    g_array_append_val(result->causes, cause);
 }
 
-static gboolean is_named(const Outcome *outcome, const char *name)
+static gboolean is_named(const Result *result, const char *name)
 {
-    for (guint i = 0; i < outcome->causes->len; i++) {
-        if (strcmp(g_array_index(outcome->causes, Cause, i).name, name) == 0) {
+    for (guint i = 0; i < result->causes->len; i++) {
+        if (strcmp(g_array_index(result->causes, Cause, i).name, name) == 0) {
             return TRUE;
         }
     }
@@ -74,8 +74,8 @@ static gboolean is_excluded(const Limit *limit, const char *phase_name)
     return FALSE;
 }
 
-void causes_find(Outcome *outcome, const Measurement *old, const Measurement *new,
-                 const Limit *limit, Count rise)
+void causes_find(Result *result, const Measurement *old, const Measurement *new, const Limit *limit,
+                 Count rise)
 {
     Count least = MAX(rise / CAUSE_PARTS, 1);
     g_autoptr(GArray) code = g_array_new(FALSE, FALSE, sizeof(Cause));
@@ -84,16 +84,16 @@ void causes_find(Outcome *outcome, const Measurement *old, const Measurement *ne
     find_rises(code, old, new, ENTRY_HELPER, limit, least);
     find_rises(code, old, new, ENTRY_FUNCTION, limit, least);
     g_array_sort(code, compare_causes);
-    for (guint i = 0; i < code->len && outcome->causes->len < MAX_CODE_CAUSES; i++) {
-        if (!is_named(outcome, g_array_index(code, Cause, i).name)) {
-            add_cause(outcome, g_array_index(code, Cause, i));
+    for (guint i = 0; i < code->len && result->causes->len < MAX_CODE_CAUSES; i++) {
+        if (!is_named(result, g_array_index(code, Cause, i).name)) {
+            add_cause(result, g_array_index(code, Cause, i));
         }
     }
     find_rises(phases, old, new, ENTRY_PHASE, limit, least);
     g_array_sort(phases, compare_causes);
     for (guint i = 0; i < phases->len; i++) {
         if (!is_excluded(limit, g_array_index(phases, Cause, i).name)) {
-            add_cause(outcome, g_array_index(phases, Cause, i));
+            add_cause(result, g_array_index(phases, Cause, i));
         }
     }
 }

@@ -1,12 +1,12 @@
-/* Naming what made a benchmark dearer. */
+/* Naming what made a benchmark costlier. */
 #ifndef TCGPROF_CHECK_CAUSES_H
 #define TCGPROF_CHECK_CAUSES_H
 
 #include "check/measurement.h"
 #include "check/result.h"
 
-/* Adds to `outcome` the helpers, functions and phases that hold a fair part of `rise`. */
-void causes_find(Outcome *outcome, const Measurement *old, const Measurement *new,
-                 const Limit *limit, Count rise);
+/* Adds to `result` the helpers, functions and phases that hold a fair part of `rise`. */
+void causes_find(Result *result, const Measurement *old, const Measurement *new, const Limit *limit,
+                 Count rise);
 
 #endif

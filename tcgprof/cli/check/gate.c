@@ -18,7 +18,7 @@ void gate_free(Gate *gate)
     g_clear_pointer(&gate->suite, suite_free);
     g_tree_unref(gate->baseline);
     g_tree_unref(gate->results);
-    g_ptr_array_unref(gate->check.outcomes);
+    g_ptr_array_unref(gate->check.results);
     g_free(gate);
 }
 
@@ -35,9 +35,9 @@ static char *kept_path(const Gate *gate, const Benchmark *benchmark, gboolean is
                            is_against ? "old" : "new");
 }
 
-static gboolean deserves_profiles(const Gate *gate, const Outcome *outcome)
+static gboolean deserves_profiles(const Gate *gate, const Result *result)
 {
-    return !gate->spec->is_update && outcome_is_bad(outcome) && outcome->has_new;
+    return !gate->spec->is_update && result_is_bad(result) && result->has_new;
 }
 
 /* Without a run, it removes what an earlier check kept, which would pass for this one's. */
@@ -62,7 +62,7 @@ static char *find_profile(const Gate *gate, const Benchmark *benchmark, gboolean
     return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&path) : NULL;
 }
 
-static Outcome *judge(const Gate *gate, const Benchmark *benchmark)
+static Result *judge(const Gate *gate, const Benchmark *benchmark)
 {
     const char *name = benchmark->name;
     const char *target = benchmark->target;
@@ -78,9 +78,9 @@ static void on_finished(const Benchmark *benchmark, const Run *run, const Run *a
                         gpointer data)
 {
     Gate *gate = data;
-    Outcome *outcome = judge(gate, benchmark);
-    g_autofree char *cell = outcome_cell(outcome);
-    gboolean keeps = deserves_profiles(gate, outcome);
+    Result *result = judge(gate, benchmark);
+    g_autofree char *cell = result_cell(result);
+    gboolean keeps = deserves_profiles(gate, result);
 
     keep_profile(gate, benchmark, keeps ? run : NULL, FALSE);
     keep_profile(gate, benchmark, keeps ? against : NULL, TRUE);
@@ -88,7 +88,7 @@ static void on_finished(const Benchmark *benchmark, const Run *run, const Run *a
     if (!isatty(STDERR_FILENO)) { /* a CI log, which has no progress line */
         print_note("[%u/%u] %s: %s", gate->n_finished, gate->chosen->len, benchmark->label, cell);
     }
-    outcome_free(outcome);
+    result_free(result);
 }
 
 static gboolean run_benchmarks(Gate *gate, GError **error)
@@ -150,12 +150,12 @@ static void judge_all(Gate *gate)
     const Selection *selection = &gate->spec->selection;
 
     for (guint i = 0; i < gate->chosen->len; i++) {
-        Outcome *outcome = judge(gate, gate->chosen->pdata[i]);
-        if (deserves_profiles(gate, outcome)) {
-            outcome->new_profile = find_profile(gate, gate->chosen->pdata[i], FALSE);
-            outcome->old_profile = find_profile(gate, gate->chosen->pdata[i], TRUE);
+        Result *result = judge(gate, gate->chosen->pdata[i]);
+        if (deserves_profiles(gate, result)) {
+            result->new_profile = find_profile(gate, gate->chosen->pdata[i], FALSE);
+            result->old_profile = find_profile(gate, gate->chosen->pdata[i], TRUE);
         }
-        g_ptr_array_add(gate->check.outcomes, outcome);
+        g_ptr_array_add(gate->check.results, result);
     }
     /* A missing row is in no shard, so the first reports it. */
     TREE_FOREACH(node, gate->baseline)
@@ -164,7 +164,7 @@ static void judge_all(Gate *gate)
         g_autofree char *label = benchmark_label(old->name, old->target);
         if (selection->shard <= 1 && selection_matches(selection, old->name, old->target) &&
             !g_hash_table_contains(gate->suite->by_label, label)) {
-            g_ptr_array_add(gate->check.outcomes, verdict_missing(old));
+            g_ptr_array_add(gate->check.results, verdict_missing(old));
         }
     }
 }
@@ -188,7 +188,7 @@ Gate *gate_run(const GateSpec *spec, GError **error)
     gate->baseline = measurement_set_new();
     gate->results = measurement_set_new();
     gate->check.suite = spec->suite;
-    gate->check.outcomes = g_ptr_array_new_with_free_func((GDestroyNotify)outcome_free);
+    gate->check.results = g_ptr_array_new_with_free_func((GDestroyNotify)result_free);
     gate->suite = suite_read(spec->suite, &spec->limit, error);
     gate->chosen = gate->suite ? suite_select(gate->suite, &spec->selection, error) : NULL;
     if (!gate->chosen || !read_baseline(gate, error) ||

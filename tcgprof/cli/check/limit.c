@@ -36,7 +36,7 @@ static gboolean parse_amount(Limit *limit, char *amount, GError **error)
 {
     limit->is_relative = g_str_has_suffix(amount, "%");
     if (!limit->is_relative) {
-        if (!sheet_parse_count(amount, &limit->amount, error)) {
+        if (!csv_parse_count(amount, &limit->amount, error)) {
             g_prefix_error(error, "a limit is a percentage such as 0.1%%, or a count: ");
             return FALSE;
         }

@@ -18,43 +18,43 @@ static void cause_clear(gpointer data)
     g_free(((Cause *)data)->name);
 }
 
-Outcome *outcome_new(const char *name, const char *target)
+Result *result_new(const char *name, const char *target)
 {
-    Outcome *outcome = g_new0(Outcome, 1);
+    Result *result = g_new0(Result, 1);
 
-    outcome->name = g_strdup(name);
-    outcome->target = g_strdup(target);
-    outcome->differences = g_ptr_array_new_with_free_func(g_free);
-    outcome->notes = g_ptr_array_new_with_free_func(g_free);
-    outcome->causes = g_array_new(FALSE, FALSE, sizeof(Cause));
-    g_array_set_clear_func(outcome->causes, cause_clear);
-    return outcome;
+    result->name = g_strdup(name);
+    result->target = g_strdup(target);
+    result->differences = g_ptr_array_new_with_free_func(g_free);
+    result->notes = g_ptr_array_new_with_free_func(g_free);
+    result->causes = g_array_new(FALSE, FALSE, sizeof(Cause));
+    g_array_set_clear_func(result->causes, cause_clear);
+    return result;
 }
 
-void outcome_free(Outcome *outcome)
+void result_free(Result *result)
 {
-    g_free(outcome->name);
-    g_free(outcome->target);
-    g_free(outcome->limit);
-    g_free(outcome->problem);
-    g_ptr_array_unref(outcome->differences);
-    g_ptr_array_unref(outcome->notes);
-    g_array_unref(outcome->causes);
-    g_free(outcome->old_profile);
-    g_free(outcome->new_profile);
-    g_free(outcome);
+    g_free(result->name);
+    g_free(result->target);
+    g_free(result->limit);
+    g_free(result->problem);
+    g_ptr_array_unref(result->differences);
+    g_ptr_array_unref(result->notes);
+    g_array_unref(result->causes);
+    g_free(result->old_profile);
+    g_free(result->new_profile);
+    g_free(result);
 }
 
-gboolean outcome_is_bad(const Outcome *outcome)
+gboolean result_is_bad(const Result *result)
 {
-    return outcome->verdict <= VERDICT_INCOMPARABLE;
+    return result->verdict <= VERDICT_INCOMPARABLE;
 }
 
 /* A change too small for a percentage to show is given as a count. */
-static char *change_text(const Outcome *outcome)
+static char *change_text(const Result *result)
 {
-    gint64 delta = (gint64)outcome->new - (gint64)outcome->old;
-    double percent = outcome->old ? 100.0 * delta / outcome->old : 0;
+    gint64 delta = (gint64)result->new - (gint64)result->old;
+    double percent = result->old ? 100.0 * delta / result->old : 0;
 
     if (!delta) {
         return g_strdup("0");
@@ -66,53 +66,53 @@ static char *change_text(const Outcome *outcome)
     return g_strdup_printf("%+.*f%%", fabs(percent) < 1 ? 3 : 2, percent);
 }
 
-char *outcome_cell(const Outcome *outcome)
+char *result_cell(const Result *result)
 {
-    const char *verdict = verdict_names[outcome->verdict];
+    const char *verdict = verdict_names[result->verdict];
 
-    if (!outcome->has_old || !outcome->has_new) {
+    if (!result->has_old || !result->has_new) {
         return g_strdup(verdict);
     }
-    g_autofree char *change = change_text(outcome);
-    gboolean is_ok = outcome->verdict == VERDICT_OK;
+    g_autofree char *change = change_text(result);
+    gboolean is_ok = result->verdict == VERDICT_OK;
     return g_strconcat(is_ok ? "" : verdict, is_ok ? "" : " ",
-                       outcome->output_changed ? "(output changed) " : "", change, NULL);
+                       result->output_changed ? "(output changed) " : "", change, NULL);
 }
 
-char *outcome_headline(const Outcome *outcome)
+char *result_headline(const Result *result)
 {
-    const char *verdict = verdict_names[outcome->verdict];
-    g_autofree char *old = count_to_text(outcome->old);
-    g_autofree char *new = count_to_text(outcome->new);
+    const char *verdict = verdict_names[result->verdict];
+    g_autofree char *old = count_to_text(result->old);
+    g_autofree char *new = count_to_text(result->new);
 
-    if (outcome->problem) {
-        return g_strdup_printf("%s: %s", verdict, outcome->problem);
+    if (result->problem) {
+        return g_strdup_printf("%s: %s", verdict, result->problem);
     }
-    if (!outcome->has_new) {
+    if (!result->has_new) {
         return g_strdup_printf("%s: it is in the baseline, but not in the suite", verdict);
     }
-    if (!outcome->has_old) {
+    if (!result->has_old) {
         return g_strdup_printf("%s: %s %s, and nothing to compare with", verdict, new,
-                               outcome->event);
+                               result->event);
     }
-    g_autofree char *change = change_text(outcome);
+    g_autofree char *change = change_text(result);
     return g_strdup_printf("%s: %s went from %s to %s (%s), and the limit is %s", verdict,
-                           outcome->event, old, new, change, outcome->limit);
+                           result->event, old, new, change, result->limit);
 }
 
 guint check_count(const Check *check, Verdict verdict)
 {
     guint count = 0;
 
-    for (guint i = 0; i < check->outcomes->len; i++) {
-        count += ((const Outcome *)check->outcomes->pdata[i])->verdict == verdict;
+    for (guint i = 0; i < check->results->len; i++) {
+        count += ((const Result *)check->results->pdata[i])->verdict == verdict;
     }
     return count;
 }
 
 char *check_summary(const Check *check)
 {
-    GString *text = g_string_new(check->outcomes->len ? "" : "no benchmarks");
+    GString *text = g_string_new(check->results->len ? "" : "no benchmarks");
 
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
         guint count = check_count(check, verdict);
@@ -124,32 +124,32 @@ char *check_summary(const Check *check)
     return g_string_free(text, FALSE);
 }
 
-/* `sentences` keeps the order in which they were first seen, and `subjects` their outcomes. */
+/* `sentences` keeps the order in which they were first seen, and `subjects` their results. */
 static void gather(GPtrArray *sentences, GHashTable *subjects, const GPtrArray *said,
-                   Outcome *outcome)
+                   Result *result)
 {
     for (guint i = 0; i < said->len; i++) {
-        GPtrArray *outcomes = g_hash_table_lookup(subjects, said->pdata[i]);
-        if (!outcomes) {
-            outcomes = g_ptr_array_new();
-            g_hash_table_insert(subjects, said->pdata[i], outcomes);
+        GPtrArray *results = g_hash_table_lookup(subjects, said->pdata[i]);
+        if (!results) {
+            results = g_ptr_array_new();
+            g_hash_table_insert(subjects, said->pdata[i], results);
             g_ptr_array_add(sentences, said->pdata[i]);
         }
-        g_ptr_array_add(outcomes, outcome);
+        g_ptr_array_add(results, result);
     }
 }
 
-static char *remark(const char *sentence, const GPtrArray *outcomes)
+static char *remark(const char *sentence, const GPtrArray *results)
 {
     GString *text = g_string_new(NULL);
 
-    for (guint i = 0; i < MIN(outcomes->len, LABELS_IN_REMARK); i++) {
-        const Outcome *outcome = outcomes->pdata[i];
-        g_autofree char *label = benchmark_label(outcome->name, outcome->target);
+    for (guint i = 0; i < MIN(results->len, LABELS_IN_REMARK); i++) {
+        const Result *result = results->pdata[i];
+        g_autofree char *label = benchmark_label(result->name, result->target);
         g_string_append_printf(text, "%s%s", i ? ", " : "", label);
     }
-    if (outcomes->len > LABELS_IN_REMARK) {
-        g_string_append_printf(text, " and %u more", outcomes->len - LABELS_IN_REMARK);
+    if (results->len > LABELS_IN_REMARK) {
+        g_string_append_printf(text, " and %u more", results->len - LABELS_IN_REMARK);
     }
     g_string_append_printf(text, ": %s", sentence);
     return g_string_free(text, FALSE);
@@ -162,10 +162,10 @@ GPtrArray *check_remarks(const Check *check)
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
     GPtrArray *remarks = g_ptr_array_new_with_free_func(g_free);
 
-    for (guint i = 0; i < check->outcomes->len; i++) {
-        Outcome *outcome = check->outcomes->pdata[i];
-        gather(sentences, subjects, outcome->differences, outcome);
-        gather(sentences, subjects, outcome->notes, outcome);
+    for (guint i = 0; i < check->results->len; i++) {
+        Result *result = check->results->pdata[i];
+        gather(sentences, subjects, result->differences, result);
+        gather(sentences, subjects, result->notes, result);
     }
     for (guint i = 0; i < sentences->len; i++) {
         const char *sentence = sentences->pdata[i];
@@ -192,7 +192,7 @@ char *cause_detail(const Cause *cause)
                            ((double)cause->new - (double)cause->old) / cause->new_calls, new_calls);
 }
 
-Table *outcome_causes_table(const Outcome *outcome)
+Table *result_causes_table(const Result *result)
 {
     Table *table = table_new();
 
@@ -202,8 +202,8 @@ Table *outcome_causes_table(const Outcome *outcome)
     table_add_column(table, "new", "new", COLUMN_NUMBER);
     table_add_column(table, "change", "change", COLUMN_NUMBER);
     table_add_column(table, NULL, "", COLUMN_TEXT);
-    for (guint i = 0; i < outcome->causes->len; i++) {
-        const Cause *cause = &g_array_index(outcome->causes, Cause, i);
+    for (guint i = 0; i < result->causes->len; i++) {
+        const Cause *cause = &g_array_index(result->causes, Cause, i);
         g_autofree char *detail = cause_detail(cause);
         table_add_text(table, cause->name);
         table_add_text(table, cause->kind);

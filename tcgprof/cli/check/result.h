@@ -1,5 +1,5 @@
 /*
- * What `check` found, and its reports. A Check owns its outcomes, and they own their text, all of
+ * What `check` found, and its reports. A Check owns its results, and they own their text, all of
  * which is printable.
  */
 #ifndef TCGPROF_CHECK_RESULT_H
@@ -31,7 +31,7 @@ typedef struct Cause {
     Count new_calls;
 } Cause;
 
-typedef struct Outcome {
+typedef struct Result {
     char *name;
     char *target; /* or "" */
     Verdict verdict;
@@ -48,36 +48,36 @@ typedef struct Outcome {
     GArray *causes;         /* Cause: helpers and functions, largest rise first; then phases */
     char *old_profile;      /* the paths of kept profiles, or NULL */
     char *new_profile;
-} Outcome;
+} Result;
 
 typedef struct Check {
     const char *suite;
-    GPtrArray *outcomes; /* Outcome, in the suite's order; the missing ones last */
+    GPtrArray *results; /* Result, in the suite's order; the missing ones last */
 } Check;
 
 /* NAME@TARGET, or NAME if the target is "". The caller frees it. */
 char *benchmark_label(const char *name, const char *target);
 
-Outcome *outcome_new(const char *name, const char *target);
-void outcome_free(Outcome *outcome);
+Result *result_new(const char *name, const char *target);
+void result_free(Result *result);
 
 /* Whether it keeps the check from passing. */
-gboolean outcome_is_bad(const Outcome *outcome);
+gboolean result_is_bad(const Result *result);
 
 /* The caller frees these: "+0.52% regressed"; a sentence with the counts; "1 regressed, 6 ok". */
-char *outcome_cell(const Outcome *outcome);
-char *outcome_headline(const Outcome *outcome);
+char *result_cell(const Result *result);
+char *result_headline(const Result *result);
 char *check_summary(const Check *check);
 
 guint check_count(const Check *check, Verdict verdict);
 
-/* Every outcome's differences and notes, each once and with whom it is about. It frees its text. */
+/* Every result's differences and notes, each once and with whom it is about. It frees its text. */
 GPtrArray *check_remarks(const Check *check);
 
 /* Such as "+4.00 in each of 1,000 calls", or "". The caller frees it. */
 char *cause_detail(const Cause *cause);
 
-Table *outcome_causes_table(const Outcome *outcome);
+Table *result_causes_table(const Result *result);
 
 /* The reports. Write errors are left for ferror(). */
 void check_write_text(const Check *check, FILE *out);

@@ -15,7 +15,7 @@ enum {
 };
 
 static const char *const suite_columns[] = {"name", "command", "target", "limit"};
-static const SheetLayout suite_layout = {suite_columns, G_N_ELEMENTS(suite_columns), 2};
+static const CsvLayout suite_layout = {suite_columns, G_N_ELEMENTS(suite_columns), 2};
 
 typedef struct SuiteReader {
     Suite *suite;
@@ -122,7 +122,7 @@ Suite *suite_read(const char *path, const Limit *limit, GError **error)
     suite->folder = g_path_get_dirname(path);
     suite->benchmarks = g_ptr_array_new_with_free_func(benchmark_free);
     suite->by_label = g_hash_table_new(g_str_hash, g_str_equal);
-    if (!sheet_read(path, &suite_layout, take_benchmark, &reader, error)) {
+    if (!csv_read_file(path, &suite_layout, take_benchmark, &reader, error)) {
         return NULL;
     }
     if (!suite->benchmarks->len) {

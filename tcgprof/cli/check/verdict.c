@@ -28,7 +28,7 @@ static gboolean paths_differ(const Measurement *old, const Measurement *new)
 }
 
 /* Names each difference, and returns the largest rise that they, and not the program, may cause. */
-static Count compare_setups(Outcome *outcome, const Measurement *old, const Measurement *new)
+static Count compare_setups(Result *result, const Measurement *old, const Measurement *new)
 {
     /* Two builds are seldom in one place, and QEMU's own path costs next to nothing. */
     gboolean paths_matter = differs(old, new, ENTRY_SETUP, SETUP_FOLDER) ||
@@ -44,12 +44,12 @@ static Count compare_setups(Outcome *outcome, const Measurement *old, const Meas
             continue;
         }
         if (strcmp(key, SETUP_PATH_LENGTHS) != 0) {
-            g_ptr_array_add(outcome->differences,
+            g_ptr_array_add(result->differences,
                             g_strdup_printf("the setup differs in %s: it was '%s' and is '%s'", key,
                                             measurement_text(old, ENTRY_SETUP, key),
                                             measurement_text(new, ENTRY_SETUP, key)));
         } else if (!paths_differ(old, new)) {
-            g_ptr_array_add(outcome->differences,
+            g_ptr_array_add(result->differences,
                             g_strdup("the program's path or arguments differ in length"));
         }
         if (!g_strv_contains(path_keys, key)) {
@@ -61,19 +61,19 @@ static Count compare_setups(Outcome *outcome, const Measurement *old, const Meas
     return doubt;
 }
 
-static void compare_runs(Outcome *outcome, const Measurement *old, const Measurement *new)
+static void compare_runs(Result *result, const Measurement *old, const Measurement *new)
 {
     if (differs(old, new, ENTRY_RUN, RUN_COMMAND)) {
-        g_ptr_array_add(outcome->notes,
+        g_ptr_array_add(result->notes,
                         g_strdup_printf("the command changed: it was %s",
                                         measurement_text(old, ENTRY_RUN, RUN_COMMAND)));
     }
     if (differs(old, new, ENTRY_RUN, RUN_GUEST)) {
-        g_ptr_array_add(outcome->notes, g_strdup("the guest's code, or a library of it, changed"));
+        g_ptr_array_add(result->notes, g_strdup("the guest's code, or a library of it, changed"));
     }
-    outcome->output_changed = differs(old, new, ENTRY_RUN, RUN_OUTPUT);
-    if (outcome->output_changed) {
-        g_ptr_array_add(outcome->notes,
+    result->output_changed = differs(old, new, ENTRY_RUN, RUN_OUTPUT);
+    if (result->output_changed) {
+        g_ptr_array_add(result->notes,
                         g_strdup("the output changed, so the two runs may not do the same work"));
     }
 }
@@ -118,16 +118,16 @@ static Count excess(Count count, Count over)
 }
 
 /* Whether the same QEMU ran the same guest in another folder, and rose only where that shows. */
-static gboolean has_only_moved(const Outcome *outcome, const Measurement *old,
-                               const Measurement *new, const Limit *limit)
+static gboolean has_only_moved(const Result *result, const Measurement *old, const Measurement *new,
+                               const Limit *limit)
 {
-    Count rise = excess(outcome->new, outcome->old);
+    Count rise = excess(result->new, result->old);
     Count excused = excess(preparation(new, limit), preparation(old, limit));
 
     return rise <= MOST_FROM_PATHS && differs(old, new, ENTRY_SETUP, SETUP_FOLDER) &&
            is_same_build(old, new) && !differs(old, new, ENTRY_RUN, RUN_GUEST) &&
            !differs(old, new, ENTRY_RUN, RUN_COMMAND) &&
-           !limit_exceeded(limit, outcome->old, excess(rise, excused));
+           !limit_exceeded(limit, result->old, excess(rise, excused));
 }
 
 /* The saving that may be another folder's, and so must not pay for another build's rise. */
@@ -140,83 +140,82 @@ static Count saved_by_moving(const Measurement *old, const Measurement *new, con
 }
 
 /* For a row whose count is within its limit, or below it. */
-static Verdict judge_no_rise(Outcome *outcome, const Measurement *old, const Measurement *new,
+static Verdict judge_no_rise(Result *result, const Measurement *old, const Measurement *new,
                              const Limit *limit)
 {
-    Count hidden = excess(outcome->new + saved_by_moving(old, new, limit), outcome->old);
+    Count hidden = excess(result->new + saved_by_moving(old, new, limit), result->old);
 
-    if (limit_exceeded(limit, outcome->old, hidden)) {
-        g_ptr_array_add(outcome->notes,
+    if (limit_exceeded(limit, result->old, hidden)) {
+        g_ptr_array_add(result->notes,
                         g_strdup("it is over its limit but for a fall in init and translate, "
                                  "which may come from the other folder"));
-        causes_find(outcome, old, new, limit, hidden);
+        causes_find(result, old, new, limit, hidden);
         return VERDICT_INCOMPARABLE;
     }
-    return limit_exceeded(limit, outcome->old, excess(outcome->old, outcome->new))
-               ? VERDICT_IMPROVED
-               : VERDICT_OK;
+    return limit_exceeded(limit, result->old, excess(result->old, result->new)) ? VERDICT_IMPROVED
+                                                                                : VERDICT_OK;
 }
 
-static Verdict compare(Outcome *outcome, const Measurement *old, const Measurement *new,
+static Verdict compare(Result *result, const Measurement *old, const Measurement *new,
                        const Limit *limit)
 {
-    Count doubt = compare_setups(outcome, old, new);
+    Count doubt = compare_setups(result, old, new);
 
-    compare_runs(outcome, old, new);
+    compare_runs(result, old, new);
     if (!(old->events & 1u << limit->event)) {
-        outcome->problem = g_strdup_printf("the baseline has no %s: use --update", outcome->event);
+        result->problem = g_strdup_printf("the baseline has no %s: use --update", result->event);
         return VERDICT_INCOMPARABLE;
     }
-    outcome->has_old = TRUE;
-    outcome->old = measurement_count(old, limit);
+    result->has_old = TRUE;
+    result->old = measurement_count(old, limit);
 
-    Count rise = excess(outcome->new, outcome->old);
-    if (!limit_exceeded(limit, outcome->old, rise)) {
-        return judge_no_rise(outcome, old, new, limit);
+    Count rise = excess(result->new, result->old);
+    if (!limit_exceeded(limit, result->old, rise)) {
+        return judge_no_rise(result, old, new, limit);
     }
-    if (doubt <= MOST_FROM_PATHS && has_only_moved(outcome, old, new, limit)) {
-        g_ptr_array_add(outcome->notes,
+    if (doubt <= MOST_FROM_PATHS && has_only_moved(result, old, new, limit)) {
+        g_ptr_array_add(result->notes,
                         g_strdup("QEMU and the guest are unchanged, so the rise in init and "
                                  "translate is put down to the other folder"));
         return VERDICT_OK;
     }
-    causes_find(outcome, old, new, limit, rise);
+    causes_find(result, old, new, limit, rise);
     return rise <= doubt ? VERDICT_INCOMPARABLE : VERDICT_REGRESSED;
 }
 
-Outcome *verdict_judge(const Measurement *old, const Measurement *new, const Limit *limit)
+Result *verdict_judge(const Measurement *old, const Measurement *new, const Limit *limit)
 {
-    Outcome *outcome = outcome_new(new->name, new->target);
+    Result *result = result_new(new->name, new->target);
     const char *noise = measurement_text(new, ENTRY_RUN, RUN_NOISE);
 
-    outcome->event = event_names[limit->event];
-    outcome->limit = limit_to_text(limit);
-    outcome->problem = find_failure(new, limit);
-    if (!outcome->problem && old && measurement_text(old, ENTRY_RUN, RUN_FAILURE)) {
+    result->event = event_names[limit->event];
+    result->limit = limit_to_text(limit);
+    result->problem = find_failure(new, limit);
+    if (!result->problem && old && measurement_text(old, ENTRY_RUN, RUN_FAILURE)) {
         g_autofree char *failure = find_failure(old, limit);
-        outcome->problem = g_strconcat("on the old build, ", failure, NULL);
+        result->problem = g_strconcat("on the old build, ", failure, NULL);
     }
-    if (outcome->problem) {
-        outcome->verdict = VERDICT_FAILED;
-        return outcome;
+    if (result->problem) {
+        result->verdict = VERDICT_FAILED;
+        return result;
     }
-    outcome->has_new = TRUE;
-    outcome->new = measurement_count(new, limit);
-    outcome->verdict = old ? compare(outcome, old, new, limit) : VERDICT_NEW;
+    result->has_new = TRUE;
+    result->new = measurement_count(new, limit);
+    result->verdict = old ? compare(result, old, new, limit) : VERDICT_NEW;
     if (noise) {
-        g_ptr_array_add(outcome->notes, g_strconcat("the count may not repeat: ", noise, NULL));
+        g_ptr_array_add(result->notes, g_strconcat("the count may not repeat: ", noise, NULL));
     }
-    return outcome;
+    return result;
 }
 
-Outcome *verdict_missing(const Measurement *old)
+Result *verdict_missing(const Measurement *old)
 {
-    Outcome *outcome = outcome_new(old->name, old->target);
+    Result *result = result_new(old->name, old->target);
     const Entry *total = measurement_find(old, ENTRY_TOTAL, "");
 
-    outcome->verdict = VERDICT_MISSING;
-    outcome->event = event_names[EVENT_IR];
-    outcome->has_old = total != NULL;
-    outcome->old = total ? total->costs[EVENT_IR] : 0;
-    return outcome;
+    result->verdict = VERDICT_MISSING;
+    result->event = event_names[EVENT_IR];
+    result->has_old = total != NULL;
+    result->old = total ? total->costs[EVENT_IR] : 0;
+    return result;
 }

@@ -6,9 +6,9 @@
 #include "check/result.h"
 
 /* `old` is NULL for a benchmark that has nothing to be compared with. */
-Outcome *verdict_judge(const Measurement *old, const Measurement *new, const Limit *limit);
+Result *verdict_judge(const Measurement *old, const Measurement *new, const Limit *limit);
 
 /* For a row of the baseline that the suite lacks. */
-Outcome *verdict_missing(const Measurement *old);
+Result *verdict_missing(const Measurement *old);
 
 #endif

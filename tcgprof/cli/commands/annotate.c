@@ -24,7 +24,7 @@ typedef struct Options {
     gboolean instructions;
     gboolean host;
     int context;
-    int n_blocks;
+    int n_tbs;
     char **folders;
     char *event;
 } Options;
@@ -36,60 +36,61 @@ static void options_clear(Options *options)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
-static void print_heading(const Margin *margin, const Profile *profile, const GPtrArray *functions)
+static void print_heading(const Annotator *annotator, const Profile *profile,
+                          const GPtrArray *functions)
 {
     const Function *function = functions->pdata[0];
-    const Annotation *annotation = margin->annotation;
-    Count total = profile_total(profile, margin->event);
+    const Annotation *annotation = annotator->annotation;
+    Count total = profile_total(profile, annotator->event);
     Count cost = count_sum(annotation->self, annotation->called);
     g_autofree char *self = count_to_text(annotation->self);
     g_autofree char *called = count_to_text(annotation->called);
 
-    write_heading(margin->format, stdout, "%s%s: %.2f%% of the run's %s; %s %s, %s in %s",
+    write_heading(annotator->format, stdout, "%s%s: %.2f%% of the run's %s; %s %s, %s in %s",
                   function->name, functions->len > 1 ? " and its other parts" : "",
-                  total ? 100.0 * (double)cost / (double)total : 0, margin->event, self,
+                  total ? 100.0 * (double)cost / (double)total : 0, annotator->event, self,
                   annotation->is_guest ? "in its own code" : "self", called,
                   annotation->is_guest ? "helpers" : "callees");
 }
 
-static int compare_dearest(gconstpointer a_pointer, gconstpointer b_pointer)
+static int compare_costliest(gconstpointer a_pointer, gconstpointer b_pointer)
 {
-    const Block *a = *(Block *const *)a_pointer;
-    const Block *b = *(Block *const *)b_pointer;
+    const Tb *a = *(Tb *const *)a_pointer;
+    const Tb *b = *(Tb *const *)b_pointer;
     int order = count_order(b->ir, a->ir);
 
     return order ? order : count_order(a->index, b->index);
 }
 
-/* Dearest first. `address` is the text after the @ of a name, or NULL. */
-static GPtrArray *blocks_of(const Profile *profile, GPtrArray *functions, const char *address)
+/* Costliest first. `address` is the text after the @ of a name, or NULL. */
+static GPtrArray *tbs_of(const Profile *profile, GPtrArray *functions, const char *address)
 {
-    GPtrArray *blocks = g_ptr_array_new();
+    GPtrArray *tbs = g_ptr_array_new();
 
-    for (guint i = 0; i < profile->blocks->len; i++) {
-        Block *block = profile->blocks->pdata[i];
-        if (g_ptr_array_find(functions, block->function, NULL) &&
-            (!address || block->address == g_ascii_strtoull(address, NULL, 16))) {
-            g_ptr_array_add(blocks, block);
+    for (guint i = 0; i < profile->tbs->len; i++) {
+        Tb *tb = profile->tbs->pdata[i];
+        if (g_ptr_array_find(functions, tb->function, NULL) &&
+            (!address || tb->address == g_ascii_strtoull(address, NULL, 16))) {
+            g_ptr_array_add(tbs, tb);
         }
     }
-    g_ptr_array_sort(blocks, compare_dearest);
-    return blocks;
+    g_ptr_array_sort(tbs, compare_costliest);
+    return tbs;
 }
 
-static gboolean print_host_code(Margin *margin, const Profile *profile, GPtrArray *blocks,
+static gboolean print_host_code(Annotator *annotator, const Profile *profile, GPtrArray *tbs,
                                 guint limit, GError **error)
 {
-    guint n_blocks = blocks->len;
+    guint n_tbs = tbs->len;
 
-    if (limit > 0 && n_blocks > limit) {
-        g_ptr_array_set_size(blocks, (int)limit);
+    if (limit > 0 && n_tbs > limit) {
+        g_ptr_array_set_size(tbs, (int)limit);
     }
-    if (!margin_write_host_code(margin, profile, blocks, error)) {
+    if (!annotator_write_host_code(annotator, profile, tbs, error)) {
         return FALSE;
     }
-    if (blocks->len < n_blocks) {
-        print_note("these are the dearest %u of its %u TBs; -n 0 shows all", limit, n_blocks);
+    if (tbs->len < n_tbs) {
+        print_note("these are the dearest %u of its %u TBs; -n 0 shows all", limit, n_tbs);
     }
     return TRUE;
 }
@@ -97,23 +98,23 @@ static gboolean print_host_code(Margin *margin, const Profile *profile, GPtrArra
 static gboolean has_lines(const Annotation *annotation)
 {
     for (guint i = 0; i < annotation->lines->len; i++) {
-        if (((const Spot *)annotation->lines->pdata[i])->line > 0) {
+        if (((const AnnotatedLine *)annotation->lines->pdata[i])->line > 0) {
             return TRUE;
         }
     }
     return FALSE;
 }
 
-static void print_code(Margin *margin, const Options *options)
+static void print_code(Annotator *annotator, const Options *options)
 {
-    const Annotation *annotation = margin->annotation;
+    const Annotation *annotation = annotator->annotation;
     gboolean with_instructions = !options->source && annotation->instructions->len > 0;
 
     if (!options->instructions && (has_lines(annotation) || !with_instructions)) {
-        margin_write_source(margin, (const char *const *)options->folders, options->context);
+        annotator_write_source(annotator, (const char *const *)options->folders, options->context);
     }
     if (with_instructions) {
-        margin_write_instructions(margin);
+        annotator_write_instructions(annotator);
     } else if (!has_lines(annotation)) {
         print_note("%s has no line information: build it with -g%s", annotation->binary,
                    options->source ? ""
@@ -146,8 +147,8 @@ static gboolean annotate(const Profile *profile, const char *operand, const Opti
     if (!functions || !check_profile(profile, functions->pdata[0], options, error)) {
         return FALSE;
     }
-    g_autoptr(GPtrArray) blocks = blocks_of(profile, functions, at ? at + 1 : NULL);
-    if (at && blocks->len == 0) {
+    g_autoptr(GPtrArray) tbs = tbs_of(profile, functions, at ? at + 1 : NULL);
+    if (at && tbs->len == 0) {
         return fail(error, "no TB of %s starts at %s; `top --by block` lists them", name, at + 1);
     }
     g_autoptr(Annotation) annotation =
@@ -156,27 +157,27 @@ static gboolean annotate(const Profile *profile, const char *operand, const Opti
         return FALSE;
     }
 
-    Margin margin = {annotation, profile->events[event], format, stdout, NULL};
+    Annotator annotator = {annotation, profile->events[event], format, stdout, NULL};
     print_warnings(annotation->warnings);
-    print_heading(&margin, profile, functions);
+    print_heading(&annotator, profile, functions);
     if (!options->host) {
-        print_code(&margin, options);
-    } else if (!print_host_code(&margin, profile, blocks, options->n_blocks, error)) {
+        print_code(&annotator, options);
+    } else if (!print_host_code(&annotator, profile, tbs, options->n_tbs, error)) {
         return FALSE;
     }
-    margin_end(&margin);
+    annotator_end(&annotator);
     return TRUE;
 }
 
 int command_annotate(int argc, char **argv)
 {
-    g_auto(Options) options = {.context = 2, .n_blocks = 5};
+    g_auto(Options) options = {.context = 2, .n_tbs = 5};
     const GOptionEntry entries[] = {
         {"source", 0, 0, G_OPTION_ARG_NONE, &options.source, "Only the source", NULL},
         {"asm", 0, 0, G_OPTION_ARG_NONE, &options.instructions, "Only the instructions", NULL},
         {"host", 0, 0, G_OPTION_ARG_NONE, &options.host,
          "Host instructions under each guest instruction", NULL},
-        {"blocks", 'n', 0, G_OPTION_ARG_INT, &options.n_blocks,
+        {"blocks", 'n', 0, G_OPTION_ARG_INT, &options.n_tbs,
          "How many TBs --host shows (5); 0 for all", "N"},
         {"context", 'C', 0, G_OPTION_ARG_INT, &options.context,
          "Source lines around those that ran (2)", "N"},
@@ -195,7 +196,7 @@ int command_annotate(int argc, char **argv)
     if (options.source + options.instructions + options.host > 1) {
         return report_usage(&arguments, "give only one of --source, --asm and --host");
     }
-    if (options.context < 0 || options.n_blocks < 0) {
+    if (options.context < 0 || options.n_tbs < 0) {
         return report_usage(&arguments, "--context and --blocks take a number of 0 or more");
     }
 

@@ -95,7 +95,7 @@ Profile *arguments_load(Arguments *arguments, guint first_operand, ReadFlags fla
 
 /*
  * The functions that `name` means, as profile_find_functions() gives them. If they lie in several
- * files, only those of the dearest one's are kept, and a note says how to name the others.
+ * files, only those of the costliest one's are kept, and a note says how to name the others.
  */
 GPtrArray *choose_functions(const Profile *profile, const char *name, GError **error);
 

@@ -81,14 +81,14 @@ GPtrArray *choose_functions(const Profile *profile, const char *name, GError **e
     GPtrArray *functions = profile_find_functions(profile, name, error);
 
     for (guint i = 1; functions && i < functions->len;) {
-        const Function *dearest = functions->pdata[0];
+        const Function *costliest = functions->pdata[0];
         const Function *other = functions->pdata[i];
-        if (other->file == dearest->file && other->object == dearest->object) {
+        if (other->file == costliest->file && other->object == costliest->object) {
             i++;
             continue;
         }
         print_note("this is the dearest of that name; there is also %s:%s",
-                   other->file == dearest->file ? other->object : other->file, other->name);
+                   other->file == costliest->file ? other->object : other->file, other->name);
         g_ptr_array_remove_index(functions, i);
     }
     return functions;

@@ -155,7 +155,7 @@ static int stability(const Arguments *arguments, const Options *options)
                                            BY_FUNCTION, options->event, NULL)
                           : NULL;
     warn_about_profile(profiles->pdata[0]);
-    spread_write(&(Spread){measures, functions, causes}, arguments->format, stdout);
+    stability_write(&(Stability){measures, functions, causes}, arguments->format, stdout);
     for (guint i = 0; functions && arguments->format == FORMAT_CSV && i < causes->len; i++) {
         print_warning("the counts varied: %s", (const char *)causes->pdata[i]);
     }

@@ -10,7 +10,7 @@
 typedef struct ProfileStore {
     GHashTable *strings;   /* a set, which owns them */
     GHashTable *functions; /* object, file, name -> Function */
-    GHashTable *pieces;    /* function, file -> Piece */
+    GHashTable *files;     /* function, file -> FunctionFile */
     GHashTable *calls;     /* caller, callee -> Call */
     GPtrArray *slabs;      /* hold all the small structs and costs */
     gsize slab_used_bytes;
@@ -31,23 +31,23 @@ static gpointer allocate(Profile *profile, gsize bytes)
 }
 
 /* The key goes in a slab too, next to its item, where one cache miss finds both. */
-static void remember(Profile *profile, GHashTable *table, const Triple *key, gpointer item)
+static void remember(Profile *profile, GHashTable *table, const Tuple *key, gpointer item)
 {
     g_hash_table_insert(table, memcpy(allocate(profile, sizeof(*key)), key, sizeof(*key)), item);
 }
 
-static void piece_clear(gpointer data)
+static void function_file_clear(gpointer data)
 {
-    Piece *piece = data;
+    FunctionFile *portion = data;
 
-    g_array_unref(piece->sites);
+    g_array_unref(portion->sites);
 }
 
 static void function_clear(gpointer data)
 {
     Function *function = data;
 
-    g_ptr_array_unref(function->pieces);
+    g_ptr_array_unref(function->files);
     g_ptr_array_unref(function->callers);
     g_ptr_array_unref(function->callees);
 }
@@ -67,9 +67,9 @@ Profile *profile_new(const char *path)
     ProfileStore *store = g_new0(ProfileStore, 1);
 
     store->strings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    store->functions = triple_table_new_borrowing();
-    store->pieces = triple_table_new_borrowing();
-    store->calls = triple_table_new_borrowing();
+    store->functions = tuple_table_new_borrowing();
+    store->files = tuple_table_new_borrowing();
+    store->calls = tuple_table_new_borrowing();
     store->slabs = g_ptr_array_new_with_free_func(g_free);
     profile->store = store;
 
@@ -85,7 +85,7 @@ Profile *profile_new(const char *path)
     profile->inlined = g_array_new(FALSE, FALSE, sizeof(Inlined));
     profile->guest_files = g_array_new(FALSE, FALSE, sizeof(GuestFile));
     profile->guest_insns = g_array_new(FALSE, FALSE, sizeof(GuestInsn));
-    profile->blocks = g_ptr_array_new();
+    profile->tbs = g_ptr_array_new();
     profile->host_code = g_ptr_array_new_with_free_func(host_code_clear);
     return profile;
 }
@@ -105,13 +105,13 @@ void profile_free(Profile *profile)
     g_array_unref(profile->inlined);
     g_array_unref(profile->guest_files);
     g_array_unref(profile->guest_insns);
-    g_ptr_array_unref(profile->blocks);
+    g_ptr_array_unref(profile->tbs);
     g_ptr_array_unref(profile->host_code);
 
     ProfileStore *store = profile->store;
     g_hash_table_unref(store->strings);
     g_hash_table_unref(store->functions);
-    g_hash_table_unref(store->pieces);
+    g_hash_table_unref(store->files);
     g_hash_table_unref(store->calls);
     g_ptr_array_unref(store->slabs);
     g_free(store);
@@ -151,7 +151,7 @@ Count *profile_new_costs(Profile *profile, const Count *costs)
 
 Function *profile_function(Profile *profile, const char *object, const char *file, const char *name)
 {
-    const Triple *key = TRIPLE(object, file, name);
+    const Tuple *key = TUPLE(object, file, name);
     Function *function = g_hash_table_lookup(profile->store->functions, key);
 
     if (!function) {
@@ -164,7 +164,7 @@ Function *profile_function(Profile *profile, const char *object, const char *fil
             .is_jit = strcmp(object, NAME_JIT_OBJECT) == 0,
             .self = profile_new_costs(profile, NULL),
             .inclusive = profile_new_costs(profile, NULL),
-            .pieces = g_ptr_array_new_with_free_func(piece_clear),
+            .files = g_ptr_array_new_with_free_func(function_file_clear),
             .callers = g_ptr_array_new(),
             .callees = g_ptr_array_new(),
         };
@@ -174,27 +174,27 @@ Function *profile_function(Profile *profile, const char *object, const char *fil
     return function;
 }
 
-Piece *profile_piece(Profile *profile, Function *function, const char *file)
+FunctionFile *profile_function_file(Profile *profile, Function *function, const char *file)
 {
-    const Triple *key = TRIPLE(function, file, 0);
-    Piece *piece = g_hash_table_lookup(profile->store->pieces, key);
+    const Tuple *key = TUPLE(function, file, 0);
+    FunctionFile *portion = g_hash_table_lookup(profile->store->files, key);
 
-    if (!piece) {
-        piece = allocate(profile, sizeof(*piece));
-        piece->function = function;
-        piece->file = file;
-        piece->self = profile_new_costs(profile, NULL);
-        piece->called = profile_new_costs(profile, NULL);
-        piece->sites = g_array_new(FALSE, FALSE, sizeof(Site));
-        g_ptr_array_add(function->pieces, piece);
-        remember(profile, profile->store->pieces, key, piece);
+    if (!portion) {
+        portion = allocate(profile, sizeof(*portion));
+        portion->function = function;
+        portion->file = file;
+        portion->self = profile_new_costs(profile, NULL);
+        portion->called = profile_new_costs(profile, NULL);
+        portion->sites = g_array_new(FALSE, FALSE, sizeof(Site));
+        g_ptr_array_add(function->files, portion);
+        remember(profile, profile->store->files, key, portion);
     }
-    return piece;
+    return portion;
 }
 
 Call *profile_call(Profile *profile, Function *caller, Function *callee)
 {
-    const Triple *key = TRIPLE(caller, callee, 0);
+    const Tuple *key = TUPLE(caller, callee, 0);
     Call *call = g_hash_table_lookup(profile->store->calls, key);
 
     if (!call) {
@@ -223,21 +223,21 @@ Context *profile_add_context(Profile *profile, Context *parent, Function *functi
     return context;
 }
 
-Block *profile_add_block(Profile *profile, const Block *block)
+Tb *profile_add_tb(Profile *profile, const Tb *tb)
 {
-    Block *copy = allocate(profile, sizeof(*copy));
+    Tb *copy = allocate(profile, sizeof(*copy));
 
-    *copy = *block;
-    copy->index = profile->blocks->len;
-    g_ptr_array_add(profile->blocks, copy);
+    *copy = *tb;
+    copy->index = profile->tbs->len;
+    g_ptr_array_add(profile->tbs, copy);
     return copy;
 }
 
-HostCode *profile_add_host_code(Profile *profile, Block *block, guint64 host_address)
+HostCode *profile_add_host_code(Profile *profile, Tb *tb, guint64 host_address)
 {
     HostCode *code = allocate(profile, sizeof(*code));
 
-    code->block = block;
+    code->tb = tb;
     code->host_address = host_address;
     code->bytes = g_byte_array_new();
     code->rows = g_array_new(FALSE, FALSE, sizeof(HostRow));
@@ -255,9 +255,9 @@ static void finish_function(const Profile *profile, Function *function)
     guint n_events = profile->n_events;
     gboolean is_called = FALSE;
 
-    for (guint i = 0; i < function->pieces->len; i++) {
-        const Piece *piece = function->pieces->pdata[i];
-        costs_add(function->self, piece->self, n_events);
+    for (guint i = 0; i < function->files->len; i++) {
+        const FunctionFile *portion = function->files->pdata[i];
+        costs_add(function->self, portion->self, n_events);
     }
     for (guint i = 0; i < function->callers->len; i++) {
         const Call *call = function->callers->pdata[i];

@@ -1,6 +1,6 @@
 /*
  * Building a profile, for the reader and for sums. Set the events before adding any cost, keep the
- * totals equal to the sum of the pieces, and end with profile_finish().
+ * totals equal to the sum of the FunctionFiles, and end with profile_finish().
  * Names passed in must have come from profile_intern() on the same profile.
  */
 #ifndef TCGPROF_FORMAT_BUILD_H
@@ -19,13 +19,13 @@ Count *profile_new_costs(Profile *profile, const Count *costs);
 /* These find the item, or add it with no cost. */
 Function *profile_function(Profile *profile, const char *object, const char *file,
                            const char *name);
-Piece *profile_piece(Profile *profile, Function *function, const char *file);
+FunctionFile *profile_function_file(Profile *profile, Function *function, const char *file);
 Call *profile_call(Profile *profile, Function *caller, Function *callee);
 
 /* These always append. */
 Context *profile_add_context(Profile *profile, Context *parent, Function *function, Phase phase);
-Block *profile_add_block(Profile *profile, const Block *block);
-HostCode *profile_add_host_code(Profile *profile, Block *block, guint64 host_address);
+Tb *profile_add_tb(Profile *profile, const Tb *tb);
+HostCode *profile_add_host_code(Profile *profile, Tb *tb, guint64 host_address);
 
 /* Works out the functions' and contexts' sums. */
 void profile_finish(Profile *profile);

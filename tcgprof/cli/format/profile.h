@@ -71,13 +71,13 @@ typedef struct Site {
 } Site;
 
 /* The part of a function that lies in one source file: a row of callgrind_annotate. */
-typedef struct Piece {
+typedef struct FunctionFile {
     Function *function;
     const char *file;
     Count *self;
     Count *called; /* the inclusive cost of the calls made here */
     GArray *sites; /* Site, and a position can repeat; empty unless read with READ_SITES */
-} Piece;
+} FunctionFile;
 
 /* All the calls from one function to another. */
 typedef struct Call {
@@ -101,7 +101,7 @@ struct Function {
     guint64 entry_line;
     Count translated_tbs;
     Count translation_ir;
-    GPtrArray *pieces;  /* Piece */
+    GPtrArray *files;   /* FunctionFile */
     GPtrArray *callers; /* Call */
     GPtrArray *callees; /* Call */
 };
@@ -152,8 +152,8 @@ typedef struct GuestInsn {
 } GuestInsn;
 
 /* One TB, with all translations of the same guest code added up. */
-typedef struct Block {
-    guint index; /* in Profile.blocks */
+typedef struct Tb {
+    guint index; /* in Profile.tbs */
     Function *function;
     const char *file;
     guint64 address;
@@ -166,7 +166,7 @@ typedef struct Block {
     Count lookup;
     Count main_loop;
     Count ir;
-} Block;
+} Tb;
 
 typedef struct HostRow {
     guint64 offset;
@@ -181,9 +181,9 @@ typedef struct HostInsn {
     Function *callee; /* or NULL */
 } HostInsn;
 
-/* One translation of a block. */
+/* One translation of a TB. */
 typedef struct HostCode {
-    Block *block;
+    Tb *tb;
     guint64 host_address;
     GByteArray *bytes;
     GArray *rows;  /* HostRow */
@@ -224,7 +224,7 @@ typedef struct Profile {
     Count flushes;
     GArray *guest_files;  /* GuestFile */
     GArray *guest_insns;  /* GuestInsn; an address can repeat */
-    GPtrArray *blocks;    /* Block */
+    GPtrArray *tbs;       /* Tb */
     GPtrArray *host_code; /* HostCode */
     Count host_code_dropped;
 

@@ -99,7 +99,7 @@ static void read_object(Reader *reader)
 static void read_inlined_file(Reader *reader)
 {
     reader->file = take_name(reader, SPACE_FILE)->text;
-    reader->piece = NULL;
+    reader->portion = NULL;
 }
 
 static void read_file(Reader *reader)
@@ -112,7 +112,7 @@ static void read_function(Reader *reader)
 {
     reader->file = reader->function_file;
     reader->function = take_function(reader, reader->object, reader->file);
-    reader->piece = NULL;
+    reader->portion = NULL;
 }
 
 static void read_callee_object(Reader *reader)
@@ -217,18 +217,18 @@ void read_cost_line(Reader *reader)
         return; /* where a jump starts */
     }
     take_costs(reader, costs);
-    if (!reader->piece) {
-        reader->piece = profile_piece(profile, reader->function, reader->file);
+    if (!reader->portion) {
+        reader->portion = profile_function_file(profile, reader->function, reader->file);
     }
 
     if (reader->in_call) {
         Call *call = profile_call(profile, reader->function, reader->callee);
         add_checked(reader, &call->count, &reader->calls, 1);
         add_checked(reader, call->inclusive, costs, profile->n_events);
-        costs_add(reader->piece->called, costs, profile->n_events);
+        costs_add(reader->portion->called, costs, profile->n_events);
     } else {
         add_checked(reader, profile->totals, costs, profile->n_events);
-        costs_add(reader->piece->self, costs, profile->n_events);
+        costs_add(reader->portion->self, costs, profile->n_events);
     }
     if (reader->flags & READ_SITES) {
         Site site = {
@@ -238,7 +238,7 @@ void read_cost_line(Reader *reader)
             .calls = reader->in_call ? reader->calls : 0,
             .costs = profile_new_costs(profile, costs),
         };
-        g_array_append_val(reader->piece->sites, site);
+        g_array_append_val(reader->portion->sites, site);
     }
     reader->in_call = FALSE;
 }

@@ -223,29 +223,28 @@ static void read_guest_insn(Reader *reader)
     g_array_append_val(reader->profile->guest_insns, insn);
 }
 
-static void read_block(Reader *reader)
+static void read_tb(Reader *reader)
 {
-    Block block = {0};
+    Tb tb = {0};
     Count *const counts[] = {
-        &block.insns,        &block.guest_bytes, &block.host_bytes,
-        &block.translations, &block.executions,  &block.chained,
-        &block.lookup,       &block.main_loop,   &block.ir,
+        &tb.insns,   &tb.guest_bytes, &tb.host_bytes, &tb.translations, &tb.executions,
+        &tb.chained, &tb.lookup,      &tb.main_loop,  &tb.ir,
     };
 
-    take_next_id(reader, reader->profile->blocks, "block");
-    block.function = take_function(reader);
-    block.file = take_file(reader);
-    block.address = take_number(reader);
+    take_next_id(reader, reader->profile->tbs, "block");
+    tb.function = take_function(reader);
+    tb.file = take_file(reader);
+    tb.address = take_number(reader);
     for (guint i = 0; i < G_N_ELEMENTS(counts); i++) {
         *counts[i] = take_count(reader);
     }
-    profile_add_block(reader->profile, &block);
+    profile_add_tb(reader->profile, &tb);
 }
 
 static void read_host_code(Reader *reader)
 {
-    Block *block = item_of(reader, reader->profile->blocks, take_number(reader), "block");
-    HostCode *code = profile_add_host_code(reader->profile, block, take_number(reader));
+    Tb *tb = item_of(reader, reader->profile->tbs, take_number(reader), "block");
+    HostCode *code = profile_add_host_code(reader->profile, tb, take_number(reader));
 
     for (const char *hex = take_word(reader); *hex; hex += 2) {
         if (!g_ascii_isxdigit(hex[0]) || !g_ascii_isxdigit(hex[1])) {
@@ -322,7 +321,7 @@ static const struct {
     {"host-insn", read_host_insn},
     {"host-row", read_host_row},
     {"host-code", read_host_code},
-    {"block", read_block},
+    {"block", read_tb},
     {"inline", read_inline},
     {"translated", read_translated},
     {"helper", read_helper},

@@ -11,7 +11,7 @@
 #include "format/profile.h"
 
 typedef enum ReadFlags {
-    READ_FUNCTIONS = 0, /* functions, pieces, calls and every record */
+    READ_FUNCTIONS = 0, /* functions, FunctionFiles, calls and every record */
     READ_SITES = 1,     /* also the cost of each line and instruction */
 } ReadFlags;
 

@@ -47,7 +47,7 @@ typedef struct Reader {
     const char *function_file; /* fl= */
     const char *file;          /* fl=, fi= or fe= */
     Function *function;
-    Piece *piece; /* of `function` and `file`; NULL until it is needed */
+    FunctionFile *portion; /* of `function` and `file`; NULL until it is needed */
 
     const char *callee_object; /* these two are NULL unless given for the next cfn= */
     const char *callee_file;

@@ -6,9 +6,10 @@
 /* The state of adding one part after another to a sum. */
 typedef struct Adder {
     Profile *sum;
-    GHashTable *sites;    /* piece, address, callee and line -> index in the piece's sites + 1 */
+    GHashTable *
+        sites; /* FunctionFile, address, callee and line -> index in the FunctionFile's sites + 1 */
     GHashTable *contexts; /* parent, function, phase -> Context */
-    GHashTable *blocks;   /* function, address, length -> Block */
+    GHashTable *tbs;      /* function, address, length -> Tb */
 
     const Profile *part;
     guint events[PROFILE_MAX_EVENTS]; /* the sum's index of each of the part's events */
@@ -32,7 +33,7 @@ static Function *same_function(const Adder *adder, const Function *function)
     return function ? adder->functions[function->index] : NULL;
 }
 
-static void add_site(Adder *adder, Piece *piece, const Site *from)
+static void add_site(Adder *adder, FunctionFile *portion, const Site *from)
 {
     Site site = {
         .address = adder->sum->has_addresses ? from->address : 0,
@@ -41,14 +42,14 @@ static void add_site(Adder *adder, Piece *piece, const Site *from)
     };
     guint64 callee_and_line =
         (guint64)(site.callee ? site.callee->index + 1 : 0) << 32 | (guint32)site.line;
-    const Triple *key = TRIPLE(piece, site.address, callee_and_line);
+    const Tuple *key = TUPLE(portion, site.address, callee_and_line);
     guint number = GPOINTER_TO_UINT(g_hash_table_lookup(adder->sites, key));
     if (number == 0) {
         site.costs = profile_new_costs(adder->sum, NULL);
-        number = g_array_append_val(piece->sites, site)->len;
-        triple_table_insert(adder->sites, key, GUINT_TO_POINTER(number));
+        number = g_array_append_val(portion->sites, site)->len;
+        tuple_table_insert(adder->sites, key, GUINT_TO_POINTER(number));
     }
-    Site *to = &g_array_index(piece->sites, Site, number - 1);
+    Site *to = &g_array_index(portion->sites, Site, number - 1);
     to->calls = count_sum(to->calls, from->calls);
     add_costs(adder, to->costs, from->costs);
 }
@@ -64,13 +65,13 @@ static void add_function(Adder *adder, const Function *from)
     }
     to->translated_tbs = count_sum(to->translated_tbs, from->translated_tbs);
     to->translation_ir = count_sum(to->translation_ir, from->translation_ir);
-    for (guint i = 0; i < from->pieces->len; i++) {
-        const Piece *piece = from->pieces->pdata[i];
-        Piece *sum = profile_piece(adder->sum, to, intern(adder, piece->file));
-        add_costs(adder, sum->self, piece->self);
-        add_costs(adder, sum->called, piece->called);
-        for (guint j = 0; j < piece->sites->len; j++) {
-            add_site(adder, sum, &g_array_index(piece->sites, Site, j));
+    for (guint i = 0; i < from->files->len; i++) {
+        const FunctionFile *portion = from->files->pdata[i];
+        FunctionFile *sum = profile_function_file(adder->sum, to, intern(adder, portion->file));
+        add_costs(adder, sum->self, portion->self);
+        add_costs(adder, sum->called, portion->called);
+        for (guint j = 0; j < portion->sites->len; j++) {
+            add_site(adder, sum, &g_array_index(portion->sites, Site, j));
         }
     }
     for (guint i = 0; i < from->callees->len; i++) {
@@ -92,12 +93,12 @@ static void add_contexts(Adder *adder)
         Function *function = same_function(adder, from->function);
         Phase phase =
             from->phase == PHASE_NONE && adder->sum->has_phases ? PHASE_OTHER : from->phase;
-        const Triple *key = TRIPLE(parent, function, phase);
+        const Tuple *key = TUPLE(parent, function, phase);
 
         same[i] = g_hash_table_lookup(adder->contexts, key);
         if (!same[i]) {
             same[i] = profile_add_context(adder->sum, parent, function, phase);
-            triple_table_insert(adder->contexts, key, same[i]);
+            tuple_table_insert(adder->contexts, key, same[i]);
         }
         same[i]->calls = count_sum(same[i]->calls, from->calls);
         add_costs(adder, same[i]->self, from->self);
@@ -116,17 +117,17 @@ static void add_phases(const Adder *adder)
     }
 }
 
-static Block *add_block(Adder *adder, const Block *from)
+static Tb *add_tb(Adder *adder, const Tb *from)
 {
     Function *function = same_function(adder, from->function);
-    const Triple *key = TRIPLE(function, from->address, from->guest_bytes);
-    Block *to = g_hash_table_lookup(adder->blocks, key);
+    const Tuple *key = TUPLE(function, from->address, from->guest_bytes);
+    Tb *to = g_hash_table_lookup(adder->tbs, key);
 
     if (!to) {
-        to = profile_add_block(adder->sum, from);
+        to = profile_add_tb(adder->sum, from);
         to->function = function;
         to->file = intern(adder, from->file);
-        triple_table_insert(adder->blocks, key, to);
+        tuple_table_insert(adder->tbs, key, to);
         return to;
     }
     to->translations = count_sum(to->translations, from->translations);
@@ -138,18 +139,17 @@ static Block *add_block(Adder *adder, const Block *from)
     return to;
 }
 
-static void add_blocks(Adder *adder)
+static void add_tbs(Adder *adder)
 {
     const Profile *part = adder->part;
-    g_autofree Block **same = g_new(Block *, part->blocks->len);
+    g_autofree Tb **same = g_new(Tb *, part->tbs->len);
 
-    for (guint i = 0; i < part->blocks->len; i++) {
-        same[i] = add_block(adder, part->blocks->pdata[i]);
+    for (guint i = 0; i < part->tbs->len; i++) {
+        same[i] = add_tb(adder, part->tbs->pdata[i]);
     }
     for (guint i = 0; i < part->host_code->len; i++) {
         const HostCode *from = part->host_code->pdata[i];
-        HostCode *to =
-            profile_add_host_code(adder->sum, same[from->block->index], from->host_address);
+        HostCode *to = profile_add_host_code(adder->sum, same[from->tb->index], from->host_address);
         g_byte_array_append(to->bytes, from->bytes->data, from->bytes->len);
         g_array_append_vals(to->rows, from->rows->data, from->rows->len);
         for (guint j = 0; j < from->insns->len; j++) {
@@ -209,7 +209,7 @@ static void add_part(Adder *adder, const Profile *part)
     if (adder->sum->has_phases) {
         add_phases(adder);
     }
-    add_blocks(adder);
+    add_tbs(adder);
     append_items(adder);
     adder->functions = NULL;
 }
@@ -221,14 +221,14 @@ Profile *profile_sum(const GPtrArray *parts, GError **error)
         return NULL;
     }
 
-    g_autoptr(GHashTable) sites = triple_table_new();
-    g_autoptr(GHashTable) contexts = triple_table_new();
-    g_autoptr(GHashTable) blocks = triple_table_new();
+    g_autoptr(GHashTable) sites = tuple_table_new();
+    g_autoptr(GHashTable) contexts = tuple_table_new();
+    g_autoptr(GHashTable) tbs = tuple_table_new();
     Adder adder = {
         .sum = sum,
         .sites = sites,
         .contexts = contexts,
-        .blocks = blocks,
+        .tbs = tbs,
     };
     for (guint i = 0; i < parts->len; i++) {
         add_part(&adder, parts->pdata[i]);

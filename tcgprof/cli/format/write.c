@@ -82,13 +82,13 @@ static void put_header(Writer *writer)
     put_costs(writer, profile->totals, "\n");
 }
 
-static void put_site(Writer *writer, const Piece *piece, const Site *site)
+static void put_site(Writer *writer, const FunctionFile *portion, const Site *site)
 {
     const Function *callee = site->callee;
 
     if (callee) {
         put_name(writer, "cob", writer->objects, callee->object, callee->object);
-        if (callee->file != piece->file || piece->file != piece->function->file) {
+        if (callee->file != portion->file || portion->file != portion->function->file) {
             put_file(writer, "cfi", callee->file);
         }
         put_name(writer, "cfn", writer->functions, callee, callee->name);
@@ -109,14 +109,14 @@ static void put_function(Writer *writer, const Function *function)
     put_name(writer, "ob", writer->objects, function->object, function->object);
     put_file(writer, "fl", file);
     put_name(writer, "fn", writer->functions, function, function->name);
-    for (guint i = 0; i < function->pieces->len; i++) {
-        const Piece *piece = function->pieces->pdata[i];
-        if (piece->file != file) {
-            file = piece->file;
+    for (guint i = 0; i < function->files->len; i++) {
+        const FunctionFile *portion = function->files->pdata[i];
+        if (portion->file != file) {
+            file = portion->file;
             put_file(writer, file == function->file ? "fe" : "fi", file);
         }
-        for (guint j = 0; j < piece->sites->len; j++) {
-            put_site(writer, piece, &g_array_index(piece->sites, Site, j));
+        for (guint j = 0; j < portion->sites->len; j++) {
+            put_site(writer, portion, &g_array_index(portion->sites, Site, j));
         }
     }
 }
@@ -244,20 +244,19 @@ static void put_guest_records(Writer *writer)
                part_names[insn->part], insn->is_thumb ? "thumb" : "-", insn->executions, insn->ir,
                insn->helper_ir);
     }
-    for (guint i = 0; i < profile->blocks->len; i++) {
-        const Block *block = profile->blocks->pdata[i];
+    for (guint i = 0; i < profile->tbs->len; i++) {
+        const Tb *tb = profile->tbs->pdata[i];
         RECORD(writer, "block %u %u %u 0x%" PRIx64 " %" PRIu64 " %" PRIu64 " %" PRIu64, i + 1,
-               function_id(writer, block->function), file_id(writer, block->file), block->address,
-               block->insns, block->guest_bytes, block->host_bytes);
+               function_id(writer, tb->function), file_id(writer, tb->file), tb->address, tb->insns,
+               tb->guest_bytes, tb->host_bytes);
         PUT(writer, " %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 "\n",
-            block->translations, block->executions, block->chained, block->lookup, block->main_loop,
-            block->ir);
+            tb->translations, tb->executions, tb->chained, tb->lookup, tb->main_loop, tb->ir);
     }
 }
 
 static void put_host_code(Writer *writer, const HostCode *code)
 {
-    RECORD(writer, "host-code %u 0x%" PRIx64 " ", code->block->index + 1, code->host_address);
+    RECORD(writer, "host-code %u 0x%" PRIx64 " ", code->tb->index + 1, code->host_address);
     for (guint i = 0; i < code->bytes->len; i++) {
         PUT(writer, "%02x", code->bytes->data[i]);
     }

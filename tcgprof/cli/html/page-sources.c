@@ -12,31 +12,31 @@
 #define MAX_LINE_CHARACTERS 200
 #define CONTEXT_LINES 2
 
-static int compare_pieces(gconstpointer first, gconstpointer second, gpointer ir)
+static int compare_files(gconstpointer first, gconstpointer second, gpointer ir)
 {
-    const Piece *a = *(Piece *const *)first;
-    const Piece *b = *(Piece *const *)second;
+    const FunctionFile *a = *(FunctionFile *const *)first;
+    const FunctionFile *b = *(FunctionFile *const *)second;
     int order = count_order(b->self[*(int *)ir], a->self[*(int *)ir]);
 
     order = order ? order : count_order(a->function->index, b->function->index);
     return order ? order : strcmp(a->file, b->file);
 }
 
-static GPtrArray *hottest_pieces(const Profile *profile, int ir)
+static GPtrArray *hottest_files(const Profile *profile, int ir)
 {
-    GPtrArray *pieces = g_ptr_array_new();
+    GPtrArray *files = g_ptr_array_new();
 
     for (guint i = 0; i < profile->functions->len; i++) {
         const Function *function = profile->functions->pdata[i];
-        for (guint j = 0; !function->is_jit && j < function->pieces->len; j++) {
-            Piece *piece = function->pieces->pdata[j];
-            if (piece->self[ir] && strcmp(piece->file, NAME_UNKNOWN) != 0) {
-                g_ptr_array_add(pieces, piece);
+        for (guint j = 0; !function->is_jit && j < function->files->len; j++) {
+            FunctionFile *portion = function->files->pdata[j];
+            if (portion->self[ir] && strcmp(portion->file, NAME_UNKNOWN) != 0) {
+                g_ptr_array_add(files, portion);
             }
         }
     }
-    g_ptr_array_sort_with_data(pieces, compare_pieces, &ir);
-    return pieces;
+    g_ptr_array_sort_with_data(files, compare_files, &ir);
+    return files;
 }
 
 static gboolean is_near_cost(const Count *costs, guint n_lines, guint line)
@@ -51,13 +51,13 @@ static gboolean is_near_cost(const Count *costs, guint n_lines, guint line)
     return FALSE;
 }
 
-static json_t *lines_to_json(const Piece *piece, const Source *source, int ir)
+static json_t *lines_to_json(const FunctionFile *portion, const Source *source, int ir)
 {
     Count *costs = g_new0(Count, source->n_lines + 1);
     json_t *lines = json_array();
 
-    for (guint i = 0; i < piece->sites->len; i++) {
-        const Site *site = &g_array_index(piece->sites, Site, i);
+    for (guint i = 0; i < portion->sites->len; i++) {
+        const Site *site = &g_array_index(portion->sites, Site, i);
         if (!site->callee && site->line <= source->n_lines) {
             costs[site->line] = count_sum(costs[site->line], site->costs[ir]);
         }
@@ -77,18 +77,19 @@ static json_t *lines_to_json(const Piece *piece, const Source *source, int ir)
 json_t *page_sources(const Subject *subject)
 {
     int ir = profile_event(subject->profiles[0], "Ir");
-    g_autoptr(GPtrArray) pieces = hottest_pieces(subject->profiles[0], ir);
+    g_autoptr(GPtrArray) files = hottest_files(subject->profiles[0], ir);
     json_t *sources = json_array();
 
     for (guint i = 0;
-         i < MIN(pieces->len, MAX_FILES_TRIED) && json_array_size(sources) < MAX_LISTINGS; i++) {
-        const Piece *piece = pieces->pdata[i];
-        g_autoptr(Source) source = source_open(piece->file, subject->source_folders);
-        json_auto_t *lines = source ? lines_to_json(piece, source, ir) : NULL;
+         i < MIN(files->len, MAX_FILES_TRIED) && json_array_size(sources) < MAX_LISTINGS; i++) {
+        const FunctionFile *portion = files->pdata[i];
+        g_autoptr(Source) source = source_open(portion->file, subject->source_folders);
+        json_auto_t *lines = source ? lines_to_json(portion, source, ir) : NULL;
         if (json_array_size(lines)) {
-            json_array_append_new(sources, json_pack("{ss ss so sO}", "name", piece->function->name,
-                                                     "file", text_basename(piece->file), "cost",
-                                                     json_count(piece->self[ir]), "lines", lines));
+            json_array_append_new(sources,
+                                  json_pack("{ss ss so sO}", "name", portion->function->name,
+                                            "file", text_basename(portion->file), "cost",
+                                            json_count(portion->self[ir]), "lines", lines));
         }
     }
     return sources;

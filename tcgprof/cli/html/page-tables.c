@@ -114,28 +114,28 @@ static const TableKind kinds[] = {
      "Total:share,Generated code:count,Executions:count,Per execution:ratio", execution_cells},
 };
 
-static int compare_pieces(gconstpointer first, gconstpointer second, gpointer ir)
+static int compare_files(gconstpointer first, gconstpointer second, gpointer ir)
 {
-    const Piece *a = *(Piece *const *)first;
-    const Piece *b = *(Piece *const *)second;
+    const FunctionFile *a = *(FunctionFile *const *)first;
+    const FunctionFile *b = *(FunctionFile *const *)second;
     int order = count_order(b->self[*(int *)ir], a->self[*(int *)ir]);
 
     return order ? order : strcmp(a->file, b->file);
 }
 
 /* The files that a function's own cost lies in, if there are several. */
-static json_t *pieces_to_json(const Function *function, int ir)
+static json_t *files_to_json(const Function *function, int ir)
 {
-    g_autoptr(GPtrArray) pieces = g_ptr_array_new();
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
     json_t *rows = json_array();
 
-    g_ptr_array_extend(pieces, function->pieces, NULL, NULL);
-    g_ptr_array_sort_with_data(pieces, compare_pieces, &ir);
-    for (guint i = 0; pieces->len > 1 && i < pieces->len; i++) {
-        const Piece *piece = pieces->pdata[i];
-        json_array_append_new(rows,
-                              json_pack("[sonno]", text_basename(piece->file),
-                                        json_count(piece->self[ir]), path_to_json(piece->file)));
+    g_ptr_array_extend(files, function->files, NULL, NULL);
+    g_ptr_array_sort_with_data(files, compare_files, &ir);
+    for (guint i = 0; files->len > 1 && i < files->len; i++) {
+        const FunctionFile *portion = files->pdata[i];
+        json_array_append_new(rows, json_pack("[sonno]", text_basename(portion->file),
+                                              json_count(portion->self[ir]),
+                                              path_to_json(portion->file)));
     }
     return rows;
 }
@@ -156,7 +156,7 @@ static json_t *profile_table(const Subject *subject, const TableKind *kind)
         if (group->cost[ir] && claim_row(table, subject)) {
             json_t *row = page_table_add(table, kind->cells(group, ir));
             if (kind->by == BY_FUNCTION) {
-                json_object_set_new(row, "pieces", pieces_to_json(group->function, ir));
+                json_object_set_new(row, "pieces", files_to_json(group->function, ir));
             }
         }
     }
@@ -167,7 +167,7 @@ static json_t *profile_table(const Subject *subject, const TableKind *kind)
     return table;
 }
 
-/* Of those that moved alike, as most do by not moving, the dearest first. */
+/* Of those that moved alike, as most do by not moving, the costliest first. */
 static int compare_changes(gconstpointer first, gconstpointer second)
 {
     const Change *a = *(Change *const *)first;

@@ -67,26 +67,25 @@ gboolean page_write_profile(Profile *old, Profile *profile, const char *const *s
     return report != NULL;
 }
 
-static json_t *kept_report(const Outcome *outcome, guint n_sharing, GError **error)
+static json_t *kept_report(const Result *result, guint n_sharing, GError **error)
 {
     g_autoptr(Profile) old = NULL;
 
-    if (outcome->old_profile &&
-        !(old = profile_read(outcome->old_profile, READ_FUNCTIONS, error))) {
+    if (result->old_profile && !(old = profile_read(result->old_profile, READ_FUNCTIONS, error))) {
         return NULL;
     }
     g_autoptr(Profile) new =
-        profile_read(outcome->new_profile, old ? READ_FUNCTIONS : READ_SITES, error);
+        profile_read(result->new_profile, old ? READ_FUNCTIONS : READ_SITES, error);
     return new ? make_report(old, new, NULL, n_sharing, error) : NULL;
 }
 
-static json_t *causes_table(const Outcome *outcome)
+static json_t *causes_table(const Result *result)
 {
     json_t *table = page_table_new("Causes", "Cause:text,Kind:text,Old:count,New:count,"
                                              "Change:change,Detail:text");
 
-    for (guint i = 0; i < outcome->causes->len; i++) {
-        const Cause *cause = &g_array_index(outcome->causes, Cause, i);
+    for (guint i = 0; i < result->causes->len; i++) {
+        const Cause *cause = &g_array_index(result->causes, Cause, i);
         g_autofree char *detail = cause_detail(cause);
         page_table_add(table, json_pack("[ssooIs]", cause->name, cause->kind,
                                         cause->old_is_bound ? json_null() : json_count(cause->old),
@@ -97,27 +96,27 @@ static json_t *causes_table(const Outcome *outcome)
 }
 
 /* `n_sharing` is 0 if the page has no room for this one's profiles. */
-static json_t *benchmark_to_json(const Outcome *outcome, guint n_sharing)
+static json_t *benchmark_to_json(const Result *result, guint n_sharing)
 {
-    g_autofree char *cell = outcome_cell(outcome);
-    g_autofree char *headline = outcome_headline(outcome);
+    g_autofree char *cell = result_cell(result);
+    g_autofree char *headline = result_headline(result);
     g_autoptr(GError) error = NULL;
-    json_t *notes = texts_to_json(outcome->differences);
-    json_t *report = n_sharing ? kept_report(outcome, n_sharing, &error) : NULL;
+    json_t *notes = texts_to_json(result->differences);
+    json_t *report = n_sharing ? kept_report(result, n_sharing, &error) : NULL;
 
-    json_auto_t *others = texts_to_json(outcome->notes);
+    json_auto_t *others = texts_to_json(result->notes);
     json_array_extend(notes, others);
-    if (outcome->new_profile && !report) {
+    if (result->new_profile && !report) {
         g_autofree char *why =
             error ? g_strdup(error->message)
-                  : g_strconcat("this page has no room for ", outcome->new_profile, NULL);
+                  : g_strconcat("this page has no room for ", result->new_profile, NULL);
         g_autofree char *printable = text_printable(why);
         json_array_append_new(notes, json_string(printable));
     }
-    return json_pack("{ss ss ss ss ss so so? so?}", "name", outcome->name, "target",
-                     outcome->target, "verdict", verdict_names[outcome->verdict], "cell", cell,
-                     "headline", headline, "notes", notes, "causes",
-                     outcome->causes->len ? causes_table(outcome) : NULL, "report", report);
+    return json_pack("{ss ss ss ss ss so so? so?}", "name", result->name, "target", result->target,
+                     "verdict", verdict_names[result->verdict], "cell", cell, "headline", headline,
+                     "notes", notes, "causes", result->causes->len ? causes_table(result) : NULL,
+                     "report", report);
 }
 
 void page_write_check(const Check *check, FILE *out)
@@ -129,14 +128,14 @@ void page_write_check(const Check *check, FILE *out)
     guint n_kept = 0;
     guint n_shown = 0;
 
-    for (guint i = 0; i < check->outcomes->len; i++) {
-        n_kept += ((const Outcome *)check->outcomes->pdata[i])->new_profile != NULL;
+    for (guint i = 0; i < check->results->len; i++) {
+        n_kept += ((const Result *)check->results->pdata[i])->new_profile != NULL;
     }
-    for (guint i = 0; i < check->outcomes->len; i++) {
-        const Outcome *outcome = check->outcomes->pdata[i];
-        gboolean is_shown = outcome->new_profile && n_shown++ < MAX_SUITE_REPORTS;
+    for (guint i = 0; i < check->results->len; i++) {
+        const Result *result = check->results->pdata[i];
+        gboolean is_shown = result->new_profile && n_shown++ < MAX_SUITE_REPORTS;
         json_array_append_new(
-            benchmarks, benchmark_to_json(outcome, is_shown ? MIN(n_kept, MAX_SUITE_REPORTS) : 0));
+            benchmarks, benchmark_to_json(result, is_shown ? MIN(n_kept, MAX_SUITE_REPORTS) : 0));
     }
     write_page(json_pack("{s{ss ss so so}}", "suite", "title", title, "summary", summary, "notes",
                          texts_to_json(remarks), "benchmarks", benchmarks),

@@ -8,7 +8,7 @@
 
 /* The state of listing one translation. */
 typedef struct Lister {
-    Margin *margin;
+    Annotator *annotator;
     GHashTable *guest_texts; /* address -> text */
     const HostCode *code;
     GHashTable *ran; /* offset -> HostInsn */
@@ -16,12 +16,12 @@ typedef struct Lister {
     const HostRow *row; /* NULL before the first */
 } Lister;
 
-static void begin_table(Margin *margin)
+static void begin_table(Annotator *annotator)
 {
-    if (margin->table) {
+    if (annotator->table) {
         return;
     }
-    Table *table = margin->table = table_new();
+    Table *table = annotator->table = table_new();
     table_add_column(table, "kind", NULL, COLUMN_TEXT);
     table_add_column(table, "block", NULL, COLUMN_TEXT);
     table_add_column(table, "guest_address", NULL, COLUMN_TEXT);
@@ -36,10 +36,10 @@ static void begin_table(Margin *margin)
 
 static void begin_row(const Lister *lister, const char *kind)
 {
-    Table *table = lister->margin->table;
+    Table *table = lister->annotator->table;
 
     table_add_text(table, kind);
-    table_add_textf(table, "0x%" PRIx64, lister->code->block->address);
+    table_add_textf(table, "0x%" PRIx64, lister->code->tb->address);
     if (lister->row && !lister->row->is_end) {
         table_add_textf(table, "0x%" PRIx64, lister->row->address);
     } else {
@@ -49,7 +49,7 @@ static void begin_row(const Lister *lister, const char *kind)
 
 static void add_guest_row(const Lister *lister)
 {
-    Table *table = lister->margin->table;
+    Table *table = lister->annotator->table;
     const char *text = g_hash_table_lookup(lister->guest_texts, &lister->row->address);
 
     begin_row(lister, "guest");
@@ -89,7 +89,7 @@ static char *text_for_people(const Lister *lister, const char *text, const HostI
 static void add_host_row(const Lister *lister, const Instruction *instruction, guint64 end,
                          const HostInsn *ran)
 {
-    Table *table = lister->margin->table;
+    Table *table = lister->annotator->table;
     const HostCode *code = lister->code;
     g_autofree char *text = text_for_people(lister, instruction->text, ran);
     g_autoptr(GString) bytes = g_string_new(NULL);
@@ -126,17 +126,16 @@ static void add_instructions(Lister *lister, const Instruction *instructions, gu
     advance_to(lister, G_MAXUINT64);
 }
 
-static void write_heading_of(Margin *margin, const HostCode *code)
+static void write_heading_of(Annotator *annotator, const HostCode *code)
 {
-    const Block *block = code->block;
-    g_autofree char *executions = count_to_text(block->executions);
-    g_autofree char *ir = count_to_text(block->ir);
+    const Tb *tb = code->tb;
+    g_autofree char *executions = count_to_text(tb->executions);
+    g_autofree char *ir = count_to_text(tb->ir);
 
-    write_gap(margin->format, margin->out);
-    write_heading(margin->format, margin->out,
-                  "TB 0x%" PRIx64 ": %s executions, %s Ir of own code%s", block->address,
-                  executions, ir,
-                  block->translations > 1 ? "; this is one of its translations" : "");
+    write_gap(annotator->format, annotator->out);
+    write_heading(annotator->format, annotator->out,
+                  "TB 0x%" PRIx64 ": %s executions, %s Ir of own code%s", tb->address, executions,
+                  ir, tb->translations > 1 ? "; this is one of its translations" : "");
 }
 
 static void write_code(Lister *lister, const Instruction *instructions, guint count)
@@ -149,22 +148,22 @@ static void write_code(Lister *lister, const Instruction *instructions, guint co
         g_hash_table_insert(ran, &insn->offset, insn);
     }
     lister->ran = ran;
-    write_heading_of(lister->margin, lister->code);
-    begin_table(lister->margin);
+    write_heading_of(lister->annotator, lister->code);
+    begin_table(lister->annotator);
     add_instructions(lister, instructions, count);
-    if (format_is_for_people(lister->margin->format)) {
-        margin_end(lister->margin);
+    if (format_is_for_people(lister->annotator->format)) {
+        annotator_end(lister->annotator);
     }
 }
 
-static GPtrArray *translations_of(const Profile *profile, const GPtrArray *blocks)
+static GPtrArray *translations_of(const Profile *profile, const GPtrArray *tbs)
 {
     GPtrArray *codes = g_ptr_array_new();
 
-    for (guint i = 0; i < blocks->len; i++) {
+    for (guint i = 0; i < tbs->len; i++) {
         for (guint j = 0; j < profile->host_code->len && codes->len < OBJDUMP_MAX_CHUNKS; j++) {
             HostCode *code = profile->host_code->pdata[j];
-            if (code->block == blocks->pdata[i] && code->bytes->len > 0) {
+            if (code->tb == tbs->pdata[i] && code->bytes->len > 0) {
                 g_ptr_array_add(codes, code);
             }
         }
@@ -177,19 +176,19 @@ static GHashTable *guest_texts_of(const Annotation *annotation)
     GHashTable *texts = g_hash_table_new(g_int64_hash, g_int64_equal);
 
     for (guint i = 0; i < annotation->instructions->len; i++) {
-        Spot *spot = annotation->instructions->pdata[i];
-        if (spot->text) {
-            g_hash_table_insert(texts, &spot->address, (gpointer)spot->text);
+        AnnotatedLine *row = annotation->instructions->pdata[i];
+        if (row->text) {
+            g_hash_table_insert(texts, &row->address, (gpointer)row->text);
         }
     }
     return texts;
 }
 
-gboolean margin_write_host_code(Margin *margin, const Profile *profile, const GPtrArray *blocks,
-                                GError **error)
+gboolean annotator_write_host_code(Annotator *annotator, const Profile *profile,
+                                   const GPtrArray *tbs, GError **error)
 {
-    g_autoptr(GPtrArray) codes = translations_of(profile, blocks);
-    g_autoptr(GHashTable) guest_texts = guest_texts_of(margin->annotation);
+    g_autoptr(GPtrArray) codes = translations_of(profile, tbs);
+    g_autoptr(GHashTable) guest_texts = guest_texts_of(annotator->annotation);
     g_autofree Chunk *chunks = g_new(Chunk, codes->len);
 
     if (codes->len == 0) {
@@ -208,7 +207,7 @@ gboolean margin_write_host_code(Margin *margin, const Profile *profile, const GP
     const Instruction *all = (const Instruction *)listing->data;
     for (guint first = 0, end = 0; first < listing->len && all[first].chunk < codes->len;
          first = end) {
-        Lister lister = {margin, guest_texts, codes->pdata[all[first].chunk], NULL, 0, NULL};
+        Lister lister = {annotator, guest_texts, codes->pdata[all[first].chunk], NULL, 0, NULL};
         while (end < listing->len && all[end].chunk == all[first].chunk) {
             end++;
         }

@@ -9,22 +9,22 @@
 #include "analysis/annotation.h"
 #include "table/table.h"
 
-typedef struct Margin {
+typedef struct Annotator {
     const Annotation *annotation;
     const char *event;
     Format format;
     FILE *out;
     Table *table; /* NULL between sections */
-} Margin;
+} Annotator;
 
 /* `folders` are as for source_open(). `context` is the number of lines around those that ran. */
-void margin_write_source(Margin *margin, const char *const *folders, guint context);
-void margin_write_instructions(Margin *margin);
+void annotator_write_source(Annotator *annotator, const char *const *folders, guint context);
+void annotator_write_instructions(Annotator *annotator);
 
-/* The host code of each of `blocks` (Block), under the guest instructions that it stands for. */
-gboolean margin_write_host_code(Margin *margin, const Profile *profile, const GPtrArray *blocks,
-                                GError **error);
+/* The host code of each of `tbs` (Tb), under the guest instructions that it stands for. */
+gboolean annotator_write_host_code(Annotator *annotator, const Profile *profile,
+                                   const GPtrArray *tbs, GError **error);
 
-void margin_end(Margin *margin);
+void annotator_end(Annotator *annotator);
 
 #endif

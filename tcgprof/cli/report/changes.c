@@ -5,7 +5,7 @@ typedef struct Section {
     const char *title; /* of the names */
     ColumnKind kind;   /* likewise */
     gboolean has_file;
-    /* If set, a change is split into that from more calls and that from dearer ones. */
+    /* If set, a change is split into that from more calls and that from costlier ones. */
     const char *calls_title;
 } Section;
 
@@ -20,7 +20,7 @@ static const Section sections[BY_COUNT] = {
     [BY_GUEST] = {"guest", "guest function", COLUMN_TEXT, TRUE, NULL},
     [BY_GUEST_OBJECT] = {"guest-object", "guest file", COLUMN_PATH, FALSE, NULL},
     [BY_OPCODE] = {"opcode", "opcode", COLUMN_TEXT, FALSE, "runs"},
-    [BY_BLOCK] = {"block", "block", COLUMN_TEXT, FALSE, "runs"},
+    [BY_TB] = {"block", "block", COLUMN_TEXT, FALSE, "runs"},
 };
 
 static char *label_of(const Changes *changes, guint profile)
@@ -99,8 +99,8 @@ static Table *new_people_table(const Changes *changes, const Section *section)
     table_add_column(table, NULL, "change", COLUMN_NUMBER);
     if (is_split(changes, section)) {
         g_autofree char *more = g_strconcat("more ", section->calls_title, NULL);
-        g_autofree char *dearer = g_strconcat("dearer ", section->calls_title, NULL);
-        const char *const titles[] = {more, dearer, "cost of each", "%", section->calls_title};
+        g_autofree char *costlier = g_strconcat("dearer ", section->calls_title, NULL);
+        const char *const titles[] = {more, costlier, "cost of each", "%", section->calls_title};
         for (guint i = 0; i < G_N_ELEMENTS(titles); i++) {
             table_add_column(table, NULL, titles[i], COLUMN_NUMBER);
             table_mark_optional(table);

@@ -26,12 +26,12 @@ static void matrix_fill(Matrix *matrix, const Check *check)
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) targets = g_hash_table_new(g_str_hash, g_str_equal);
 
-    for (guint i = 0; i < check->outcomes->len; i++) {
-        const Outcome *outcome = check->outcomes->pdata[i];
-        add_once(matrix->names, names, outcome->name);
-        add_once(matrix->targets, targets, outcome->target);
-        g_hash_table_insert(matrix->cells, benchmark_label(outcome->name, outcome->target),
-                            outcome_cell(outcome));
+    for (guint i = 0; i < check->results->len; i++) {
+        const Result *result = check->results->pdata[i];
+        add_once(matrix->names, names, result->name);
+        add_once(matrix->targets, targets, result->target);
+        g_hash_table_insert(matrix->cells, benchmark_label(result->name, result->target),
+                            result_cell(result));
     }
 }
 
@@ -104,27 +104,27 @@ static void write_matrix(const Check *check, Format format, FILE *out)
     }
 }
 
-static void write_problem(const Outcome *outcome, Format format, FILE *out)
+static void write_problem(const Result *result, Format format, FILE *out)
 {
-    g_autofree char *label = benchmark_label(outcome->name, outcome->target);
-    g_autofree char *headline = outcome_headline(outcome);
+    g_autofree char *label = benchmark_label(result->name, result->target);
+    g_autofree char *headline = result_headline(result);
 
     write_prose(format, out, "%s %s", label, headline);
-    if (outcome->verdict == VERDICT_INCOMPARABLE && outcome->differences->len) {
+    if (result->verdict == VERDICT_INCOMPARABLE && result->differences->len) {
         write_prose(format, out,
                     "The environment differs, and may be the cause. Run in the "
                     "baseline's environment, or use --against or --update.");
     }
-    if (outcome->causes->len) {
-        g_autoptr(Table) causes = outcome_causes_table(outcome);
+    if (result->causes->len) {
+        g_autoptr(Table) causes = result_causes_table(result);
         table_write(causes, format, out);
         fputs(format == FORMAT_MARKDOWN ? "\n" : "", out);
     }
-    if (outcome->old_profile) {
-        write_prose(format, out, "Old profile: %s", outcome->old_profile);
+    if (result->old_profile) {
+        write_prose(format, out, "Old profile: %s", result->old_profile);
     }
-    if (outcome->new_profile) {
-        write_prose(format, out, "Profile: %s", outcome->new_profile);
+    if (result->new_profile) {
+        write_prose(format, out, "Profile: %s", result->new_profile);
     }
     fputs(format == FORMAT_TEXT ? "\n" : "", out);
 }
@@ -134,9 +134,9 @@ static void write_details(const Check *check, Format format, FILE *out)
     g_autoptr(GPtrArray) remarks = check_remarks(check);
 
     write_matrix(check, format, out);
-    for (guint i = 0; i < check->outcomes->len; i++) {
-        if (outcome_is_bad(check->outcomes->pdata[i])) {
-            write_problem(check->outcomes->pdata[i], format, out);
+    for (guint i = 0; i < check->results->len; i++) {
+        if (result_is_bad(check->results->pdata[i])) {
+            write_problem(check->results->pdata[i], format, out);
         }
     }
     for (guint i = 0; i < remarks->len; i++) {

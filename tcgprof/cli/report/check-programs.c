@@ -23,31 +23,31 @@ static void add_optional_text(Table *table, const char *text)
     }
 }
 
-static void add_outcome(Table *table, const Outcome *outcome)
+static void add_result(Table *table, const Result *result)
 {
-    const GArray *causes = outcome->causes;
+    const GArray *causes = result->causes;
 
-    table_add_text(table, outcome->name);
-    table_add_text(table, outcome->target);
-    table_add_text(table, verdict_names[outcome->verdict]);
-    table_add_text(table, outcome->event);
-    add_optional_text(table, outcome->limit);
-    add_optional_count(table, outcome->has_old, outcome->old);
-    add_optional_count(table, outcome->has_new, outcome->new);
-    if (outcome->has_old && outcome->has_new) {
-        table_add_delta(table, (gint64)outcome->new - (gint64)outcome->old);
-        table_add_percent_change(table, outcome->old, outcome->new);
+    table_add_text(table, result->name);
+    table_add_text(table, result->target);
+    table_add_text(table, verdict_names[result->verdict]);
+    table_add_text(table, result->event);
+    add_optional_text(table, result->limit);
+    add_optional_count(table, result->has_old, result->old);
+    add_optional_count(table, result->has_new, result->new);
+    if (result->has_old && result->has_new) {
+        table_add_delta(table, (gint64)result->new - (gint64)result->old);
+        table_add_percent_change(table, result->old, result->new);
     } else {
         table_add_empty(table);
         table_add_empty(table);
     }
-    table_add_text(table, outcome->output_changed ? "yes" : "no");
-    table_add_text(table, outcome->differences->len ? "yes" : "no");
-    add_optional_text(table, causes->len ? g_array_index(causes, Cause, 0).name : outcome->problem);
-    add_optional_text(table, outcome->new_profile);
+    table_add_text(table, result->output_changed ? "yes" : "no");
+    table_add_text(table, result->differences->len ? "yes" : "no");
+    add_optional_text(table, causes->len ? g_array_index(causes, Cause, 0).name : result->problem);
+    add_optional_text(table, result->new_profile);
 }
 
-static Table *outcomes_table(const Check *check)
+static Table *results_table(const Check *check)
 {
     static const char *const keys[] = {
         "name",
@@ -69,37 +69,37 @@ static Table *outcomes_table(const Check *check)
     for (guint i = 0; i < G_N_ELEMENTS(keys); i++) {
         table_add_column(table, keys[i], NULL, COLUMN_TEXT);
     }
-    for (guint i = 0; i < check->outcomes->len; i++) {
-        add_outcome(table, check->outcomes->pdata[i]);
+    for (guint i = 0; i < check->results->len; i++) {
+        add_result(table, check->results->pdata[i]);
     }
     return table;
 }
 
 void check_write_csv(const Check *check, FILE *out)
 {
-    g_autoptr(Table) table = outcomes_table(check);
+    g_autoptr(Table) table = results_table(check);
 
     table_write(table, FORMAT_CSV, out);
 }
 
 void check_write_json(const Check *check, FILE *out)
 {
-    g_autoptr(Table) table = outcomes_table(check);
+    g_autoptr(Table) table = results_table(check);
     json_t *rows = table_to_json(table);
     json_t *counts = json_object();
     json_t *document = document_new();
     gboolean passed = TRUE;
 
-    for (guint i = 0; i < check->outcomes->len; i++) {
-        const Outcome *outcome = check->outcomes->pdata[i];
-        g_autoptr(Table) causes = outcome_causes_table(outcome);
+    for (guint i = 0; i < check->results->len; i++) {
+        const Result *result = check->results->pdata[i];
+        g_autoptr(Table) causes = result_causes_table(result);
         json_t *row = json_array_get(rows, i);
-        json_object_set_new(row, "output_changed", json_boolean(outcome->output_changed));
-        json_object_set_new(row, "environment_changed", json_boolean(outcome->differences->len));
+        json_object_set_new(row, "output_changed", json_boolean(result->output_changed));
+        json_object_set_new(row, "environment_changed", json_boolean(result->differences->len));
         json_object_set_new(row, "causes", table_to_json(causes));
-        json_object_set_new(row, "differences", texts_to_json(outcome->differences));
-        json_object_set_new(row, "notes", texts_to_json(outcome->notes));
-        passed &= !outcome_is_bad(outcome);
+        json_object_set_new(row, "differences", texts_to_json(result->differences));
+        json_object_set_new(row, "notes", texts_to_json(result->notes));
+        passed &= !result_is_bad(result);
     }
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
         json_object_set_new(counts, verdict_names[verdict],
@@ -115,13 +115,13 @@ void check_write_github_benchmark(const Check *check, FILE *out)
 {
     json_t *points = json_array();
 
-    for (guint i = 0; i < check->outcomes->len; i++) {
-        const Outcome *outcome = check->outcomes->pdata[i];
-        if (outcome->has_new) {
-            g_autofree char *label = benchmark_label(outcome->name, outcome->target);
-            const char *unit = strcmp(outcome->event, "Ir") == 0 ? "instructions" : outcome->event;
+    for (guint i = 0; i < check->results->len; i++) {
+        const Result *result = check->results->pdata[i];
+        if (result->has_new) {
+            g_autofree char *label = benchmark_label(result->name, result->target);
+            const char *unit = strcmp(result->event, "Ir") == 0 ? "instructions" : result->event;
             json_array_append_new(points, json_pack("{ss ss sI}", "name", label, "unit", unit,
-                                                    "value", (json_int_t)outcome->new));
+                                                    "value", (json_int_t)result->new));
         }
     }
     document_write(points, out);
@@ -145,7 +145,7 @@ static void write_xml_lines(FILE *out, const GPtrArray *lines)
 }
 
 /* GitLab shows an element's text and not its message, so the text repeats the headline. */
-static void write_test_case(const Outcome *outcome, FILE *out)
+static void write_test_case(const Result *result, FILE *out)
 {
     static const char *const elements[VERDICT_COUNT] = {
         [VERDICT_FAILED] = "error",
@@ -153,23 +153,23 @@ static void write_test_case(const Outcome *outcome, FILE *out)
         [VERDICT_INCOMPARABLE] = "error",
         [VERDICT_MISSING] = "skipped",
     };
-    const char *element = elements[outcome->verdict];
-    g_autofree char *headline = outcome_headline(outcome);
+    const char *element = elements[result->verdict];
+    g_autofree char *headline = result_headline(result);
 
     write_xml(out, "    <testcase classname=\"%s\" name=\"%s\">\n",
-              *outcome->target ? outcome->target : "tcgprof", outcome->name);
+              *result->target ? result->target : "tcgprof", result->name);
     if (element) {
         write_xml(out, "      <%s message=\"%s\">%s\n", element, headline, headline);
     } else {
         write_xml(out, "      <system-out>%s\n", headline);
     }
-    for (guint i = 0; i < outcome->causes->len; i++) {
-        const Cause *cause = &g_array_index(outcome->causes, Cause, i);
+    for (guint i = 0; i < result->causes->len; i++) {
+        const Cause *cause = &g_array_index(result->causes, Cause, i);
         write_xml(out, "%s (%s): %+" G_GINT64_FORMAT "%s\n", cause->name, cause->kind,
                   (gint64)cause->new - (gint64)cause->old, cause->old_is_bound ? " or more" : "");
     }
-    write_xml_lines(out, outcome->differences);
-    write_xml_lines(out, outcome->notes);
+    write_xml_lines(out, result->differences);
+    write_xml_lines(out, result->notes);
     write_xml(out, "</%s>\n    </testcase>\n", element ? element : "system-out");
 }
 
@@ -181,11 +181,11 @@ void check_write_junit(const Check *check, FILE *out)
         out,
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
         "  <testsuite name=\"%s\" tests=\"%u\" failures=\"%u\" errors=\"%u\" skipped=\"%u\">\n",
-        suite, check->outcomes->len, check_count(check, VERDICT_REGRESSED),
+        suite, check->results->len, check_count(check, VERDICT_REGRESSED),
         check_count(check, VERDICT_FAILED) + check_count(check, VERDICT_INCOMPARABLE),
         check_count(check, VERDICT_MISSING));
-    for (guint i = 0; i < check->outcomes->len; i++) {
-        write_test_case(check->outcomes->pdata[i], out);
+    for (guint i = 0; i < check->results->len; i++) {
+        write_test_case(check->results->pdata[i], out);
     }
     fputs("  </testsuite>\n</testsuites>\n", out);
 }

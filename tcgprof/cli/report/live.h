@@ -1,4 +1,4 @@
-/* One picture of a running program: its phases and its dearest functions. */
+/* One picture of a running program: its phases and its costliest functions. */
 #ifndef TCGPROF_REPORT_LIVE_H
 #define TCGPROF_REPORT_LIVE_H
 

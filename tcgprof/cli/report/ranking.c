@@ -12,7 +12,7 @@ typedef enum Field {
     FIELD_TBS,
     FIELD_GI,
     FIELD_PER_GI,
-    FIELD_BLOCK, /* a count in the group's Block */
+    FIELD_TB, /* a count in the group's Tb */
     FIELD_EXITS,
     FIELD_NAME,
     FIELD_WHERE,
@@ -33,16 +33,16 @@ typedef struct Slot {
     const char *title;
     ColumnKind kind;
     Need need;
-    gsize offset; /* FIELD_BLOCK only */
+    gsize offset; /* FIELD_TB only */
 } Slot;
 
 #define NUMBER(field, key, title, need)           \
     {                                             \
         field, key, title, COLUMN_NUMBER, need, 0 \
     }
-#define BLOCK(member, key, title, need)                                       \
-    {                                                                         \
-        FIELD_BLOCK, key, title, COLUMN_NUMBER, need, offsetof(Block, member) \
+#define BLOCK(member, key, title, need)                                 \
+    {                                                                   \
+        FIELD_TB, key, title, COLUMN_NUMBER, need, offsetof(Tb, member) \
     }
 #define TEXT(field, key, title, need)           \
     {                                           \
@@ -98,15 +98,15 @@ static const Slot slots[BY_COUNT][MAX_SLOTS] = {
                    TEXT(FIELD_NAME, "opcode", "opcode", ALWAYS),
                    TEXT(FIELD_WHERE, "helper", "main helper", IF_ROOM),
                    TEXT(FIELD_USER, "function", "most in", IF_ROOM)},
-    [BY_BLOCK] = {NUMBER(FIELD_CALLS, "executions", "executions", ALWAYS),
-                  NUMBER(FIELD_EXITS, NULL, "chain/look/loop", IF_ROOM),
-                  BLOCK(insns, "guest_instructions", "insns", IF_ROOM),
-                  BLOCK(guest_bytes, "guest_bytes", NULL, ALWAYS),
-                  BLOCK(host_bytes, "host_bytes", "bytes", IF_ROOM),
-                  BLOCK(translations, "translations", "made", IF_ROOM),
-                  BLOCK(chained, "chained", NULL, ALWAYS), BLOCK(lookup, "lookup", NULL, ALWAYS),
-                  BLOCK(main_loop, "main_loop", NULL, ALWAYS),
-                  TEXT(FIELD_NAME, "block", "block", ALWAYS), PATH(FIELD_WHERE, "file")},
+    [BY_TB] = {NUMBER(FIELD_CALLS, "executions", "executions", ALWAYS),
+               NUMBER(FIELD_EXITS, NULL, "chain/look/loop", IF_ROOM),
+               BLOCK(insns, "guest_instructions", "insns", IF_ROOM),
+               BLOCK(guest_bytes, "guest_bytes", NULL, ALWAYS),
+               BLOCK(host_bytes, "host_bytes", "bytes", IF_ROOM),
+               BLOCK(translations, "translations", "made", IF_ROOM),
+               BLOCK(chained, "chained", NULL, ALWAYS), BLOCK(lookup, "lookup", NULL, ALWAYS),
+               BLOCK(main_loop, "main_loop", NULL, ALWAYS),
+               TEXT(FIELD_NAME, "block", "block", ALWAYS), PATH(FIELD_WHERE, "file")},
 };
 
 gboolean ranking_has_inclusive(GroupBy by)
@@ -146,12 +146,12 @@ static void add_columns(Table *table, const Ranking *ranking)
     }
 }
 
-static void add_exits(Table *table, const Block *block)
+static void add_exits(Table *table, const Tb *tb)
 {
-    double percent = 100.0 / (double)MAX(block->executions, 1);
+    double percent = 100.0 / (double)MAX(tb->executions, 1);
 
-    table_add_textf(table, "%.0f/%.0f/%.0f%%", percent * (double)block->chained,
-                    percent * (double)block->lookup, percent * (double)block->main_loop);
+    table_add_textf(table, "%.0f/%.0f/%.0f%%", percent * (double)tb->chained,
+                    percent * (double)tb->lookup, percent * (double)tb->main_loop);
 }
 
 static void add_field(Table *table, const Ranking *ranking, const Slot *slot, const Group *group)
@@ -182,14 +182,14 @@ static void add_field(Table *table, const Ranking *ranking, const Slot *slot, co
         return table_add_count(table, gi);
     case FIELD_PER_GI:
         return table_add_ratio(table, group->cost[event], gi);
-    case FIELD_BLOCK:
-        return table_add_count(table, G_STRUCT_MEMBER(Count, group->block, slot->offset));
+    case FIELD_TB:
+        return table_add_count(table, G_STRUCT_MEMBER(Count, group->tb, slot->offset));
     case FIELD_NAME:
         return table_add_text(table, group->name);
     case FIELD_WHERE:
         return table_add_text(table, group->where);
     case FIELD_EXITS:
-        return add_exits(table, group->block);
+        return add_exits(table, group->tb);
     case FIELD_HOME:
         return table_add_text(table, group_home(group));
     case FIELD_OBJECT:

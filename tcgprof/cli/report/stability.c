@@ -102,7 +102,8 @@ static Table *functions_to_table(const Comparison *functions)
     return table;
 }
 
-static void write_json(const Spread *spread, const Table *runs, const Table *functions, FILE *out)
+static void write_json(const Stability *spread, const Table *runs, const Table *functions,
+                       FILE *out)
 {
     json_t *document = document_new();
 
@@ -113,7 +114,7 @@ static void write_json(const Spread *spread, const Table *runs, const Table *fun
     document_write(document, out);
 }
 
-void spread_write(const Spread *spread, Format format, FILE *out)
+void stability_write(const Stability *spread, Format format, FILE *out)
 {
     g_autoptr(Table) runs = runs_to_table(spread->measures, format);
     g_autoptr(Table) functions = functions_to_table(spread->functions);

@@ -13,12 +13,12 @@ typedef struct Measure {
     GArray *values;      /* Count */
 } Measure;
 
-typedef struct Spread {
+typedef struct Stability {
     GArray *measures;            /* Measure; each has the same number of values, two or more */
     const Comparison *functions; /* of runs that differed; NULL if none did */
     const GPtrArray *causes;     /* sentences */
-} Spread;
+} Stability;
 
-void spread_write(const Spread *spread, Format format, FILE *out);
+void stability_write(const Stability *spread, Format format, FILE *out);
 
 #endif

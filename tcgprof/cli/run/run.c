@@ -13,7 +13,7 @@
 
 struct Run {
     char *folder;
-    Keeper keeper;
+    Supervisor supervisor;
     gboolean is_finished;
     RunResult result;
 };
@@ -38,7 +38,7 @@ static gboolean open_streams(const Run *run, RunOutput output, int *streams, GEr
     return TRUE;
 }
 
-static gboolean start_keeper(Run *run, const RunSpec *spec, GError **error)
+static gboolean start_supervisor(Run *run, const RunSpec *spec, GError **error)
 {
     g_auto(GStrv) argv = launch_argv(spec, run->folder, error);
     g_auto(GStrv) environment = argv ? launch_environment(spec, run->folder, error) : NULL;
@@ -52,7 +52,7 @@ static gboolean start_keeper(Run *run, const RunSpec *spec, GError **error)
         .folder = run->folder,
     };
     gboolean is_started = environment && open_streams(run, spec->output, launch.streams, error) &&
-                          keeper_start(&run->keeper, &launch, error);
+                          supervisor_start(&run->supervisor, &launch, error);
 
     for (guint i = 0; i < G_N_ELEMENTS(launch.streams); i++) {
         if (launch.streams[i] >= 0) {
@@ -72,15 +72,15 @@ Run *run_start(const RunSpec *spec, GError **error)
 
     g_autoptr(Run) run = g_new0(Run, 1);
     run->folder = g_canonicalize_filename(folder, NULL);
-    run->keeper.socket = -1;
-    return start_keeper(run, spec, error) ? g_steal_pointer(&run) : NULL;
+    run->supervisor.socket = -1;
+    return start_supervisor(run, spec, error) ? g_steal_pointer(&run) : NULL;
 }
 
 void run_free(Run *run)
 {
     if (run) {
-        keeper_stop(&run->keeper);
-        remove_folder(run->folder); /* there may have been no keeper */
+        supervisor_stop(&run->supervisor);
+        remove_folder(run->folder); /* there may have been no supervisor */
         g_free(run->folder);
         g_free(run);
     }
@@ -94,12 +94,12 @@ int run_wait_any(Run *const *runs, guint n_runs, int timeout_ms)
         if (runs[i] && runs[i]->is_finished) {
             return (int)i;
         }
-        events[i] = (struct pollfd){runs[i] ? runs[i]->keeper.socket : -1, POLLIN, 0};
+        events[i] = (struct pollfd){runs[i] ? runs[i]->supervisor.socket : -1, POLLIN, 0};
     }
     poll(events, n_runs, timeout_ms);
     for (guint i = 0; i < n_runs; i++) {
         if (runs[i] && events[i].revents) {
-            runs[i]->result = keeper_result(&runs[i]->keeper);
+            runs[i]->result = supervisor_result(&runs[i]->supervisor);
             runs[i]->is_finished = TRUE;
             return (int)i;
         }
@@ -114,7 +114,7 @@ const RunResult *run_result(const Run *run)
 
 pid_t run_pid(const Run *run)
 {
-    return run->keeper.command_pid;
+    return run->supervisor.command_pid;
 }
 
 const char *run_folder(const Run *run)
@@ -124,12 +124,12 @@ const char *run_folder(const Run *run)
 
 void run_signal(Run *run, int signal)
 {
-    keeper_signal(&run->keeper, signal);
+    supervisor_signal(&run->supervisor, signal);
 }
 
 void run_kill(Run *run)
 {
-    keeper_signal(&run->keeper, SIGKILL);
+    supervisor_signal(&run->supervisor, SIGKILL);
 }
 
 GBytes *run_output(const Run *run, int fd)

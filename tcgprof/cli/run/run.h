@@ -2,9 +2,9 @@
  * Running a command under the tool, repeatably.
  *
  * A Run is asynchronous, so several can go at once. Each has a temporary folder, which lasts until
- * run_free(). A keeper process stands between us and the command: when the Run is freed, or we die
- * in any way, it kills every process that the command started and removes the folder.
- * A run is finished when all its processes are.
+ * run_free(). A supervisor process stands between us and the command: when the Run is freed, or we
+ * die in any way, it kills every process that the command started and removes the folder. A run is
+ * finished when all its processes are.
  *
  * The command sees a fixed PATH, our QEMU_* variables and the spec's own, and nothing else.
  * The tool gets --deterministic=full, --read-inline-info=yes and --trace-children=yes, then the

@@ -14,18 +14,18 @@
 
 #include "base/error.h"
 
-/* The keeper's first message. Its second is a RunResult, and ours are signal numbers. */
+/* The supervisor's first message. Its second is a RunResult, and ours are signal numbers. */
 typedef struct Started {
     pid_t pid; /* 0 if the command could not be started */
     char why[512];
 } Started;
 
-/* The keeper's own view of the command. */
-typedef struct Ward {
+/* The supervisor's own view of the command. */
+typedef struct Child {
     pid_t pid; /* 0 once it has been waited for */
     gboolean is_doomed;
     RunResult result;
-} Ward;
+} Child;
 
 static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
                         int kind G_GNUC_UNUSED, struct FTW *place G_GNUC_UNUSED)
@@ -73,30 +73,30 @@ static void kill_children(void)
 }
 
 /* Whether any child is left. */
-static gboolean reap(Ward *ward)
+static gboolean reap(Child *child)
 {
     int status;
     pid_t pid;
 
     while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
-        if (pid == ward->pid) {
-            ward->pid = 0;
-            ward->result.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-            ward->result.exit_status =
+        if (pid == child->pid) {
+            child->pid = 0;
+            child->result.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+            child->result.exit_status =
                 WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
         }
     }
     return pid == 0;
 }
 
-static void obey(Ward *ward, int socket)
+static void obey(Child *child, int socket)
 {
     int signal;
 
     if (!receive(socket, &signal, sizeof(signal)) || signal == SIGKILL) {
-        ward->is_doomed = TRUE;
-    } else if (ward->pid) {
-        kill(ward->pid, signal);
+        child->is_doomed = TRUE;
+    } else if (child->pid) {
+        kill(child->pid, signal);
     }
 }
 
@@ -105,46 +105,46 @@ static double seconds_since(gint64 start)
     return (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
 }
 
-static void watch_over(Ward *ward, int socket, double timeout_seconds, gint64 start)
+static void watch_over(Child *child, int socket, double timeout_seconds, gint64 start)
 {
     sigset_t child_signal;
 
     sigemptyset(&child_signal);
     sigaddset(&child_signal, SIGCHLD);
     int deaths = signalfd(-1, &child_signal, SFD_NONBLOCK);
-    while (reap(ward)) {
-        if (timeout_seconds > 0 && seconds_since(start) > timeout_seconds && !ward->is_doomed) {
-            ward->result.timed_out = ward->is_doomed = TRUE;
+    while (reap(child)) {
+        if (timeout_seconds > 0 && seconds_since(start) > timeout_seconds && !child->is_doomed) {
+            child->result.timed_out = child->is_doomed = TRUE;
         }
-        if (ward->is_doomed) {
+        if (child->is_doomed) {
             kill_children();
         }
-        struct pollfd events[] = {{deaths, POLLIN, 0}, {ward->is_doomed ? -1 : socket, POLLIN, 0}};
+        struct pollfd events[] = {{deaths, POLLIN, 0}, {child->is_doomed ? -1 : socket, POLLIN, 0}};
         struct signalfd_siginfo death;
         poll(events, G_N_ELEMENTS(events), 100);
         while (read(deaths, &death, sizeof(death)) > 0) {
         }
         if (events[1].revents) {
-            obey(ward, socket);
+            obey(child, socket);
         }
     }
 
     struct rusage usage;
     getrusage(RUSAGE_CHILDREN, &usage);
-    ward->result.elapsed_seconds = seconds_since(start);
-    ward->result.cpu_seconds =
+    child->result.elapsed_seconds = seconds_since(start);
+    child->result.cpu_seconds =
         (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
         (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / G_USEC_PER_SEC;
 }
 
-/* In the command's process. It goes too, should the keeper itself be killed. */
+/* In the command's process. It goes too, should the supervisor itself be killed. */
 static void prepare_command(gpointer signal_mask)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     sigprocmask(SIG_SETMASK, signal_mask, NULL);
 }
 
-G_GNUC_NORETURN static void be_keeper(const Launch *launch, int socket, sigset_t *signal_mask)
+G_GNUC_NORETURN static void be_supervisor(const Launch *launch, int socket, sigset_t *signal_mask)
 {
     g_autoptr(GError) error = NULL;
     Started started = {0};
@@ -161,25 +161,25 @@ G_GNUC_NORETURN static void be_keeper(const Launch *launch, int socket, sigset_t
                                 launch->streams[1], launch->streams[2], &error)) {
         g_strlcpy(started.why, error->message, sizeof(started.why));
     }
-    /* The command stays in our group, for the terminal. The keeper must outlive the group. */
+    /* The command stays in our group, for the terminal. The supervisor must outlive the group. */
     setpgid(0, 0);
     transmit(socket, &started, sizeof(started));
 
-    Ward ward = {.pid = started.pid};
-    watch_over(&ward, socket, launch->timeout_seconds, start);
-    transmit(socket, &ward.result, sizeof(ward.result));
+    Child child = {.pid = started.pid};
+    watch_over(&child, socket, launch->timeout_seconds, start);
+    transmit(socket, &child.result, sizeof(child.result));
     for (int ignored; receive(socket, &ignored, sizeof(ignored));) {
     }
     remove_folder(launch->folder);
     _exit(0);
 }
 
-gboolean keeper_start(Keeper *keeper, const Launch *launch, GError **error)
+gboolean supervisor_start(Supervisor *supervisor, const Launch *launch, GError **error)
 {
     int sockets[2];
     sigset_t all, usual;
 
-    *keeper = (Keeper){.socket = -1};
+    *supervisor = (Supervisor){.socket = -1};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0) {
         return fail(error, "cannot start a process: %s", g_strerror(errno));
     }
@@ -188,47 +188,47 @@ gboolean keeper_start(Keeper *keeper, const Launch *launch, GError **error)
     pid_t pid = fork();
     if (pid == 0) {
         close(sockets[0]);
-        be_keeper(launch, sockets[1], &usual);
+        be_supervisor(launch, sockets[1], &usual);
     }
     int fork_error = errno;
     sigprocmask(SIG_SETMASK, &usual, NULL);
     close(sockets[1]);
-    keeper->socket = sockets[0];
+    supervisor->socket = sockets[0];
     if (pid < 0) {
         return fail(error, "cannot start a process: %s", g_strerror(fork_error));
     }
 
     Started started = {.why = "the process that starts commands was killed"};
-    keeper->pid = pid;
-    receive(keeper->socket, &started, sizeof(started));
-    keeper->command_pid = started.pid;
+    supervisor->pid = pid;
+    receive(supervisor->socket, &started, sizeof(started));
+    supervisor->command_pid = started.pid;
     return started.pid != 0 || fail(error, "%s", started.why);
 }
 
-RunResult keeper_result(const Keeper *keeper)
+RunResult supervisor_result(const Supervisor *supervisor)
 {
     RunResult result;
 
-    if (!receive(keeper->socket, &result, sizeof(result))) {
+    if (!receive(supervisor->socket, &result, sizeof(result))) {
         return (RunResult){.exit_status = 128 + SIGKILL, .signal = SIGKILL};
     }
     return result;
 }
 
-void keeper_signal(const Keeper *keeper, int signal)
+void supervisor_signal(const Supervisor *supervisor, int signal)
 {
-    transmit(keeper->socket, &signal, sizeof(signal));
+    transmit(supervisor->socket, &signal, sizeof(signal));
 }
 
-void keeper_stop(Keeper *keeper)
+void supervisor_stop(Supervisor *supervisor)
 {
-    if (keeper->socket >= 0) {
-        /* Later keepers hold copies of this socket, so closing ours would not be noticed. */
-        shutdown(keeper->socket, SHUT_RDWR);
-        close(keeper->socket);
+    if (supervisor->socket >= 0) {
+        /* Later supervisors hold copies of this socket, so closing ours would not be noticed. */
+        shutdown(supervisor->socket, SHUT_RDWR);
+        close(supervisor->socket);
     }
-    if (keeper->pid > 0) {
-        TEMP_FAILURE_RETRY(waitpid(keeper->pid, NULL, 0));
+    if (supervisor->pid > 0) {
+        TEMP_FAILURE_RETRY(waitpid(supervisor->pid, NULL, 0));
     }
-    *keeper = (Keeper){.socket = -1};
+    *supervisor = (Supervisor){.socket = -1};
 }

@@ -1,10 +1,10 @@
 /*
- * The keeper: a process between us and a command, which sees to it that the command's processes
+ * The supervisor: a process between us and a command, which sees to it that the command's processes
  * and its temporary folder do not outlive us, even if we are killed with SIGKILL.
  *
  * It adopts every orphan of the command, and reports over a socket. When that socket closes, it
  * kills whatever is left, removes the folder and exits. We must have only one thread, since the
- * keeper is a fork that goes on using GLib.
+ * supervisor is a fork that goes on using GLib.
  */
 #ifndef TCGPROF_RUN_SUPERVISOR_H
 #define TCGPROF_RUN_SUPERVISOR_H
@@ -21,23 +21,23 @@ typedef struct Launch {
     const char *folder;
 } Launch;
 
-typedef struct Keeper {
+typedef struct Supervisor {
     pid_t pid;
     pid_t command_pid;
     int socket; /* readable once every process of the command has ended */
-} Keeper;
+} Supervisor;
 
 /* Call keeper_stop() even if this fails. */
-gboolean keeper_start(Keeper *keeper, const Launch *launch, GError **error);
+gboolean supervisor_start(Supervisor *supervisor, const Launch *launch, GError **error);
 
 /* Blocks until the socket is readable. */
-RunResult keeper_result(const Keeper *keeper);
+RunResult supervisor_result(const Supervisor *supervisor);
 
 /* SIGKILL goes to every process, and another signal to the first. */
-void keeper_signal(const Keeper *keeper, int signal);
+void supervisor_signal(const Supervisor *supervisor, int signal);
 
 /* Returns when the processes and the folder are gone. */
-void keeper_stop(Keeper *keeper);
+void supervisor_stop(Supervisor *supervisor);
 
 void remove_folder(const char *path);
 

@@ -1,4 +1,4 @@
-/* Single cells of a sheet: reading counts, and writing text. */
+/* Single cells of a CSV file: reading counts, and writing text. */
 #include "table/csv.h"
 
 #include <csv.h>
@@ -36,7 +36,7 @@ static char *whole_number_digits(const char *text)
     return digits;
 }
 
-gboolean sheet_parse_count(const char *text, Count *count, GError **error)
+gboolean csv_parse_count(const char *text, Count *count, GError **error)
 {
     g_autofree char *digits = whole_number_digits(text);
 
@@ -59,7 +59,7 @@ static gboolean needs_guard(const char *text)
     return *text && strchr(FORMULA_STARTS, *text);
 }
 
-void sheet_append_cell(GString *out, const char *text)
+void csv_append_cell(GString *out, const char *text)
 {
     g_autofree char *cell = g_strconcat(needs_guard(text) ? "'" : "", text, NULL);
 
@@ -75,12 +75,12 @@ void sheet_append_cell(GString *out, const char *text)
     g_string_append_c(out, ',');
 }
 
-void sheet_end_row(GString *out)
+void csv_end_row(GString *out)
 {
     out->str[out->len - 1] = '\n';
 }
 
-const char *sheet_unguard(const char *cell)
+const char *csv_unguard(const char *cell)
 {
     return *cell == '\'' && needs_guard(cell + 1) ? cell + 1 : cell;
 }

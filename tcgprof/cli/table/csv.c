@@ -10,8 +10,8 @@
 
 /* One pass over a file with one delimiter. */
 typedef struct Scan {
-    const SheetLayout *layout;
-    SheetRowFunc take_row;
+    const CsvLayout *layout;
+    CsvRowFunc take_row;
     gpointer data;
     GError *error;
 
@@ -20,8 +20,8 @@ typedef struct Scan {
     gboolean in_cell;
     GPtrArray *cells; /* of the current row */
 
-    guint header_width;               /* 0 until the header is found */
-    int positions[SHEET_MAX_COLUMNS]; /* each column's place in a row, or -1 */
+    guint header_width;             /* 0 until the header is found */
+    int positions[CSV_MAX_COLUMNS]; /* each column's place in a row, or -1 */
     guint best_matches; /* the most required columns in any row, and the line of that row */
     guint best_line;
     const char *best_lacks;
@@ -66,7 +66,7 @@ static int find_cell(const GPtrArray *cells, const char *title, guint from)
 
 static void try_header(Scan *scan)
 {
-    const SheetLayout *layout = scan->layout;
+    const CsvLayout *layout = scan->layout;
     const char *lacks = NULL;
     guint matches = 0;
 
@@ -96,8 +96,8 @@ static void try_header(Scan *scan)
 
 static void take_cells(Scan *scan)
 {
-    const SheetLayout *layout = scan->layout;
-    const char *cells[SHEET_MAX_COLUMNS];
+    const CsvLayout *layout = scan->layout;
+    const char *cells[CSV_MAX_COLUMNS];
     gboolean is_empty = TRUE;
     gboolean repeats_header = TRUE;
 
@@ -224,8 +224,8 @@ static gboolean fail_without_header(const Scan *scan, const char *path, GError *
                 wanted->str);
 }
 
-gboolean sheet_read(const char *path, const SheetLayout *layout, SheetRowFunc take_row,
-                    gpointer data, GError **error)
+gboolean csv_read_file(const char *path, const CsvLayout *layout, CsvRowFunc take_row,
+                       gpointer data, GError **error)
 {
     g_autofree char *text = load_text(path, error);
     g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);

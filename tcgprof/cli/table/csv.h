@@ -10,31 +10,30 @@
 
 #include "format/profile.h"
 
-#define SHEET_MAX_COLUMNS 32
+#define CSV_MAX_COLUMNS 32
 
-typedef struct SheetLayout {
+typedef struct CsvLayout {
     const char *const *columns; /* matched in any case and order */
     guint n_columns;
     guint n_required; /* the first so many */
-} SheetLayout;
+} CsvLayout;
 
 /* `cells` has one trimmed text per column of the layout, and "" where the file has none. */
-typedef gboolean (*SheetRowFunc)(const char *const *cells, guint line, gpointer data,
-                                 GError **error);
+typedef gboolean (*CsvRowFunc)(const char *const *cells, guint line, gpointer data, GError **error);
 
-gboolean sheet_read(const char *path, const SheetLayout *layout, SheetRowFunc take_row,
-                    gpointer data, GError **error);
+gboolean csv_read_file(const char *path, const CsvLayout *layout, CsvRowFunc take_row,
+                       gpointer data, GError **error);
 
 /* A whole number, perhaps with thousands separators. One that has been rounded is refused. */
-gboolean sheet_parse_count(const char *text, Count *count, GError **error);
+gboolean csv_parse_count(const char *text, Count *count, GError **error);
 
 /* Appends a cell and a comma. A text that a spreadsheet would run gets a leading apostrophe. */
-void sheet_append_cell(GString *out, const char *text);
+void csv_append_cell(GString *out, const char *text);
 
 /* Turns the last cell's comma into a line end. */
-void sheet_end_row(GString *out);
+void csv_end_row(GString *out);
 
-/* A cell without the apostrophe that sheet_append_cell() gave it; points into `cell`. */
-const char *sheet_unguard(const char *cell);
+/* A cell without the apostrophe that csv_append_cell() gave it; points into `cell`. */
+const char *csv_unguard(const char *cell);
 
 #endif
