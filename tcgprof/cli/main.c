@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "base/error.h"
+#include "base/choice.h"
 #include "commands/commands.h"
 #include "table/terminal.h"
 
@@ -41,15 +41,12 @@ static void print_usage(FILE *out)
 
 static int run_command(int argc, char **argv)
 {
-    const char *names[G_N_ELEMENTS(commands)];
+    int command = choice_find(argv[0], CHOICES(commands));
 
-    for (guint i = 0; i < G_N_ELEMENTS(commands); i++) {
-        if (strcmp(argv[0], commands[i].name) == 0) {
-            return commands[i].run(argc, argv);
-        }
-        names[i] = commands[i].name;
+    if (command >= 0) {
+        return commands[command].run(argc, argv);
     }
-    g_autofree char *hint = suggestion(argv[0], names, G_N_ELEMENTS(names));
+    g_autofree char *hint = suggestion(argv[0], CHOICES(commands));
     print_note("unknown command '%s'%s\nSee `tcgprof --help`.", argv[0], hint);
     return STATUS_USAGE;
 }

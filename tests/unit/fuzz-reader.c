@@ -23,7 +23,7 @@ static Profile *read_bytes(const void *bytes, size_t length, GError **error)
 
 static void group(Profile *profile)
 {
-    for (GroupBy by = 0; by < BY_COUNT; by++) {
+    for (GroupBy by = 0; by < n_group_keys; by++) {
         if (by == BY_OPCODE) {
             continue; /* it opens the files that the profile names */
         }

@@ -5,7 +5,6 @@
 #include "analysis/compare.h"
 #include "analysis/names.h"
 #include "analysis/tree.h"
-#include "base/error.h"
 #include "base/text.h"
 #include "code/listing.h"
 
@@ -56,7 +55,9 @@ static void test_tidy_paths(void)
 
 static char *suggest_command(const char *word)
 {
-    return suggestion(word, (const char *[]){"stat", "annotate", "top"}, 3);
+    static const char *const commands[] = {"stat", "annotate", "top"};
+
+    return suggestion(word, CHOICES(commands));
 }
 
 static void test_suggestions(void)
@@ -92,14 +93,14 @@ static void test_names_before_an_at(void)
 
 static void test_groups_add_up(void)
 {
-    static const Count sums[BY_COUNT] = {
+    static const Count sums[] = {
         [BY_FILE_FUNCTION] = 10000, [BY_FUNCTION] = 10000, [BY_OBJECT] = 10000, [BY_LINE] = 10000,
         [BY_INLINE] = 10000,        [BY_PHASE] = 10000,    [BY_HELPER] = 5600,  [BY_GUEST] = 9000,
         [BY_GUEST_OBJECT] = 9000,   [BY_OPCODE] = 7000,    [BY_TB] = 1400,
     };
     g_autoptr(Profile) profile = by_hand();
 
-    for (GroupBy by = 0; by < BY_COUNT; by++) {
+    for (GroupBy by = 0; by < G_N_ELEMENTS(sums); by++) {
         g_autoptr(Grouping) grouping = grouping_new(profile, by, GROUP_EXACT, NULL);
         Count sum = 0;
         for (guint i = 0; i < grouping->groups->len; i++) {

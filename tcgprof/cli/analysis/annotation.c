@@ -39,8 +39,7 @@ static AnnotatedLine *find_row(GHashTable *table, GPtrArray *rows, const Tuple *
 
 static void add_call(AnnotatedLine *row, const AnnotatedCall *call)
 {
-    for (guint i = 0; i < row->calls->len; i++) {
-        AnnotatedCall *known = &g_array_index(row->calls, AnnotatedCall, i);
+    FOREACH_ITEM (AnnotatedCall, known, row->calls) {
         if (known->callee == call->callee) {
             known->count = count_sum(known->count, call->count);
             known->cost = count_sum(known->cost, call->cost);
@@ -97,8 +96,7 @@ static void add_guest_insns(Builder *builder, const GPtrArray *functions)
     for (guint i = 0; i < functions->len; i++) {
         is_wanted[((const Function *)functions->pdata[i])->index] = TRUE;
     }
-    for (guint i = 0; i < insns->len; i++) {
-        const GuestInsn *insn = &g_array_index(insns, GuestInsn, i);
+    FOREACH_ITEM (const GuestInsn, insn, insns) {
         if (is_wanted[insn->function->index]) {
             AnnotatedLine row = guest_place(builder, insn->address, insn->part);
             row.is_thumb = insn->is_thumb;
@@ -126,8 +124,7 @@ static void add_guest_call(Builder *builder, const Site *site, const AnnotatedCa
 
 static void add_sites(Builder *builder, const FunctionFile *portion)
 {
-    for (guint i = 0; i < portion->sites->len; i++) {
-        const Site *site = &g_array_index(portion->sites, Site, i);
+    FOREACH_ITEM (const Site, site, portion->sites) {
         AnnotatedCall call = {site->callee, site->calls, site->costs[builder->event]};
         AnnotatedLine row = {.file = portion->file, .line = site->line, .address = site->address};
 
@@ -186,8 +183,7 @@ static void disassemble(Annotation *annotation, const Image *image)
     g_autoptr(Listing) listing = listing_new();
     g_autoptr(GError) error = NULL;
 
-    for (guint i = 0; i < annotation->instructions->len; i++) {
-        const AnnotatedLine *row = annotation->instructions->pdata[i];
+    FOREACH (const AnnotatedLine, row, annotation->instructions) {
         if (row->part == PART_BODY) {
             listing_want(listing, row->address, row->is_thumb);
         }
@@ -196,8 +192,7 @@ static void disassemble(Annotation *annotation, const Image *image)
         warn(annotation, error);
         return;
     }
-    for (guint i = 0; i < annotation->instructions->len; i++) {
-        AnnotatedLine *row = annotation->instructions->pdata[i];
+    FOREACH (AnnotatedLine, row, annotation->instructions) {
         const char *text = listing_text(listing, row->address, row->is_thumb);
         if (text && row->part == PART_BODY) {
             row->text = g_string_chunk_insert(annotation->strings, text);
@@ -281,13 +276,12 @@ Annotation *annotation_new(const Profile *profile, const GPtrArray *functions, g
     with_disassembly &= profile->has_addresses;
     g_autoptr(Image) image =
         with_disassembly || first->is_jit ? open_image(profile, annotation) : NULL;
-    g_autoptr(GHashTable) lines = tuple_table_new();
-    g_autoptr(GHashTable) instructions = tuple_table_new();
+    g_autoptr(GHashTable) lines = tuple_table_new(NULL);
+    g_autoptr(GHashTable) instructions = tuple_table_new(NULL);
     Builder builder = {profile, annotation, event, image, lines, instructions};
 
     add_guest_insns(&builder, functions);
-    for (guint i = 0; i < functions->len; i++) {
-        const Function *function = functions->pdata[i];
+    FOREACH (const Function, function, functions) {
         for (guint j = 0; j < function->files->len; j++) {
             add_sites(&builder, function->files->pdata[j]);
         }
@@ -301,11 +295,9 @@ Annotation *annotation_new(const Profile *profile, const GPtrArray *functions, g
 
 void annotation_free(Annotation *annotation)
 {
-    if (annotation) {
-        g_ptr_array_unref(annotation->lines);
-        g_ptr_array_unref(annotation->instructions);
-        g_ptr_array_unref(annotation->warnings);
-        g_string_chunk_free(annotation->strings);
-        g_free(annotation);
-    }
+    g_ptr_array_unref(annotation->lines);
+    g_ptr_array_unref(annotation->instructions);
+    g_ptr_array_unref(annotation->warnings);
+    g_string_chunk_free(annotation->strings);
+    g_free(annotation);
 }

@@ -22,8 +22,7 @@ static void add_grouping(Comparison *comparison, GHashTable *by_key, guint colum
     const Grouping *grouping = comparison->groupings->pdata[column];
     gsize n_profiles = comparison->n_profiles;
 
-    for (guint i = 0; i < grouping->groups->len; i++) {
-        const Group *group = grouping->groups->pdata[i];
+    FOREACH (const Group, group, grouping->groups) {
         Change *change = g_hash_table_lookup(by_key, group->key);
         if (!change) {
             change = g_malloc0(sizeof(*change) + 2 * n_profiles * sizeof(Count));
@@ -156,11 +155,9 @@ Comparison *comparison_new_payers(Profile *const *profiles, guint n_profiles,
 
 void comparison_free(Comparison *comparison)
 {
-    if (comparison) {
-        g_ptr_array_unref(comparison->changes);
-        g_ptr_array_unref(comparison->groupings);
-        g_free(comparison);
-    }
+    g_ptr_array_unref(comparison->changes);
+    g_ptr_array_unref(comparison->groupings);
+    g_free(comparison);
 }
 
 gint64 change_from_calls(Count old_cost, Count old_calls, Count new_cost, Count new_calls)
@@ -191,12 +188,10 @@ static const char *arguments_of(const Profile *profile)
 
 static void add_changed_guests(GPtrArray *differences, const Profile *old, const Profile *new)
 {
-    for (guint i = 0; i < old->guest_files->len; i++) {
-        const GuestFile *was = &g_array_index(old->guest_files, GuestFile, i);
+    FOREACH_ITEM (const GuestFile, was, old->guest_files) {
         const char *name = text_basename(was->path);
         gboolean has_name = FALSE, has_code = FALSE;
-        for (guint j = 0; j < new->guest_files->len; j++) {
-            const GuestFile *is = &g_array_index(new->guest_files, GuestFile, j);
+        FOREACH_ITEM (const GuestFile, is, new->guest_files) {
             has_name |= g_str_equal(name, text_basename(is->path));
             has_code |= is->digest == was->digest;
         }

@@ -2,12 +2,6 @@
 
 #include "base/text.h"
 
-void filter_clear(Filter *filter)
-{
-    g_strfreev(filter->keep);
-    g_strfreev(filter->drop);
-}
-
 gboolean filter_is_set(const Filter *filter)
 {
     return filter->keep || filter->drop;

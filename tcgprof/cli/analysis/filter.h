@@ -13,9 +13,6 @@ typedef struct Filter {
     char **drop;
 } Filter;
 
-void filter_clear(Filter *filter);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Filter, filter_clear)
-
 gboolean filter_is_set(const Filter *filter);
 gboolean filter_passes(const Filter *filter, const Group *group);
 

@@ -1,5 +1,5 @@
 /* Grouping by what the guest was doing. Records about the guest count Ir and Gi only. */
-#include "analysis/group-rules.h"
+#include "analysis/group.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -31,16 +31,14 @@ gboolean group_by_guest(Grouping *grouping, GError **error)
     if (!require_qemu(profile, error)) {
         return FALSE;
     }
-    for (guint i = 0; i < profile->functions->len; i++) {
-        const Function *function = profile->functions->pdata[i];
+    FOREACH (const Function, function, profile->functions) {
         if (!function->is_jit) {
             continue;
         }
         Group *group = grouping->by == BY_GUEST ? grouping_add_function(grouping, function, NULL)
                                                 : grouping_add_file(grouping, function->file);
         group_add_self(grouping, group, function->self, function->self);
-        for (guint j = 0; j < function->callees->len; j++) {
-            const Call *call = function->callees->pdata[j];
+        FOREACH (const Call, call, function->callees) {
             if (!call->callee->is_jit) {
                 costs_add(group->cost, call->inclusive, profile->n_events);
                 costs_add(group->inclusive, call->inclusive, profile->n_events);
@@ -89,8 +87,7 @@ static GHashTable *disassemble_guest(Grouping *grouping)
     GHashTable *listings = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)listing_free);
     g_autoptr(GPtrArray) files = g_ptr_array_new();
 
-    for (guint i = 0; i < insns->len; i++) {
-        const GuestInsn *insn = &g_array_index(insns, GuestInsn, i);
+    FOREACH_ITEM (const GuestInsn, insn, insns) {
         if (insn->part != PART_BODY) {
             continue;
         }
@@ -130,7 +127,7 @@ typedef struct Contest {
 
 static Contest contest_new(void)
 {
-    return (Contest){tuple_table_new_owning(), g_hash_table_new(NULL, NULL)};
+    return (Contest){tuple_table_new(g_free), g_hash_table_new(NULL, NULL)};
 }
 
 static void contest_clear(Contest *contest)
@@ -171,12 +168,10 @@ static void name_helpers(Grouping *grouping, GHashTable *callers)
     const GPtrArray *functions = grouping->profile->functions;
     g_auto(Contest) helpers = contest_new();
 
-    for (guint i = 0; i < functions->len; i++) {
-        const Function *function = functions->pdata[i];
+    FOREACH (const Function, function, functions) {
         for (guint j = 0; function->is_jit && j < function->files->len; j++) {
             const GArray *sites = ((const FunctionFile *)function->files->pdata[j])->sites;
-            for (guint k = 0; k < sites->len; k++) {
-                const Site *site = &g_array_index(sites, Site, k);
+            FOREACH_ITEM (const Site, site, sites) {
                 if (!site->callee || site->callee->is_jit) {
                     continue;
                 }
@@ -198,10 +193,9 @@ gboolean group_by_opcode(Grouping *grouping, GError **error)
         return FALSE;
     }
     g_autoptr(GHashTable) listings = disassemble_guest(grouping);
-    g_autoptr(GHashTable) callers = tuple_table_new();
+    g_autoptr(GHashTable) callers = tuple_table_new(NULL);
     g_auto(Contest) users = contest_new();
-    for (guint i = 0; i < insns->len; i++) {
-        const GuestInsn *insn = &g_array_index(insns, GuestInsn, i);
+    FOREACH_ITEM (const GuestInsn, insn, insns) {
         g_autofree char *name = opcode_name(listings, insn);
         Group *group = grouping_add(grouping, name, name, "");
         Count with_helpers = count_sum(insn->ir, insn->helper_ir);
@@ -229,8 +223,7 @@ gboolean group_by_tb(Grouping *grouping, GError **error)
     if (!require_instructions(grouping->profile, error)) {
         return FALSE;
     }
-    for (guint i = 0; i < tbs->len; i++) {
-        const Tb *tb = tbs->pdata[i];
+    FOREACH (const Tb, tb, tbs) {
         const char *function = tb->function->name;
         g_autofree char *name = strstr(function, "@0x") || g_str_has_prefix(function, "jit:0x")
                                     ? g_strdup(function)

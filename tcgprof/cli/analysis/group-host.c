@@ -1,5 +1,5 @@
 /* Grouping by where the host's code lies. */
-#include "analysis/group-rules.h"
+#include "analysis/group.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -13,15 +13,13 @@ gboolean group_by_function_file(Grouping *grouping, GError **error G_GNUC_UNUSED
 {
     const Profile *profile = grouping->profile;
 
-    for (guint i = 0; i < profile->functions->len; i++) {
-        const Function *function = profile->functions->pdata[i];
+    FOREACH (const Function, function, profile->functions) {
         if (function->files->len == 0) {
             continue;
         }
         Group *own = grouping_add_function(grouping, function, function->file);
         own->calls = count_sum(own->calls, function->calls);
-        for (guint j = 0; j < function->files->len; j++) {
-            const FunctionFile *portion = function->files->pdata[j];
+        FOREACH (const FunctionFile, portion, function->files) {
             Group *group = grouping_add_function(grouping, function, portion->file);
             costs_add(group->cost, portion->self, profile->n_events);
             costs_add(group->self, portion->self, profile->n_events);
@@ -39,8 +37,7 @@ gboolean group_by_function(Grouping *grouping, GError **error G_GNUC_UNUSED)
 {
     const Profile *profile = grouping->profile;
 
-    for (guint i = 0; i < profile->functions->len; i++) {
-        const Function *function = profile->functions->pdata[i];
+    FOREACH (const Function, function, profile->functions) {
         Group *group = grouping_add_function(grouping, function, NULL);
         group_add_self(grouping, group, function->self, function->inclusive);
         group->calls = count_sum(group->calls, function->calls);
@@ -52,12 +49,10 @@ gboolean group_by_object(Grouping *grouping, GError **error G_GNUC_UNUSED)
 {
     const Profile *profile = grouping->profile;
 
-    for (guint i = 0; i < profile->functions->len; i++) {
-        const Function *function = profile->functions->pdata[i];
+    FOREACH (const Function, function, profile->functions) {
         Group *group = grouping_add_file(grouping, function->object);
         group_add_self(grouping, group, function->self, function->self);
-        for (guint j = 0; j < function->callers->len; j++) {
-            const Call *call = function->callers->pdata[j];
+        FOREACH (const Call, call, function->callers) {
             if (call->caller->object != function->object) {
                 group->calls = count_sum(group->calls, call->count);
             }
@@ -89,12 +84,9 @@ gboolean group_by_line(Grouping *grouping, GError **error G_GNUC_UNUSED)
 {
     const Profile *profile = grouping->profile;
 
-    for (guint i = 0; i < profile->functions->len; i++) {
-        const Function *function = profile->functions->pdata[i];
-        for (guint j = 0; j < function->files->len; j++) {
-            const FunctionFile *portion = function->files->pdata[j];
-            for (guint k = 0; k < portion->sites->len; k++) {
-                const Site *site = &g_array_index(portion->sites, Site, k);
+    FOREACH (const Function, function, profile->functions) {
+        FOREACH (const FunctionFile, portion, function->files) {
+            FOREACH_ITEM (const Site, site, portion->sites) {
                 Group *group = line_group(grouping, portion, site->line);
                 if (site->callee) {
                     costs_add(group->inclusive, site->costs, profile->n_events);
@@ -125,15 +117,13 @@ gboolean group_by_inline(Grouping *grouping, GError **error)
                     "--read-inline-info=yes, which `tcgprof record` passes",
                     profile->path);
     }
-    for (guint i = 0; i < profile->functions->len; i++) {
-        const Function *function = profile->functions->pdata[i];
+    FOREACH (const Function, function, profile->functions) {
         Group *group = inline_group(grouping, function->name);
         group_add_self(grouping, group, function->self, function->self);
         group->calls = count_sum(group->calls, function->calls);
         group->function = group->function ? group->function : function;
     }
-    for (guint i = 0; i < profile->inlined->len; i++) {
-        const Inlined *inlined = &g_array_index(profile->inlined, Inlined, i);
+    FOREACH_ITEM (const Inlined, inlined, profile->inlined) {
         Group *outer = inline_group(grouping, inlined->function->name);
         for (guint event = 0; event < profile->n_events; event++) {
             outer->cost[event] -= MIN(inlined->self[event], outer->cost[event]);
@@ -168,15 +158,13 @@ gboolean group_by_helper(Grouping *grouping, GError **error G_GNUC_UNUSED)
 {
     const Profile *profile = grouping->profile;
 
-    for (guint i = 0; i < profile->functions->len; i++) {
-        const Function *function = profile->functions->pdata[i];
+    FOREACH (const Function, function, profile->functions) {
         if (!function->is_helper) {
             continue;
         }
         Group *group = grouping_add_function(grouping, function, NULL);
         costs_add(group->self, function->self, profile->n_events);
-        for (guint j = 0; j < function->callers->len; j++) {
-            const Call *call = function->callers->pdata[j];
+        FOREACH (const Call, call, function->callers) {
             if (profile->format ? call->caller->is_jit : !call->caller->is_helper) {
                 costs_add(group->cost, call->inclusive, profile->n_events);
                 costs_add(group->inclusive, call->inclusive, profile->n_events);

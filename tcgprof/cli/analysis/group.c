@@ -1,4 +1,4 @@
-#include "analysis/group-rules.h"
+#include "analysis/group.h"
 
 #include <string.h>
 
@@ -6,42 +6,13 @@
 #include "base/error.h"
 #include "base/text.h"
 
-const char *const group_by_names[BY_COUNT] = {
-    "file-function", "function", "object",       "line",   "inline", "phase",
-    "helper",        "guest",    "guest-object", "opcode", "block",
-};
-
-static GroupRule *const rules[BY_COUNT] = {
-    [BY_FILE_FUNCTION] = group_by_function_file,
-    [BY_FUNCTION] = group_by_function,
-    [BY_OBJECT] = group_by_object,
-    [BY_LINE] = group_by_line,
-    [BY_INLINE] = group_by_inline,
-    [BY_PHASE] = group_by_phase,
-    [BY_HELPER] = group_by_helper,
-    [BY_GUEST] = group_by_guest,
-    [BY_GUEST_OBJECT] = group_by_guest,
-    [BY_OPCODE] = group_by_opcode,
-    [BY_TB] = group_by_tb,
-};
-
-const char *group_by_tool_option(GroupBy by)
-{
-    return by == BY_OPCODE || by == BY_TB ? "--dump-instr=yes" : NULL;
-}
-
-ReadFlags group_by_read_flags(GroupBy by)
-{
-    return by == BY_LINE || by == BY_OPCODE ? READ_SITES : READ_FUNCTIONS;
-}
-
 int group_by_require_event(const Profile *profile, GroupBy by, const char *event, GError **error)
 {
     int index = profile_require_event(profile, event, error);
 
-    if (index >= 0 && (by == BY_OPCODE || by == BY_TB) && !g_str_equal(event, "Ir")) {
+    if (index >= 0 && group_keys[by].is_ir_only && !g_str_equal(event, "Ir")) {
         fail(error, "only Ir is recorded by %s; --sort=calls ranks by executions",
-             group_by_names[by]);
+             group_keys[by].name);
         return -1;
     }
     return index;
@@ -136,7 +107,8 @@ Grouping *grouping_new(const Profile *profile, GroupBy by, GroupFlags flags, GEr
 {
     g_autoptr(Grouping) grouping = new_empty(profile, by, flags);
 
-    if (!rules[by](grouping, error)) {
+    g_assert(by < n_group_keys);
+    if (!group_keys[by].rule(grouping, error)) {
         return NULL;
     }
     grouping_sort(grouping, ORDER_COST, 0);
@@ -148,14 +120,12 @@ Grouping *grouping_new_payers(const Profile *profile, GroupFlags flags, const ch
     g_autoptr(Grouping) helpers = new_empty(profile, BY_HELPER, flags);
     Grouping *payers = new_empty(profile, BY_GUEST, flags);
 
-    for (guint i = 0; i < profile->functions->len; i++) {
-        const Function *helper = profile->functions->pdata[i];
+    FOREACH (const Function, helper, profile->functions) {
         if (!helper->is_helper ||
             !g_str_equal(grouping_add_function(helpers, helper, NULL)->key, helper_key)) {
             continue;
         }
-        for (guint j = 0; j < helper->callers->len; j++) {
-            const Call *call = helper->callers->pdata[j];
+        FOREACH (const Call, call, helper->callers) {
             if (call->caller->is_jit) {
                 Group *group = grouping_add_function(payers, call->caller, NULL);
                 group_add_self(payers, group, call->inclusive, call->inclusive);
@@ -169,13 +139,11 @@ Grouping *grouping_new_payers(const Profile *profile, GroupFlags flags, const ch
 
 void grouping_free(Grouping *grouping)
 {
-    if (grouping) {
-        g_ptr_array_unref(grouping->groups);
-        g_ptr_array_unref(grouping->warnings);
-        g_hash_table_unref(grouping->by_key);
-        g_string_chunk_free(grouping->strings);
-        g_free(grouping);
-    }
+    g_ptr_array_unref(grouping->groups);
+    g_ptr_array_unref(grouping->warnings);
+    g_hash_table_unref(grouping->by_key);
+    g_string_chunk_free(grouping->strings);
+    g_free(grouping);
 }
 
 const char *group_home(const Group *group)

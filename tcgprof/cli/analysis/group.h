@@ -5,25 +5,7 @@
 #ifndef TCGPROF_ANALYSIS_GROUP_H
 #define TCGPROF_ANALYSIS_GROUP_H
 
-#include "format/read.h"
-
-/* What a group's `name` and `where` are, and what its `cost` is if not the self cost. */
-typedef enum GroupBy {
-    BY_FILE_FUNCTION, /* function, source file: a FunctionFile */
-    BY_FUNCTION,      /* function, its own source file */
-    BY_OBJECT,        /* object, "" */
-    BY_LINE,          /* function, FILE:LINE; needs READ_SITES */
-    BY_INLINE,        /* innermost function, "inlined" or "" */
-    BY_PHASE,         /* phase, "" */
-    BY_HELPER,        /* helper, source file; inclusive cost of the calls from generated code */
-    BY_GUEST,         /* jit:NAME, guest file; own code, what it calls, and its translation */
-    BY_GUEST_OBJECT,  /* guest file, ""; the same */
-    BY_OPCODE,        /* mnemonic, costliest helper; own code and what it calls; runs objdump */
-    BY_TB,            /* jit:NAME@0xADDRESS, guest file */
-    BY_COUNT,
-} GroupBy;
-
-extern const char *const group_by_names[BY_COUNT];
+#include "analysis/keys.h"
 
 typedef enum GroupFlags {
     GROUP_EXACT = 0,
@@ -38,8 +20,9 @@ typedef enum GroupFlags {
 typedef struct Group {
     const char *key; /* unique in its grouping */
     const char *name;
-    const char *where;
-    Count *cost; /* what the group is ranked by */
+    const char
+        *where;  /* its source file, guest file or FILE:LINE; an opcode's main helper; or "" */
+    Count *cost; /* what it is ranked by: self; inclusive for helpers and the guest's code */
     Count *self;
     Count *inclusive;
     Count calls; /* for an opcode or a TB, its executions */
@@ -80,13 +63,22 @@ typedef enum GroupOrder {
 /* Largest first; ties go by name. */
 void grouping_sort(Grouping *grouping, GroupOrder order, guint event);
 
-/* How to read a profile for `by`. An opcode's helper is known only with READ_SITES. */
-ReadFlags group_by_read_flags(GroupBy by);
-
 /* Like profile_require_event(), but also fails if `by` cannot split that event. */
 int group_by_require_event(const Profile *profile, GroupBy by, const char *event, GError **error);
 
-/* The tool option that `by` needs beyond what `record` always passes, or NULL. */
-const char *group_by_tool_option(GroupBy by);
+/* The rest is for the rules of keys.c. */
+
+/* The group with this key, which is made if it is new. All three strings are copied. */
+Group *grouping_add(Grouping *grouping, const char *key, const char *name, const char *where);
+
+/* The group of a function, or of its part in `file` if that is not NULL, as the flags say. */
+Group *grouping_add_function(Grouping *grouping, const Function *function, const char *file);
+
+/* The group of an object or a guest's file. */
+Group *grouping_add_file(Grouping *grouping, const char *path);
+
+/* Adds to the group's cost and self cost, and `inclusive` to its inclusive cost. */
+void group_add_self(const Grouping *grouping, Group *group, const Count *self,
+                    const Count *inclusive);
 
 #endif

@@ -119,9 +119,8 @@ static void fail_to_find(const Profile *profile, const char *name, GError **erro
     for (guint i = 0; i < costliest->len; i++) {
         names[i] = ((const Function *)costliest->pdata[i])->name;
     }
-    g_autofree char *hint = suggestion(name, names, costliest->len);
-    for (guint i = 0; i < profile->inlined->len; i++) {
-        const Inlined *inlined = &g_array_index(profile->inlined, Inlined, i);
+    g_autofree char *hint = suggestion(name, CHOICES_N(names, costliest->len));
+    FOREACH_ITEM (const Inlined, inlined, profile->inlined) {
         if (strcmp(inlined->name, name) == 0) {
             fail(error, "'%s' was inlined, into %s for one; `top --by inline` gives its cost", name,
                  inlined->function->name);

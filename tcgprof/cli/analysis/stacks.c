@@ -102,6 +102,7 @@ GPtrArray *stacks_new(Profile *const *profiles, guint n_profiles, const char *ev
                    g_strcmp0(profile_setting(profiles[0], "program"),
                              profile_setting(profiles[n_profiles - 1], "program")) != 0};
 
+    g_assert(n_profiles <= STACKS_MAX_PROFILES);
     for (guint i = 0; i < n_profiles; i++) {
         int index = require_stacks(profiles[i], error)
                         ? profile_require_event(profiles[i], event, error)
@@ -144,6 +145,7 @@ void stacks_prune(GPtrArray *stacks, guint most)
     for (guint i = 0; i < stacks->len; i++) {
         Stack *stack = g_steal_pointer(&stacks->pdata[i]);
         if (stack) {
+            g_assert(!stack->parent || stack->parent->index < n_kept);
             stack->index = n_kept;
             stacks->pdata[n_kept++] = stack;
         }

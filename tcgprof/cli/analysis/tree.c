@@ -99,8 +99,7 @@ static void add_recursion(Builder *builder, const Function *function)
     const GPtrArray *calls = calls_of(builder, function);
     Node *root = builder->nodes->pdata[0];
 
-    for (guint i = 0; i < calls->len; i++) {
-        const Call *call = calls->pdata[i];
+    FOREACH (const Call, call, calls) {
         const Function *other = far_end(builder, call);
         if (call->inclusive[0] == 0 &&
             !g_hash_table_contains(builder->children, TUPLE(root, other, 0))) {
@@ -113,8 +112,7 @@ static void add_pairs_of(Builder *builder, Node *node, const Function *function)
 {
     const GPtrArray *calls = calls_of(builder, function);
 
-    for (guint i = 0; i < calls->len; i++) {
-        const Call *call = calls->pdata[i];
+    FOREACH (const Call, call, calls) {
         if (!g_str_equal(far_end(builder, call)->name, NAME_ROOT)) {
             add_to_child(builder, node, far_end(builder, call), call->count,
                          call->inclusive[builder->event]);
@@ -177,7 +175,7 @@ GArray *call_tree(const Profile *profile, const GPtrArray *functions, Direction 
                   guint event, guint max_depth)
 {
     g_autoptr(GHashTable) roots = set_of(functions);
-    g_autoptr(GHashTable) children = tuple_table_new();
+    g_autoptr(GHashTable) children = tuple_table_new(NULL);
     g_autoptr(GPtrArray) nodes = g_ptr_array_new_with_free_func(node_free);
     Builder builder = {
         profile, direction, event, max_depth ? max_depth : G_MAXUINT, roots, children, nodes,
@@ -200,11 +198,9 @@ Count call_tree_root_cost(const Profile *profile, const GPtrArray *functions, gu
     g_autoptr(GHashTable) roots = set_of(functions);
     Count cost = 0;
 
-    for (guint i = 0; i < functions->len; i++) {
-        const Function *function = functions->pdata[i];
+    FOREACH (const Function, function, functions) {
         Count from_outside = function->inclusive[event];
-        for (guint j = 0; j < function->callers->len; j++) {
-            const Call *call = function->callers->pdata[j];
+        FOREACH (const Call, call, function->callers) {
             if (call->caller != function && g_hash_table_contains(roots, call->caller)) {
                 from_outside -= MIN(from_outside, call->inclusive[event]);
             }

@@ -13,6 +13,11 @@ gboolean destination_open(Destination *destination, const char *path, GError **e
         destination->out = stdout;
         return TRUE;
     }
+    return destination_open_file(destination, path, error);
+}
+
+gboolean destination_open_file(Destination *destination, const char *path, GError **error)
+{
     if (!file_check_writable(path, error)) {
         return FALSE;
     }

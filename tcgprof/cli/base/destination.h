@@ -14,6 +14,7 @@ typedef struct Destination {
 
 /* `path` is NULL or "-" for standard output. Fails at once if the file cannot be written. */
 gboolean destination_open(Destination *destination, const char *path, GError **error);
+gboolean destination_open_file(Destination *destination, const char *path, GError **error);
 
 /* Saves what was written to `out`. */
 gboolean destination_commit(Destination *destination, GError **error);

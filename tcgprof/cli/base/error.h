@@ -7,15 +7,14 @@
 
 #include <glib.h>
 
-#define TCGPROF_ERROR (g_quark_from_static_string("tcgprof-error"))
+/* Sets `error` and is FALSE, for `return fail(error, FORMAT, ...)`. */
+#define fail(error, ...) fail_with(error, g_strdup_printf(__VA_ARGS__))
 
-/* Sets `error` and returns FALSE, for `return fail(error, ...)`. */
-gboolean fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
-/*
- * "; did you mean 'NAME'?" for the candidate nearest to `word`, or "" if none is near.
- * The caller frees it.
- */
-char *suggestion(const char *word, const char *const *candidates, guint n_candidates);
+static inline gboolean fail_with(GError **error, char *message)
+{
+    g_set_error_literal(error, g_quark_from_static_string("tcgprof-error"), 0, message);
+    g_free(message);
+    return FALSE;
+}
 
 #endif

@@ -19,14 +19,9 @@ static gboolean tuple_equal(gconstpointer a, gconstpointer b)
     return memcmp(a, b, sizeof(Tuple)) == 0;
 }
 
-GHashTable *tuple_table_new(void)
+GHashTable *tuple_table_new(GDestroyNotify free_value)
 {
-    return g_hash_table_new_full(tuple_hash, tuple_equal, g_free, NULL);
-}
-
-GHashTable *tuple_table_new_owning(void)
-{
-    return g_hash_table_new_full(tuple_hash, tuple_equal, g_free, g_free);
+    return g_hash_table_new_full(tuple_hash, tuple_equal, g_free, free_value);
 }
 
 GHashTable *tuple_table_new_borrowing(void)

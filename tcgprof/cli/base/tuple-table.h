@@ -1,4 +1,4 @@
-/* A hash table whose keys are three words: pointers or numbers. It does not own its values. */
+/* A hash table whose keys are three words: pointers or numbers. */
 #ifndef TCGPROF_BASE_TUPLE_TABLE_H
 #define TCGPROF_BASE_TUPLE_TABLE_H
 
@@ -11,8 +11,7 @@ typedef struct Tuple {
 #define TUPLE(a, b, c) (&(Tuple){{(guintptr)(a), (guintptr)(b), (guintptr)(c)}})
 
 /* Look up with g_hash_table_lookup(table, TUPLE(a, b, c)). */
-GHashTable *tuple_table_new(void);
-GHashTable *tuple_table_new_owning(void); /* this one frees its values, with g_free() */
+GHashTable *tuple_table_new(GDestroyNotify free_value);
 void tuple_table_insert(GHashTable *table, const Tuple *key, gpointer value);
 
 /* This one neither copies nor frees its keys: fill it with g_hash_table_insert(). */

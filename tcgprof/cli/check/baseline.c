@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "base/file.h"
+#include "base/destination.h"
 #include "check/result.h"
 #include "table/csv.h"
 
@@ -57,7 +57,7 @@ static gboolean take_costs(Measurement *measurement, EntryKind kind, Entry *entr
             continue;
         }
         if (!csv_parse_count(cell, &entry->costs[event], error)) {
-            g_prefix_error(error, "column %s: ", event_names[event]);
+            g_prefix_error(error, "column %s: ", event_kinds[event].name);
             return FALSE;
         }
         events |= 1u << event;
@@ -89,7 +89,7 @@ static gboolean take_entry(const char *const *cells, guint line, gpointer data, 
 {
     BaselineReader *reader = data;
     const char *item = csv_unguard(cells[FIELD_ITEM]);
-    EntryKind kind = 0;
+    int kind = choice_find_in_any_case(cells[FIELD_KIND], CHOICES(entry_kind_names));
 
     if (g_str_has_prefix(cells[FIELD_NAME], "<<<<<<<")) {
         return fail(error, "this is an unresolved merge conflict: take either side, then --update");
@@ -98,12 +98,8 @@ static gboolean take_entry(const char *const *cells, guint line, gpointer data, 
         reader->has_format = TRUE;
         return take_format(cells[FIELD_VALUE], error);
     }
-    while (kind < ENTRY_KIND_COUNT &&
-           g_ascii_strcasecmp(cells[FIELD_KIND], entry_kind_names[kind]) != 0) {
-        kind++;
-    }
-    if (kind == ENTRY_KIND_COUNT) {
-        g_autofree char *hint = suggestion(cells[FIELD_KIND], entry_kind_names, ENTRY_KIND_COUNT);
+    if (kind < 0) {
+        g_autofree char *hint = suggestion(cells[FIELD_KIND], CHOICES(entry_kind_names));
         return fail(error, "'%s' is not a kind of row in a baseline%s", cells[FIELD_KIND], hint);
     }
     if (!*cells[FIELD_NAME]) {
@@ -159,7 +155,9 @@ gboolean baseline_read(const char *path, MeasurementSet *set, GError **error)
     BaselineReader reader = {found, FALSE};
 
     memcpy(columns, field_names, sizeof field_names);
-    memcpy(columns + FIELD_EVENTS, event_names, sizeof event_names);
+    for (guint event = 0; event < EVENT_COUNT; event++) {
+        columns[FIELD_EVENTS + event] = event_kinds[event].name;
+    }
     if (!csv_read_file(path, &layout, take_entry, &reader, error)) {
         return FALSE;
     }
@@ -180,30 +178,35 @@ gboolean baseline_read(const char *path, MeasurementSet *set, GError **error)
 }
 
 typedef struct BaselineWriter {
-    GString *out;
+    FILE *out;
     guint n_fields; /* the column `build` is left out unless it is needed */
     guint events;
 } BaselineWriter;
 
 static void write_row(const BaselineWriter *writer, const char *const *fields,
-                      const char *const *counts)
+                      const Measurement *measurement, const Count *costs)
 {
     for (guint i = 0; i < writer->n_fields; i++) {
-        csv_append_cell(writer->out, fields[i]);
+        csv_write_text(fields[i], CSV_FOR_READING_BACK, writer->out);
+        fputc(',', writer->out);
     }
     for (guint event = 0; event < EVENT_COUNT; event++) {
-        if (writer->events & 1u << event) {
-            csv_append_cell(writer->out, counts && counts[event] ? counts[event] : "");
+        if (!(writer->events & 1u << event)) {
+            continue;
+        }
+        fputs(event == EVENT_IR ? "" : ",", writer->out);
+        if (fields == field_names) {
+            fputs(event_kinds[event].name, writer->out);
+        } else if (costs && measurement->events & 1u << event) {
+            fprintf(writer->out, "%" G_GUINT64_FORMAT, costs[event]);
         }
     }
-    csv_end_row(writer->out);
+    fputc('\n', writer->out);
 }
 
 static void write_entry(const BaselineWriter *writer, const Measurement *measurement,
                         EntryKind kind, const char *item, const Entry *entry)
 {
-    char digits[EVENT_COUNT][sizeof "18446744073709551615"];
-    const char *counts[EVENT_COUNT] = {0};
     g_autofree char *value = kind == ENTRY_HELPER
                                  ? g_strdup_printf("%" G_GUINT64_FORMAT, entry->calls)
                                  : g_strdup(entry->text ? entry->text : "");
@@ -216,13 +219,7 @@ static void write_entry(const BaselineWriter *writer, const Measurement *measure
         [FIELD_BUILD] = measurement->is_against ? BUILD_AGAINST : "",
     };
 
-    for (guint event = 0; kind < ENTRY_RUN && event < EVENT_COUNT; event++) {
-        if (measurement->events & 1u << event) {
-            g_snprintf(digits[event], sizeof digits[0], "%" G_GUINT64_FORMAT, entry->costs[event]);
-            counts[event] = digits[event];
-        }
-    }
-    write_row(writer, fields, counts);
+    write_row(writer, fields, measurement, kind < ENTRY_RUN ? entry->costs : NULL);
 }
 
 gboolean baseline_write(const char *path, MeasurementSet *set, GError **error)
@@ -230,29 +227,29 @@ gboolean baseline_write(const char *path, MeasurementSet *set, GError **error)
     static const char *const format_row[FIELD_EVENTS] = {
         "", "", KIND_FORMAT, "tcgprof", G_STRINGIFY(BASELINE_FORMAT), "",
     };
-    g_autoptr(GString) out = g_string_new(NULL);
-    BaselineWriter writer = {out, FIELD_BUILD, 1u << EVENT_IR};
+    g_auto(Destination) destination = {0};
 
-    TREE_FOREACH(node, set)
-    {
+    if (!destination_open_file(&destination, path, error)) {
+        return FALSE;
+    }
+    BaselineWriter writer = {destination.out, FIELD_BUILD, 1u << EVENT_IR};
+    FOREACH_NODE (node, set) {
         const Measurement *measurement = g_tree_node_value(node);
         writer.events |= measurement->events;
         writer.n_fields = measurement->is_against ? FIELD_EVENTS : writer.n_fields;
     }
-    write_row(&writer, field_names, event_names);
-    write_row(&writer, format_row, NULL);
-    TREE_FOREACH(node, set)
-    {
+    write_row(&writer, field_names, NULL, NULL);
+    write_row(&writer, format_row, NULL, NULL);
+    FOREACH_NODE (node, set) {
         const Measurement *measurement = g_tree_node_value(node);
         for (EntryKind kind = 0; kind < ENTRY_KIND_COUNT; kind++) {
-            TREE_FOREACH(row, measurement->entries[kind])
-            {
+            FOREACH_NODE (row, measurement->entries[kind]) {
                 write_entry(&writer, measurement, kind, g_tree_node_key(row),
                             g_tree_node_value(row));
             }
         }
     }
-    return file_replace(path, out->str, out->len, error);
+    return destination_commit(&destination, error);
 }
 
 static gboolean merge_into(const char *path, MeasurementSet *fresh, const Suite *whole,

@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "run/interrupt.h"
+#include "run/pool.h"
 #include "table/terminal.h"
 
-#define PROGRESS_INTERVAL_MS 200
 #define MAX_STDERR_BYTES 300
 #define DIGEST_DIGITS 16
 
@@ -26,10 +26,14 @@ typedef struct Queue {
     const Batch *batch;
     MeasurementSet *results;
     GArray *jobs; /* Job */
-    guint n_started;
     guint n_finished_trials;
-    GArray *running; /* Job */
 } Queue;
+
+static void trial_clear(Trial *trial)
+{
+    g_clear_pointer(&trial->runs[0], run_free);
+    g_clear_pointer(&trial->runs[1], run_free);
+}
 
 static char *command_text(char **argv)
 {
@@ -45,11 +49,7 @@ static char *command_text(char **argv)
 
 static void note_last_words(Measurement *measurement, const Run *run)
 {
-    g_autoptr(GBytes) errors = run_output(run, STDERR_FILENO);
-    gsize size;
-    const char *bytes = g_bytes_get_data(errors, &size);
-    gsize length = MIN(size, MAX_STDERR_BYTES);
-    g_autofree char *tail = g_strchomp(g_strndup(size ? bytes + size - length : "", length));
+    g_autofree char *tail = run_last_words(run, MAX_STDERR_BYTES);
     const char *line_end = strrchr(tail, '\n');
 
     if (*tail) {
@@ -86,7 +86,7 @@ static void measure(Measurement *measurement, const Run *run, double timeout_sec
     g_autoptr(Profile) profile = NULL;
     g_autofree char *failure = NULL;
 
-    if (run_result(run)->timed_out) {
+    if (run->result.timed_out) {
         failure =
             g_strdup_printf("it timed out after %g s; --timeout gives it longer", timeout_seconds);
     } else if (!(profile = run_profile(run, READ_FUNCTIONS, &error))) {
@@ -124,32 +124,37 @@ static Measurement *describe_job(const Batch *batch, Job job)
     return measurement;
 }
 
-/* The job's run has finished, or else `error` says why it did not start. */
-static void finish_job(Queue *queue, Job job, const GError *error)
+static gboolean finish_job(gpointer data, guint number, Run *run, const GError *error)
 {
+    Queue *queue = data;
     const Batch *batch = queue->batch;
+    Job job = g_array_index(queue->jobs, Job, number);
     Trial *trial = job.trial;
     const Benchmark *benchmark = trial->benchmark;
     Measurement *measurement = describe_job(batch, job);
 
+    trial->runs[job.is_against] = run;
     if (error) {
         measurement_set_text(measurement, ENTRY_RUN, RUN_FAILURE, error->message);
     } else {
-        measure(measurement, trial->runs[job.is_against], batch->spec.timeout_seconds);
+        measure(measurement, run, batch->spec.timeout_seconds);
     }
     measurement_set_add(queue->results, measurement);
     if (--trial->n_pending == 0) {
         queue->n_finished_trials++;
         batch->finished(benchmark, trial->runs[0], trial->runs[1], batch->data);
-        g_clear_pointer(&trial->runs[0], run_free);
-        g_clear_pointer(&trial->runs[1], run_free);
+        trial_clear(trial);
     }
+    return TRUE;
 }
 
-static Run *start_run(const Batch *batch, Job job, GError **error)
+static Run *start_job(gpointer data, guint number, GError **error)
 {
+    const Queue *queue = data;
+    const Batch *batch = queue->batch;
+    Job job = g_array_index(queue->jobs, Job, number);
     const Benchmark *benchmark = job.trial->benchmark;
-    const char *event_option = event_tool_option(event_names[benchmark->limit.event]);
+    const char *event_option = event_kinds[benchmark->limit.event].tool_option;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_autoptr(GStrvBuilder) options = g_strv_builder_new();
     RunSpec spec = batch->spec;
@@ -172,48 +177,13 @@ static Run *start_run(const Batch *batch, Job job, GError **error)
     return run_start(&spec, error);
 }
 
-static void start_jobs(Queue *queue)
+static void show_progress(gpointer data, guint number)
 {
-    while (queue->running->len < queue->batch->jobs && queue->n_started < queue->jobs->len) {
-        Job job = g_array_index(queue->jobs, Job, queue->n_started++);
-        g_autoptr(GError) error = NULL;
-        job.trial->runs[job.is_against] = start_run(queue->batch, job, &error);
-        if (error) {
-            finish_job(queue, job, error);
-        } else {
-            g_array_append_val(queue->running, job);
-        }
-    }
-}
+    const Queue *queue = data;
 
-/* The index of a running job that has finished, or -1. */
-static int wait_for_job(const Queue *queue)
-{
-    g_autoptr(GPtrArray) runs = g_ptr_array_new();
-
-    for (guint i = 0; i < queue->running->len; i++) {
-        Job job = g_array_index(queue->running, Job, i);
-        g_ptr_array_add(runs, job.trial->runs[job.is_against]);
-    }
     progress_show("[%u of %u done; running %s]", queue->n_finished_trials,
                   queue->batch->benchmarks->len,
-                  g_array_index(queue->running, Job, 0).trial->benchmark->label);
-    return run_wait_any((Run *const *)runs->pdata, runs->len, PROGRESS_INTERVAL_MS);
-}
-
-static void drain(Queue *queue)
-{
-    for (start_jobs(queue); queue->running->len; start_jobs(queue)) {
-        int index = wait_for_job(queue);
-        if (interrupt_signal()) {
-            break;
-        }
-        if (index >= 0) {
-            finish_job(queue, g_array_index(queue->running, Job, index), NULL);
-            g_array_remove_index(queue->running, index);
-        }
-    }
-    progress_clear();
+                  g_array_index(queue->jobs, Job, number).trial->benchmark->label);
 }
 
 gboolean batch_run(const Batch *batch, MeasurementSet *results)
@@ -221,7 +191,7 @@ gboolean batch_run(const Batch *batch, MeasurementSet *results)
     guint n_trials = batch->benchmarks->len;
     Trial *trials = g_new0(Trial, n_trials);
     g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(Job));
-    g_autoptr(GArray) running = g_array_new(FALSE, FALSE, sizeof(Job));
+    Queue queue = {batch, results, jobs, 0};
 
     for (guint i = 0; i < n_trials; i++) {
         Job both[] = {{&trials[i], FALSE}, {&trials[i], TRUE}};
@@ -230,10 +200,9 @@ gboolean batch_run(const Batch *batch, MeasurementSet *results)
         g_array_append_vals(jobs, both, trials[i].n_pending);
     }
     interrupt_catch();
-    drain(&(Queue){batch, results, jobs, .running = running});
+    pool_run(&(Pool){jobs->len, batch->jobs, &queue, start_job, finish_job, show_progress});
     for (guint i = 0; i < n_trials; i++) {
-        run_free(trials[i].runs[0]);
-        run_free(trials[i].runs[1]);
+        trial_clear(&trials[i]);
     }
     interrupt_release();
     g_free(trials);

@@ -4,7 +4,7 @@
 
 #include "check/measurement.h"
 #include "check/suite.h"
-#include "run/run.h"
+#include "run/collect.h"
 
 /*
  * Called once a benchmark's measurements are in the set, while its runs can still be saved. A run

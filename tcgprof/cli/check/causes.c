@@ -28,8 +28,7 @@ static void find_rises(GArray *rises, const Measurement *old, const Measurement 
     static const Entry absent;
     const Entry *bound = measurement_find(old, ENTRY_UNLISTED, entry_kind_names[kind]);
 
-    TREE_FOREACH(node, new->entries[kind])
-    {
+    FOREACH_NODE (node, new->entries[kind]) {
         const Entry *after = g_tree_node_value(node);
         const Entry *listed = measurement_find(old, kind, g_tree_node_key(node));
         const Entry *before = listed ? listed : bound ? bound : &absent;
@@ -64,16 +63,6 @@ static gboolean is_named(const Result *result, const char *name)
     return FALSE;
 }
 
-static gboolean is_excluded(const Limit *limit, const char *phase_name)
-{
-    for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
-        if (limit->excluded_phases & 1u << phase && strcmp(phase_names[phase], phase_name) == 0) {
-            return TRUE;
-        }
-    }
-    return FALSE;
-}
-
 void causes_find(Result *result, const Measurement *old, const Measurement *new, const Limit *limit,
                  Count rise)
 {
@@ -92,7 +81,8 @@ void causes_find(Result *result, const Measurement *old, const Measurement *new,
     find_rises(phases, old, new, ENTRY_PHASE, limit, least);
     g_array_sort(phases, compare_causes);
     for (guint i = 0; i < phases->len; i++) {
-        if (!is_excluded(limit, g_array_index(phases, Cause, i).name)) {
+        int phase = choice_find(g_array_index(phases, Cause, i).name, PHASES);
+        if (phase < 0 || !(limit->excluded_phases & 1u << phase)) {
             add_cause(result, g_array_index(phases, Cause, i));
         }
     }

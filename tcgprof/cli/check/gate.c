@@ -121,8 +121,7 @@ static gboolean combine_shards(Gate *gate, GError **error)
             return FALSE;
         }
     }
-    for (guint i = 0; i < gate->chosen->len; i++) {
-        const Benchmark *benchmark = gate->chosen->pdata[i];
+    FOREACH (const Benchmark, benchmark, gate->chosen) {
         Measurement *new = measurement_set_find(all, benchmark->name, benchmark->target, FALSE);
         Measurement *old = measurement_set_find(all, benchmark->name, benchmark->target, TRUE);
         if (!new) {
@@ -158,8 +157,7 @@ static void judge_all(Gate *gate)
         g_ptr_array_add(gate->check.results, result);
     }
     /* A missing row is in no shard, so the first reports it. */
-    TREE_FOREACH(node, gate->baseline)
-    {
+    FOREACH_NODE (node, gate->baseline) {
         const Measurement *old = g_tree_node_value(node);
         g_autofree char *label = benchmark_label(old->name, old->target);
         if (selection->shard <= 1 && selection_matches(selection, old->name, old->target) &&

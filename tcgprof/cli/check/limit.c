@@ -5,21 +5,6 @@
 #include "base/error.h"
 #include "table/csv.h"
 
-const char *const event_names[EVENT_COUNT] = {
-    "Ir", "Bc",   "Bi",   "Gi",   "Bcm",  "Bim",  "Dr",
-    "Dw", "I1mr", "D1mr", "D1mw", "ILmr", "DLmr", "DLmw",
-};
-
-static int find_word(const char *word, const char *const *words, guint n_words)
-{
-    for (guint i = 0; i < n_words; i++) {
-        if (g_ascii_strcasecmp(word, words[i]) == 0) {
-            return i;
-        }
-    }
-    return -1;
-}
-
 /* The amount ends at the first letter, unless that is the E of 5E+03. */
 static gsize amount_length(const char *text)
 {
@@ -58,10 +43,10 @@ static gboolean parse_amount(Limit *limit, char *amount, GError **error)
 
 static gboolean parse_event(Limit *limit, const char *word, GError **error)
 {
-    int event = find_word(word, event_names, EVENT_COUNT);
+    int event = choice_find_in_any_case(word, CHOICES(event_kinds));
 
     if (event < 0) {
-        g_autofree char *hint = suggestion(word, event_names, EVENT_COUNT);
+        g_autofree char *hint = suggestion(word, CHOICES(event_kinds));
         return fail(error, "a limit is AMOUNT [EVENT] [without PHASE...], and '%s' is no event%s",
                     word, hint);
     }
@@ -76,11 +61,11 @@ static gboolean parse_phases(Limit *limit, char **words, GError **error)
     }
     limit->excluded_phases = 0;
     for (char **word = words; *word; word++) {
-        int phase = find_word(*word, phase_names, PHASE_COUNT);
+        int phase = choice_find_in_any_case(*word, PHASES);
         if (phase >= 0) {
             limit->excluded_phases |= 1u << phase;
         } else if (g_ascii_strcasecmp(*word, "nothing") != 0) {
-            g_autofree char *hint = suggestion(*word, phase_names, PHASE_COUNT);
+            g_autofree char *hint = suggestion(*word, PHASES);
             return fail(error, "the limit leaves out '%s', which is no phase%s", *word, hint);
         }
     }
@@ -142,7 +127,7 @@ char *limit_to_text(const Limit *limit)
         g_string_printf(text, "%" G_GUINT64_FORMAT, limit->amount);
     }
     if (limit->event != EVENT_IR) {
-        g_string_append_printf(text, " %s", event_names[limit->event]);
+        g_string_append_printf(text, " %s", event_kinds[limit->event].name);
     }
     if (limit->excluded_phases) {
         g_string_append(text, " without");

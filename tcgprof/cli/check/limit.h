@@ -2,13 +2,8 @@
 #ifndef TCGPROF_CHECK_LIMIT_H
 #define TCGPROF_CHECK_LIMIT_H
 
+#include "format/events.h"
 #include "format/profile.h"
-
-#define EVENT_COUNT 14
-#define EVENT_IR 0
-
-/* Every event that the tool can count. */
-extern const char *const event_names[EVENT_COUNT];
 
 typedef struct Limit {
     gboolean is_relative;

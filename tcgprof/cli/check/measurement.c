@@ -118,8 +118,7 @@ static void add_descriptions(Measurement *measurement, const Profile *profile)
 {
     guint64 guest_digest = 0;
 
-    for (guint i = 0; i < profile->setup->len; i++) {
-        const Setting *setting = &g_array_index(profile->setup, Setting, i);
+    FOREACH_ITEM (const Setting, setting, profile->setup) {
         measurement_set_text(measurement, ENTRY_SETUP, setting->key, setting->text);
     }
     for (guint i = 0; i < profile->guest_files->len; i++) {
@@ -140,7 +139,7 @@ void measurement_add_profile(Measurement *measurement, const Profile *profile)
     int places[EVENT_COUNT];
 
     for (guint event = 0; event < EVENT_COUNT; event++) {
-        places[event] = profile_event(profile, event_names[event]);
+        places[event] = profile_event(profile, event_kinds[event].name);
         measurement->events |= (guint)(places[event] >= 0) << event;
     }
     add_costs(measurement_entry(measurement, ENTRY_TOTAL, ""), places, profile->totals);
@@ -157,8 +156,7 @@ static void prune_kind(Measurement *measurement, EntryKind kind, Count threshold
 {
     g_autoptr(GPtrArray) cheap = g_ptr_array_new();
 
-    TREE_FOREACH(node, measurement->entries[kind])
-    {
+    FOREACH_NODE (node, measurement->entries[kind]) {
         const Entry *entry = g_tree_node_value(node);
         if (entry->costs[EVENT_IR] > threshold) {
             continue;

@@ -81,7 +81,4 @@ Measurement *measurement_set_find(MeasurementSet *set, const char *name, const c
 /* Takes `measurement` over, in place of any earlier one of the same benchmark and build. */
 void measurement_set_add(MeasurementSet *set, Measurement *measurement);
 
-#define TREE_FOREACH(node, tree) \
-    for (GTreeNode *node = g_tree_node_first(tree); node; node = g_tree_node_next(node))
-
 #endif

@@ -162,13 +162,11 @@ GPtrArray *check_remarks(const Check *check)
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
     GPtrArray *remarks = g_ptr_array_new_with_free_func(g_free);
 
-    for (guint i = 0; i < check->results->len; i++) {
-        Result *result = check->results->pdata[i];
+    FOREACH (Result, result, check->results) {
         gather(sentences, subjects, result->differences, result);
         gather(sentences, subjects, result->notes, result);
     }
-    for (guint i = 0; i < sentences->len; i++) {
-        const char *sentence = sentences->pdata[i];
+    FOREACH (const char, sentence, sentences) {
         g_ptr_array_add(remarks, remark(sentence, g_hash_table_lookup(subjects, sentence)));
     }
     return remarks;
@@ -202,8 +200,7 @@ Table *result_causes_table(const Result *result)
     table_add_column(table, "new", "new", COLUMN_NUMBER);
     table_add_column(table, "change", "change", COLUMN_NUMBER);
     table_add_column(table, NULL, "", COLUMN_TEXT);
-    for (guint i = 0; i < result->causes->len; i++) {
-        const Cause *cause = &g_array_index(result->causes, Cause, i);
+    FOREACH_ITEM (const Cause, cause, result->causes) {
         g_autofree char *detail = cause_detail(cause);
         table_add_text(table, cause->name);
         table_add_text(table, cause->kind);

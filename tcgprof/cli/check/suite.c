@@ -170,14 +170,13 @@ static gboolean check_pattern(const Suite *suite, const char *pattern, GError **
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
 
-    for (guint i = 0; i < suite->benchmarks->len; i++) {
-        const Benchmark *benchmark = suite->benchmarks->pdata[i];
+    FOREACH (const Benchmark, benchmark, suite->benchmarks) {
         if (pattern_matches(pattern, benchmark->name, benchmark->target)) {
             return TRUE;
         }
         g_ptr_array_add(names, benchmark->name);
     }
-    g_autofree char *hint = suggestion(pattern, (const char *const *)names->pdata, names->len);
+    g_autofree char *hint = suggestion(pattern, CHOICES_N(names->pdata, names->len));
     return fail(error, "--only '%s' matches no name or target in %s%s", pattern, suite->path, hint);
 }
 
@@ -190,8 +189,7 @@ GPtrArray *suite_select(const Suite *suite, const Selection *selection, GError *
     }
     GPtrArray *chosen = g_ptr_array_new();
     guint matches = 0;
-    for (guint i = 0; i < suite->benchmarks->len; i++) {
-        Benchmark *benchmark = suite->benchmarks->pdata[i];
+    FOREACH (Benchmark, benchmark, suite->benchmarks) {
         if (selection_matches(selection, benchmark->name, benchmark->target) &&
             (!selection->n_shards || matches++ % selection->n_shards == selection->shard - 1)) {
             g_ptr_array_add(chosen, benchmark);

@@ -37,8 +37,7 @@ static Count compare_setups(Result *result, const Measurement *old, const Measur
                                             NULL};
     Count doubt = 0;
 
-    TREE_FOREACH(node, new->entries[ENTRY_SETUP])
-    {
+    FOREACH_NODE (node, new->entries[ENTRY_SETUP]) {
         const char *key = g_tree_node_key(node);
         if (strcmp(key, SETUP_PROGRAM) == 0 || !differs(old, new, ENTRY_SETUP, key)) {
             continue;
@@ -89,7 +88,7 @@ static char *find_failure(const Measurement *measurement, const Limit *limit)
     }
     if (measurement_count(measurement, limit) == 0) {
         return g_strdup_printf("it counted zero %s, so nothing was measured",
-                               event_names[limit->event]);
+                               event_kinds[limit->event].name);
     }
     return NULL;
 }
@@ -188,7 +187,7 @@ Result *verdict_judge(const Measurement *old, const Measurement *new, const Limi
     Result *result = result_new(new->name, new->target);
     const char *noise = measurement_text(new, ENTRY_RUN, RUN_NOISE);
 
-    result->event = event_names[limit->event];
+    result->event = event_kinds[limit->event].name;
     result->limit = limit_to_text(limit);
     result->problem = find_failure(new, limit);
     if (!result->problem && old && measurement_text(old, ENTRY_RUN, RUN_FAILURE)) {
@@ -214,7 +213,7 @@ Result *verdict_missing(const Measurement *old)
     const Entry *total = measurement_find(old, ENTRY_TOTAL, "");
 
     result->verdict = VERDICT_MISSING;
-    result->event = event_names[EVENT_IR];
+    result->event = event_kinds[EVENT_IR].name;
     result->has_old = total != NULL;
     result->old = total ? total->costs[EVENT_IR] : 0;
     return result;

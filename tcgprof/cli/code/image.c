@@ -59,8 +59,7 @@ static guint64 code_digest(const Image *image)
 {
     guint64 digest = FNV_OFFSET_BASIS;
 
-    for (guint i = 0; i < image->code->len; i++) {
-        const GElf_Phdr *segment = &g_array_index(image->code, GElf_Phdr, i);
+    FOREACH_ITEM (const GElf_Phdr, segment, image->code) {
         const guint8 *bytes = file_bytes(image) + segment->p_offset;
         for (guint64 j = 0; j < segment->p_filesz; j++) {
             digest = (digest ^ bytes[j]) * FNV_PRIME;
@@ -78,8 +77,7 @@ Image *image_open_guest(const Profile *profile, const char *path, GError **error
 
     guint64 digest = code_digest(image);
     gboolean is_recorded = FALSE;
-    for (guint i = 0; i < profile->guest_files->len; i++) {
-        const GuestFile *file = &g_array_index(profile->guest_files, GuestFile, i);
+    FOREACH_ITEM (const GuestFile, file, profile->guest_files) {
         if (strcmp(file->path, path) != 0) {
             continue;
         }
@@ -98,9 +96,6 @@ Image *image_open_guest(const Profile *profile, const char *path, GError **error
 
 void image_free(Image *image)
 {
-    if (!image) {
-        return;
-    }
     dwfl_end(image->dwfl);
     elf_end(image->elf);
     g_clear_pointer(&image->file, g_mapped_file_unref);
@@ -111,8 +106,7 @@ void image_free(Image *image)
 
 const guint8 *image_code(const Image *image, guint64 address, gsize *length)
 {
-    for (guint i = 0; i < image->code->len; i++) {
-        const GElf_Phdr *segment = &g_array_index(image->code, GElf_Phdr, i);
+    FOREACH_ITEM (const GElf_Phdr, segment, image->code) {
         guint64 offset = address - segment->p_vaddr;
         if (address >= segment->p_vaddr && offset < segment->p_filesz) {
             *length = MIN(*length, segment->p_filesz - offset);

@@ -25,11 +25,9 @@ Listing *listing_new(void)
 
 void listing_free(Listing *listing)
 {
-    if (listing) {
-        g_hash_table_unref(listing->texts[FALSE]);
-        g_hash_table_unref(listing->texts[TRUE]);
-        g_free(listing);
-    }
+    g_hash_table_unref(listing->texts[FALSE]);
+    g_hash_table_unref(listing->texts[TRUE]);
+    g_free(listing);
 }
 
 void listing_want(Listing *listing, guint64 address, gboolean is_thumb)
@@ -81,8 +79,7 @@ static GArray *missing_chunks(GHashTable *texts, const Image *image, guint64 max
 /* Where chunks overlap, only the first instruction of each is sure to be whole. */
 static void keep_wanted(GHashTable *texts, GArray *instructions, const Chunk *only_first_of)
 {
-    for (guint i = 0; i < instructions->len; i++) {
-        Instruction *instruction = &g_array_index(instructions, Instruction, i);
+    FOREACH_ITEM (Instruction, instruction, instructions) {
         gpointer text;
         if (only_first_of && only_first_of[instruction->chunk].address != instruction->address) {
             continue;

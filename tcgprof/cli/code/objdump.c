@@ -189,6 +189,7 @@ GArray *objdump_chunks(const Image *image, const Chunk *chunks, guint n_chunks, 
     GArray *listing = NULL;
     int fd = memfd_create("excerpt", 0);
 
+    g_assert(n_chunks <= OBJDUMP_MAX_CHUNKS);
     if (fd < 0) {
         fail(error, "cannot make a file for objdump: %s", g_strerror(errno));
         return NULL;

@@ -68,11 +68,9 @@ Source *source_open(const char *path, const char *const *folders)
 
 void source_free(Source *source)
 {
-    if (source) {
-        g_free(source->path);
-        g_strfreev(source->lines);
-        g_free(source);
-    }
+    g_free(source->path);
+    g_strfreev(source->lines);
+    g_free(source);
 }
 
 const char *source_line(const Source *source, guint64 line)

@@ -3,9 +3,7 @@
 
 #include <string.h>
 
-#include "base/error.h"
 #include "report/annotate.h"
-#include "table/terminal.h"
 
 static const Syntax syntax = {
     .operands = "FUNCTION [PROFILE... | -- COMMAND...]",
@@ -28,13 +26,6 @@ typedef struct Options {
     char **folders;
     char *event;
 } Options;
-
-static void options_clear(Options *options)
-{
-    g_strfreev(options->folders);
-    g_free(options->event);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
 static void print_heading(const Annotator *annotator, const Profile *profile,
                           const GPtrArray *functions)
@@ -67,8 +58,7 @@ static GPtrArray *tbs_of(const Profile *profile, GPtrArray *functions, const cha
 {
     GPtrArray *tbs = g_ptr_array_new();
 
-    for (guint i = 0; i < profile->tbs->len; i++) {
-        Tb *tb = profile->tbs->pdata[i];
+    FOREACH (Tb, tb, profile->tbs) {
         if (g_ptr_array_find(functions, tb->function, NULL) &&
             (!address || tb->address == g_ascii_strtoull(address, NULL, 16))) {
             g_ptr_array_add(tbs, tb);
@@ -171,7 +161,7 @@ static gboolean annotate(const Profile *profile, const char *operand, const Opti
 
 int command_annotate(int argc, char **argv)
 {
-    g_auto(Options) options = {.context = 2, .n_tbs = 5};
+    Options options = {.context = 2, .n_tbs = 5};
     const GOptionEntry entries[] = {
         {"source", 0, 0, G_OPTION_ARG_NONE, &options.source, "Only the source", NULL},
         {"asm", 0, 0, G_OPTION_ARG_NONE, &options.instructions, "Only the instructions", NULL},

@@ -3,15 +3,13 @@
 
 #include <string.h>
 
-#include "base/error.h"
-#include "table/terminal.h"
+#include "analysis/keys.h"
 
 void arguments_clear(Arguments *arguments)
 {
-    g_strfreev(arguments->operands);
     g_strfreev(arguments->command);
-    g_strfreev(arguments->environment);
     g_strfreev(arguments->tool_options);
+    g_clear_pointer(&arguments->values, g_ptr_array_unref);
 }
 
 int report_error(const GError *error)
@@ -31,28 +29,9 @@ int report_usage(const Arguments *arguments, const char *format, ...)
     return STATUS_USAGE;
 }
 
-int parse_choice(const char *option, const char *value, const char *const *choices, guint n_choices,
-                 GError **error)
-{
-    g_autoptr(GString) list = g_string_new(NULL);
-
-    for (guint i = 0; i < n_choices; i++) {
-        if (strcmp(value, choices[i]) == 0) {
-            return (int)i;
-        }
-        if (i > 0) {
-            g_string_append(list, i + 1 < n_choices ? ", " : " or ");
-        }
-        g_string_append(list, choices[i]);
-    }
-    g_autofree char *hint = suggestion(value, choices, n_choices);
-    fail(error, "%s takes %s, not '%s'%s", option, list->str, value, hint);
-    return -1;
-}
-
 /* The command's own options, then those it shares. */
 static GArray *all_entries(Arguments *arguments, Takes takes, const GOptionEntry *own,
-                           char **format, gboolean *help)
+                           const char **format, gboolean *help)
 {
     const GOptionEntry format_entry = {
         "format", 0, 0, G_OPTION_ARG_FILENAME, format, "text (the default), csv, json or markdown",
@@ -93,11 +72,15 @@ static void print_help(const char *name, const Syntax *syntax, const GArray *ent
 {
     printf("Usage: tcgprof %s [OPTION...] %s\n\n%s\n\nOptions:\n", name, syntax->operands,
            syntax->summary);
-    for (guint i = 0; i < entries->len; i++) {
-        const GOptionEntry *entry = &g_array_index(entries, GOptionEntry, i);
+    FOREACH_ITEM (const GOptionEntry, entry, entries) {
         if (entry->description) {
             print_option(entry);
         }
+    }
+    for (guint i = 0; syntax->takes & TAKES_KEY && i < n_group_keys; i++) {
+        const GroupKey *key = &group_keys[i];
+        printf("%s  %-14s %s%s%s\n", i ? "" : "\nKEY is what a row is:\n", key->name, key->help,
+               key->tool_option ? "; needs -t " : "", key->tool_option ? key->tool_option : "");
     }
     printf("\nExamples:\n%s%s", syntax->examples,
            g_str_has_suffix(syntax->examples, "\n") ? "" : "\n");
@@ -118,7 +101,7 @@ static char *explain_unknown(const GError *error, const Syntax *syntax, const GA
         }
     }
     g_autofree char *word = g_strndup(given, strcspn(given, "="));
-    g_autofree char *hint = suggestion(word, (const char *const *)names->pdata, names->len);
+    g_autofree char *hint = suggestion(word, CHOICES_N(names->pdata, names->len));
     if (!*hint && (syntax->takes & TAKES_COMMAND)) {
         return g_strdup_printf("unknown option %s; the tool's options go after -t, and the "
                                "command's after --",
@@ -146,13 +129,23 @@ static char **split_command(Arguments *arguments, int argc, char **argv, gboolea
     return g_strv_builder_end(before);
 }
 
-static void fill_in_lists(Arguments *arguments)
+static void own_values(Arguments *arguments, const GArray *entries)
 {
-    char ***lists[] = {&arguments->operands, &arguments->environment, &arguments->tool_options};
+    static char *empty[1];
 
-    for (guint i = 0; i < G_N_ELEMENTS(lists); i++) {
-        *lists[i] = *lists[i] ? *lists[i] : g_new0(char *, 1);
+    arguments->values = g_ptr_array_new_with_free_func(g_free);
+    FOREACH_ITEM (const GOptionEntry, entry, entries) {
+        gboolean is_list = entry->arg == G_OPTION_ARG_FILENAME_ARRAY;
+        gpointer value =
+            is_list || entry->arg == G_OPTION_ARG_FILENAME ? *(gpointer *)entry->arg_data : NULL;
+        for (char **word = value; is_list && word && *word; word++) {
+            g_ptr_array_add(arguments->values, *word);
+        }
+        g_ptr_array_add(arguments->values, value);
     }
+    arguments->operands = arguments->operands ? arguments->operands : empty;
+    arguments->environment = arguments->environment ? arguments->environment : empty;
+    arguments->tool_options = g_strdupv(arguments->tool_options ? arguments->tool_options : empty);
     arguments->n_operands = g_strv_length(arguments->operands);
 }
 
@@ -165,7 +158,7 @@ static gboolean check_shared(Arguments *arguments, const Syntax *syntax, const c
     if (has_dashes && !arguments->command[0]) {
         return fail(error, "a command must follow --");
     }
-    int choice = format ? parse_choice("--format", format, format_names, FORMAT_COUNT, error) : 0;
+    int choice = choice_parse("--format", format, CHOICES(format_names), error);
     arguments->format = MAX(choice, 0);
     return choice >= 0;
 }
@@ -173,7 +166,7 @@ static gboolean check_shared(Arguments *arguments, const Syntax *syntax, const c
 gboolean arguments_parse(Arguments *arguments, const Syntax *syntax, const GOptionEntry *entries,
                          int argc, char **argv)
 {
-    g_autofree char *format = NULL;
+    const char *format = NULL;
     gboolean help = FALSE;
     gboolean has_dashes;
     g_autoptr(GError) error = NULL;
@@ -185,7 +178,7 @@ gboolean arguments_parse(Arguments *arguments, const Syntax *syntax, const GOpti
     g_option_context_set_help_enabled(context, FALSE); /* GLib's would exit */
     g_option_context_add_main_entries(context, (GOptionEntry *)all->data, NULL);
     gboolean is_parsed = g_option_context_parse_strv(context, &words, &error);
-    fill_in_lists(arguments);
+    own_values(arguments, all);
     if (is_parsed && help) {
         print_help(arguments->name, syntax, all);
         return FALSE;

@@ -14,13 +14,16 @@
  *     return arguments.status;
  *
  * Declare text options as G_OPTION_ARG_FILENAME, which takes the bytes as they are in any locale.
+ * They start as NULL, and their values last as long as the Arguments.
  */
 #ifndef TCGPROF_COMMANDS_ARGUMENTS_H
 #define TCGPROF_COMMANDS_ARGUMENTS_H
 
+#include "base/error.h"
 #include "commands/commands.h"
-#include "run/run.h"
+#include "run/collect.h"
 #include "table/table.h"
+#include "table/terminal.h"
 
 #define DEFAULT_PROFILE "callgrind.out.tcgprof"
 
@@ -42,6 +45,7 @@ typedef enum Takes {
     TAKES_FORMAT = 1,      /* --format=text|csv|json|markdown */
     TAKES_RUN_OPTIONS = 2, /* --env and --tool-option */
     TAKES_COMMAND = 4,     /* -- COMMAND... */
+    TAKES_KEY = 8,         /* --help lists the keys of its --by */
     TAKES_RECORDING = TAKES_RUN_OPTIONS | TAKES_COMMAND,
 } Takes;
 
@@ -61,7 +65,8 @@ typedef struct Arguments {
     char **environment;
     char **tool_options;
     Format format;
-    int status; /* what to return, unless the command has worse news */
+    GPtrArray *values; /* owns the text and lists that the options were given */
+    int status;        /* what to return, unless the command has worse news */
 } Arguments;
 
 void arguments_clear(Arguments *arguments);
@@ -104,10 +109,6 @@ void warn_about_profile(const Profile *profile);
 
 /* Prints each text as a warning. */
 void print_warnings(const GPtrArray *texts);
-
-/* The index of `value` in `choices`; or -1, with an error that lists them and suggests one. */
-int parse_choice(const char *option, const char *value, const char *const *choices, guint n_choices,
-                 GError **error);
 
 /* These print an error and return STATUS_USAGE. The second also points to --help. */
 int report_error(const GError *error);

@@ -3,7 +3,6 @@
 
 #include "analysis/tree.h"
 #include "base/text.h"
-#include "table/terminal.h"
 
 #define MAX_INDENTED_DEPTH 100
 
@@ -73,8 +72,7 @@ static void add_tree(Table *table, const Report *report, const Options *options,
         call_tree(report->profile, report->functions, direction, report->event, options->depth);
     guint pruned_depth = G_MAXUINT;
 
-    for (guint i = 0; i < branches->len; i++) {
-        const Branch *branch = &g_array_index(branches, Branch, i);
+    FOREACH_ITEM (const Branch, branch, branches) {
         if (branch->depth > pruned_depth) {
             continue;
         }
@@ -92,8 +90,7 @@ static Branch sum_functions(const Report *report)
 {
     Branch sum = {.function = report->functions->pdata[0]};
 
-    for (guint i = 0; i < report->functions->len; i++) {
-        const Function *function = report->functions->pdata[i];
+    FOREACH (const Function, function, report->functions) {
         sum.calls = count_sum(sum.calls, function->calls);
         sum.cost = count_sum(sum.cost, function->self[report->event]);
     }
@@ -191,7 +188,7 @@ static int calls(Arguments *arguments, const Options *options, const char *event
 int command_calls(int argc, char **argv)
 {
     Options options = {.depth = 1};
-    g_autofree char *event = NULL;
+    const char *event = NULL;
     const GOptionEntry entries[] = {
         {"depth", 'd', 0, G_OPTION_ARG_INT, &options.depth, "How many levels (1); 0 for all", "N"},
         {"callers", 0, 0, G_OPTION_ARG_NONE, &options.wants[TO_CALLERS], "Only the callers", NULL},

@@ -4,13 +4,11 @@
 #include <string.h>
 
 #include "base/destination.h"
-#include "base/error.h"
 #include "base/file.h"
 #include "check/baseline.h"
 #include "check/gate.h"
 #include "html/page.h"
 #include "run/interrupt.h"
-#include "table/terminal.h"
 
 #define DEFAULT_KEEP_FOLDER "tcgprof-profiles"
 #define DEFAULT_TIMEOUT_SECONDS 600
@@ -61,21 +59,6 @@ typedef struct Options {
     int jobs;
     double timeout_seconds;
 } Options;
-
-static void options_clear(Options *options)
-{
-    g_free(options->baseline);
-    g_free(options->against);
-    g_free(options->qemu_dir);
-    g_free(options->limit);
-    g_strfreev(options->only);
-    g_free(options->shard);
-    g_free(options->save);
-    g_free(options->keep);
-    g_free(options->format);
-    g_strfreev(options->reports);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
 static gboolean parse_options(Arguments *arguments, Options *options, int argc, char **argv)
 {
@@ -146,22 +129,16 @@ static const char *find_conflict(const Arguments *arguments, const Options *opti
 
 static gboolean add_report(GArray *reports, const char *format, const char *path, GError **error)
 {
-    const char *names[G_N_ELEMENTS(formats)];
+    Report report = {choice_parse(path ? "--report" : "--format", format, CHOICES(formats), error),
+                     path};
 
-    for (guint i = 0; i < G_N_ELEMENTS(formats); i++) {
-        names[i] = formats[i].name;
-    }
-    Report report = {
-        parse_choice(path ? "--report" : "--format", format, names, G_N_ELEMENTS(names), error),
-        path,
-    };
     g_array_append_val(reports, report);
     return report.format >= 0 && (!path || file_check_writable(path, error));
 }
 
 static gboolean parse_reports(GArray *reports, const Options *options, GError **error)
 {
-    if (!add_report(reports, options->format ? options->format : "text", NULL, error)) {
+    if (!add_report(reports, options->format, NULL, error)) {
         return FALSE;
     }
     for (char **text = options->reports; text && *text; text++) {
@@ -221,8 +198,7 @@ static gboolean make_spec(GateSpec *spec, const Arguments *arguments, const Opti
 
 static gboolean write_reports(const GArray *reports, const Check *check, GError **error)
 {
-    for (guint i = 0; i < reports->len; i++) {
-        const Report *report = &g_array_index(reports, Report, i);
+    FOREACH_ITEM (const Report, report, reports) {
         g_auto(Destination) destination = {0};
         if (!destination_open(&destination, report->path, error)) {
             return FALSE;
@@ -267,7 +243,7 @@ static int conclude(Gate *gate)
 int command_check(int argc, char **argv)
 {
     g_auto(Arguments) arguments = {0};
-    g_auto(Options) options = {.jobs = 1, .timeout_seconds = DEFAULT_TIMEOUT_SECONDS};
+    Options options = {.jobs = 1, .timeout_seconds = DEFAULT_TIMEOUT_SECONDS};
     g_autoptr(GArray) reports = g_array_new(FALSE, FALSE, sizeof(Report));
     g_autoptr(GError) error = NULL;
     GateSpec spec;

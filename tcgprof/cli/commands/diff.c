@@ -2,7 +2,6 @@
 #include "commands/arguments.h"
 
 #include "report/changes.h"
-#include "table/terminal.h"
 
 #define MAX_HELPER_ROWS 10
 #define MAX_PAYER_ROWS 5
@@ -11,11 +10,11 @@ static const Syntax syntax = {
     .operands = "OLD NEW... | OLD... -- COMMAND...",
     .summary = "Compare profiles: the total, the phases, the helpers, the guest functions that\n"
                "paid for the helper that moved most, and then the rows that moved most.\n"
-               "KEY is any of top's. A change is from the first profile to the last.",
+               "A change is from the first profile to the last.",
     .examples = "  tcgprof diff old.prof new.prof\n"
                 "  tcgprof diff --by opcode old.prof -- build/qemu-aarch64 ./prog\n"
                 "  tcgprof diff --by guest O1.prof O2.prof O3.prof\n",
-    .takes = TAKES_FORMAT | TAKES_RECORDING,
+    .takes = TAKES_KEY | TAKES_FORMAT | TAKES_RECORDING,
 };
 
 typedef struct Options {
@@ -25,20 +24,13 @@ typedef struct Options {
     Filter filter;
 } Options;
 
-static void options_clear(Options *options)
-{
-    g_free(options->event);
-    filter_clear(&options->filter);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
-
 static GPtrArray *load_profiles(Arguments *arguments, GroupBy by)
 {
     g_autoptr(GPtrArray) profiles = g_ptr_array_new_with_free_func((GDestroyNotify)profile_free);
     g_autoptr(GError) error = NULL;
 
     for (guint i = 0; i < arguments->n_operands; i++) {
-        Profile *profile = profile_read(arguments->operands[i], group_by_read_flags(by), &error);
+        Profile *profile = profile_read(arguments->operands[i], group_keys[by].read_flags, &error);
         if (!profile) {
             arguments->status = report_error(error);
             return NULL;
@@ -47,8 +39,8 @@ static GPtrArray *load_profiles(Arguments *arguments, GroupBy by)
         g_ptr_array_add(profiles, profile);
     }
     if (arguments->command[0]) {
-        Profile *profile = arguments_load(arguments, arguments->n_operands, group_by_read_flags(by),
-                                          group_by_tool_option(by));
+        Profile *profile = arguments_load(arguments, arguments->n_operands,
+                                          group_keys[by].read_flags, group_keys[by].tool_option);
         if (!profile) {
             return NULL;
         }
@@ -61,8 +53,7 @@ static void warn_about_setups(const GPtrArray *profiles)
 {
     const Profile *first = profiles->pdata[0];
 
-    for (guint i = 0; i < profiles->len; i++) {
-        const Profile *profile = profiles->pdata[i];
+    FOREACH (const Profile, profile, profiles) {
         g_autoptr(GPtrArray) differences = setup_differences(first, profile);
         for (guint j = 0; j < differences->len; j++) {
             print_warning("%s%s%s", profiles->len > 2 ? profile->path : "",
@@ -132,8 +123,8 @@ static int diff(const GPtrArray *all, const Options *options, Format format)
 
 int command_diff(int argc, char **argv)
 {
-    g_auto(Options) options = {.limit = 15};
-    g_autofree char *key = NULL;
+    Options options = {.limit = 15};
+    const char *key = NULL;
     const GOptionEntry entries[] = {
         {"by", 'b', 0, G_OPTION_ARG_FILENAME, &key, "What a row is (function)", "KEY"},
         {"rows", 'n', 0, G_OPTION_ARG_INT, &options.limit, "How many rows (15); 0 for all", "N"},
@@ -148,7 +139,7 @@ int command_diff(int argc, char **argv)
     if (!arguments_parse(&arguments, &syntax, entries, argc, argv)) {
         return arguments.status;
     }
-    int by = key ? parse_choice("--by", key, group_by_names, BY_COUNT, &error) : BY_FUNCTION;
+    int by = key ? choice_parse("--by", key, GROUP_KEYS, &error) : BY_FUNCTION;
     if (by < 0) {
         return report_error(error);
     }

@@ -3,7 +3,6 @@
 
 #include "base/destination.h"
 #include "report/export.h"
-#include "table/terminal.h"
 
 static const Syntax syntax = {
     .operands = "[PROFILE... | -- COMMAND...]",
@@ -14,11 +13,10 @@ static const Syntax syntax = {
     .takes = TAKES_RECORDING,
 };
 
-static const char *const export_names[] = {"folded", "speedscope"};
-static void (*const writers[])(const Export *export, FILE *out) = {
-    export_write_folded,
-    export_write_speedscope,
-};
+static const struct {
+    const char *name;
+    void (*write)(const Export *export, FILE *out);
+} formats[] = {{"folded", export_write_folded}, {"speedscope", export_write_speedscope}};
 
 static gboolean export_profile(Profile *profile, const char *event, int format,
                                Destination *destination, GError **error)
@@ -32,15 +30,15 @@ static gboolean export_profile(Profile *profile, const char *event, int format,
         print_warning(
             "the run reached --max-contexts, so later stacks are merged into their callers");
     }
-    writers[format](&(Export){profile->command, event, stacks}, destination->out);
+    formats[format].write(&(Export){profile->command, event, stacks}, destination->out);
     return destination_commit(destination, error);
 }
 
 int command_export(int argc, char **argv)
 {
-    g_autofree char *format_name = NULL;
-    g_autofree char *event = NULL;
-    g_autofree char *output = NULL;
+    const char *format_name = NULL;
+    const char *event = NULL;
+    const char *output = NULL;
     const GOptionEntry entries[] = {
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &format_name, "folded (the default) or speedscope",
          "FORMAT"},
@@ -56,13 +54,12 @@ int command_export(int argc, char **argv)
     if (!arguments_parse(&arguments, &syntax, entries, argc, argv)) {
         return arguments.status;
     }
-    int format = parse_choice("--format", format_name ? format_name : export_names[0], export_names,
-                              G_N_ELEMENTS(export_names), &error);
+    int format = choice_parse("--format", format_name, CHOICES(formats), &error);
     if (format < 0 || !arguments_check_output(&arguments, output, &error) ||
         !destination_open(&destination, output, &error)) {
         return report_error(error);
     }
-    event = event ? event : g_strdup("Ir");
+    event = event ? event : "Ir";
     arguments_need_event(&arguments, event);
     g_autoptr(Profile) profile = arguments_load(&arguments, 0, READ_FUNCTIONS, NULL);
     if (profile && !export_profile(profile, event, format, &destination, &error)) {

@@ -4,7 +4,6 @@
 #include "analysis/group.h"
 #include "base/destination.h"
 #include "html/page.h"
-#include "table/terminal.h"
 
 #define DEFAULT_PAGE "tcgprof.html"
 
@@ -32,8 +31,8 @@ static Profile *read_old(const char *path)
 
 int command_html(int argc, char **argv)
 {
-    g_autofree char *output = NULL;
-    g_auto(GStrv) source_folders = NULL;
+    const char *output = NULL;
+    const char *const *source_folders = NULL;
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Where to save it (" DEFAULT_PAGE ")",
          "FILE"},
@@ -62,12 +61,11 @@ int command_html(int argc, char **argv)
         return STATUS_USAGE;
     }
     g_autoptr(Profile) profile = arguments_load(
-        &arguments, has_old, old ? READ_FUNCTIONS : READ_SITES, group_by_tool_option(BY_OPCODE));
+        &arguments, has_old, old ? READ_FUNCTIONS : READ_SITES, group_keys[BY_OPCODE].tool_option);
     if (!profile) {
         return arguments.status;
     }
-    if (!page_write_profile(old, profile, (const char *const *)source_folders, destination.out,
-                            &error) ||
+    if (!page_write_profile(old, profile, source_folders, destination.out, &error) ||
         !destination_commit(&destination, &error)) {
         return report_error(error);
     }

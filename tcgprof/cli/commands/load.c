@@ -4,10 +4,9 @@
 #include <string.h>
 
 #include "analysis/names.h"
-#include "base/error.h"
 #include "base/file.h"
+#include "format/events.h"
 #include "run/interrupt.h"
-#include "table/terminal.h"
 
 RunSpec arguments_run_spec(const Arguments *arguments)
 {
@@ -33,7 +32,7 @@ static void need_tool_option(Arguments *arguments, const char *option)
 
 void arguments_need_event(Arguments *arguments, const char *event)
 {
-    need_tool_option(arguments, event ? event_tool_option(event) : NULL);
+    need_tool_option(arguments, event ? event_kind(event).tool_option : NULL);
 }
 
 /* A guest's executable often has the name of a function, so to be a file is not enough. */

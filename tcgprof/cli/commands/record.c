@@ -3,7 +3,6 @@
 
 #include "base/file.h"
 #include "run/interrupt.h"
-#include "table/terminal.h"
 
 static const Syntax syntax = {
     .operands = "-- COMMAND...",
@@ -65,7 +64,7 @@ static int record(const Arguments *arguments, const char *path, gboolean quiet, 
 
 int command_record(int argc, char **argv)
 {
-    g_autofree char *output = NULL;
+    const char *output = NULL;
     gboolean quiet = FALSE;
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Where to save it (" DEFAULT_PROFILE ")",

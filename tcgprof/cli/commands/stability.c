@@ -3,7 +3,6 @@
 
 #include "report/stability.h"
 #include "run/series.h"
-#include "table/terminal.h"
 
 #define MAX_RUNS 10000
 
@@ -43,8 +42,7 @@ static void add_measure(GArray *measures, const char *key, const char *title, co
     Measure measure = {key, title, reading != READING_COUNT,
                        g_array_new(FALSE, FALSE, sizeof(Count))};
 
-    for (guint i = 0; i < series->samples->len; i++) {
-        const Sample *sample = &g_array_index(series->samples, Sample, i);
+    FOREACH_ITEM (const Sample, sample, series->samples) {
         const Count readings[] = {
             [READING_COUNT] = sample->count,
             [READING_ELAPSED] = (Count)(sample->result.elapsed_seconds * G_USEC_PER_SEC),
@@ -101,8 +99,7 @@ static GPtrArray *likely_causes(const Series *series)
     const Sample *samples = (const Sample *)series->samples->data;
     const Profile *first = series->profiles->pdata[0];
 
-    for (guint i = 0; i < series->profiles->len; i++) {
-        const Profile *profile = series->profiles->pdata[i];
+    FOREACH (const Profile, profile, series->profiles) {
         g_autoptr(GPtrArray) differences = setup_differences(first, profile);
         for (guint j = 0; j < profile->noise->len; j++) {
             add_cause(causes, g_array_index(profile->noise, Noise, j).text);
@@ -165,11 +162,11 @@ static int stability(const Arguments *arguments, const Options *options)
 int command_stability(int argc, char **argv)
 {
     Options options = {.n_runs = 10, .n_jobs = (int)g_get_num_processors()};
-    g_autofree char *event = NULL;
     const GOptionEntry entries[] = {
         {"runs", 'n', 0, G_OPTION_ARG_INT, &options.n_runs, "How many runs (10)", "N"},
         {"jobs", 'j', 0, G_OPTION_ARG_INT, &options.n_jobs, "How many at once (one per core)", "N"},
-        {"event", 'e', 0, G_OPTION_ARG_FILENAME, &event, "The event to compare (Ir)", "EVENT"},
+        {"event", 'e', 0, G_OPTION_ARG_FILENAME, &options.event, "The event to compare (Ir)",
+         "EVENT"},
         {"callgrind", 0, 0, G_OPTION_ARG_NONE, &options.with_callgrind,
          "Also show Callgrind's counts", NULL},
         {"native", 0, 0, G_OPTION_ARG_NONE, &options.with_native,
@@ -191,7 +188,7 @@ int command_stability(int argc, char **argv)
     if (options.n_jobs < 1) {
         return report_usage(&arguments, "-j takes a number of 1 or more");
     }
-    arguments_need_event(&arguments, event);
-    options.event = event ? event : "Ir";
+    options.event = options.event ? options.event : "Ir";
+    arguments_need_event(&arguments, options.event);
     return stability(&arguments, &options);
 }

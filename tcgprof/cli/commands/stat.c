@@ -1,6 +1,8 @@
 /* tcgprof stat: totals, rates, phases and the verdict on repeatability. */
 #include "commands/arguments.h"
 
+#include "format/events.h"
+
 static const Syntax syntax = {
     .operands = "[PROFILE... | -- COMMAND...]",
     .summary = "Show the totals, QEMU's phases, host instructions per guest instruction, and\n"
@@ -9,28 +11,6 @@ static const Syntax syntax = {
                 "  tcgprof stat -t --branch-sim=yes -t --cache-sim=yes -- qemu-arm ./prog\n"
                 "  tcgprof stat --format=json old.prof | jq .phases.helper.Ir\n",
     .takes = TAKES_FORMAT | TAKES_RECORDING,
-};
-
-/* An event's rate is its percentage of `base`. */
-static const struct EventKind {
-    const char *name;
-    const char *meaning;
-    const char *base;
-} event_kinds[] = {
-    {"Ir", "host instructions", NULL},
-    {"Gi", "guest instructions", NULL},
-    {"Bc", "conditional branches", "Ir"},
-    {"Bi", "indirect branches", "Ir"},
-    {"Bcm", "conditional, mispredicted", "Bc"},
-    {"Bim", "indirect, mispredicted", "Bi"},
-    {"Dr", "data reads", "Ir"},
-    {"Dw", "data writes", "Ir"},
-    {"I1mr", "first-level fetch misses", "Ir"},
-    {"D1mr", "first-level read misses", "Dr"},
-    {"D1mw", "first-level write misses", "Dw"},
-    {"ILmr", "last-level fetch misses", "Ir"},
-    {"DLmr", "last-level read misses", "Dr"},
-    {"DLmw", "last-level write misses", "Dw"},
 };
 
 static const char *const phase_meanings[PHASE_COUNT] = {
@@ -43,19 +23,9 @@ static const char *const phase_meanings[PHASE_COUNT] = {
     "threads, devices, exit",
 };
 
-static struct EventKind kind_of(const char *event)
-{
-    for (guint i = 0; i < G_N_ELEMENTS(event_kinds); i++) {
-        if (g_str_equal(event_kinds[i].name, event)) {
-            return event_kinds[i];
-        }
-    }
-    return (struct EventKind){event, "", NULL};
-}
-
 static Count base_of(const Profile *profile, const char *event)
 {
-    const char *base = kind_of(event).base;
+    const char *base = event_kind(event).base;
 
     return base ? profile_total(profile, base) : 0;
 }
@@ -87,7 +57,7 @@ static void print_events(const Profile *profile, Format format)
     table_add_column(table, NULL, "rate", COLUMN_NUMBER);
     table_add_column(table, NULL, "", COLUMN_TEXT);
     for (guint i = 0; i < profile->n_events; i++) {
-        struct EventKind kind = kind_of(profile->events[i]);
+        EventKind kind = event_kind(profile->events[i]);
         Count base = base_of(profile, kind.name);
         table_add_text(table, kind.name);
         table_add_count(table, profile->totals[i]);
@@ -176,12 +146,9 @@ static void begin_row(Table *table, const char *section, const char *name)
 
 static void print_csv(const Profile *profile)
 {
-    static const char *const keys[] = {"section", "name", "value", "percent"};
     g_autoptr(Table) table = table_new();
 
-    for (guint i = 0; i < G_N_ELEMENTS(keys); i++) {
-        table_add_column(table, keys[i], NULL, COLUMN_TEXT);
-    }
+    table_add_keys(table, "section name value percent");
     for (guint i = 0; i < profile->n_events; i++) {
         begin_row(table, "event", profile->events[i]);
         table_add_count(table, profile->totals[i]);
@@ -217,13 +184,11 @@ static json_t *run_to_json(const Profile *profile)
     json_t *noise = json_array();
     json_t *setup = json_object();
 
-    for (guint i = 0; i < profile->noise->len; i++) {
-        const Noise *item = &g_array_index(profile->noise, Noise, i);
+    FOREACH_ITEM (const Noise, item, profile->noise) {
         json_array_append_new(noise, json_pack("{s:s, s:I, s:s}", "kind", item->kind, "count",
                                                (json_int_t)item->count, "text", item->text));
     }
-    for (guint i = 0; i < profile->setup->len; i++) {
-        const Setting *setting = &g_array_index(profile->setup, Setting, i);
+    FOREACH_ITEM (const Setting, setting, profile->setup) {
         json_object_set_new(setup, setting->key, json_string(setting->text));
     }
     return json_pack("{s:b, s:s?, s:o, s:s, s:{s:s, s:i}, s:o, s:o, s:o}", "reproducible",

@@ -1,26 +1,15 @@
 /* tcgprof top: where does it go? */
 #include "commands/arguments.h"
 
-#include "base/error.h"
 #include "report/ranking.h"
-#include "table/terminal.h"
 
 static const Syntax syntax = {
     .operands = "[PROFILE... | -- COMMAND...]",
-    .summary = "Rank where the instructions went. KEY is what a row is:\n"
-               "  file-function  a function's part in one source file (the default)\n"
-               "  function       a function, with all that was inlined into it\n"
-               "  inline         the innermost function, even if it was inlined\n"
-               "  line, object   a source line; an executable or library\n"
-               "  phase          init, translate, jit, helper, dispatch, syscall or other\n"
-               "  helper         what generated code calls, with inclusive cost\n"
-               "  guest          a guest function: its code, helpers and translation\n"
-               "  guest-object   the same for a guest's executable or library\n"
-               "  opcode, block  a guest mnemonic; a TB (these need -t --dump-instr=yes)",
+    .summary = "Rank where the instructions went.",
     .examples = "  tcgprof top --by helper\n"
                 "  tcgprof top --by function --sort inclusive --keep '*/target/*'\n"
                 "  tcgprof top --by opcode -n 10 -- qemu-aarch64 ./prog\n",
-    .takes = TAKES_FORMAT | TAKES_RECORDING,
+    .takes = TAKES_KEY | TAKES_FORMAT | TAKES_RECORDING,
 };
 
 typedef struct Options {
@@ -31,15 +20,6 @@ typedef struct Options {
     gboolean with_inclusive;
     Filter filter;
 } Options;
-
-static void options_clear(Options *options)
-{
-    g_free(options->by);
-    g_free(options->sort);
-    g_free(options->events);
-    filter_clear(&options->filter);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
 static GroupOrder order_of(const Options *options)
 {
@@ -91,7 +71,7 @@ static void print_ranking(const Ranking *ranking, Format format)
     if (format == FORMAT_JSON) {
         json_t *document = document_new();
         json_object_update_new(document, json_pack("{s:s, s:s, s:I, s:I, s:o}", "by",
-                                                   group_by_names[ranking->grouping->by], "event",
+                                                   group_keys[ranking->grouping->by].name, "event",
                                                    profile->events[event], "total",
                                                    (json_int_t)profile->totals[event], "kept",
                                                    (json_int_t)kept, "rows", table_to_json(table)));
@@ -116,7 +96,7 @@ static int top(Arguments *arguments, const Options *options, GroupBy by)
         arguments_need_event(arguments, *event);
     }
     g_autoptr(Profile) profile =
-        arguments_load(arguments, 0, group_by_read_flags(by), group_by_tool_option(by));
+        arguments_load(arguments, 0, group_keys[by].read_flags, group_keys[by].tool_option);
     Ranking ranking = {
         .with_inclusive = options->with_inclusive,
         .filter = &options->filter,
@@ -142,9 +122,9 @@ static int top(Arguments *arguments, const Options *options, GroupBy by)
 
 int command_top(int argc, char **argv)
 {
-    g_auto(Options) options = {.limit = 25};
+    Options options = {.limit = 25};
     const GOptionEntry entries[] = {
-        {"by", 'b', 0, G_OPTION_ARG_FILENAME, &options.by, "What a row is", "KEY"},
+        {"by", 'b', 0, G_OPTION_ARG_FILENAME, &options.by, "What a row is (file-function)", "KEY"},
         {"rows", 'n', 0, G_OPTION_ARG_INT, &options.limit, "How many rows (25); 0 for all", "N"},
         {"sort", 's', 0, G_OPTION_ARG_FILENAME, &options.sort, "An event (Ir), inclusive or calls",
          "ORDER"},
@@ -161,8 +141,7 @@ int command_top(int argc, char **argv)
     if (!arguments_parse(&arguments, &syntax, entries, argc, argv)) {
         return arguments.status;
     }
-    int by = options.by ? parse_choice("--by", options.by, group_by_names, BY_COUNT, &error)
-                        : BY_FILE_FUNCTION;
+    int by = choice_parse("--by", options.by, GROUP_KEYS, &error);
     if (by < 0) {
         return report_error(error);
     }

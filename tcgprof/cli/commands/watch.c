@@ -9,7 +9,6 @@
 #include "run/interrupt.h"
 #include "run/snapshot.h"
 #include "table/screen.h"
-#include "table/terminal.h"
 
 #define TICK_MS 50
 #define SHORTEST_INTERVAL_SECONDS 0.1
@@ -78,7 +77,7 @@ static void take_keys(Watch *watch)
 static void take_snapshot(Watch *watch)
 {
     LiveView *view = &watch->view;
-    Profile *profile = snapshot_read(watch->request, watch->run, NULL);
+    Profile *profile = snapshot_read(watch->run);
 
     g_clear_pointer(&watch->request, run_free);
     watch->asked_seconds = now(watch);
@@ -130,7 +129,7 @@ static gboolean is_time_to_stop(const Watch *watch)
 /* Until the command has ended, or vgdb cannot be started. */
 static gboolean follow(Watch *watch, GError **error)
 {
-    while (!run_result(watch->run)) {
+    while (!watch->run->is_finished) {
         if (!watch->request && !watch->is_stopping &&
             now(watch) - watch->asked_seconds >= watch->interval_seconds) {
             watch->asked_seconds = now(watch);
@@ -161,7 +160,7 @@ static void show_output(const Run *run, int fd, FILE *out)
 
 static int save(const Watch *watch, const char *path)
 {
-    const RunResult *result = run_result(watch->run);
+    const RunResult *result = &watch->run->result;
     g_autoptr(GError) error = NULL;
     g_autoptr(Profile) profile = run_profile(watch->run, READ_FUNCTIONS, &error);
 
@@ -207,8 +206,8 @@ static int watch_command(Watch *watch, const char *path)
 int command_watch(int argc, char **argv)
 {
     Watch watch = {.interval_seconds = 1};
-    g_autofree char *by = NULL;
-    g_autofree char *output = NULL;
+    const char *by = NULL;
+    const char *output = NULL;
     const GOptionEntry entries[] = {
         {"by", 0, 0, G_OPTION_ARG_FILENAME, &by,
          "Start with function (the default), helper or guest", "KEY"},
@@ -236,7 +235,7 @@ int command_watch(int argc, char **argv)
                             "--interval takes %g seconds or more, and --duration 0 or more",
                             SHORTEST_INTERVAL_SECONDS);
     }
-    int view = by ? parse_choice("--by", by, view_names, G_N_ELEMENTS(view_names), &error) : 0;
+    int view = choice_parse("--by", by, CHOICES(view_names), &error);
     if (view < 0) {
         return report_error(error);
     }

@@ -8,7 +8,7 @@
 #define SLAB_BYTES ((gsize)64 * 1024)
 
 typedef struct ProfileStore {
-    GHashTable *strings;   /* a set, which owns them */
+    GStringChunk *strings;
     GHashTable *functions; /* object, file, name -> Function */
     GHashTable *files;     /* function, file -> FunctionFile */
     GHashTable *calls;     /* caller, callee -> Call */
@@ -21,6 +21,7 @@ static gpointer allocate(Profile *profile, gsize bytes)
 {
     ProfileStore *store = profile->store;
 
+    g_assert(bytes % 8 == 0 && bytes <= SLAB_BYTES);
     if (store->slabs->len == 0 || store->slab_used_bytes + bytes > SLAB_BYTES) {
         g_ptr_array_add(store->slabs, g_malloc0(SLAB_BYTES));
         store->slab_used_bytes = 0;
@@ -66,7 +67,7 @@ Profile *profile_new(const char *path)
     Profile *profile = g_new0(Profile, 1);
     ProfileStore *store = g_new0(ProfileStore, 1);
 
-    store->strings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    store->strings = g_string_chunk_new(SLAB_BYTES);
     store->functions = tuple_table_new_borrowing();
     store->files = tuple_table_new_borrowing();
     store->calls = tuple_table_new_borrowing();
@@ -92,9 +93,6 @@ Profile *profile_new(const char *path)
 
 void profile_free(Profile *profile)
 {
-    if (!profile) {
-        return;
-    }
     g_ptr_array_unref(profile->descriptions);
     g_ptr_array_unref(profile->functions);
     g_ptr_array_unref(profile->incomplete);
@@ -109,7 +107,7 @@ void profile_free(Profile *profile)
     g_ptr_array_unref(profile->host_code);
 
     ProfileStore *store = profile->store;
-    g_hash_table_unref(store->strings);
+    g_string_chunk_free(store->strings);
     g_hash_table_unref(store->functions);
     g_hash_table_unref(store->files);
     g_hash_table_unref(store->calls);
@@ -120,22 +118,9 @@ void profile_free(Profile *profile)
 
 const char *profile_intern(Profile *profile, const char *bytes)
 {
-    if (!bytes) {
-        return NULL;
-    }
-    GHashTable *strings = profile->store->strings;
-    const char *known = g_hash_table_lookup(strings, bytes);
-    if (known) {
-        return known;
-    }
-    char *text = text_printable(bytes);
-    known = g_hash_table_lookup(strings, text);
-    if (known) {
-        g_free(text);
-        return known;
-    }
-    g_hash_table_add(strings, text);
-    return text;
+    g_autofree char *text = bytes ? text_printable(bytes) : NULL;
+
+    return text ? g_string_chunk_insert_const(profile->store->strings, text) : NULL;
 }
 
 Count *profile_new_costs(Profile *profile, const Count *costs)
@@ -213,6 +198,7 @@ Context *profile_add_context(Profile *profile, Context *parent, Function *functi
 {
     Context *context = allocate(profile, sizeof(*context));
 
+    g_assert(!parent || profile->contexts->pdata[parent->index] == parent);
     context->index = profile->contexts->len;
     context->parent = parent;
     context->function = function;
@@ -255,12 +241,10 @@ static void finish_function(const Profile *profile, Function *function)
     guint n_events = profile->n_events;
     gboolean is_called = FALSE;
 
-    for (guint i = 0; i < function->files->len; i++) {
-        const FunctionFile *portion = function->files->pdata[i];
+    FOREACH (const FunctionFile, portion, function->files) {
         costs_add(function->self, portion->self, n_events);
     }
-    for (guint i = 0; i < function->callers->len; i++) {
-        const Call *call = function->callers->pdata[i];
+    FOREACH (const Call, call, function->callers) {
         function->calls = count_sum(function->calls, call->count);
         if (call->caller != function) {
             is_called = TRUE;
@@ -269,8 +253,7 @@ static void finish_function(const Profile *profile, Function *function)
     }
     if (!is_called) {
         costs_add(function->inclusive, function->self, n_events);
-        for (guint i = 0; i < function->callees->len; i++) {
-            const Call *call = function->callees->pdata[i];
+        FOREACH (const Call, call, function->callees) {
             if (call->callee != function) {
                 costs_add(function->inclusive, call->inclusive, n_events);
             }
@@ -290,8 +273,7 @@ static const char *find_program_object(const Profile *profile)
     const char *winner = NULL;
     guint most = 0;
 
-    for (guint i = 0; i < profile->functions->len; i++) {
-        const Function *function = profile->functions->pdata[i];
+    FOREACH (const Function, function, profile->functions) {
         if (!function->is_helper && !g_str_equal(function->name, "main")) {
             continue;
         }
@@ -307,12 +289,14 @@ static const char *find_program_object(const Profile *profile)
 
 void profile_finish(Profile *profile)
 {
-    for (guint i = 0; i < profile->functions->len; i++) {
-        Function *function = profile->functions->pdata[i];
+    FOREACH (Function, function, profile->functions) {
         finish_function(profile, function);
         if (profile->format == 0) {
             function->is_helper = g_str_has_prefix(function->name, "helper_");
         }
+    }
+    for (guint i = 0; i < profile->n_events; i++) {
+        g_assert(profile->totals[i] <= COUNT_MAX);
     }
     profile->program_object = find_program_object(profile);
     for (guint i = profile->contexts->len; i-- > 0;) {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "format/events.h"
 
 #define SHOWN_ID_DIGITS 12
 
@@ -16,24 +17,7 @@ const char *const ending_names[ENDING_COUNT] = {"unknown", "exit", "signal", "ex
 
 int profile_event(const Profile *profile, const char *name)
 {
-    for (guint i = 0; i < profile->n_events; i++) {
-        if (strcmp(profile->events[i], name) == 0) {
-            return (int)i;
-        }
-    }
-    return -1;
-}
-
-const char *event_tool_option(const char *name)
-{
-    static const char *const branch[] = {"Bcm", "Bim", NULL};
-    static const char *const cache[] = {"Dr",   "Dw",   "I1mr", "D1mr", "D1mw",
-                                        "ILmr", "DLmr", "DLmw", NULL};
-
-    if (g_strv_contains(branch, name)) {
-        return "--branch-sim=yes";
-    }
-    return g_strv_contains(cache, name) ? "--cache-sim=yes" : NULL;
+    return choice_find(name, CHOICES_N(profile->events, profile->n_events));
 }
 
 int profile_require_event(const Profile *profile, const char *name, GError **error)
@@ -43,7 +27,7 @@ int profile_require_event(const Profile *profile, const char *name, GError **err
         return event;
     }
 
-    const char *option = event_tool_option(name);
+    const char *option = event_kind(name).tool_option;
     if (option) {
         fail(error, "%s has no event '%s': record it with --tool-option=%s", profile->path, name,
              option);
@@ -53,7 +37,7 @@ int profile_require_event(const Profile *profile, const char *name, GError **err
     for (guint i = 0; i < profile->n_events; i++) {
         g_string_append_printf(known, " %s", profile->events[i]);
     }
-    g_autofree char *hint = suggestion(name, profile->events, profile->n_events);
+    g_autofree char *hint = suggestion(name, CHOICES_N(profile->events, profile->n_events));
     fail(error, "%s has no event '%s', only%s%s", profile->path, name, known->str, hint);
     return -1;
 }
@@ -76,13 +60,10 @@ Count profile_total(const Profile *profile, const char *event)
 
 const char *profile_setting(const Profile *profile, const char *key)
 {
-    for (guint i = 0; i < profile->setup->len; i++) {
-        const Setting *setting = &g_array_index(profile->setup, Setting, i);
-        if (strcmp(setting->key, key) == 0) {
-            return setting->text;
-        }
-    }
-    return NULL;
+    const Setting *setup = (const Setting *)profile->setup->data;
+    int index = choice_find(key, CHOICES_N(setup, profile->setup->len));
+
+    return index < 0 ? NULL : setup[index].text;
 }
 
 gboolean profile_failed(const Profile *profile)

@@ -9,7 +9,8 @@
 #ifndef TCGPROF_FORMAT_PROFILE_H
 #define TCGPROF_FORMAT_PROFILE_H
 
-#include <glib.h>
+#include "base/choice.h"
+#include "base/foreach.h"
 
 typedef guint64 Count;
 
@@ -53,11 +54,18 @@ typedef enum Ending {
 
 /* The names that the format uses. PHASE_NONE is "-". */
 extern const char *const phase_names[PHASE_COUNT + 1];
+#define PHASES CHOICES_N(phase_names, PHASE_COUNT)
 extern const char *const part_names[PART_COUNT];
 extern const char *const ending_names[ENDING_COUNT];
 
 /* What reports call the generated code that belongs to no guest instruction. */
 extern const char *const part_titles[PART_COUNT];
+
+/* How much of its file a profile holds. */
+typedef enum ReadFlags {
+    READ_FUNCTIONS = 0, /* functions, their files, calls and every record */
+    READ_SITES = 1,     /* also the cost of each line and instruction */
+} ReadFlags;
 
 typedef struct Function Function;
 
@@ -239,9 +247,6 @@ int profile_event(const Profile *profile, const char *name);
 
 /* Likewise, but an error says which events there are, or which option records this one. */
 int profile_require_event(const Profile *profile, const char *name, GError **error);
-
-/* The tool option that turns an event on, or NULL if it needs none. */
-const char *event_tool_option(const char *name);
 
 /* Fails because the profile lacks `what`, which the tool records under `option`. */
 gboolean profile_fail_for_lack(const Profile *profile, const char *what, const char *option,

@@ -3,17 +3,15 @@
 
 #include <string.h>
 
-static guint take_choice(Reader *reader, const char *const *choices, guint n_choices)
+static guint take_choice(Reader *reader, Choices choices)
 {
     const char *word = take_word(reader);
+    int choice = choice_find(word, choices);
 
-    for (guint i = 0; i < n_choices; i++) {
-        if (strcmp(word, choices[i]) == 0) {
-            return i;
-        }
+    if (choice < 0) {
+        reader_fail(reader, "'%.40s' is not a value that this record can have", word);
     }
-    reader_fail(reader, "'%.40s' is not a value that this record can have", word);
-    return 0;
+    return MAX(choice, 0);
 }
 
 static const char *take_interned_word(Reader *reader)
@@ -82,7 +80,7 @@ static void read_ended(Reader *reader)
 {
     Profile *profile = reader->profile;
 
-    profile->ending = take_choice(reader, ending_names, ENDING_COUNT);
+    profile->ending = take_choice(reader, CHOICES(ending_names));
     profile->ending_code = 0;
     if (profile->ending == ENDING_EXIT || profile->ending == ENDING_SIGNAL) {
         Count code = take_count(reader);
@@ -109,7 +107,7 @@ static void read_reproducible(Reader *reader)
 {
     static const char *const answers[] = {"no", "yes"};
 
-    reader->profile->reproducible = take_choice(reader, answers, G_N_ELEMENTS(answers)) == 1;
+    reader->profile->reproducible = take_choice(reader, CHOICES(answers)) == 1;
 }
 
 static void read_noise(Reader *reader)
@@ -139,7 +137,7 @@ static void read_context(Reader *reader)
     guint64 parent_id = take_number(reader);
     Context *parent = parent_id ? item_of(reader, profile->contexts, parent_id, "context") : NULL;
     Function *function = take_function(reader);
-    Phase phase = take_choice(reader, phase_names, PHASE_COUNT + 1);
+    Phase phase = take_choice(reader, CHOICES(phase_names));
     Context *context = profile_add_context(profile, parent, function, phase);
     context->calls = take_count(reader);
     take_all_costs(reader, context->self);
@@ -168,7 +166,7 @@ static void read_qemu(Reader *reader)
 
 static void read_phase(Reader *reader)
 {
-    Phase phase = take_choice(reader, phase_names, PHASE_COUNT);
+    Phase phase = take_choice(reader, PHASES);
 
     take_all_costs(reader, reader->profile->phases[phase]);
     reader->profile->has_phases = TRUE;
@@ -215,7 +213,7 @@ static void read_guest_insn(Reader *reader)
     insn.function = take_function(reader);
     insn.file = take_file(reader);
     insn.address = take_number(reader);
-    insn.part = take_choice(reader, part_names, PART_COUNT);
+    insn.part = take_choice(reader, CHOICES(part_names));
     insn.is_thumb = strcmp(take_word(reader), "thumb") == 0;
     insn.executions = take_count(reader);
     insn.ir = take_count(reader);
@@ -285,7 +283,7 @@ static void read_host_insn(Reader *reader)
     HostInsn insn;
 
     insn.offset = take_number(reader);
-    insn.part = take_choice(reader, part_names, PART_COUNT);
+    insn.part = take_choice(reader, CHOICES(part_names));
     insn.count = take_count(reader);
     guint64 callee = take_number(reader);
     insn.callee = callee ? function_of(reader, callee) : NULL;
@@ -344,20 +342,13 @@ static const struct {
 void read_record(Reader *reader)
 {
     const char *kind = take_word(reader);
+    int record = choice_find(kind, CHOICES(records));
 
     if (strcmp(kind, "format") == 0) {
         read_format(reader);
-        return;
-    }
-    for (guint i = 0; i < G_N_ELEMENTS(records); i++) {
-        if (strcmp(kind, records[i].kind) != 0) {
-            continue;
-        }
-        if (reader->profile->format == 0 || reader->profile->n_events == 0) {
-            reader_fail(reader, "this record comes before '# tcgprof: format' or events:");
-        } else {
-            records[i].read(reader);
-        }
-        return;
+    } else if (record >= 0 && (reader->profile->format == 0 || reader->profile->n_events == 0)) {
+        reader_fail(reader, "this record comes before '# tcgprof: format' or events:");
+    } else if (record >= 0) {
+        records[record].read(reader);
     }
 }

@@ -1,10 +1,11 @@
 /* Reading a profile line by line, and its header lines. */
-#include "format/reader.h"
+#include "format/read.h"
 
 #include <errno.h>
 #include <string.h>
 
 #include "base/error.h"
+#include "format/reader.h"
 #include "format/sum.h"
 
 #define MAX_LINE_MIB 4
@@ -142,11 +143,10 @@ static void read_header(Reader *reader, const char *key)
         {"desc", read_description},    {"events", read_events},   {"summary", read_summary},
         {"positions", read_positions}, {"totals", read_totals},
     };
+    int header = choice_find(key, CHOICES(headers));
 
-    for (guint i = 0; i < G_N_ELEMENTS(headers); i++) {
-        if (strcmp(headers[i].key, key) == 0) {
-            headers[i].read(reader);
-        }
+    if (header >= 0) {
+        headers[header].read(reader);
     }
 }
 

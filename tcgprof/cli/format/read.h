@@ -10,11 +10,6 @@
 
 #include "format/profile.h"
 
-typedef enum ReadFlags {
-    READ_FUNCTIONS = 0, /* functions, FunctionFiles, calls and every record */
-    READ_SITES = 1,     /* also the cost of each line and instruction */
-} ReadFlags;
-
 Profile *profile_read(const char *path, ReadFlags flags, GError **error);
 
 /* `name` is used in messages. */

@@ -9,7 +9,6 @@
 #define TCGPROF_FORMAT_READER_H
 
 #include "format/build.h"
-#include "format/read.h"
 
 #define MAX_POSITIONS 3
 

@@ -45,8 +45,7 @@ static void add_noise(Profile *sum, const Noise *from)
 {
     Noise noise = {profile_intern(sum, from->kind), from->count, profile_intern(sum, from->text)};
 
-    for (guint i = 0; i < sum->noise->len; i++) {
-        Noise *known = &g_array_index(sum->noise, Noise, i);
+    FOREACH_ITEM (Noise, known, sum->noise) {
         if (known->kind == noise.kind && known->text == noise.text) {
             known->count = count_sum(known->count, noise.count);
             return;
@@ -88,8 +87,7 @@ static char *list_builds(const GPtrArray *parts)
 {
     g_autoptr(GPtrArray) builds = g_ptr_array_new();
 
-    for (guint i = 0; i < parts->len; i++) {
-        const Profile *part = parts->pdata[i];
+    FOREACH (const Profile, part, parts) {
         const char *build = part->qemu ? profile_setting(part, "program") : NULL;
         if (build && !g_ptr_array_find_with_equal_func(builds, build, g_str_equal, NULL)) {
             g_ptr_array_add(builds, (gpointer)build);
@@ -105,8 +103,7 @@ static void copy_setup(Profile *sum, const Profile *part, const GPtrArray *parts
 
     sum->qemu = profile_intern(sum, part->qemu);
     sum->deterministic = profile_intern(sum, part->deterministic);
-    for (guint i = 0; i < part->setup->len; i++) {
-        const Setting *from = &g_array_index(part->setup, Setting, i);
+    FOREACH_ITEM (const Setting, from, part->setup) {
         const char *text = *builds && g_str_equal(from->key, "program") ? builds : from->text;
         Setting setting = {profile_intern(sum, from->key), profile_intern(sum, text)};
         g_array_append_val(sum->setup, setting);
@@ -128,6 +125,8 @@ static void warn_about_missing_events(Profile *sum, const Profile *part)
 
 Profile *profile_sum_headers(const GPtrArray *parts, GError **error)
 {
+    g_assert(parts->len > 0);
+
     const Profile *first = parts->pdata[0];
     const Profile *qemu = first;
     const Profile *ended = first;
@@ -138,8 +137,7 @@ Profile *profile_sum_headers(const GPtrArray *parts, GError **error)
 
     sum->format = PROFILE_FORMAT;
     sum->has_addresses = sum->reproducible = TRUE;
-    for (guint i = 0; i < parts->len; i++) {
-        const Profile *part = parts->pdata[i];
+    FOREACH (const Profile, part, parts) {
         qemu = part->qemu && !qemu->qemu ? part : qemu;
         ended = ending_rank(part) > ending_rank(ended) ? part : ended;
         add_verdicts(sum, part);

@@ -65,8 +65,7 @@ static void add_function(Adder *adder, const Function *from)
     }
     to->translated_tbs = count_sum(to->translated_tbs, from->translated_tbs);
     to->translation_ir = count_sum(to->translation_ir, from->translation_ir);
-    for (guint i = 0; i < from->files->len; i++) {
-        const FunctionFile *portion = from->files->pdata[i];
+    FOREACH (const FunctionFile, portion, from->files) {
         FunctionFile *sum = profile_function_file(adder->sum, to, intern(adder, portion->file));
         add_costs(adder, sum->self, portion->self);
         add_costs(adder, sum->called, portion->called);
@@ -74,8 +73,7 @@ static void add_function(Adder *adder, const Function *from)
             add_site(adder, sum, &g_array_index(portion->sites, Site, j));
         }
     }
-    for (guint i = 0; i < from->callees->len; i++) {
-        const Call *call = from->callees->pdata[i];
+    FOREACH (const Call, call, from->callees) {
         Call *sum = profile_call(adder->sum, to, same_function(adder, call->callee));
         sum->count = count_sum(sum->count, call->count);
         add_costs(adder, sum->inclusive, call->inclusive);
@@ -147,8 +145,7 @@ static void add_tbs(Adder *adder)
     for (guint i = 0; i < part->tbs->len; i++) {
         same[i] = add_tb(adder, part->tbs->pdata[i]);
     }
-    for (guint i = 0; i < part->host_code->len; i++) {
-        const HostCode *from = part->host_code->pdata[i];
+    FOREACH (const HostCode, from, part->host_code) {
         HostCode *to = profile_add_host_code(adder->sum, same[from->tb->index], from->host_address);
         g_byte_array_append(to->bytes, from->bytes->data, from->bytes->len);
         g_array_append_vals(to->rows, from->rows->data, from->rows->len);
@@ -166,8 +163,7 @@ static void append_items(const Adder *adder)
     const Profile *part = adder->part;
     Profile *sum = adder->sum;
 
-    for (guint i = 0; i < part->inlined->len; i++) {
-        const Inlined *from = &g_array_index(part->inlined, Inlined, i);
+    FOREACH_ITEM (const Inlined, from, part->inlined) {
         Inlined to = {same_function(adder, from->function), intern(adder, from->name),
                       profile_new_costs(sum, NULL)};
         add_costs(adder, to.self, from->self);
@@ -221,9 +217,9 @@ Profile *profile_sum(const GPtrArray *parts, GError **error)
         return NULL;
     }
 
-    g_autoptr(GHashTable) sites = tuple_table_new();
-    g_autoptr(GHashTable) contexts = tuple_table_new();
-    g_autoptr(GHashTable) tbs = tuple_table_new();
+    g_autoptr(GHashTable) sites = tuple_table_new(NULL);
+    g_autoptr(GHashTable) contexts = tuple_table_new(NULL);
+    g_autoptr(GHashTable) tbs = tuple_table_new(NULL);
     Adder adder = {
         .sum = sum,
         .sites = sites,

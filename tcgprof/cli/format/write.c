@@ -109,8 +109,7 @@ static void put_function(Writer *writer, const Function *function)
     put_name(writer, "ob", writer->objects, function->object, function->object);
     put_file(writer, "fl", file);
     put_name(writer, "fn", writer->functions, function, function->name);
-    for (guint i = 0; i < function->files->len; i++) {
-        const FunctionFile *portion = function->files->pdata[i];
+    FOREACH (const FunctionFile, portion, function->files) {
         if (portion->file != file) {
             file = portion->file;
             put_file(writer, file == function->file ? "fe" : "fi", file);
@@ -172,12 +171,10 @@ static void put_run_records(Writer *writer)
         RECORD(writer, "deterministic %s\n", profile->deterministic);
     }
     RECORD(writer, "reproducible %s\n", profile->reproducible ? "yes" : "no");
-    for (guint i = 0; i < profile->noise->len; i++) {
-        const Noise *noise = &g_array_index(profile->noise, Noise, i);
+    FOREACH_ITEM (const Noise, noise, profile->noise) {
         RECORD(writer, "noise %s %" PRIu64 " %s\n", noise->kind, noise->count, noise->text);
     }
-    for (guint i = 0; i < profile->setup->len; i++) {
-        const Setting *setting = &g_array_index(profile->setup, Setting, i);
+    FOREACH_ITEM (const Setting, setting, profile->setup) {
         RECORD(writer, "setup %s %s\n", setting->key, setting->text);
     }
 }
@@ -196,8 +193,7 @@ static void put_context_records(Writer *writer)
     if (profile->contexts_merged_at) {
         RECORD(writer, "contexts-merged %" PRIu64 "\n", profile->contexts_merged_at);
     }
-    for (guint i = 0; i < profile->inlined->len; i++) {
-        const Inlined *inlined = &g_array_index(profile->inlined, Inlined, i);
+    FOREACH_ITEM (const Inlined, inlined, profile->inlined) {
         RECORD(writer, "inline %u", function_id(writer, inlined->function));
         put_costs(writer, inlined->self, " ");
         PUT(writer, "%s\n", inlined->name);
@@ -216,8 +212,7 @@ static void put_qemu_records(Writer *writer, const GPtrArray *functions)
         RECORD(writer, "phase %s", phase_names[phase]);
         put_costs(writer, profile->phases[phase], "\n");
     }
-    for (guint i = 0; i < functions->len; i++) {
-        const Function *function = functions->pdata[i];
+    FOREACH (const Function, function, functions) {
         if (function->is_helper) {
             RECORD(writer, "helper %u\n", function_id(writer, function));
         }
@@ -232,13 +227,11 @@ static void put_guest_records(Writer *writer)
 {
     const Profile *profile = writer->profile;
 
-    for (guint i = 0; i < profile->guest_files->len; i++) {
-        const GuestFile *file = &g_array_index(profile->guest_files, GuestFile, i);
+    FOREACH_ITEM (const GuestFile, file, profile->guest_files) {
         RECORD(writer, "guest-file %u %" PRIu64 " 0x%" PRIx64 "\n", file_id(writer, file->path),
                file->size, file->digest);
     }
-    for (guint i = 0; i < profile->guest_insns->len; i++) {
-        const GuestInsn *insn = &g_array_index(profile->guest_insns, GuestInsn, i);
+    FOREACH_ITEM (const GuestInsn, insn, profile->guest_insns) {
         RECORD(writer, "guest-insn %u %u 0x%" PRIx64 " %s %s %" PRIu64 " %" PRIu64 " %" PRIu64 "\n",
                function_id(writer, insn->function), file_id(writer, insn->file), insn->address,
                part_names[insn->part], insn->is_thumb ? "thumb" : "-", insn->executions, insn->ir,
@@ -261,16 +254,14 @@ static void put_host_code(Writer *writer, const HostCode *code)
         PUT(writer, "%02x", code->bytes->data[i]);
     }
     PUT(writer, "\n");
-    for (guint i = 0; i < code->rows->len; i++) {
-        const HostRow *row = &g_array_index(code->rows, HostRow, i);
+    FOREACH_ITEM (const HostRow, row, code->rows) {
         if (row->is_end) {
             RECORD(writer, "host-row %" PRIu64 " -\n", row->offset);
         } else {
             RECORD(writer, "host-row %" PRIu64 " 0x%" PRIx64 "\n", row->offset, row->address);
         }
     }
-    for (guint i = 0; i < code->insns->len; i++) {
-        const HostInsn *insn = &g_array_index(code->insns, HostInsn, i);
+    FOREACH_ITEM (const HostInsn, insn, code->insns) {
         RECORD(writer, "host-insn %" PRIu64 " %s %" PRIu64 " %u\n", insn->offset,
                part_names[insn->part], insn->count, function_id(writer, insn->callee));
     }

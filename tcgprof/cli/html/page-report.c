@@ -82,8 +82,7 @@ static json_t *stacks_to_json(const GPtrArray *stacks, guint n_profiles)
     for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
         json_array_append_new(json_object_get(result, "phases"), json_string(phase_names[phase]));
     }
-    for (guint i = 0; i < stacks->len; i++) {
-        const Stack *stack = stacks->pdata[i];
+    FOREACH (const Stack, stack, stacks) {
         json_array_append_new(json_object_get(result, "parent"),
                               json_integer(stack->parent ? (int)stack->parent->index : -1));
         json_array_append(json_object_get(result, "name"), name_index(names, indexes, stack->name));

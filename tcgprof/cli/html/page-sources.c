@@ -26,8 +26,7 @@ static GPtrArray *hottest_files(const Profile *profile, int ir)
 {
     GPtrArray *files = g_ptr_array_new();
 
-    for (guint i = 0; i < profile->functions->len; i++) {
-        const Function *function = profile->functions->pdata[i];
+    FOREACH (const Function, function, profile->functions) {
         for (guint j = 0; !function->is_jit && j < function->files->len; j++) {
             FunctionFile *portion = function->files->pdata[j];
             if (portion->self[ir] && strcmp(portion->file, NAME_UNKNOWN) != 0) {
@@ -56,8 +55,7 @@ static json_t *lines_to_json(const FunctionFile *portion, const Source *source, 
     Count *costs = g_new0(Count, source->n_lines + 1);
     json_t *lines = json_array();
 
-    for (guint i = 0; i < portion->sites->len; i++) {
-        const Site *site = &g_array_index(portion->sites, Site, i);
+    FOREACH_ITEM (const Site, site, portion->sites) {
         if (!site->callee && site->line <= source->n_lines) {
             costs[site->line] = count_sum(costs[site->line], site->costs[ir]);
         }

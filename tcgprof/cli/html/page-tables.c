@@ -151,8 +151,7 @@ static json_t *profile_table(const Subject *subject, const TableKind *kind)
         return table;
     }
     grouping_sort(grouping, ORDER_COST, ir);
-    for (guint i = 0; i < grouping->groups->len; i++) {
-        const Group *group = grouping->groups->pdata[i];
+    FOREACH (const Group, group, grouping->groups) {
         if (group->cost[ir] && claim_row(table, subject)) {
             json_t *row = page_table_add(table, kind->cells(group, ir));
             if (kind->by == BY_FUNCTION) {
@@ -190,8 +189,7 @@ static json_t *difference_table(const Subject *subject, const TableKind *kind)
         return table;
     }
     g_ptr_array_sort(comparison->changes, compare_changes);
-    for (guint i = 0; i < comparison->changes->len; i++) {
-        const Change *change = comparison->changes->pdata[i];
+    FOREACH (const Change, change, comparison->changes) {
         if ((change->cost[0] || change->cost[1]) && claim_row(table, subject)) {
             page_table_add(table,
                            json_pack("[sIoooI]", change->name, (json_int_t)change->delta,
@@ -216,7 +214,7 @@ json_t *page_tables(const Subject *subject)
         if (lacks_option) {
             json_object_set_new(table, "note",
                                 json_sprintf("For costs by opcode, record with -t %s.",
-                                             group_by_tool_option(kind->by)));
+                                             group_keys[kind->by].tool_option));
         }
         if (has_rows || lacks_option) {
             json_array_append(tables, table);

@@ -84,8 +84,7 @@ static json_t *causes_table(const Result *result)
     json_t *table = page_table_new("Causes", "Cause:text,Kind:text,Old:count,New:count,"
                                              "Change:change,Detail:text");
 
-    for (guint i = 0; i < result->causes->len; i++) {
-        const Cause *cause = &g_array_index(result->causes, Cause, i);
+    FOREACH_ITEM (const Cause, cause, result->causes) {
         g_autofree char *detail = cause_detail(cause);
         page_table_add(table, json_pack("[ssooIs]", cause->name, cause->kind,
                                         cause->old_is_bound ? json_null() : json_count(cause->old),
@@ -131,8 +130,7 @@ void page_write_check(const Check *check, FILE *out)
     for (guint i = 0; i < check->results->len; i++) {
         n_kept += ((const Result *)check->results->pdata[i])->new_profile != NULL;
     }
-    for (guint i = 0; i < check->results->len; i++) {
-        const Result *result = check->results->pdata[i];
+    FOREACH (const Result, result, check->results) {
         gboolean is_shown = result->new_profile && n_shown++ < MAX_SUITE_REPORTS;
         json_array_append_new(
             benchmarks, benchmark_to_json(result, is_shown ? MIN(n_kept, MAX_SUITE_REPORTS) : 0));

@@ -22,16 +22,12 @@ static void begin_table(Annotator *annotator)
         return;
     }
     Table *table = annotator->table = table_new();
-    table_add_column(table, "kind", NULL, COLUMN_TEXT);
-    table_add_column(table, "block", NULL, COLUMN_TEXT);
-    table_add_column(table, "guest_address", NULL, COLUMN_TEXT);
+    table_add_keys(table, "kind block guest_address");
     table_add_column(table, "count", "count", COLUMN_NUMBER);
     table_add_column(table, "address", "address", COLUMN_NUMBER);
     table_add_column(table, "text", NULL, COLUMN_TEXT);
     table_add_column(table, NULL, "", COLUMN_TEXT);
-    table_add_column(table, "part", NULL, COLUMN_TEXT);
-    table_add_column(table, "callee", NULL, COLUMN_TEXT);
-    table_add_column(table, "bytes", NULL, COLUMN_TEXT);
+    table_add_keys(table, "part callee bytes");
 }
 
 static void begin_row(const Lister *lister, const char *kind)
@@ -143,8 +139,7 @@ static void write_code(Lister *lister, const Instruction *instructions, guint co
     const GArray *insns = lister->code->insns;
     g_autoptr(GHashTable) ran = g_hash_table_new(g_int64_hash, g_int64_equal);
 
-    for (guint i = 0; i < insns->len; i++) {
-        HostInsn *insn = &g_array_index(insns, HostInsn, i);
+    FOREACH_ITEM (HostInsn, insn, insns) {
         g_hash_table_insert(ran, &insn->offset, insn);
     }
     lister->ran = ran;
@@ -175,8 +170,7 @@ static GHashTable *guest_texts_of(const Annotation *annotation)
 {
     GHashTable *texts = g_hash_table_new(g_int64_hash, g_int64_equal);
 
-    for (guint i = 0; i < annotation->instructions->len; i++) {
-        AnnotatedLine *row = annotation->instructions->pdata[i];
+    FOREACH (AnnotatedLine, row, annotation->instructions) {
         if (row->text) {
             g_hash_table_insert(texts, &row->address, (gpointer)row->text);
         }

@@ -72,17 +72,10 @@ static void add_place(Table *table, const AnnotatedLine *row, gboolean has_addre
     }
 }
 
-static void add_empties(Table *table, guint count)
-{
-    for (guint i = 0; i < count; i++) {
-        table_add_empty(table);
-    }
-}
-
 /* A row with only text, which is in the ninth column. */
 static void add_remark(Table *table, const char *text)
 {
-    add_empties(table, 8);
+    table_add_empties(table, 8);
     table_add_text(table, text);
     table_end_row(table);
 }
@@ -99,7 +92,7 @@ static void add_call(Annotator *annotator, const AnnotatedLine *row, const Annot
         return;
     }
     table_add_text(table, has_address ? "instruction-call" : "line-call");
-    add_empties(table, 2);
+    table_add_empties(table, 2);
     table_add_count(table, call->cost);
     table_add_count(table, call->count);
     add_place(table, row, has_address);
@@ -209,8 +202,7 @@ void annotator_write_instructions(Annotator *annotator)
     const AnnotatedLine *previous = NULL;
 
     begin_section(annotator, annotator->annotation->binary, FALSE);
-    for (guint i = 0; i < rows->len; i++) {
-        const AnnotatedLine *row = rows->pdata[i];
+    FOREACH (const AnnotatedLine, row, rows) {
         gboolean is_new_line =
             !previous || previous->line != row->line || previous->file != row->file;
         g_autofree char *origin =

@@ -1,28 +1,5 @@
 #include "report/changes.h"
 
-typedef struct Section {
-    const char *key;
-    const char *title; /* of the names */
-    ColumnKind kind;   /* likewise */
-    gboolean has_file;
-    /* If set, a change is split into that from more calls and that from costlier ones. */
-    const char *calls_title;
-} Section;
-
-static const Section sections[BY_COUNT] = {
-    [BY_FILE_FUNCTION] = {"file-function", "function", COLUMN_TEXT, TRUE, NULL},
-    [BY_FUNCTION] = {"function", "function", COLUMN_TEXT, TRUE, NULL},
-    [BY_OBJECT] = {"object", "object", COLUMN_PATH, FALSE, NULL},
-    [BY_LINE] = {"line", "function", COLUMN_TEXT, TRUE, NULL},
-    [BY_INLINE] = {"inline", "innermost function", COLUMN_TEXT, FALSE, NULL},
-    [BY_PHASE] = {"phase", "phase", COLUMN_TEXT, FALSE, NULL},
-    [BY_HELPER] = {"helper", "helper", COLUMN_TEXT, FALSE, "calls"},
-    [BY_GUEST] = {"guest", "guest function", COLUMN_TEXT, TRUE, NULL},
-    [BY_GUEST_OBJECT] = {"guest-object", "guest file", COLUMN_PATH, FALSE, NULL},
-    [BY_OPCODE] = {"opcode", "opcode", COLUMN_TEXT, FALSE, "runs"},
-    [BY_TB] = {"block", "block", COLUMN_TEXT, FALSE, "runs"},
-};
-
 static char *label_of(const Changes *changes, guint profile)
 {
     if (changes->n_profiles == 2) {
@@ -49,23 +26,19 @@ static void add_numbered_columns(Table *table, const char *key, guint count)
 
 static Table *new_data_table(guint n_profiles)
 {
-    static const char *const keys[] = {
-        "section", "name", "where", "change", "percent", "from_calls", "from_cost_per_call"};
     Table *table = table_new();
 
-    for (guint i = 0; i < G_N_ELEMENTS(keys); i++) {
-        table_add_column(table, keys[i], NULL, COLUMN_TEXT);
-    }
+    table_add_keys(table, "section name where change percent from_calls from_cost_per_call");
     add_numbered_columns(table, "cost", n_profiles);
     add_numbered_columns(table, "calls", n_profiles);
     return table;
 }
 
-static void add_data_row(Changes *changes, const Section *section, const Change *change)
+static void add_data_row(Changes *changes, const GroupKey *section, const Change *change)
 {
     Table *table = changes->data;
 
-    table_add_text(table, section->key);
+    table_add_text(table, section->name);
     table_add_text(table, change->name);
     table_add_text(table, change->where);
     table_add_delta(table, change->delta);
@@ -74,8 +47,7 @@ static void add_data_row(Changes *changes, const Section *section, const Change 
         table_add_delta(table, from_calls(changes, change));
         table_add_delta(table, change->delta - from_calls(changes, change));
     } else {
-        table_add_empty(table);
-        table_add_empty(table);
+        table_add_empties(table, 2);
     }
     for (guint i = 0; i < changes->n_profiles; i++) {
         table_add_count(table, change->cost[i]);
@@ -87,12 +59,12 @@ static void add_data_row(Changes *changes, const Section *section, const Change 
 }
 
 /* More than two profiles need the room for a cost each. */
-static gboolean is_split(const Changes *changes, const Section *section)
+static gboolean is_split(const Changes *changes, const GroupKey *section)
 {
     return section->calls_title && changes->n_profiles == 2;
 }
 
-static Table *new_people_table(const Changes *changes, const Section *section)
+static Table *new_people_table(const Changes *changes, const GroupKey *section)
 {
     Table *table = table_new();
 
@@ -113,7 +85,7 @@ static Table *new_people_table(const Changes *changes, const Section *section)
             table_mark_optional(table);
         }
     }
-    table_add_column(table, NULL, section->title, section->kind);
+    table_add_column(table, NULL, section->title, section->is_path ? COLUMN_PATH : COLUMN_TEXT);
     table_add_column(table, NULL, section->has_file ? "file" : NULL, COLUMN_PATH);
     return table;
 }
@@ -144,7 +116,7 @@ static void add_cost_of_each(Table *table, const Change *change)
     }
 }
 
-static void add_people_row(Table *table, const Changes *changes, const Section *section,
+static void add_people_row(Table *table, const Changes *changes, const GroupKey *section,
                            const Change *change)
 {
     table_add_delta(table, change->delta);
@@ -171,14 +143,12 @@ static void add_rest(Table *table, guint n_rows, gint64 delta)
 
     table_begin_footer(table);
     table_add_delta(table, delta);
-    for (guint i = 1; i < name_column; i++) {
-        table_add_empty(table);
-    }
+    table_add_empties(table, name_column - 1);
     table_add_textf(table, "(%s more)", count);
     table_end_row(table);
 }
 
-static const Change *add_section(Changes *changes, const Section *section, const GPtrArray *rows,
+static const Change *add_section(Changes *changes, const GroupKey *section, const GPtrArray *rows,
                                  const Filter *filter, guint limit)
 {
     g_autoptr(Table) table = new_people_table(changes, section);
@@ -186,8 +156,7 @@ static const Change *add_section(Changes *changes, const Section *section, const
     guint n_rows = 0;
     guint64 rest = 0; /* unsigned, so that a damaged profile can only wrap it */
 
-    for (guint i = 0; i < rows->len; i++) {
-        const Change *change = rows->pdata[i];
+    FOREACH (const Change, change, rows) {
         changes->has_moved |= change->spread > 0;
         if (change->spread == 0 || (filter && !filter_passes(filter, change->group))) {
             continue;
@@ -216,15 +185,14 @@ const Change *changes_add(Changes *changes, const Comparison *comparison, const 
 {
     const Grouping *grouping = comparison->groupings->pdata[0];
 
-    return add_section(changes, &sections[grouping->by], comparison->changes, filter, limit);
+    return add_section(changes, &group_keys[grouping->by], comparison->changes, filter, limit);
 }
 
 void changes_add_payers(Changes *changes, const Comparison *payers, const char *helper, guint limit)
 {
     g_autofree char *title = g_strconcat("paid for ", helper, NULL);
 
-    add_section(changes, &(Section){"payer", title, COLUMN_TEXT, FALSE, NULL}, payers->changes,
-                NULL, limit);
+    add_section(changes, &(GroupKey){"payer", .title = title}, payers->changes, NULL, limit);
 }
 
 static void add_total(Changes *changes)
@@ -238,7 +206,7 @@ static void add_total(Changes *changes)
     }
     change_measure(&total, changes->n_profiles);
     g_ptr_array_add(rows, &total);
-    add_section(changes, &(Section){"total", "total", COLUMN_TEXT, FALSE, NULL}, rows, NULL, 0);
+    add_section(changes, &(GroupKey){"total", .title = "total"}, rows, NULL, 0);
 }
 
 Changes *changes_begin(Profile *const *profiles, guint n_profiles, const char *event, Format format,
@@ -294,8 +262,6 @@ void changes_end(Changes *changes)
 
 void changes_free(Changes *changes)
 {
-    if (changes) {
-        table_free(changes->data);
-        g_free(changes);
-    }
+    g_clear_pointer(&changes->data, table_free);
+    g_free(changes);
 }

@@ -26,8 +26,7 @@ static void matrix_fill(Matrix *matrix, const Check *check)
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) targets = g_hash_table_new(g_str_hash, g_str_equal);
 
-    for (guint i = 0; i < check->results->len; i++) {
-        const Result *result = check->results->pdata[i];
+    FOREACH (const Result, result, check->results) {
         add_once(matrix->names, names, result->name);
         add_once(matrix->targets, targets, result->target);
         g_hash_table_insert(matrix->cells, benchmark_label(result->name, result->target),

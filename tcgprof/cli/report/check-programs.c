@@ -14,15 +14,6 @@ static void add_optional_count(Table *table, gboolean is_known, Count count)
     }
 }
 
-static void add_optional_text(Table *table, const char *text)
-{
-    if (text) {
-        table_add_text(table, text);
-    } else {
-        table_add_empty(table);
-    }
-}
-
 static void add_result(Table *table, const Result *result)
 {
     const GArray *causes = result->causes;
@@ -31,44 +22,27 @@ static void add_result(Table *table, const Result *result)
     table_add_text(table, result->target);
     table_add_text(table, verdict_names[result->verdict]);
     table_add_text(table, result->event);
-    add_optional_text(table, result->limit);
+    table_add_text(table, result->limit);
     add_optional_count(table, result->has_old, result->old);
     add_optional_count(table, result->has_new, result->new);
     if (result->has_old && result->has_new) {
         table_add_delta(table, (gint64)result->new - (gint64)result->old);
         table_add_percent_change(table, result->old, result->new);
     } else {
-        table_add_empty(table);
-        table_add_empty(table);
+        table_add_empties(table, 2);
     }
     table_add_text(table, result->output_changed ? "yes" : "no");
     table_add_text(table, result->differences->len ? "yes" : "no");
-    add_optional_text(table, causes->len ? g_array_index(causes, Cause, 0).name : result->problem);
-    add_optional_text(table, result->new_profile);
+    table_add_text(table, causes->len ? g_array_index(causes, Cause, 0).name : result->problem);
+    table_add_text(table, result->new_profile);
 }
 
 static Table *results_table(const Check *check)
 {
-    static const char *const keys[] = {
-        "name",
-        "target",
-        "verdict",
-        "event",
-        "limit",
-        "old",
-        "new",
-        "change",
-        "change_percent",
-        "output_changed",
-        "environment_changed",
-        "cause",
-        "profile",
-    };
     Table *table = table_new();
 
-    for (guint i = 0; i < G_N_ELEMENTS(keys); i++) {
-        table_add_column(table, keys[i], NULL, COLUMN_TEXT);
-    }
+    table_add_keys(table, "name target verdict event limit old new change change_percent "
+                          "output_changed environment_changed cause profile");
     for (guint i = 0; i < check->results->len; i++) {
         add_result(table, check->results->pdata[i]);
     }
@@ -115,8 +89,7 @@ void check_write_github_benchmark(const Check *check, FILE *out)
 {
     json_t *points = json_array();
 
-    for (guint i = 0; i < check->results->len; i++) {
-        const Result *result = check->results->pdata[i];
+    FOREACH (const Result, result, check->results) {
         if (result->has_new) {
             g_autofree char *label = benchmark_label(result->name, result->target);
             const char *unit = strcmp(result->event, "Ir") == 0 ? "instructions" : result->event;
@@ -163,8 +136,7 @@ static void write_test_case(const Result *result, FILE *out)
     } else {
         write_xml(out, "      <system-out>%s\n", headline);
     }
-    for (guint i = 0; i < result->causes->len; i++) {
-        const Cause *cause = &g_array_index(result->causes, Cause, i);
+    FOREACH_ITEM (const Cause, cause, result->causes) {
         write_xml(out, "%s (%s): %+" G_GINT64_FORMAT "%s\n", cause->name, cause->kind,
                   (gint64)cause->new - (gint64)cause->old, cause->old_is_bound ? " or more" : "");
     }

@@ -18,8 +18,7 @@ void export_write_folded(const Export *export, FILE *out)
 {
     g_autoptr(GPtrArray) path = g_ptr_array_new();
 
-    for (guint i = 0; i < export->stacks->len; i++) {
-        Stack *stack = export->stacks->pdata[i];
+    FOREACH (Stack, stack, export->stacks) {
         if (!stack->self[0]) {
             continue;
         }
@@ -61,8 +60,7 @@ void export_write_speedscope(const Export *export, FILE *out)
     json_t *weights = json_array();
     Count total = 0;
 
-    for (guint i = 0; i < export->stacks->len; i++) {
-        Stack *stack = export->stacks->pdata[i];
+    FOREACH (Stack, stack, export->stacks) {
         if (!stack->self[0]) {
             continue;
         }

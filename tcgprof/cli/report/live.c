@@ -105,7 +105,7 @@ static void add_rows(Picture *picture, GroupBy by)
     table_add_column(table, NULL, "Ir", COLUMN_NUMBER);
     table_add_column(table, NULL, "share", COLUMN_NUMBER);
     table_add_column(table, NULL, "calls", COLUMN_NUMBER);
-    table_add_column(table, NULL, group_by_names[by], COLUMN_TEXT);
+    table_add_column(table, NULL, group_keys[by].name, COLUMN_TEXT);
     for (guint i = 0; i < comparison->changes->len && i + TABLE_HEAD_LINES < picture->n_lines;
          i++) {
         const Change *change = comparison->changes->pdata[i];

@@ -1,126 +1,21 @@
 #include "report/ranking.h"
 
-typedef enum Field {
-    FIELD_END,
-    FIELD_SELF,
-    FIELD_INCLUSIVE,
-    FIELD_INCLUSIVE_PERCENT,
-    FIELD_CALLED,
-    FIELD_CALLS,
-    FIELD_PER_CALL,
-    FIELD_TRANSLATION,
-    FIELD_TBS,
-    FIELD_GI,
-    FIELD_PER_GI,
-    FIELD_TB, /* a count in the group's Tb */
-    FIELD_EXITS,
-    FIELD_NAME,
-    FIELD_WHERE,
-    FIELD_HOME,
-    FIELD_OBJECT,
-    FIELD_USER,
-} Field;
-
-typedef enum Need {
-    ALWAYS,
-    IF_ROOM,
-    IF_ASKED, /* for self and inclusive cost */
-} Need;
-
-typedef struct Slot {
-    Field field;
-    const char *key;
-    const char *title;
-    ColumnKind kind;
-    Need need;
-    gsize offset; /* FIELD_TB only */
-} Slot;
-
-#define NUMBER(field, key, title, need)           \
-    {                                             \
-        field, key, title, COLUMN_NUMBER, need, 0 \
-    }
-#define BLOCK(member, key, title, need)                                 \
-    {                                                                   \
-        FIELD_TB, key, title, COLUMN_NUMBER, need, offsetof(Tb, member) \
-    }
-#define TEXT(field, key, title, need)           \
-    {                                           \
-        field, key, title, COLUMN_TEXT, need, 0 \
-    }
-#define PATH(field, key)                        \
-    {                                           \
-        field, key, key, COLUMN_PATH, ALWAYS, 0 \
-    }
-#define MAX_SLOTS 12 /* one more than the longest list */
-
-#define FILE_SLOTS                                                                       \
-    TEXT(FIELD_WHERE, "file", NULL, ALWAYS), TEXT(FIELD_OBJECT, "object", NULL, ALWAYS), \
-    {                                                                                    \
-        FIELD_HOME, NULL, "file", COLUMN_PATH, ALWAYS, 0                                 \
-    }
-#define INCLUSIVE_SLOTS                                                        \
-    NUMBER(FIELD_INCLUSIVE_PERCENT, "inclusive_percent", "incl. %", IF_ASKED), \
-        NUMBER(FIELD_INCLUSIVE, "inclusive", "inclusive", IF_ASKED)
-#define FUNCTION_SLOTS                                               \
-    INCLUSIVE_SLOTS, NUMBER(FIELD_CALLS, "calls", "calls", IF_ROOM), \
-        TEXT(FIELD_NAME, "function", "function", ALWAYS), FILE_SLOTS
-#define GUEST_SLOTS                                                       \
-    NUMBER(FIELD_SELF, "own", "own code", IF_ROOM),                       \
-        NUMBER(FIELD_CALLED, "helpers", "helpers", IF_ROOM),              \
-        NUMBER(FIELD_TRANSLATION, "translation", "translation", IF_ROOM), \
-        NUMBER(FIELD_TBS, "tbs", NULL, ALWAYS),                           \
-        NUMBER(FIELD_GI, "guest_instructions", "Gi", IF_ROOM),            \
-        NUMBER(FIELD_PER_GI, "ratio", "per Gi", ALWAYS)
-
-/* What follows the rank, the percentage and the cost. */
-static const Slot slots[BY_COUNT][MAX_SLOTS] = {
-    [BY_FILE_FUNCTION] = {FUNCTION_SLOTS},
-    [BY_FUNCTION] = {FUNCTION_SLOTS},
-    [BY_OBJECT] = {NUMBER(FIELD_CALLS, "calls", "calls", IF_ROOM), PATH(FIELD_NAME, "object")},
-    [BY_LINE] = {INCLUSIVE_SLOTS, PATH(FIELD_WHERE, "line"),
-                 TEXT(FIELD_NAME, "function", "function", ALWAYS)},
-    [BY_INLINE] = {NUMBER(FIELD_CALLS, "calls", "calls", IF_ROOM),
-                   TEXT(FIELD_NAME, "function", "function", ALWAYS),
-                   TEXT(FIELD_WHERE, "inlined", "", ALWAYS)},
-    [BY_PHASE] = {TEXT(FIELD_NAME, "phase", "phase", ALWAYS)},
-    [BY_HELPER] = {NUMBER(FIELD_SELF, "self", "self", IF_ASKED),
-                   NUMBER(FIELD_CALLS, "calls", "calls", IF_ROOM),
-                   NUMBER(FIELD_PER_CALL, "per_call", "per call", IF_ROOM),
-                   TEXT(FIELD_NAME, "helper", "helper", ALWAYS), FILE_SLOTS},
-    [BY_GUEST] = {GUEST_SLOTS, TEXT(FIELD_NAME, "function", "function", ALWAYS),
-                  PATH(FIELD_WHERE, "file")},
-    [BY_GUEST_OBJECT] = {GUEST_SLOTS, PATH(FIELD_NAME, "file")},
-    [BY_OPCODE] = {NUMBER(FIELD_CALLS, "executions", "executions", ALWAYS),
-                   NUMBER(FIELD_SELF, "own", "own code", IF_ROOM),
-                   NUMBER(FIELD_CALLED, "helpers", "helpers", IF_ROOM),
-                   NUMBER(FIELD_PER_CALL, "per_execution", "each", ALWAYS),
-                   TEXT(FIELD_NAME, "opcode", "opcode", ALWAYS),
-                   TEXT(FIELD_WHERE, "helper", "main helper", IF_ROOM),
-                   TEXT(FIELD_USER, "function", "most in", IF_ROOM)},
-    [BY_TB] = {NUMBER(FIELD_CALLS, "executions", "executions", ALWAYS),
-               NUMBER(FIELD_EXITS, NULL, "chain/look/loop", IF_ROOM),
-               BLOCK(insns, "guest_instructions", "insns", IF_ROOM),
-               BLOCK(guest_bytes, "guest_bytes", NULL, ALWAYS),
-               BLOCK(host_bytes, "host_bytes", "bytes", IF_ROOM),
-               BLOCK(translations, "translations", "made", IF_ROOM),
-               BLOCK(chained, "chained", NULL, ALWAYS), BLOCK(lookup, "lookup", NULL, ALWAYS),
-               BLOCK(main_loop, "main_loop", NULL, ALWAYS),
-               TEXT(FIELD_NAME, "block", "block", ALWAYS), PATH(FIELD_WHERE, "file")},
-};
+#define FOREACH_COLUMN(column, ranking)                                                        \
+    for (const KeyColumn *column = group_keys[(ranking)->grouping->by].columns; column->field; \
+         column++)
 
 gboolean ranking_has_inclusive(GroupBy by)
 {
-    return slots[by][0].need == IF_ASKED;
+    return group_keys[by].columns[0].showing == IF_ASKED;
 }
 
 /* Translation is recorded in Ir only. */
-static gboolean is_shown(const Ranking *ranking, const Slot *slot)
+static gboolean is_shown(const Ranking *ranking, const KeyColumn *column)
 {
-    if (slot->field == FIELD_TRANSLATION) {
+    if (column->field == FIELD_TRANSLATION) {
         return g_str_equal(ranking->grouping->profile->events[ranking->events[0]], "Ir");
     }
-    return slot->need != IF_ASKED || ranking->with_inclusive;
+    return column->showing != IF_ASKED || ranking->with_inclusive;
 }
 
 static void add_columns(Table *table, const Ranking *ranking)
@@ -136,10 +31,12 @@ static void add_columns(Table *table, const Ranking *ranking)
             table_mark_optional(table);
         }
     }
-    for (const Slot *slot = slots[ranking->grouping->by]; slot->field != FIELD_END; slot++) {
-        if (is_shown(ranking, slot)) {
-            table_add_column(table, slot->key, slot->title, slot->kind);
-            if (slot->need == IF_ROOM) {
+    FOREACH_COLUMN (column, ranking) {
+        if (is_shown(ranking, column)) {
+            ColumnKind kind = column->field <= FIELD_FUNCTION ? COLUMN_TEXT : COLUMN_NUMBER;
+            table_add_column(table, column->key, column->title,
+                             column->showing == AS_PATH ? COLUMN_PATH : kind);
+            if (column->showing == IF_ROOM) {
                 table_mark_optional(table);
             }
         }
@@ -154,14 +51,15 @@ static void add_exits(Table *table, const Tb *tb)
                     percent * (double)tb->lookup, percent * (double)tb->main_loop);
 }
 
-static void add_field(Table *table, const Ranking *ranking, const Slot *slot, const Group *group)
+static void add_field(Table *table, const Ranking *ranking, const KeyColumn *column,
+                      const Group *group)
 {
     const Profile *profile = ranking->grouping->profile;
     guint event = ranking->events[0];
     int gi_event = profile_event(profile, "Gi");
     Count gi = gi_event < 0 ? 0 : group->self[gi_event];
 
-    switch (slot->field) {
+    switch (column->field) {
     case FIELD_SELF:
         return table_add_count(table, group->self[event]);
     case FIELD_INCLUSIVE:
@@ -182,8 +80,6 @@ static void add_field(Table *table, const Ranking *ranking, const Slot *slot, co
         return table_add_count(table, gi);
     case FIELD_PER_GI:
         return table_add_ratio(table, group->cost[event], gi);
-    case FIELD_TB:
-        return table_add_count(table, G_STRUCT_MEMBER(Count, group->tb, slot->offset));
     case FIELD_NAME:
         return table_add_text(table, group->name);
     case FIELD_WHERE:
@@ -194,10 +90,11 @@ static void add_field(Table *table, const Ranking *ranking, const Slot *slot, co
         return table_add_text(table, group_home(group));
     case FIELD_OBJECT:
         return table_add_text(table, group->function->object);
-    case FIELD_USER:
+    case FIELD_FUNCTION:
         return table_add_text(table, group->function->name);
-    case FIELD_END:
-        g_assert_not_reached();
+    default:
+        g_assert(column->field >= FIELD_TB);
+        return table_add_count(table, G_STRUCT_MEMBER(Count, group->tb, column->field - FIELD_TB));
     }
 }
 
@@ -215,9 +112,9 @@ static void add_row(Table *table, const Ranking *ranking, guint rank, const Grou
 {
     table_add_count(table, rank);
     add_costs(table, ranking, group->cost);
-    for (const Slot *slot = slots[ranking->grouping->by]; slot->field != FIELD_END; slot++) {
-        if (is_shown(ranking, slot)) {
-            add_field(table, ranking, slot, group);
+    FOREACH_COLUMN (column, ranking) {
+        if (is_shown(ranking, column)) {
+            add_field(table, ranking, column, group);
         }
     }
 }
@@ -226,9 +123,9 @@ static void add_total(Table *table, const Ranking *ranking, const Count *costs, 
 {
     table_add_empty(table);
     add_costs(table, ranking, costs);
-    for (const Slot *slot = slots[ranking->grouping->by]; slot->field != FIELD_END; slot++) {
-        if (is_shown(ranking, slot)) {
-            table_add_text(table, slot->field == FIELD_NAME ? label : NULL);
+    FOREACH_COLUMN (column, ranking) {
+        if (is_shown(ranking, column)) {
+            table_add_text(table, column->field == FIELD_NAME ? label : NULL);
         }
     }
 }
@@ -255,8 +152,7 @@ Table *ranking_to_table(const Ranking *ranking, Count *kept)
     guint n_rows = 0;
 
     add_columns(table, ranking);
-    for (guint i = 0; i < grouping->groups->len; i++) {
-        const Group *group = grouping->groups->pdata[i];
+    FOREACH (const Group, group, grouping->groups) {
         if (!deserves_row(ranking, group)) {
             continue;
         }

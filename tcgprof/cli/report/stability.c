@@ -15,6 +15,7 @@ static Statistics statistics_of(const GArray *array)
     const Count *values = (const Count *)array->data;
     double shift = 0, squares = 0;
 
+    g_assert(array->len >= 2);
     for (guint i = 0; i < array->len; i++) {
         shift += (double)((gint64)values[i] - (gint64)values[0]);
     }

@@ -1,7 +1,5 @@
-/* Gathering the files of a finished run into one profile. */
-#include "run/run.h"
+#include "run/collect.h"
 
-#include <signal.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -9,7 +7,6 @@
 #include "format/build.h"
 #include "format/sum.h"
 #include "format/write.h"
-#include "run/launch.h"
 
 #define MAX_LOG_BYTES 4000
 
@@ -20,11 +17,11 @@
 static GPtrArray *matching_paths(const Run *run, const char *pattern)
 {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GDir) folder = g_dir_open(run_folder(run), 0, NULL);
+    g_autoptr(GDir) folder = g_dir_open(run->folder, 0, NULL);
 
     for (const char *name; folder && (name = g_dir_read_name(folder));) {
         if (g_regex_match_simple(pattern, name, G_REGEX_RAW, 0)) {
-            g_ptr_array_add(paths, g_build_filename(run_folder(run), name, NULL));
+            g_ptr_array_add(paths, g_build_filename(run->folder, name, NULL));
         }
     }
     return paths;
@@ -32,7 +29,7 @@ static GPtrArray *matching_paths(const Run *run, const char *pattern)
 
 static void fail_for_no_profile(const Run *run, GError **error)
 {
-    const RunResult *result = run_result(run);
+    const RunResult *result = &run->result;
     g_autoptr(GPtrArray) logs = matching_paths(run, LOG_PATTERN);
     g_autoptr(GString) said = g_string_new(NULL);
     g_autoptr(GBytes) errors = run_output(run, 2);
@@ -71,8 +68,7 @@ static int compare_parts(gconstpointer a_pointer, gconstpointer b_pointer)
 /* The first process has ended if its last program says so, and not only that it went on. */
 static gboolean has_final_part(const GPtrArray *parts)
 {
-    for (guint i = 0; i < parts->len; i++) {
-        const Profile *part = parts->pdata[i];
+    FOREACH (const Profile, part, parts) {
         if (part->format == 0) {
             return TRUE;
         }
@@ -96,6 +92,7 @@ Profile *run_profile(const Run *run, ReadFlags flags, GError **error)
     g_autoptr(GPtrArray) paths = matching_paths(run, PROFILE_PATTERN);
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func((GDestroyNotify)profile_free);
 
+    g_assert(run->is_finished);
     if (paths->len == 0) {
         fail_for_no_profile(run, error);
         return NULL;
@@ -116,7 +113,7 @@ Profile *run_profile(const Run *run, ReadFlags flags, GError **error)
         return NULL;
     }
     profile->path = profile_intern(profile, "the recording");
-    set_ending(profile, run_result(run));
+    set_ending(profile, &run->result);
     if (!is_whole) {
         g_ptr_array_add(profile->incomplete,
                         (gpointer)profile_intern(profile,

@@ -4,8 +4,6 @@
 
 #include "table/terminal.h"
 
-#define PROGRESS_INTERVAL_MS 200
-
 /* `timeout`, for one, sends its signal both to us and to our group. */
 #define SAME_INTERRUPTION_US (G_USEC_PER_SEC / 4)
 
@@ -64,7 +62,7 @@ const RunResult *run_finish(Run *run)
                 run_signal(run, last_signal);
             }
         } else if (n_caught != n_handled && now - interrupted > SAME_INTERRUPTION_US) {
-            run_kill(run);
+            run_signal(run, SIGKILL);
         }
         n_handled = n_caught;
         if (interrupted) {
@@ -74,5 +72,5 @@ const RunResult *run_finish(Run *run)
         }
     }
     progress_clear();
-    return run_result(run);
+    return &run->result;
 }

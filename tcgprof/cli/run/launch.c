@@ -1,6 +1,7 @@
 #include "run/launch.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -100,7 +101,7 @@ static gboolean add_valgrind(GStrvBuilder *argv, const RunSpec *spec, const char
     return add_tool_options(argv, spec->tool_options, error);
 }
 
-char **launch_argv(const RunSpec *spec, const char *folder, GError **error)
+static char **make_argv(const RunSpec *spec, const char *folder, GError **error)
 {
     g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
     g_autofree char *program = find_program(spec, error);
@@ -134,7 +135,7 @@ static gboolean set_variable(char ***environment, const char *setting, GError **
     return TRUE;
 }
 
-char **launch_environment(const RunSpec *spec, const char *folder, GError **error)
+static char **make_environment(const RunSpec *spec, const char *folder, GError **error)
 {
     g_auto(GStrv) environment = g_environ_setenv(NULL, "PATH", FIXED_PATH, TRUE);
     g_auto(GStrv) ours = g_listenv();
@@ -165,4 +166,43 @@ char **launch_environment(const RunSpec *spec, const char *folder, GError **erro
         environment = g_environ_setenv(environment, "VALGRIND_LIB", tools, TRUE);
     }
     return g_steal_pointer(&environment);
+}
+
+char *launch_output_path(const char *folder, int fd)
+{
+    return g_build_filename(folder, fd == STDOUT_FILENO ? "stdout" : "stderr", NULL);
+}
+
+static gboolean open_streams(const char *folder, RunOutput output, int *streams, GError **error)
+{
+    if (output == RUN_OUTPUT_TO_STDERR) {
+        streams[STDOUT_FILENO] = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 3);
+    }
+    for (int fd = 0; output == RUN_OUTPUT_CAPTURE && fd <= STDERR_FILENO; fd++) {
+        g_autofree char *path =
+            fd == STDIN_FILENO ? g_strdup("/dev/null") : launch_output_path(folder, fd);
+        streams[fd] = open(path, O_CLOEXEC | (fd ? O_WRONLY | O_CREAT | O_APPEND : O_RDONLY), 0600);
+        if (streams[fd] < 0) {
+            return fail(error, "cannot open %s: %s", path, g_strerror(errno));
+        }
+    }
+    return TRUE;
+}
+
+gboolean launch_prepare(Launch *launch, const RunSpec *spec, const char *folder, GError **error)
+{
+    launch->argv = make_argv(spec, folder, error);
+    launch->environment = launch->argv ? make_environment(spec, folder, error) : NULL;
+    return launch->environment && open_streams(folder, spec->output, launch->streams, error);
+}
+
+void launch_clear(Launch *launch)
+{
+    g_strfreev(launch->argv);
+    g_strfreev(launch->environment);
+    for (guint i = 0; i < G_N_ELEMENTS(launch->streams); i++) {
+        if (launch->streams[i] >= 0) {
+            close(launch->streams[i]);
+        }
+    }
 }

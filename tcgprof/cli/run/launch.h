@@ -1,14 +1,62 @@
-/* The command line and environment of a run. Both are freed with g_strfreev(). */
+/*
+ * The first step of a run: from what is asked for to a folder, a command line, an environment and
+ * three streams.
+ *
+ * The command sees a fixed PATH, our QEMU_* variables and the spec's own, and nothing else.
+ * The tool gets --deterministic=full, --read-inline-info=yes and --trace-children=yes, then the
+ * spec's options, which override them.
+ */
 #ifndef TCGPROF_RUN_LAUNCH_H
 #define TCGPROF_RUN_LAUNCH_H
 
-#include "run/run.h"
+#include <glib.h>
 
 /* What the files in a run's folder start with. */
 #define RUN_PROFILE_NAME "profile"
 #define RUN_LOG_NAME "log"
 
-char **launch_argv(const RunSpec *spec, const char *folder, GError **error);
-char **launch_environment(const RunSpec *spec, const char *folder, GError **error);
+typedef enum Runner {
+    RUNNER_TCGPROF,
+    RUNNER_CALLGRIND,
+    RUNNER_NATIVE, /* no Valgrind, and so no profile */
+} Runner;
+
+typedef enum RunOutput {
+    RUN_OUTPUT_INHERIT,   /* our standard input, output and error */
+    RUN_OUTPUT_TO_STDERR, /* the same, but its output goes to our standard error */
+    RUN_OUTPUT_CAPTURE,   /* no input; see run_output() */
+} RunOutput;
+
+/* Zero is a good default for all but `argv`. Lists end with NULL. Nothing here is kept. */
+typedef struct RunSpec {
+    const char *const *argv; /* argv[0] is looked up in our PATH, or is relative to `directory` */
+    const char *const *tool_options;
+    const char *const *environment; /* NAME=VALUE to set, or NAME to pass ours on */
+    const char *directory;          /* NULL for ours */
+    Runner runner;
+    RunOutput output;
+    double timeout_seconds; /* 0 for none; the run is then killed */
+    gboolean vgdb;          /* listen at --vgdb-prefix=FOLDER/vgdb */
+    gboolean own_tmpdir;    /* give it TMPDIR=FOLDER/tmp, since pinned runs pick the same names */
+} RunSpec;
+
+typedef struct Launch {
+    char **argv; /* argv[0] is a path */
+    char **environment;
+    int streams[3]; /* standard input, output and error; -1 for ours */
+} Launch;
+
+/* `launch` starts as LAUNCH_EMPTY. */
+#define LAUNCH_EMPTY              \
+    {                             \
+        .streams = { -1, -1, -1 } \
+    }
+gboolean launch_prepare(Launch *launch, const RunSpec *spec, const char *folder, GError **error);
+void launch_clear(Launch *launch);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Launch, launch_clear)
+
+/* The caller frees these: where a stream is captured; and `name`, such as "vgdb", by the tool. */
+char *launch_output_path(const char *folder, int fd);
+char *tool_folder_path(const char *name);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "analysis/compare.h"
 #include "base/error.h"
+#include "run/pool.h"
 #include "table/terminal.h"
 
 /* Enough to find what varies, while memory stays bounded. */
@@ -17,25 +18,16 @@ typedef struct Taker {
     Series *series;
     Meter meter;
     const char *event;
+    guint n_runs;
+    RunSpec spec;
     gboolean *command_failed;
+    GError **error;
 } Taker;
-
-/* The end of what the run wrote to standard error. The caller frees it. */
-static char *last_words(const Run *run)
-{
-    g_autoptr(GBytes) bytes = run_output(run, STDERR_FILENO);
-    gsize length;
-    const char *text = g_bytes_get_data(bytes, &length);
-    gsize kept = MIN(length, MAX_QUOTED_BYTES);
-
-    return g_strchomp(
-        g_strdelimit(g_utf8_make_valid(text + length - kept, (gssize)kept), "\r", ' '));
-}
 
 /* perf's last lines are "COUNT,,instructions:u,...", one for each kind of core. */
 static gboolean read_perf(const Run *run, Count *count, GError **error)
 {
-    g_autofree char *text = last_words(run);
+    g_autofree char *text = run_last_words(run, MAX_QUOTED_BYTES);
     g_autoptr(GRegex) pattern = g_regex_new("([0-9]+),,[a-z_/]*instructions", 0, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
 
@@ -75,7 +67,7 @@ static gboolean read_count(Taker *taker, Profile **profile, Count *count, GError
 static gboolean take_sample(Taker *taker, const Run *run, GError **error)
 {
     g_autoptr(GBytes) output = run_output(run, STDOUT_FILENO);
-    Sample sample = {.result = *run_result(run), .output_digest = g_bytes_hash(output)};
+    Sample sample = {.result = run->result, .output_digest = g_bytes_hash(output)};
     gboolean is_profiled = taker->meter == METER_TCGPROF || taker->meter == METER_CALLGRIND;
     g_autoptr(Profile) profile = is_profiled ? run_profile(run, READ_FUNCTIONS, error) : NULL;
 
@@ -87,7 +79,7 @@ static gboolean take_sample(Taker *taker, const Run *run, GError **error)
         return FALSE;
     }
     if (sample.result.exit_status != 0) {
-        g_autofree char *said = last_words(run);
+        g_autofree char *said = run_last_words(run, MAX_QUOTED_BYTES);
         *taker->command_failed = TRUE;
         return fail(error, "the command ended with status %d in %s run %u%s%s",
                     sample.result.exit_status, meter_names[taker->meter],
@@ -100,30 +92,26 @@ static gboolean take_sample(Taker *taker, const Run *run, GError **error)
     return TRUE;
 }
 
-static gboolean run_all(Taker *taker, const RunSpec *spec, guint n_runs, guint n_jobs,
-                        GError **error)
+static Run *start_job(gpointer taker, guint job G_GNUC_UNUSED, GError **error)
 {
-    g_autoptr(GPtrArray) slots = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
-    const GArray *samples = taker->series->samples;
+    return run_start(&((Taker *)taker)->spec, error);
+}
 
-    for (guint started = 0; samples->len < n_runs;) {
-        progress_show("[%s: %u of %u runs]", meter_names[taker->meter], samples->len, n_runs);
-        for (; started < n_runs && slots->len < n_jobs; started++) {
-            Run *run = run_start(spec, error);
-            if (!run) {
-                return FALSE;
-            }
-            g_ptr_array_add(slots, run);
-        }
-        int index = run_wait_any((Run *const *)slots->pdata, slots->len, -1);
-        if (index >= 0) {
-            g_autoptr(Run) run = g_ptr_array_steal_index(slots, index);
-            if (!take_sample(taker, run, error)) {
-                return FALSE;
-            }
-        }
-    }
-    return TRUE;
+static gboolean finish_job(gpointer data, guint job G_GNUC_UNUSED, Run *run, const GError *error)
+{
+    Taker *taker = data;
+    g_autoptr(Run) finished = run;
+
+    return finished ? take_sample(taker, finished, taker->error)
+                    : fail(taker->error, "%s", error->message);
+}
+
+static void show_progress(gpointer data, guint job G_GNUC_UNUSED)
+{
+    const Taker *taker = data;
+
+    progress_show("[%s: %u of %u runs]", meter_names[taker->meter], taker->series->samples->len,
+                  taker->n_runs);
 }
 
 /* perf would look for the program in the run's fixed PATH, and not in ours. */
@@ -145,24 +133,20 @@ Series *series_run(const RunSpec *spec, Meter meter, const char *event, guint n_
                                      RUNNER_NATIVE};
     g_autoptr(Series) series = g_new(Series, 1);
     g_auto(GStrv) perf_argv = meter == METER_PERF ? under_perf(spec->argv) : NULL;
-    Taker taker = {series, meter, event, command_failed};
-    RunSpec own = *spec;
+    Taker taker = {series, meter, event, n_runs, *spec, command_failed, error};
 
     series->samples = g_array_new(FALSE, FALSE, sizeof(Sample));
     series->profiles = g_ptr_array_new_with_free_func((GDestroyNotify)profile_free);
-    own.argv = perf_argv ? (const char *const *)perf_argv : spec->argv;
-    own.runner = runners[meter];
-    own.output = RUN_OUTPUT_CAPTURE;
-    gboolean is_done = run_all(&taker, &own, n_runs, n_jobs, error);
-    progress_clear();
-    return is_done ? g_steal_pointer(&series) : NULL;
+    taker.spec.argv = perf_argv ? (const char *const *)perf_argv : spec->argv;
+    taker.spec.runner = runners[meter];
+    taker.spec.output = RUN_OUTPUT_CAPTURE;
+    Pool pool = {n_runs, n_jobs, &taker, start_job, finish_job, show_progress};
+    return pool_run(&pool) ? g_steal_pointer(&series) : NULL;
 }
 
 void series_free(Series *series)
 {
-    if (series) {
-        g_array_unref(series->samples);
-        g_ptr_array_unref(series->profiles);
-        g_free(series);
-    }
+    g_array_unref(series->samples);
+    g_ptr_array_unref(series->profiles);
+    g_free(series);
 }

@@ -2,7 +2,7 @@
 #ifndef TCGPROF_RUN_SERIES_H
 #define TCGPROF_RUN_SERIES_H
 
-#include "run/run.h"
+#include "run/collect.h"
 
 typedef enum Meter {
     METER_TCGPROF,

@@ -2,18 +2,16 @@
 
 #include <unistd.h>
 
-#include "base/error.h"
-
 static char *snapshot_path(const Run *run)
 {
-    return g_build_filename(run_folder(run), "snapshot", NULL);
+    return g_build_filename(run->folder, "snapshot", NULL);
 }
 
 Run *snapshot_request(const Run *run, const RunSpec *spec, GError **error)
 {
     g_autofree char *vgdb = tool_folder_path("vgdb");
-    g_autofree char *prefix = g_strdup_printf("--vgdb-prefix=%s/vgdb", run_folder(run));
-    g_autofree char *pid = g_strdup_printf("--pid=%d", (int)run_pid(run));
+    g_autofree char *prefix = g_strdup_printf("--vgdb-prefix=%s/vgdb", run->folder);
+    g_autofree char *pid = g_strdup_printf("--pid=%d", (int)run->pid);
     g_autofree char *path = snapshot_path(run);
     const char *const argv[] = {vgdb, prefix, pid, "--max-invoke-ms=0", "snapshot", path, NULL};
     RunSpec request = {
@@ -27,13 +25,9 @@ Run *snapshot_request(const Run *run, const RunSpec *spec, GError **error)
     return run_start(&request, error);
 }
 
-Profile *snapshot_read(const Run *request, const Run *run, GError **error)
+Profile *snapshot_read(const Run *run)
 {
     g_autofree char *path = snapshot_path(run);
 
-    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
-        fail(error, "vgdb ended with status %d and no counts", run_result(request)->exit_status);
-        return NULL;
-    }
-    return profile_read(path, READ_FUNCTIONS, error);
+    return profile_read(path, READ_FUNCTIONS, NULL);
 }

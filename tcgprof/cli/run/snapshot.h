@@ -6,12 +6,12 @@
 #ifndef TCGPROF_RUN_SNAPSHOT_H
 #define TCGPROF_RUN_SNAPSHOT_H
 
-#include "run/run.h"
+#include "run/collect.h"
 
 /* `spec` is the one that started `run`. */
 Run *snapshot_request(const Run *run, const RunSpec *spec, GError **error);
 
-/* What a finished request fetched. It fails while Valgrind is still starting, or has ended. */
-Profile *snapshot_read(const Run *request, const Run *run, GError **error);
+/* What a finished request fetched. NULL while Valgrind is still starting, or has ended. */
+Profile *snapshot_read(const Run *run);
 
 #endif

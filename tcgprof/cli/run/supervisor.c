@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <ftw.h>
 #include <poll.h>
-#include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -11,14 +11,6 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-#include "base/error.h"
-
-/* The supervisor's first message. Its second is a RunResult, and ours are signal numbers. */
-typedef struct Started {
-    pid_t pid; /* 0 if the command could not be started */
-    char why[512];
-} Started;
 
 /* The supervisor's own view of the command. */
 typedef struct Child {
@@ -39,12 +31,12 @@ void remove_folder(const char *path)
     nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }
 
-static gboolean receive(int socket, void *message, gsize bytes)
+gboolean message_receive(int socket, void *message, gsize bytes)
 {
     return TEMP_FAILURE_RETRY(recv(socket, message, bytes, MSG_WAITALL)) == (gssize)bytes;
 }
 
-static void transmit(int socket, const void *message, gsize bytes)
+void message_send(int socket, const void *message, gsize bytes)
 {
     TEMP_FAILURE_RETRY(send(socket, message, bytes, MSG_NOSIGNAL));
 }
@@ -93,7 +85,7 @@ static void obey(Child *child, int socket)
 {
     int signal;
 
-    if (!receive(socket, &signal, sizeof(signal)) || signal == SIGKILL) {
+    if (!message_receive(socket, &signal, sizeof(signal)) || signal == SIGKILL) {
         child->is_doomed = TRUE;
     } else if (child->pid) {
         kill(child->pid, signal);
@@ -144,91 +136,33 @@ static void prepare_command(gpointer signal_mask)
     sigprocmask(SIG_SETMASK, signal_mask, NULL);
 }
 
-G_GNUC_NORETURN static void be_supervisor(const Launch *launch, int socket, sigset_t *signal_mask)
+void supervise(const Launch *launch, const RunSpec *spec, const char *folder, int socket,
+               sigset_t *signal_mask)
 {
     g_autoptr(GError) error = NULL;
     Started started = {0};
     GSpawnFlags flags = G_SPAWN_DO_NOT_REAP_CHILD |
-                        (launch->keeps_other_fds ? G_SPAWN_LEAVE_DESCRIPTORS_OPEN : 0) |
+                        (spec->output != RUN_OUTPUT_CAPTURE ? G_SPAWN_LEAVE_DESCRIPTORS_OPEN : 0) |
                         (launch->streams[0] < 0 ? G_SPAWN_CHILD_INHERITS_STDIN : 0);
     gint64 start = g_get_monotonic_time();
 
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     prctl(PR_SET_NAME, "tcgprof-keeper");
     signal(SIGCHLD, SIG_DFL);
-    if (!g_spawn_async_with_fds(launch->directory, launch->argv, launch->environment, flags,
+    if (!g_spawn_async_with_fds(spec->directory, launch->argv, launch->environment, flags,
                                 prepare_command, signal_mask, &started.pid, launch->streams[0],
                                 launch->streams[1], launch->streams[2], &error)) {
         g_strlcpy(started.why, error->message, sizeof(started.why));
     }
     /* The command stays in our group, for the terminal. The supervisor must outlive the group. */
     setpgid(0, 0);
-    transmit(socket, &started, sizeof(started));
+    message_send(socket, &started, sizeof(started));
 
     Child child = {.pid = started.pid};
-    watch_over(&child, socket, launch->timeout_seconds, start);
-    transmit(socket, &child.result, sizeof(child.result));
-    for (int ignored; receive(socket, &ignored, sizeof(ignored));) {
+    watch_over(&child, socket, spec->timeout_seconds, start);
+    message_send(socket, &child.result, sizeof(child.result));
+    for (int ignored; message_receive(socket, &ignored, sizeof(ignored));) {
     }
-    remove_folder(launch->folder);
+    remove_folder(folder);
     _exit(0);
-}
-
-gboolean supervisor_start(Supervisor *supervisor, const Launch *launch, GError **error)
-{
-    int sockets[2];
-    sigset_t all, usual;
-
-    *supervisor = (Supervisor){.socket = -1};
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0) {
-        return fail(error, "cannot start a process: %s", g_strerror(errno));
-    }
-    sigfillset(&all);
-    sigprocmask(SIG_SETMASK, &all, &usual);
-    pid_t pid = fork();
-    if (pid == 0) {
-        close(sockets[0]);
-        be_supervisor(launch, sockets[1], &usual);
-    }
-    int fork_error = errno;
-    sigprocmask(SIG_SETMASK, &usual, NULL);
-    close(sockets[1]);
-    supervisor->socket = sockets[0];
-    if (pid < 0) {
-        return fail(error, "cannot start a process: %s", g_strerror(fork_error));
-    }
-
-    Started started = {.why = "the process that starts commands was killed"};
-    supervisor->pid = pid;
-    receive(supervisor->socket, &started, sizeof(started));
-    supervisor->command_pid = started.pid;
-    return started.pid != 0 || fail(error, "%s", started.why);
-}
-
-RunResult supervisor_result(const Supervisor *supervisor)
-{
-    RunResult result;
-
-    if (!receive(supervisor->socket, &result, sizeof(result))) {
-        return (RunResult){.exit_status = 128 + SIGKILL, .signal = SIGKILL};
-    }
-    return result;
-}
-
-void supervisor_signal(const Supervisor *supervisor, int signal)
-{
-    transmit(supervisor->socket, &signal, sizeof(signal));
-}
-
-void supervisor_stop(Supervisor *supervisor)
-{
-    if (supervisor->socket >= 0) {
-        /* Later supervisors hold copies of this socket, so closing ours would not be noticed. */
-        shutdown(supervisor->socket, SHUT_RDWR);
-        close(supervisor->socket);
-    }
-    if (supervisor->pid > 0) {
-        TEMP_FAILURE_RETRY(waitpid(supervisor->pid, NULL, 0));
-    }
-    *supervisor = (Supervisor){.socket = -1};
 }

@@ -2,42 +2,37 @@
  * The supervisor: a process between us and a command, which sees to it that the command's processes
  * and its temporary folder do not outlive us, even if we are killed with SIGKILL.
  *
- * It adopts every orphan of the command, and reports over a socket. When that socket closes, it
- * kills whatever is left, removes the folder and exits. We must have only one thread, since the
- * supervisor is a fork that goes on using GLib.
+ * It adopts every orphan of the command. Over a socket it sends a Started and then a RunResult, and
+ * takes signal numbers. When that socket closes, it kills whatever is left, removes the folder and
+ * exits. We must have only one thread, since it is a fork that goes on using GLib.
  */
 #ifndef TCGPROF_RUN_SUPERVISOR_H
 #define TCGPROF_RUN_SUPERVISOR_H
 
-#include "run/run.h"
+#include <signal.h>
 
-typedef struct Launch {
-    char **argv; /* argv[0] is a path */
-    char **environment;
-    const char *directory; /* or NULL */
-    int streams[3];        /* standard input, output and error; -1 for ours */
-    gboolean keeps_other_fds;
-    double timeout_seconds;
-    const char *folder;
-} Launch;
+#include "run/launch.h"
 
-typedef struct Supervisor {
-    pid_t pid;
-    pid_t command_pid;
-    int socket; /* readable once every process of the command has ended */
-} Supervisor;
+typedef struct Started {
+    pid_t pid; /* 0 if the command could not be started */
+    char why[512];
+} Started;
 
-/* Call keeper_stop() even if this fails. */
-gboolean supervisor_start(Supervisor *supervisor, const Launch *launch, GError **error);
+typedef struct RunResult {
+    int exit_status; /* as a shell gives it: 128 + N after signal N */
+    int signal;      /* 0 unless the first process died of one */
+    gboolean timed_out;
+    double elapsed_seconds;
+    double cpu_seconds;
+} RunResult;
 
-/* Blocks until the socket is readable. */
-RunResult supervisor_result(const Supervisor *supervisor);
+/* The life of a fork that has every signal blocked. The command gets `signal_mask`. */
+G_GNUC_NORETURN void supervise(const Launch *launch, const RunSpec *spec, const char *folder,
+                               int socket, sigset_t *signal_mask);
 
-/* SIGKILL goes to every process, and another signal to the first. */
-void supervisor_signal(const Supervisor *supervisor, int signal);
-
-/* Returns when the processes and the folder are gone. */
-void supervisor_stop(Supervisor *supervisor);
+/* For both ends of the socket. */
+gboolean message_receive(int socket, void *message, gsize bytes);
+void message_send(int socket, const void *message, gsize bytes);
 
 void remove_folder(const char *path);
 

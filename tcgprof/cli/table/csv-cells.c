@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 
-#define FORMULA_STARTS "=+-@'"
+#define FORMULA_STARTS "=+-@"
 
 /* The digits of 1,234,567 or 1.234.567,00 and the like; NULL if `text` is no whole number. */
 static char *whole_number_digits(const char *text)
@@ -54,33 +54,29 @@ gboolean csv_parse_count(const char *text, Count *count, GError **error)
     return TRUE;
 }
 
-static gboolean needs_guard(const char *text)
+/* A spreadsheet runs a cell that starts like a formula, even a quoted one. */
+static gboolean needs_guard(const char *text, CsvUse use)
 {
-    return *text && strchr(FORMULA_STARTS, *text);
+    char first = text[strspn(text, " ")];
+
+    return (first && strchr(FORMULA_STARTS, first)) ||
+           (use == CSV_FOR_READING_BACK && *text == '\'');
 }
 
-void csv_append_cell(GString *out, const char *text)
+void csv_write_text(const char *text, CsvUse use, FILE *out)
 {
-    g_autofree char *cell = g_strconcat(needs_guard(text) ? "'" : "", text, NULL);
+    g_autofree char *cell = g_strconcat(needs_guard(text, use) ? "'" : "", text, NULL);
 
     /* libcsv quotes every cell that it writes, which would make a baseline hard to review. */
-    if (*cell == '#' || strpbrk(cell, ",;\"\t\r\n")) {
-        gsize start = out->len;
-        gsize size = csv_write(NULL, 0, cell, strlen(cell));
-        g_string_set_size(out, start + size);
-        csv_write(out->str + start, size, cell, strlen(cell));
+    if (strpbrk(cell, ",;\"\t\r\n") ||
+        (use == CSV_FOR_REPORT ? strchr(cell, ' ') != NULL : *cell == '#')) {
+        csv_fwrite(out, cell, strlen(cell));
     } else {
-        g_string_append(out, cell);
+        fputs(cell, out);
     }
-    g_string_append_c(out, ',');
-}
-
-void csv_end_row(GString *out)
-{
-    out->str[out->len - 1] = '\n';
 }
 
 const char *csv_unguard(const char *cell)
 {
-    return *cell == '\'' && needs_guard(cell + 1) ? cell + 1 : cell;
+    return *cell == '\'' && needs_guard(cell + 1, CSV_FOR_READING_BACK) ? cell + 1 : cell;
 }

@@ -231,6 +231,7 @@ gboolean csv_read_file(const char *path, const CsvLayout *layout, CsvRowFunc tak
     g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
     Scan scan = {layout, take_row, data, .cells = cells};
 
+    g_assert(layout->n_columns <= CSV_MAX_COLUMNS);
     if (!text) {
         return FALSE;
     }

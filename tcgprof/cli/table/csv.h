@@ -8,6 +8,8 @@
 #ifndef TCGPROF_TABLE_CSV_H
 #define TCGPROF_TABLE_CSV_H
 
+#include <stdio.h>
+
 #include "format/profile.h"
 
 #define CSV_MAX_COLUMNS 32
@@ -27,13 +29,15 @@ gboolean csv_read_file(const char *path, const CsvLayout *layout, CsvRowFunc tak
 /* A whole number, perhaps with thousands separators. One that has been rounded is refused. */
 gboolean csv_parse_count(const char *text, Count *count, GError **error);
 
-/* Appends a cell and a comma. A text that a spreadsheet would run gets a leading apostrophe. */
-void csv_append_cell(GString *out, const char *text);
+typedef enum CsvUse {
+    CSV_FOR_REPORT,
+    CSV_FOR_READING_BACK, /* with csv_read_file() and csv_unguard() */
+} CsvUse;
 
-/* Turns the last cell's comma into a line end. */
-void csv_end_row(GString *out);
+/* Writes one cell. A text that a spreadsheet would run gets a leading apostrophe. */
+void csv_write_text(const char *text, CsvUse use, FILE *out);
 
-/* A cell without the apostrophe that csv_append_cell() gave it; points into `cell`. */
+/* A cell without the apostrophe that csv_write_text() gave it; points into `cell`. */
 const char *csv_unguard(const char *cell);
 
 #endif

@@ -25,11 +25,13 @@ static void write_wrapped(const char *text, FILE *out)
     }
 }
 
-G_GNUC_PRINTF(4, 0)
-static void write_paragraph(Format format, FILE *out, gboolean is_heading, const char *pattern,
-                            va_list arguments)
+void write_paragraph(Format format, FILE *out, gboolean is_heading, const char *pattern, ...)
 {
+    va_list arguments;
+
+    va_start(arguments, pattern);
     g_autofree char *raw = g_strdup_vprintf(pattern, arguments);
+    va_end(arguments);
     g_autofree char *text = text_printable(raw);
 
     if (format == FORMAT_TEXT) {
@@ -42,24 +44,6 @@ static void write_paragraph(Format format, FILE *out, gboolean is_heading, const
         /* A blank line on both sides keeps it out of a neighbouring table. */
         fprintf(out, "\n%s%s\n\n", is_heading ? "### " : "", escaped);
     }
-}
-
-void write_heading(Format format, FILE *out, const char *text, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, text);
-    write_paragraph(format, out, TRUE, text, arguments);
-    va_end(arguments);
-}
-
-void write_prose(Format format, FILE *out, const char *text, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, text);
-    write_paragraph(format, out, FALSE, text, arguments);
-    va_end(arguments);
 }
 
 void write_gap(Format format, FILE *out)

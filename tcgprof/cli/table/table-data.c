@@ -1,10 +1,10 @@
 /* Tables for programs: CSV and JSON. */
-#include "table/table-formats.h"
+#include "table/table.h"
 
-#include <csv.h>
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
+
+#include "table/csv.h"
 
 #define DOCUMENT_FORMAT 1
 
@@ -20,23 +20,10 @@ static double rounded(const Cell *cell)
     return round(cell->real * scale) / scale + 0.0; /* the sum turns -0 into 0 */
 }
 
-/* A spreadsheet runs a cell that starts like a formula, even a quoted one. */
-static void write_csv_text(const char *text, FILE *out)
-{
-    char first = text[strspn(text, " ")];
-    g_autofree char *safe = g_strconcat(first && strchr("=+-@", first) ? "'" : "", text, NULL);
-
-    if (strpbrk(safe, ",;\" ")) {
-        csv_fwrite(out, safe, strlen(safe));
-    } else {
-        fputs(safe, out);
-    }
-}
-
 static void write_csv_cell(const Cell *cell, FILE *out)
 {
     if (cell->kind == CELL_TEXT) {
-        write_csv_text(cell->text, out);
+        csv_write_text(cell->text, CSV_FOR_REPORT, out);
     } else if (is_integer(cell)) {
         fprintf(out, "%" PRId64, cell->integer);
     } else if (cell->kind != CELL_EMPTY) {
@@ -58,7 +45,7 @@ void table_write_csv(const Table *table, FILE *out)
             fputs(separator, out);
             separator = ",";
             if (line == 0) {
-                write_csv_text(key, out);
+                csv_write_text(key, CSV_FOR_REPORT, out);
             } else {
                 write_csv_cell(table_cell(table, line - 1, i), out);
             }

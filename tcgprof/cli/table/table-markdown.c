@@ -1,5 +1,5 @@
 /* Tables in GitHub's and GitLab's Markdown. */
-#include "table/table-formats.h"
+#include "table/table.h"
 
 #include <string.h>
 

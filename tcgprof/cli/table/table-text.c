@@ -1,5 +1,5 @@
 /* Tables as aligned text that fits the terminal. Numbers are never cut. */
-#include "table/table-formats.h"
+#include "table/table.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Filling a table, and what its formats share. */
-#include "table/table-formats.h"
+#include "table/table.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -22,12 +22,10 @@ Table *table_new(void)
 
 void table_free(Table *table)
 {
-    if (table) {
-        g_array_unref(table->columns);
-        g_array_unref(table->cells);
-        g_string_chunk_free(table->strings);
-        g_free(table);
-    }
+    g_array_unref(table->columns);
+    g_array_unref(table->cells);
+    g_string_chunk_free(table->strings);
+    g_free(table);
 }
 
 static const char *keep(Table *table, const char *text)
@@ -47,6 +45,15 @@ void table_add_column(Table *table, const char *key, const char *title, ColumnKi
     g_array_append_val(table->columns, column);
 }
 
+void table_add_keys(Table *table, const char *keys)
+{
+    g_auto(GStrv) words = g_strsplit(keys, " ", -1);
+
+    for (char **key = words; *key; key++) {
+        table_add_column(table, *key, NULL, COLUMN_TEXT);
+    }
+}
+
 void table_mark_optional(Table *table)
 {
     g_array_index(table->columns, Column, table->columns->len - 1).is_optional = TRUE;
@@ -60,6 +67,13 @@ static void add_cell(Table *table, Cell cell)
 void table_add_empty(Table *table)
 {
     add_cell(table, (Cell){.kind = CELL_EMPTY});
+}
+
+void table_add_empties(Table *table, guint count)
+{
+    for (guint i = 0; i < count; i++) {
+        table_add_empty(table);
+    }
 }
 
 void table_add_text(Table *table, const char *text)

@@ -74,11 +74,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 
 void table_add_column(Table *table, const char *key, const char *title, ColumnKind kind);
 
+/* Columns for programs only; `keys` has spaces between them. */
+void table_add_keys(Table *table, const char *keys);
+
 /* The last column added is left out of text that would not fit otherwise; the rightmost first. */
 void table_mark_optional(Table *table);
 
 void table_add_empty(Table *table); /* null in JSON */
-void table_add_text(Table *table, const char *text);
+void table_add_empties(Table *table, guint count);
+void table_add_text(Table *table, const char *text); /* empty for NULL */
 void table_add_textf(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void table_add_count(Table *table, Count count);        /* 1,234 */
 void table_add_delta(Table *table, gint64 delta);       /* +1,234; red if up and green if down */
@@ -115,12 +119,37 @@ json_t *document_new(void);
 void document_write(json_t *document, FILE *out);
 
 /* A heading, or a line of prose, in text or Markdown. CSV and JSON get nothing. */
-void write_heading(Format format, FILE *out, const char *text, ...) G_GNUC_PRINTF(3, 4);
-void write_prose(Format format, FILE *out, const char *text, ...) G_GNUC_PRINTF(3, 4);
+#define write_heading(format, out, ...) write_paragraph(format, out, TRUE, __VA_ARGS__)
+#define write_prose(format, out, ...) write_paragraph(format, out, FALSE, __VA_ARGS__)
+void write_paragraph(Format format, FILE *out, gboolean is_heading, const char *pattern, ...)
+    G_GNUC_PRINTF(4, 5);
 void write_gap(Format format, FILE *out); /* an empty line */
 
 /* "1,234", and text that Markdown shows as it is. The caller frees them. */
 char *count_to_text(Count count);
 char *markdown_escape(const char *text);
+
+/* The rest is for the writers: table-text.c, table-markdown.c and table-data.c. */
+
+/* With the footer. */
+guint table_n_all_rows(const Table *table);
+
+static inline const Column *table_column(const Table *table, guint column)
+{
+    return &g_array_index(table->columns, Column, column);
+}
+
+static inline const Cell *table_cell(const Table *table, guint row, guint column)
+{
+    return &g_array_index(table->cells, Cell, row * table->columns->len + column);
+}
+
+/* As people read it. The caller frees it. */
+char *cell_to_text(const Cell *cell);
+
+void table_write_text(const Table *table, FILE *out);
+void table_write_markdown(const Table *table, FILE *out);
+void table_write_csv(const Table *table, FILE *out);
+void table_write_json(const Table *table, FILE *out);
 
 #endif

@@ -75,10 +75,13 @@ void progress_clear(void)
     }
 }
 
-G_GNUC_PRINTF(2, 0)
-static void print_message(const char *prefix, const char *format, va_list arguments)
+void print_message(const char *prefix, const char *format, ...)
 {
+    va_list arguments;
+
+    va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
     g_auto(GStrv) lines = g_strsplit(message, "\n", -1);
 
     progress_clear();
@@ -87,22 +90,4 @@ static void print_message(const char *prefix, const char *format, va_list argume
         g_autofree char *text = text_printable(*line);
         fprintf(stderr, "%s%s\n", line == lines ? prefix : "  ", text);
     }
-}
-
-void print_note(const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    print_message("tcgprof: ", format, arguments);
-    va_end(arguments);
-}
-
-void print_warning(const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    print_message("tcgprof: warning: ", format, arguments);
-    va_end(arguments);
 }

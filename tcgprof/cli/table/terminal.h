@@ -12,10 +12,12 @@ guint terminal_width(FILE *out);
 gboolean terminal_has_colour(FILE *out);
 
 /* "tcgprof: TEXT" and "tcgprof: warning: TEXT". The text is made printable, line by line. */
-void print_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
-void print_warning(const char *format, ...) G_GNUC_PRINTF(1, 2);
+#define print_note(...) print_message("tcgprof: ", __VA_ARGS__)
+#define print_warning(...) print_message("tcgprof: warning: ", __VA_ARGS__)
+void print_message(const char *prefix, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* A short status that the next one replaces; nothing unless standard error is a terminal. */
+#define PROGRESS_INTERVAL_MS 200
 void progress_show(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void progress_clear(void);
 

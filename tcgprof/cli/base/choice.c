@@ -1,18 +1,51 @@
-#include "base/error.h"
+#include "base/choice.h"
 
 #include <string.h>
+
+#include "base/error.h"
 
 /* Longer words are compared by their start, which bounds the work on huge C++ names. */
 #define COMPARED_LENGTH 64
 
-gboolean fail(GError **error, const char *format, ...)
+static const char *name_of(Choices choices, gsize row)
 {
-    va_list arguments;
+    return G_STRUCT_MEMBER(const char *, choices.rows, row *choices.row_bytes);
+}
 
-    va_start(arguments, format);
-    g_propagate_error(error, g_error_new_valist(TCGPROF_ERROR, 0, format, arguments));
-    va_end(arguments);
-    return FALSE;
+static int find(const char *word, Choices choices, int (*compare)(const char *, const char *))
+{
+    for (guint i = 0; i < choices.n_rows; i++) {
+        if (compare(word, name_of(choices, i)) == 0) {
+            return (int)i;
+        }
+    }
+    return -1;
+}
+
+int choice_find(const char *word, Choices choices)
+{
+    return find(word, choices, strcmp);
+}
+
+int choice_find_in_any_case(const char *word, Choices choices)
+{
+    return find(word, choices, g_ascii_strcasecmp);
+}
+
+int choice_parse(const char *option, const char *value, Choices choices, GError **error)
+{
+    int row = value ? choice_find(value, choices) : 0;
+
+    if (row < 0) {
+        g_autoptr(GString) list = g_string_new(name_of(choices, 0));
+        g_autofree char *hint = suggestion(value, choices);
+        for (guint i = 1; i < choices.n_rows; i++) {
+            g_string_append(list, i + 1 < choices.n_rows ? ", " : " or ");
+            g_string_append(list, name_of(choices, i));
+        }
+        fail(error, "%s takes %s, not '%s'%s", option, list->str, value, hint);
+    }
+    return row;
 }
 
 /* Insertions, deletions, substitutions and swaps of neighbours, ignoring case. */
@@ -40,24 +73,24 @@ static guint edit_distance(const char *a, const char *b)
     return distance[a_length][b_length];
 }
 
-char *suggestion(const char *word, const char *const *candidates, guint n_candidates)
+char *suggestion(const char *word, Choices choices)
 {
     gsize length = strlen(word);
     gsize tolerance = MIN(1 + length / 5, 4);
     const char *best = NULL;
     gsize best_score = G_MAXSIZE;
 
-    for (guint i = 0; i < n_candidates; i++) {
-        gsize score = edit_distance(word, candidates[i]);
+    for (guint i = 0; i < choices.n_rows; i++) {
+        gsize score = edit_distance(word, name_of(choices, i));
         if (score > tolerance) {
             /* A fragment of a name is a worse match than any slip of the fingers. */
-            if (length < 3 || !strstr(candidates[i], word)) {
+            if (length < 3 || !strstr(name_of(choices, i), word)) {
                 continue;
             }
-            score = tolerance + strlen(candidates[i]);
+            score = tolerance + strlen(name_of(choices, i));
         }
         if (score < best_score) {
-            best = candidates[i];
+            best = name_of(choices, i);
             best_score = score;
         }
     }

@@ -1,0 +1,20 @@
+/* Every event that the tool can count, in the order of a baseline's columns. */
+#ifndef TCGPROF_FORMAT_EVENTS_H
+#define TCGPROF_FORMAT_EVENTS_H
+
+#define EVENT_COUNT 14
+#define EVENT_IR 0
+
+typedef struct EventKind {
+    const char *name;
+    const char *meaning;
+    const char *base;        /* its rate is its percentage of this event; or NULL */
+    const char *tool_option; /* that turns it on, or NULL if it needs none */
+} EventKind;
+
+extern const EventKind event_kinds[EVENT_COUNT];
+
+/* An event of another tool's has only its name, and "" for a meaning. */
+EventKind event_kind(const char *name);
+
+#endif
