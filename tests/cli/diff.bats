@@ -17,7 +17,7 @@ setup() {
         s/50 500 4000$/50 500 5500/' old >new
 }
 
-@test "diff matches functions across builds, and tells more calls from dearer calls" {
+@test "diff matches functions across builds, and tells more calls from costlier calls" {
     same "$(tcgprof diff old new 2>&1)" <<'END'
 old: old (QEMU 7.2.0)
 new: new (QEMU 8.0.0)
@@ -28,8 +28,8 @@ change        %     old     new  total
 change        %    old    new  phase
 +1,500  +26.79%  5,600  7,100  helper
 
-change  more calls  dearer calls    cost of each        %  calls  helper
-+1,500      +1,000          +500  100.0 -> 110.0  +37.50%     50  helper_mulsd
+change  more calls  costlier calls    cost of each        %  calls  helper
++1,500      +1,000            +500  100.0 -> 110.0  +37.50%     50  helper_mulsd
 
 change        %    old    new  paid for helper_mulsd
 +1,500  +37.50%  4,000  5,500  jit:multiply

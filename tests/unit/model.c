@@ -182,5 +182,5 @@ void add_model_tests(void)
     g_test_add_func("/trees/follow-true-stacks", test_trees_follow_stacks);
     g_test_add_func("/trees/end-despite-recursion", test_trees_of_pairs_end);
     g_test_add_func("/annotation/has-lines-and-calls", test_annotation);
-    g_test_add_func("/compare/tells-more-calls-from-dearer", test_more_calls_or_costlier_calls);
+    g_test_add_func("/compare/tells-more-calls-from-costlier", test_more_calls_or_costlier_calls);
 }

@@ -80,7 +80,7 @@ static gboolean print_host_code(Annotator *annotator, const Profile *profile, GP
         return FALSE;
     }
     if (tbs->len < n_tbs) {
-        print_note("these are the dearest %u of its %u TBs; -n 0 shows all", limit, n_tbs);
+        print_note("these are the costliest %u of its %u TBs; -n 0 shows all", limit, n_tbs);
     }
     return TRUE;
 }

@@ -86,7 +86,7 @@ GPtrArray *choose_functions(const Profile *profile, const char *name, GError **e
             i++;
             continue;
         }
-        print_note("this is the dearest of that name; there is also %s:%s",
+        print_note("this is the costliest of that name; there is also %s:%s",
                    other->file == costliest->file ? other->object : other->file, other->name);
         g_ptr_array_remove_index(functions, i);
     }

@@ -19,7 +19,7 @@
 static const Syntax syntax = {
     .operands = "-- COMMAND...",
     .summary =
-        "Show the phases and the dearest functions while a command runs, and save its profile\n"
+        "Show the phases and the costliest functions while a command runs, and save its profile\n"
         "when it ends. Keys: f host functions, h helpers, g guest functions, w the whole run\n"
         "or the last interval, q stop. The command has no input, and its output is shown at\n"
         "the end. Without a terminal, each view is printed after the last.",

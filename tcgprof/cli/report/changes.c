@@ -71,7 +71,7 @@ static Table *new_people_table(const Changes *changes, const GroupKey *section)
     table_add_column(table, NULL, "change", COLUMN_NUMBER);
     if (is_split(changes, section)) {
         g_autofree char *more = g_strconcat("more ", section->calls_title, NULL);
-        g_autofree char *costlier = g_strconcat("dearer ", section->calls_title, NULL);
+        g_autofree char *costlier = g_strconcat("costlier ", section->calls_title, NULL);
         const char *const titles[] = {more, costlier, "cost of each", "%", section->calls_title};
         for (guint i = 0; i < G_N_ELEMENTS(titles); i++) {
             table_add_column(table, NULL, titles[i], COLUMN_NUMBER);

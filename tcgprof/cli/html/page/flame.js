@@ -90,7 +90,7 @@ class FlameGraph {
 
         this.found.textContent = this.query && `${this.matchingShare()} in matching stacks`;
         this.details.textContent = this.isDifference
-            ? "Red is dearer, blue is cheaper. Point at a frame for its counts; click to zoom."
+            ? "Red is costlier, blue is cheaper. Point at a frame for its counts; click to zoom."
             : "Width is host instructions. Point at a frame for its counts; click to zoom.";
     }
 

@@ -83,7 +83,7 @@ function callersOf(stacks, frame) {
 }
 
 /**
- * A frame's children, the dearest in one run first.
+ * A frame's children, the costliest in one run first.
  * @param {Stacks} stacks
  * @param {Frame} frame
  * @param {number} run
