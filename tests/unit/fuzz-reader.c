@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * A libFuzzer target: any bytes are either refused with a file and line, or give a profile that
  * can be grouped, added up, written and read again. `make fuzz-reader` runs it.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Names, groups, trees and comparisons, on numbers that can be worked out by hand. */
 #include "unit.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What the reader accepts, and what it says about the rest. */
 #include "unit.h"
 

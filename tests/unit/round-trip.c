@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * A seeded property: a random profile, written in a random dialect of the format, is read as what
  * went into it, and is still that after our writer and reader, and twice that when added to itself.

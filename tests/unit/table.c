@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Tables: each format keeps text as text, and fits what it must. */
 #include "unit.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The unit tests: one program, built with sanitizers. Each file adds its tests to it. */
 #ifndef TCGPROF_TESTS_UNIT_H
 #define TCGPROF_TESTS_UNIT_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * A function's cost by source line and by instruction. For generated code these are the guest's
  * lines and instructions, with what each cost on the host.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Two or more profiles side by side, grouped alike and matched across builds.
  * A Comparison owns its rows, and must not outlive its profiles.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Keeping and dropping rows by pattern: "only my code". */
 #ifndef TCGPROF_ANALYSIS_FILTER_H
 #define TCGPROF_ANALYSIS_FILTER_H

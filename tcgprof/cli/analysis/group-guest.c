@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Grouping by what the guest was doing. Records about the guest count Ir and Gi only. */
 #include "analysis/group.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Grouping by where the host's code lies. */
 #include "analysis/group.h"
 

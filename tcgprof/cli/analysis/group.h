@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * A profile's costs, grouped by a key: the rows of `top` and `diff`.
  * A Grouping owns its groups, and must not outlive its profile.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The keys of `top --by` and `diff --by`. Each is one row of group_keys[], in keys.c: its name and
  * help, the rule that fills a Grouping, what that needs, and the columns that show it.

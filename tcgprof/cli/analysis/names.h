@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Function names: matching them across builds, and finding the ones a user means. */
 #ifndef TCGPROF_ANALYSIS_NAMES_H
 #define TCGPROF_ANALYSIS_NAMES_H

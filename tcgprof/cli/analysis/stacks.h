@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The call stacks of one profile, or of two matched by name, for exports and flame graphs.
  * The array owns its stacks, and must not outlive the profiles.

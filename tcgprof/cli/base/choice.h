@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Finding a word in a table: an array of names, or of structs that each begin with one. */
 #ifndef TCGPROF_BASE_CHOICE_H
 #define TCGPROF_BASE_CHOICE_H

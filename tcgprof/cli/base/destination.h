@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Where a report goes: standard output, or a file that appears whole or not at all. */
 #ifndef TCGPROF_BASE_DESTINATION_H
 #define TCGPROF_BASE_DESTINATION_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The error domain of the whole command. A message gives the cause and, where there is one, the
  * cure; it starts with "FILE:LINE: " when it is about a place in a file.

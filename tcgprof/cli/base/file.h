@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Saving a file whole or not at all. */
 #ifndef TCGPROF_BASE_FILE_H
 #define TCGPROF_BASE_FILE_H

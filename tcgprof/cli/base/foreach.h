@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Loops over GLib's containers, which must not grow or shrink meanwhile. `item` is a `Type *`: one
  * of a GPtrArray's pointers, or the address of one of a GArray's elements.

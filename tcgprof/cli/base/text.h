@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Names and text that come from outside, made safe to print and easy to take apart. */
 #ifndef TCGPROF_BASE_TEXT_H
 #define TCGPROF_BASE_TEXT_H

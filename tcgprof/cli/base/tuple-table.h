@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* A hash table whose keys are three words: pointers or numbers. */
 #ifndef TCGPROF_BASE_TUPLE_TABLE_H
 #define TCGPROF_BASE_TUPLE_TABLE_H

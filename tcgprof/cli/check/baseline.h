@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Measurements as a CSV file, in the format of docs/baseline-format.md. A baseline is pruned. The
  * results that a shard saves are not, and can also hold failures and the runs of --against.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Running benchmarks, several at once, and measuring each run. */
 #ifndef TCGPROF_CHECK_BATCH_H
 #define TCGPROF_CHECK_BATCH_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Naming what made a benchmark costlier. */
 #ifndef TCGPROF_CHECK_CAUSES_H
 #define TCGPROF_CHECK_CAUSES_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Finding the QEMU that runs each target of a suite. */
 #ifndef TCGPROF_CHECK_EMULATOR_H
 #define TCGPROF_CHECK_EMULATOR_H

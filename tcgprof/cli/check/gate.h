@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * One check from start to end: read the suite and the baseline, run the benchmarks or combine the
  * shards' results, judge them, and keep the profiles that explain a regression.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* How much a benchmark's count may rise: "0.1%", "5000 Bc", "0.5% without init translate". */
 #ifndef TCGPROF_CHECK_LIMIT_H
 #define TCGPROF_CHECK_LIMIT_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * What `check` remembers of one run of a benchmark. Each Entry is one row of a baseline.
  * A Measurement owns its entries, and a MeasurementSet its measurements.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * What `check` found, and its reports. A Check owns its results, and they own their text, all of
  * which is printable.

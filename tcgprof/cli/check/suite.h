@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* A suite: the benchmarks of one CSV file. A name and a target together identify a benchmark. */
 #ifndef TCGPROF_CHECK_SUITE_H
 #define TCGPROF_CHECK_SUITE_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Judging one benchmark: is it over its limit, what moved, and can the two runs be compared? */
 #ifndef TCGPROF_CHECK_VERDICT_H
 #define TCGPROF_CHECK_VERDICT_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* An ELF file that a profile names, of any target: its code, and its source lines. */
 #ifndef TCGPROF_CODE_IMAGE_H
 #define TCGPROF_CODE_IMAGE_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The text of chosen instructions of one ELF file. */
 #ifndef TCGPROF_CODE_LISTING_H
 #define TCGPROF_CODE_LISTING_H

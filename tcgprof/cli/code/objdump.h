@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Running objdump: $OBJDUMP, else the plain one, else the target's own.
  *

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The text of source files, for showing beside their costs. */
 #ifndef TCGPROF_CODE_SOURCE_H
 #define TCGPROF_CODE_SOURCE_H

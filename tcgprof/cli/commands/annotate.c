@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* tcgprof annotate: which lines and instructions? */
 #include "commands/arguments.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Parsing a command's command line. */
 #include "commands/arguments.h"
 

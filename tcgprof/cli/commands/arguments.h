@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * What the commands' command lines share: --help, suggestions for misspelt options, --format,
  * `-- COMMAND...` with its options, and getting the profile that a report is about.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* tcgprof calls: who calls it, and what does it call? */
 #include "commands/arguments.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* tcgprof check: did anything get slower? */
 #include "commands/arguments.h"
 

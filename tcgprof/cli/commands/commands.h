@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The commands. Each gets its own name as argv[0], parses its options, prints, and returns a
  * status. main() checks that standard output was written.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* tcgprof diff: what changed? */
 #include "commands/arguments.h"
 

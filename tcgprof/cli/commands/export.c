@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* tcgprof export: the exact cost of every call stack, in another tool's format. */
 #include "commands/arguments.h"
 

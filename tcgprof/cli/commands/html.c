@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* tcgprof html: one profile, or the difference between two, as a page that needs nothing else. */
 #include "commands/arguments.h"
 

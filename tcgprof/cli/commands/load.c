@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Getting the profile that a report is about. */
 #include "commands/arguments.h"
 

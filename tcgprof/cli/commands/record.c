@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* tcgprof record: run a command repeatably and save its profile. */
 #include "commands/arguments.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* tcgprof stability: does it repeat, and if not, where? */
 #include "commands/arguments.h"
 

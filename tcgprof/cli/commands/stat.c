@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* tcgprof stat: totals, rates, phases and the verdict on repeatability. */
 #include "commands/arguments.h"
 

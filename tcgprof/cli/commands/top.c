@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* tcgprof top: where does it go? */
 #include "commands/arguments.h"
 

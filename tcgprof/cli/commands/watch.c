@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* tcgprof watch: where is it going right now? */
 #include "commands/arguments.h"
 

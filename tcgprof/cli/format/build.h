@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Building a profile, for the reader and for sums. Set the events before adding any cost, keep the
  * totals equal to the sum of the FunctionFiles, and end with profile_finish().

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Every event that the tool can count, in the order of a baseline's columns. */
 #ifndef TCGPROF_FORMAT_EVENTS_H
 #define TCGPROF_FORMAT_EVENTS_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Questions about a finished profile. build.c makes and frees one. */
 #include "format/profile.h"
 

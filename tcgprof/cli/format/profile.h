@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The model of a profile: everything that docs/profile-format.md describes.
  *

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The body of a Callgrind file: names, costs and calls. */
 #include "format/reader.h"
 

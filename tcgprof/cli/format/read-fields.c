@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Taking a line of a profile apart. */
 #include "format/reader.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The `# tcgprof:` records. A later version may add kinds, and fields after those known here. */
 #include "format/reader.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Reading a profile line by line, and its header lines. */
 #include "format/read.h"
 

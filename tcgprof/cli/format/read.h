@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The one reader, for tcgprof's, Callgrind's and Cachegrind's files. It takes one pass, and its
  * memory follows the distinct functions and not the size of the file, unless READ_SITES is given.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * What the parts of the reader share: read.c takes lines and the header, read-body.c names
  * and costs, read-records.c the `# tcgprof:` records, and read-fields.c the fields of a line.

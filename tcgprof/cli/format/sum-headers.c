@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What a sum of profiles says about the run as a whole. */
 #include "format/sum.h"
 

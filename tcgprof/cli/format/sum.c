@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "format/sum.h"
 
 #include "base/tuple-table.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Adding profiles up: the processes, threads or dumps of a run, or several runs. */
 #ifndef TCGPROF_FORMAT_SUM_H
 #define TCGPROF_FORMAT_SUM_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The parts of the page's document, named as in page/data.js. Each returns a new reference. */
 #ifndef TCGPROF_HTML_PAGE_PARTS_H
 #define TCGPROF_HTML_PAGE_PARTS_H

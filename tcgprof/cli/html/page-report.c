@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* A report's totals, warnings and stacks. */
 #include "html/page-parts.h"
 

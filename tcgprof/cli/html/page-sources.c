@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The source of a report's hottest functions, with the cost of each line. */
 #include "html/page-parts.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* A report's tables: functions, helpers, guest functions and opcodes. */
 #include "html/page-parts.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The HTML page: page/ built into one template, with one JSON document inside it. page/data.js
  * describes that document. Write errors are left for ferror().

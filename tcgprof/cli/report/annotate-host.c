@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The host instructions that TCG generated, under the guest instructions that they stand for. */
 #include "report/annotate.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Source lines and instructions with their costs. annotate-host.c has the generated code. */
 #include "report/annotate.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Code with its costs in the margin: what `annotate` prints.
  * People get a heading and a table for each section. Programs get one table, with a `kind` column,

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "report/changes.h"
 
 static char *label_of(const Changes *changes, guint profile)

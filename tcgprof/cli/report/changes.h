@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The report that `diff` prints: a total and then sections, with only the rows that moved.
  * People get a table for each section. Programs get one table, with a `section` column.

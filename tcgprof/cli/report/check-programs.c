@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The reports of `check` that programs read. */
 #include "check/result.h"
 

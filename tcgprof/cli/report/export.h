@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Call stacks in other tools' formats. Write errors are left for ferror(). */
 #ifndef TCGPROF_REPORT_EXPORT_H
 #define TCGPROF_REPORT_EXPORT_H

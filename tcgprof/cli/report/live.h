@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* One picture of a running program: its phases and its costliest functions. */
 #ifndef TCGPROF_REPORT_LIVE_H
 #define TCGPROF_REPORT_LIVE_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "report/ranking.h"
 
 #define FOREACH_COLUMN(column, ranking)                                                        \

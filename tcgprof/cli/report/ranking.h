@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* A grouping as the table that `top` prints: each key has its own columns. */
 #ifndef TCGPROF_REPORT_RANKING_H
 #define TCGPROF_REPORT_RANKING_H

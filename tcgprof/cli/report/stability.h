@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The report that `stability` prints: each run, the statistics, and what varied. */
 #ifndef TCGPROF_REPORT_STABILITY_H
 #define TCGPROF_REPORT_STABILITY_H

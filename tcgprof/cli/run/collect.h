@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The last step of a run: gathering its files into one profile. */
 #ifndef TCGPROF_RUN_COLLECT_H
 #define TCGPROF_RUN_COLLECT_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Surviving Ctrl-C, SIGTERM and SIGHUP for long enough to save a profile or to tidy up. */
 #ifndef TCGPROF_RUN_INTERRUPT_H
 #define TCGPROF_RUN_INTERRUPT_H

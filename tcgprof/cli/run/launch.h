@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The first step of a run: from what is asked for to a folder, a command line, an environment and
  * three streams.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Numbered jobs, each of them one run, started in order and several at a time. */
 #ifndef TCGPROF_RUN_POOL_H
 #define TCGPROF_RUN_POOL_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Running a command under the tool, repeatably. A run goes one way: launch.c prepares it,
  * supervisor.c sees it through, and collect.c gathers what it wrote.

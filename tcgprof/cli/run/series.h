@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Running one command many times, and measuring each run in one way. */
 #ifndef TCGPROF_RUN_SERIES_H
 #define TCGPROF_RUN_SERIES_H

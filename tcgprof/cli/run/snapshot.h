@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Asking a run that was started with `vgdb` for its counts so far. The request is a Run too, so it
  * can be waited for beside the program. It never interrupts a system call, which could move the

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The supervisor: a process between us and a command, which sees to it that the command's processes
  * and its temporary folder do not outlive us, even if we are killed with SIGKILL.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Single cells of a CSV file: reading counts, and writing text. */
 #include "table/csv.h"
 

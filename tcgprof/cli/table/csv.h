@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * CSV files that people edit, by hand or in a spreadsheet.
  *

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The headings and sentences around tables. */
 #include "table/table.h"
 

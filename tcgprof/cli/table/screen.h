@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The whole terminal, for a view that redraws itself and reads single keys. */
 #ifndef TCGPROF_TABLE_SCREEN_H
 #define TCGPROF_TABLE_SCREEN_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Tables for programs: CSV and JSON. */
 #include "table/table.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Tables in GitHub's and GitLab's Markdown. */
 #include "table/table.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Tables as aligned text that fits the terminal. Numbers are never cut. */
 #include "table/table.h"
 

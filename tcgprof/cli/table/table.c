@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Filling a table, and what its formats share. */
 #include "table/table.h"
 

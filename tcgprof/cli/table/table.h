@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * One table model, written as text, CSV, JSON or Markdown.
  *

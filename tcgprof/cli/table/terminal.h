@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What depends on a terminal, and the messages that go to standard error. */
 #ifndef TCGPROF_TABLE_TERMINAL_H
 #define TCGPROF_TABLE_TERMINAL_H

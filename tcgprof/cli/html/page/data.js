@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * What the command writes into the page (html/page*.c), and how the page reads it. The scripts
  * are joined in the order of html.am, and share one scope.

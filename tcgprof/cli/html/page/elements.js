@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Making elements and formatting numbers. Text enters the page as text nodes, never as markup. */
 /* exported element, button, toggleButton, searchBox, warningList, phaseColour, changeClass,
    formatCount, formatShare, formatChange, formatPercentChange, formatGrowth */

@@ -1,4 +1,5 @@
 #!/bin/sh
+# SPDX-License-Identifier: GPL-2.0-or-later
 # Usage: embed.sh PAGE.html STYLE.css SCRIPT.js...
 #
 # Prints a C file that holds the page, with the style and the scripts in place of their marks.

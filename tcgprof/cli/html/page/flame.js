@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The flame graph. It makes elements only for frames wide enough to see, however large the tree. */
 /* exported FlameGraph */
 "use strict";

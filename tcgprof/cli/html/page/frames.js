@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The trees that a flame graph draws: callers first, or inverted. Nothing here touches the page. */
 /* exported callerTree, invertedTree, childFrames, matchingCost */
 "use strict";

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Draws the page. It runs last. */
 "use strict";
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The view of one profile, or of the difference between two. */
 /* exported pageHeader, reportHeader, reportSections */
 "use strict";

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The view of a checked suite. The address's fragment, #benchmark-N, chooses one benchmark. */
 /* exported suiteView */
 "use strict";

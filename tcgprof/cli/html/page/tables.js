@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Tables that sort and filter, with rows that open into their pieces. */
 /* exported shareCell, tableSection */
 "use strict";
