@@ -9,6 +9,7 @@
 #include "control/exec.h"
 #include "count/thread.h"
 #include "repeat/repeat.h"
+#include "valgrind/address-space.h"
 #include "valgrind/wraps.h"
 
 /* A smaller mapping that fails was refused for its address, and programs try another. */
@@ -91,6 +92,12 @@ static void check_mapping(const Syscall *call)
 {
     const UWord *args = call->args;
 
+    if (call->result == -VKI_EINVAL && args[3] & VKI_MAP_FIXED &&
+        address_space_is_taken(args[0], args[1])) {
+        note_incomplete("a mapping at %#lx was refused, because Valgrind or QEMU lies there. Move "
+                        "the guest, as with QEMU's -B 0x100000000.",
+                        args[0]);
+    }
     if (call->result >= 0 || args[1] < LARGE_MAPPING_BYTES) {
         return;
     }

@@ -6,6 +6,7 @@
 #include "host/host.h"
 #include "symbols/objects.h"
 #include "symbols/unwind.h"
+#include "valgrind/address-space.h"
 #include "valgrind/core.h"
 
 /* Only tb_gen_code prints the first, and only user mode reads the second. */
@@ -106,6 +107,20 @@ static void recognise(Elf *elf)
     constants = (Range){rodata.address, rodata.address + rodata.size};
     note_data_sections(elf);
     objects_name_program_function(program.translator, name_intern("tb_gen_code"));
+}
+
+Bool address_space_is_shared(const HChar *path)
+{
+    Bool is_user_mode = False;
+    ElfSection rodata;
+    Elf elf;
+
+    if (elf_map(&elf, path)) {
+        is_user_mode = elf_find_section(&elf, ".rodata", &rodata) &&
+                       bytes_find(rodata.bytes, rodata.bytes.data, USER_MODE_TEXT);
+        elf_unmap(&elf);
+    }
+    return is_user_mode;
 }
 
 void program_read(void)

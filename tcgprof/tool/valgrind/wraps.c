@@ -1,11 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "valgrind/wraps.h"
 
-/* Declares the core's function as real_NAME, and ours, which takes its calls, as wrap_NAME. */
-#define WRAP(result, name, ...)                                       \
-    result real_##name(__VA_ARGS__) __asm__("__real_vgPlain_" #name); \
-    result wrap_##name(__VA_ARGS__) __asm__("__wrap_vgPlain_" #name)
-
 /* The core's own declarations are not installed. These hold from 3.19 to 3.27. */
 WRAP(void, client_syscall, ThreadId tid, UInt reason);
 WRAP(void, poll_signals, ThreadId tid);

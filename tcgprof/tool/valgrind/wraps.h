@@ -8,6 +8,11 @@
 
 #include "valgrind/core.h"
 
+/* Declares the core's function as real_NAME, and ours, which takes its calls, as wrap_NAME. */
+#define WRAP(result, name, ...)                                       \
+    result real_##name(__VA_ARGS__) __asm__("__real_vgPlain_" #name); \
+    result wrap_##name(__VA_ARGS__) __asm__("__wrap_vgPlain_" #name)
+
 typedef struct {
     /* Takes the place of core_run_syscall(). */
     void (*syscall)(ThreadId tid, UInt reason);
