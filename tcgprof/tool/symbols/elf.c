@@ -145,6 +145,7 @@ ElfSection elf_section(Elf *elf, UInt index)
         .type = field(elf, entry, section_type),
         .link = field(elf, entry, section_link),
         .executable = (field(elf, entry, section_flags) & 4) != 0,
+        .compressed = (field(elf, entry, section_flags) & 0x800) != 0,
         .address = field(elf, entry, section_address),
         .size = field(elf, entry, section_size),
     };

@@ -48,6 +48,7 @@ typedef struct {
     UInt type;
     UInt link;
     Bool executable;
+    Bool compressed;
     ULong address;
     ULong size;
     Bytes bytes; /* empty if the file holds none */

@@ -2,20 +2,26 @@
 #include "symbols/objects.h"
 
 #include "pub_tool_aspacemgr.h"
+#include "pub_tool_libcfile.h"
 #include "pub_tool_oset.h"
 
 #include "base/names.h"
 #include "base/options.h"
 #include "host/host.h"
+#include "symbols/dwarf-lines.h"
 #include "symbols/symbols.h"
 #include "valgrind/core.h"
+#include "valgrind/debug-info.h"
 
-typedef struct {
+typedef struct Object {
     ULong device;
     ULong inode;
+    ULong stamp;
     const HChar *path;
     Bool is_elf;
+    Bool was_unmapped; /* so it may have been rewritten in place */
     Image image;
+    DwarfFile *dwarf;
     Symbols symbols; /* those that Valgrind lacks; read on first need */
 } Object;
 
@@ -24,17 +30,18 @@ typedef struct {
     const HChar *name;
 } GivenName;
 
-/* Valgrind's own strings for a source file, and our name for it. */
-typedef struct {
-    const HChar *folder;
-    const HChar *file;
-    const HChar *path;
-} SourceName;
-
 static XArray *objects;
 static OSet *spans; /* for the code that is mapped now; they do not overlap */
 static VgHashTable *given_names;
-static SourceName source_names[509];
+
+static ULong stamp_of(const HChar *path)
+{
+    struct vg_stat status;
+
+    return sr_isError(VG_(stat)(path, &status))
+               ? 0
+               : hash_word(hash_word(status.size, status.mtime), status.mtime_nsec);
+}
 
 static Object *object_of(const NSegment *segment)
 {
@@ -45,7 +52,9 @@ static Object *object_of(const NSegment *segment)
         Object *object = list_at(objects, i);
 
         if (object->device == segment->dev && object->inode == segment->ino &&
-            (!path || VG_STREQ(path, object->path))) {
+            (!path || VG_STREQ(path, object->path)) &&
+            (!object->was_unmapped || object->stamp == stamp_of(object->path))) {
+            object->was_unmapped = False;
             return object;
         }
     }
@@ -55,42 +64,15 @@ static Object *object_of(const NSegment *segment)
     object->device = segment->dev;
     object->inode = segment->ino;
     object->path = path ? name_intern(path) : name_unknown();
+    object->stamp = stamp_of(object->path);
     object->is_elf = elf_map(&elf, object->path);
     if (object->is_elf) {
         image_read(&object->image, object->path, &elf);
         elf_unmap(&elf);
+        object->dwarf = dwarf_open(core_debug_file(object->path));
     }
     list_add(&objects, object);
     return object;
-}
-
-/* If the compiler's own folder is relative, Valgrind joins it to itself: "./malloc/./malloc". */
-static const HChar *undoubled(const HChar *folder)
-{
-    SizeT half = VG_(strlen)(folder) / 2;
-
-    return folder[0] == '.' && folder[half] == '/' &&
-                   VG_(strncmp)(folder, folder + half + 1, half) == 0
-               ? folder + half + 1
-               : folder;
-}
-
-static const HChar *source_at(Addr address, UInt *line)
-{
-    const HChar *file;
-    const HChar *folder;
-
-    if (!VG_(get_filename_linenum)(VG_(current_DiEpoch)(), address, &file, &folder, line)) {
-        *line = 0;
-        return name_unknown();
-    }
-
-    SourceName *known = &source_names[((UWord)file ^ (UWord)folder) % COUNT_OF(source_names)];
-
-    if (known->file != file || known->folder != folder) {
-        *known = (SourceName){folder, file, name_tidy_path(undoubled(folder), file)};
-    }
-    return known->path;
 }
 
 /* VG_(find_DebugInfo) knows only .text, so this looks by name for code in other sections. */
@@ -169,7 +151,6 @@ static void fill_span(Object *object, ULong address, Span *span)
     FunctionKind kind = FUNCTION_PLT;
     const HChar *name;
     Range plt;
-    UInt line;
 
     if (image_in_plt(&object->image, address, &plt)) {
         range_narrow(&bounds, plt);
@@ -180,9 +161,11 @@ static void fill_span(Object *object, ULong address, Span *span)
         kind = starts_with(name, "_dl_runtime_resolve") ? FUNCTION_RESOLVER : FUNCTION_HOST;
     }
     span->bounds = (Range){bounds.start + span->bias, bounds.end + span->bias};
-    span->function =
-        function_intern(kind, object->path, source_at(span->bounds.start, &line), name);
-    span->function->line = line;
+
+    SourcePlace source = dwarf_source_at(object->dwarf, bounds.start, False);
+
+    span->function = function_intern(kind, object->path, source.file, name);
+    span->function->line = source.line;
     span->function->address = bounds.start;
 }
 
@@ -226,7 +209,9 @@ static Bool make_span(Addr address, Span *span)
         !image_address(&object->image, segment.offset + (address - segment.start), &link_address)) {
         return False;
     }
-    *span = (Span){.bounds = {segment.start, segment.end + 1}, .bias = address - link_address};
+    *span = (Span){.bounds = {segment.start, segment.end + 1},
+                   .object = object,
+                   .bias = address - link_address};
     fill_span(object, link_address, span);
     clip_to_neighbours(span, address);
     return True;
@@ -254,38 +239,18 @@ Bool objects_span(Addr address, Span *span)
     return True;
 }
 
-/* Valgrind gives an inlined function's name only within "0xADDRESS: NAME (FILE:LINE)". */
-static const HChar *inlined_at(Addr address)
-{
-    DiEpoch epoch = VG_(current_DiEpoch)();
-    InlIPCursor *cursor = VG_(new_IIPC)(epoch, address);
-    const HChar *name = NULL;
-
-    if (!cursor) {
-        return NULL;
-    }
-
-    const HChar *start = VG_(strchr)(VG_(describe_IP)(epoch, address, cursor), ' ');
-
-    if (start && VG_(next_IIPC)(cursor)) {
-        const HChar *end = VG_(strrchr)(++start, '(');
-
-        name = end && end > start ? name_prefix(start, end - 1 - start) : name_intern(start);
-    }
-    VG_(delete_IIPC)(cursor);
-    return name;
-}
-
 Place *objects_place(const Span *span, Addr address)
 {
-    PlaceKey key = {
-        .function = span->function,
-        .inlined = options.inline_names ? inlined_at(address) : NULL,
-        .address = options.dump_instr ? address - span->bias : 0,
-    };
+    SourcePlace source = dwarf_source_at(span->object ? span->object->dwarf : NULL,
+                                         address - span->bias, options.inline_names);
 
-    key.file = source_at(address, &key.line);
-    return place_intern(&key);
+    return place_intern(&(PlaceKey){
+        .function = span->function,
+        .file = source.file,
+        .inlined = source.inlined,
+        .address = options.dump_instr ? address - span->bias : 0,
+        .line = source.line,
+    });
 }
 
 Bool objects_unmapped(Addr start, SizeT size)
@@ -300,11 +265,9 @@ Bool objects_unmapped(Addr start, SizeT size)
         if (!span || span->bounds.start >= start + size) {
             break;
         }
+        span->object->was_unmapped = True;
         VG_(OSetGen_FreeNode)(spans, VG_(OSetGen_Remove)(spans, &span->bounds.start));
         any = True;
-    }
-    if (any) {
-        VG_(memset)(source_names, 0, sizeof source_names);
     }
     return any;
 }

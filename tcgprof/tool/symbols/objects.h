@@ -2,7 +2,7 @@
 /*
  * The host's own code: which ELF file, function and source line an address belongs to.
  *
- * Names come from Valgrind's debug information. Where it has none, unwind tables give the bounds.
+ * Names come from the symbols that Valgrind read. Where it has none, unwind tables give the bounds.
  */
 #ifndef TCGPROF_SYMBOLS_OBJECTS_H
 #define TCGPROF_SYMBOLS_OBJECTS_H
@@ -14,8 +14,9 @@
 typedef struct {
     Range bounds;
     Function *function;
-    Addr bias;   /* run-time address minus link-time address */
-    Bool starts; /* whether bounds.start is the function's entry */
+    struct Object *object; /* NULL for generated code */
+    Addr bias;             /* run-time address minus link-time address */
+    Bool starts;           /* whether bounds.start is the function's entry */
 } Span;
 
 /* False if the address is not in an ELF file that is mapped as code. */

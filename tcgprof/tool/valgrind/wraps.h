@@ -9,9 +9,11 @@
 #include "valgrind/core.h"
 
 /* Declares the core's function as real_NAME, and ours, which takes its calls, as wrap_NAME. */
-#define WRAP(result, name, ...)                                       \
-    result real_##name(__VA_ARGS__) __asm__("__real_vgPlain_" #name); \
-    result wrap_##name(__VA_ARGS__) __asm__("__wrap_vgPlain_" #name)
+#define WRAP(result, name, ...) WRAP_SYMBOL("vgPlain_", result, name, __VA_ARGS__)
+#define WRAP_LOCAL(result, name, ...) WRAP_SYMBOL("vgModuleLocal_", result, name, __VA_ARGS__)
+#define WRAP_SYMBOL(prefix, result, name, ...)                       \
+    result real_##name(__VA_ARGS__) __asm__("__real_" prefix #name); \
+    result wrap_##name(__VA_ARGS__) __asm__("__wrap_" prefix #name)
 
 typedef struct {
     /* Takes the place of core_run_syscall(). */
