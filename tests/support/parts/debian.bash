@@ -97,3 +97,12 @@ debian_source() {
     dpkg-source --no-copy -x ./*.dsc source
     rm ./*.dsc ./*.tar.*
 }
+
+# is_release RELEASE TEXT
+# A suite may move on to another release, which must not pass for the one that was asked for.
+is_release() {
+    if [[ $2 != *"$1".* ]]; then
+        echo "Debian's archive now has '$2' where it had $1: update tests/support/parts" >&2
+        return 1
+    fi
+}

@@ -4,15 +4,6 @@
 suite_10_0=trixie
 suite_11_1='trixie trixie-backports'
 
-# is_release RELEASE TEXT
-# A suite may move on to another release, which must not pass for the one that was asked for.
-is_release() {
-    if [[ $2 != *"$1".* ]]; then
-        echo "Debian's archive now has '$2' where it had $1: update tests/support/parts" >&2
-        return 1
-    fi
-}
-
 build_qemu_debug() {
     need ninja "install the packages ninja-build and meson"
     debian_source own qemu
@@ -99,6 +90,24 @@ build_qemu_11_1_debug() {
         --disable-containers --disable-relocatable --firmwarepath="$firmware/qemu:$firmware/seabios")
     ninja -C source/build -j"$(nproc)" "${programs[@]}"
     cp "${programs[@]/#/source/build/}" .
+}
+
+# QEMU's own guest tests, built by its own makefiles, in a folder for each target. The file
+# TARGET/runs has a line for each: QEMU's options, then the program.
+build_qemu_11_1_tests() {
+    local source target make
+    source=$("$support/part" qemu-11.1-source)
+    for target in x86_64 aarch64 riscv64; do
+        mkdir $target
+        ln -s "$source/tests/tcg/Makefile.target" $target/Makefile
+        make=(make -s -C "$target" SRC_PATH="$source" TARGET="$target-linux-user"
+            TARGET_NAME="$target" CC="$("$support/target" triple $target)-gcc" BUILD_STATIC=y
+            EXTRA_CFLAGS=-Wno-error PYTHON=python3 QEMU=QEMU)
+        "${make[@]}" -j"$(nproc)"
+        # shellcheck disable=SC2016 # make expands this
+        "${make[@]}" run 'run-test=@echo "$2"' diff-out= skip-test= |
+            sed -E 's/.*QEMU +//; s/ 2>.*//; s/ +/ /g' | sort -u >$target/runs
+    done
 }
 
 # Boot it with: -nographic -no-reboot -kernel vmlinuz -initrd initrd.cpio -append console=ttyS0
