@@ -31,3 +31,10 @@ works_from() {
     "$1/bin/tcgprof" top --by guest -- qemu-x86_64 "$(guest x86_64 sort)" 1 >"$BATS_TEST_TMPDIR/top"
     grep -q compare_values "$BATS_TEST_TMPDIR/top"
 }
+
+# package_works ROOT: with a package's files in place, the plain valgrind and the command work.
+package_works() {
+    counts_a_guest as_if_installed "$1" valgrind
+    as_if_installed "$1" tcgprof top -- qemu-x86_64 "$(guest x86_64 sort)" 1 >"$BATS_TEST_TMPDIR/top"
+    grep -q tb_gen_code "$BATS_TEST_TMPDIR/top"
+}

@@ -6,7 +6,7 @@ load helpers
 
 @test "the tool built against Valgrind 3.27 profiles a guest under that Valgrind" {
     folder=$(build_327)/libexec/tcgprof
-    [[ $("$folder/valgrind" --version) == valgrind-3.27.* ]]
+    [[ $(with_lib "$folder" "$folder/valgrind" --version) == valgrind-3.27.* ]]
     counts_a_guest with_lib "$folder" "$folder/valgrind"
 }
 

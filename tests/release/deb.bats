@@ -10,7 +10,5 @@ load ../build/helpers
     package=$BUILD/tcgprof_$("$TCGPROF" --version | awk '{ print $2; exit }')_amd64.deb
     apt-get --simulate --no-install-recommends install "$package"
     dpkg-deb --extract "$package" root
-    counts_a_guest as_if_installed "$PWD/root" valgrind
-    as_if_installed "$PWD/root" tcgprof top -- qemu-x86_64 "$(guest x86_64 sort)" 1 >report
-    grep -q tb_gen_code report
+    package_works "$PWD/root"
 }
