@@ -74,7 +74,7 @@ END
     libc=$(ldd "$qemu" | awk '/libc\.so/ { print $3 }')
     profile qemu-x86_64 "$(guest x86_64 repeat/ordinary)"
     equal "$(record setup | cut -d ' ' -f 1 | xargs)" \
-        "program tool valgrind libc cpu options path-lengths streams environment"
+        "program tool valgrind libc cpu options path-lengths streams environment variables"
     [[ $(setup_of program) == *", build $(build_id "$qemu")" ]]
     [[ $(setup_of tool) == *", build $(build_id "$TOOL_DIR"/tcgprof-*-linux)" ]]
     equal "$(setup_of libc)" "build $(build_id "$libc")"
@@ -87,4 +87,19 @@ END
     equal "$(uniq digests | wc -l) $(sort -u digests | wc -l)" "3 2"
     path=$(realpath program)
     equal "$(setup_of path-lengths | cut -d , -f 1,2)" "program ${#path}, arguments 15"
+}
+
+@test "the profile names each variable in order, with a digest that follows its value alone" {
+    program=$(native repeat/ordinary)
+    variables() {
+        env -i VALGRIND_LIB="$TOOL_DIR" "$@" "$TOOL_DIR/valgrind" -q --tool=tcgprof "$FULL" \
+            --tcgprof-out-file=profile "$program" >stdout
+        record 'setup variables' | tr ' ' '\n'
+    }
+    variables B=swordfish A0=1 A=1 $'odd name%\n=x' >first
+    equal "$(sed -E 's/=0x[0-9a-f]{8}$//' first | xargs)" "A A0 B odd%20name%25%0A"
+    lacks swordfish profile
+    variables A=1 $'odd name%\n=x' B=tuna A0=1 >second
+    equal "$(comm -3 first second | cut -d = -f 1 | xargs)" "B B"
+    equal "$(variables)" none
 }

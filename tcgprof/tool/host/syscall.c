@@ -59,6 +59,31 @@ void syscall_finish(ThreadId tid)
     host_set(registers, HOST_RESULT, flight->call.result);
 }
 
+/* These change nothing that Valgrind keeps track of, and end without a signal's help. */
+static Bool is_safe_behind_core(UWord number)
+{
+    return number == __NR_openat2 || number == __NR_pidfd_open || number == __NR_pidfd_getfd ||
+           number == __NR_pidfd_send_signal || number == __NR_fchmodat2 || number == __NR_mlock2;
+}
+
+/* Turns an epoll_pwait2 into an epoll_pwait, unless its timeout is malformed. */
+static void use_older_epoll(Syscall *call)
+{
+    const Long most_seconds = 2000000;
+    const struct vki_timespec *time = (const void *)call->args[3];
+
+    if (!time) {
+        call->args[3] = -1;
+    } else if (core_readable((Addr)time, sizeof *time) && time->tv_sec >= 0 &&
+               (ULong)time->tv_nsec < NS_PER_SECOND) {
+        call->args[3] =
+            MIN(time->tv_sec, most_seconds) * 1000 + (time->tv_nsec + NS_PER_MS - 1) / NS_PER_MS;
+    } else {
+        return;
+    }
+    call->number = __NR_epoll_pwait;
+}
+
 void syscall_run(ThreadId tid, UInt reason)
 {
     void *registers = core_registers(tid);
@@ -86,11 +111,19 @@ void syscall_run(ThreadId tid, UInt reason)
         }
         return;
     }
+    if (call.number == __NR_epoll_pwait2 && !core_knows_syscall(call.number)) {
+        use_older_epoll(&call);
+    }
     flight.altered = VG_(memcmp)(call.args, flight.call.args, sizeof call.args) != 0;
     in_flight[tid] = flight;
     put_arguments(registers, &call);
     host_set(registers, HOST_RESULT, call.number);
-    core_run_syscall(tid, reason);
+    if ((is_safe_behind_core(call.number) || call.number == __NR_epoll_pwait2) &&
+        !core_knows_syscall(call.number)) {
+        host_set(registers, HOST_RESULT, core_call_kernel(tid, call.number, call.args));
+    } else {
+        core_run_syscall(tid, reason);
+    }
     core_hooks.safe_point(tid);
     if (core_has_slept(tid)) {
         core_poll_signals(tid);

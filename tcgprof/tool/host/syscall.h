@@ -5,6 +5,28 @@
 
 #include "valgrind/core.h"
 
+/* The kernel's calls that are newer than the oldest Valgrind that the tool is built with. */
+/* NOLINTBEGIN(*-reserved-identifier,cert-dcl*): these are the kernel's names. */
+#define __NR_pidfd_open 434
+#define __NR_openat2 437
+#define __NR_pidfd_getfd 438
+#define __NR_epoll_pwait2 441
+#define __NR_futex_waitv 449
+#define __NR_fchmodat2 452
+#define __NR_futex_wake 454
+#define __NR_futex_wait 455
+#define __NR_futex_requeue 456
+/* NOLINTEND(*-reserved-identifier,cert-dcl*) */
+
+/* The kernel's errors that Valgrind's headers lack. */
+enum {
+    ERROR_DEADLOCK = 35,
+    ERROR_NOT_SOCKET = 88,
+    ERROR_NOT_SUPPORTED = 95,
+    ERROR_TIMED_OUT = 110,
+    ERROR_IN_PROGRESS = 115,
+};
+
 typedef struct {
     ThreadId tid;
     UWord number;

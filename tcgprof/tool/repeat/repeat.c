@@ -13,6 +13,7 @@
 #include "repeat/audit/noise.h"
 #include "repeat/audit/setup.h"
 #include "repeat/calls.h"
+#include "repeat/pin/id-places.h"
 #include "repeat/pin/ids.h"
 #include "repeat/pin/machine.h"
 #include "repeat/pin/random.h"
@@ -55,6 +56,7 @@ void repeat_start(void)
     full = options.deterministic == DETERMINISTIC_FULL;
     ordered = full || (options.deterministic == DETERMINISTIC_QEMU && counts_instructions());
     real_pid = VG_(getpid)();
+    syscalls_start();
     hold_start(begin_thread);
     if (ordered) {
         ids_start();
@@ -65,7 +67,7 @@ void repeat_start(void)
     }
     if (full) {
         random_restart();
-        clock_start();
+        clock_start(scheduler_clock_stepped);
     }
 }
 
@@ -85,6 +87,11 @@ static void watch_signal_sent(const Syscall *call)
     UInt thread_id;
     Int number = signals_sent_home(call, ordered ? ids_process() : real_pid, &thread_id);
 
+    /* Signal 0 asks whether another process is still there. */
+    if (call->number == __NR_kill && !(UInt)call->args[1] &&
+        (UInt)call->args[0] != (ordered ? ids_process() : real_pid)) {
+        noise_add(NOISE_OUTSIDE);
+    }
     if (!number) {
         return;
     }
@@ -96,14 +103,23 @@ static void watch_signal_sent(const Syscall *call)
 
 Bool repeat_before_syscall(Syscall *call)
 {
+    if (syscall_info(call)->returns == RETURNS_ENOSYS) {
+        return call_answer(call, -VKI_ENOSYS);
+    }
     hold_before_syscall(call);
     watch_signal_sent(call);
     if (full && (clock_before_syscall(call) || random_before_syscall(call) ||
                  machine_before_syscall(call))) {
         return True;
     }
-    return ordered && (endings_before_syscall(call) || ids_before_syscall(call) ||
-                       blocking_before_syscall(call));
+    if (!ordered) {
+        return False;
+    }
+    if (full) {
+        id_places_before_syscall(call);
+    }
+    ids_before_syscall(call);
+    return endings_before_syscall(call) || blocking_before_syscall(call);
 }
 
 void repeat_after_syscall(Syscall *call)
@@ -111,7 +127,8 @@ void repeat_after_syscall(Syscall *call)
     Bool opens = syscall_info(call)->returns == RETURNS_OPENED && call->result >= 0;
     const HChar *opened = opens ? core_string(call_value(call, ARG_PATH)) : NULL;
 
-    if (opened && !machine_pin_file(call, opened)) {
+    if (opened) {
+        machine_pin_file((Int)call->result);
         inputs_file_opened(opened);
     }
     if (call_value(call, ARG_ACCEPTED) && call->result > 0) {
@@ -127,6 +144,7 @@ void repeat_after_syscall(Syscall *call)
         ids_after_syscall(call);
     }
     if (full) {
+        id_places_after_syscall(call);
         clock_after_syscall(call);
         machine_after_syscall(call);
         random_after_syscall(call);
@@ -193,7 +211,7 @@ void repeat_signal(ThreadId tid, Int signal_number)
 void repeat_forked_parent(ThreadId tid)
 {
     (void)tid;
-    descriptors_forked();
+    descriptors_shared();
     if (full && futex_shares_memory()) {
         noise_add(NOISE_FORK);
     }

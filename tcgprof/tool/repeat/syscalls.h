@@ -18,13 +18,14 @@ typedef enum {
     WAITS_PROCESS, /* for any other process: on a file lock, semaphore or message queue */
 } SyscallWait;
 
-/* Apart from ARG_SOURCE and ARG_PATH, where it depends on the file. */
+/* Apart from what its arguments say. */
 typedef enum {
     READS_NOTHING,
     READS_CLOCK,
     READS_RANDOM,
     READS_ID,
     READS_MACHINE,
+    READS_UNKNOWN, /* anything: the verdict cannot vouch for it */
 } SyscallInput;
 
 typedef enum {
@@ -32,9 +33,10 @@ typedef enum {
     RETURNS_ID,
     RETURNS_THREAD,  /* the id of a new one */
     RETURNS_PROCESS, /* the same */
-    RETURNS_OPENED,  /* a descriptor for ARG_PATH, whose open flags come next */
+    RETURNS_OPENED,  /* a descriptor for ARG_PATH */
     RETURNS_COPY,    /* a duplicate of the descriptor in the first argument */
     RETURNS_PRIVATE, /* a descriptor that only this process can make ready */
+    RETURNS_ENOSYS,  /* the call is not made, and programs fall back on an older one */
 } SyscallResult;
 
 /* No call has a role twice, but for ARG_PID. */
@@ -42,8 +44,9 @@ typedef enum {
     ARG_OTHER,
     ARG_PID,      /* or a process group, or a thread where the call sends no signal */
     ARG_TID,      /* the thread that gets ARG_SIGNAL */
-    ARG_ID_IN,    /* points to an id */
-    ARG_ID_OUT,   /* points to room for one */
+    ARG_HOLDS_ID, /* points to something with an id at id_offset, given or to be filled in */
+    ARG_MESSAGE,  /* points to a msghdr, which can hold credentials, or to ARG_COUNT mmsghdrs */
+    ARG_COUNT,
     ARG_SIGEVENT, /* points to a struct that can name a thread */
     ARG_SIGINFO,  /* points to room for one that can name a process */
     ARG_SIGNAL,   /* the number of a signal to send */
@@ -51,7 +54,11 @@ typedef enum {
     ARG_MASK_REF, /* points to such a pointer */
     ARG_ACCEPTED, /* points to the signals that the call takes */
     ARG_PATH,
+    ARG_LINK,     /* points to room for a link's text, whose size comes next */
+    ARG_BUFFER,   /* points to room for what ARG_SOURCE gives */
+    ARG_IOVEC,    /* or to a list of such rooms */
     ARG_SOURCE,   /* a descriptor that the call reads */
+    ARG_SINK,     /* one that it writes to */
     ARG_EXAMINED, /* one whose kind it asks for */
     ARG_WATCHED,  /* one that it adds to the epoll descriptor in the first argument */
     ARG_CLOSED,   /* one that it closes */
@@ -62,9 +69,12 @@ typedef enum {
     ARG_MILLISECONDS, /* a timeout; the next two point to one */
     ARG_TIMEVAL,
     ARG_TIMESPEC,
-    ARG_DEADLINE, /* points to the date at which to stop waiting */
-    ARG_TIMER,    /* starts a timer of the kernel's: seconds, or a pointer to an itimerval */
-    ARG_SETTING,  /* the same with an itimerspec, whose flags come before it */
+    ARG_DEADLINE,  /* points to the date at which to stop waiting */
+    ARG_TIMER,     /* starts a timer of the kernel's: seconds, or a pointer to an itimerval */
+    ARG_SETTING,   /* the same with an itimerspec, whose flags come before it */
+    ARG_TIME_LEFT, /* points to room for how such a timer stands, in real time */
+    ARG_TIMEX,
+    ARG_STATFS,
 } SyscallArg;
 
 typedef struct {
@@ -73,8 +83,12 @@ typedef struct {
     SyscallResult returns;
     SyscallArg args[6];
     UInt no_wait; /* with any of these in ARG_FLAGS, the call does not wait */
+    UInt id_offset;
 } SyscallInfo;
 
+void syscalls_start(void);
+
+/* Never NULL. */
 const SyscallInfo *syscall_info(const Syscall *call);
 
 #endif

@@ -12,23 +12,33 @@ extern Bool VG_(is_exiting)(ThreadId tid);
 extern void VG_(acquire_BigLock)(ThreadId tid, const HChar *who);
 extern void VG_(release_BigLock)(ThreadId tid, Int state, const HChar *who);
 extern SysRes VG_(do_sys_sigprocmask)(ThreadId tid, Int how, vki_sigset_t *set, vki_sigset_t *old);
+extern const void *core_syscall_entry(UInt number) __asm__("vgModuleLocal_get_linux_syscall_entry");
 
 static ThreadId last_to_wake;
 
-static void let_others_run(ThreadId tid, UWord number, UWord a1, UWord a2, UWord a3, UWord a4)
+Bool core_knows_syscall(UWord number)
+{
+    return core_syscall_entry(number) != NULL;
+}
+
+Long core_call_kernel(ThreadId tid, UWord number, const UWord args[6])
 {
     VG_(release_BigLock)(tid, THREAD_YIELDING, "tcgprof");
-    core_syscall(number, a1, a2, a3, a4, 0, 0);
+
+    Long result = core_syscall(number, args[0], args[1], args[2], args[3], args[4], args[5]);
+
     VG_(acquire_BigLock)(tid, "tcgprof");
     last_to_wake = tid;
+    return result;
 }
 
 void core_sleep(ThreadId tid, UInt *word, ULong timeout_ns)
 {
     struct vki_timespec timeout = timespec_of(timeout_ns);
 
-    let_others_run(tid, __NR_futex, (UWord)word, VKI_FUTEX_WAIT | VKI_FUTEX_PRIVATE_FLAG, 0,
-                   (UWord)&timeout);
+    core_call_kernel(
+        tid, __NR_futex,
+        (UWord[6]){(UWord)word, VKI_FUTEX_WAIT | VKI_FUTEX_PRIVATE_FLAG, 0, (UWord)&timeout});
     *word = 0;
 }
 
@@ -42,7 +52,7 @@ void core_sleep_on(ThreadId tid, struct vki_pollfd *fds, UInt count, ULong timeo
 {
     struct vki_timespec timeout = timespec_of(timeout_ns);
 
-    let_others_run(tid, __NR_ppoll, (UWord)fds, count, (UWord)&timeout, 0);
+    core_call_kernel(tid, __NR_ppoll, (UWord[6]){(UWord)fds, count, (UWord)&timeout});
 }
 
 Bool core_has_slept(ThreadId tid)

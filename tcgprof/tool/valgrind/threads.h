@@ -16,6 +16,12 @@ static inline struct vki_timespec timespec_of(ULong ns)
     return (struct vki_timespec){(Long)(ns / NS_PER_SECOND), (Long)(ns % NS_PER_SECOND)};
 }
 
+/* Valgrind answers any other call with ENOSYS, and a warning. */
+Bool core_knows_syscall(UWord number);
+
+/* Lets other threads run during a call that the core does not see. No signal interrupts it. */
+Long core_call_kernel(ThreadId tid, UWord number, const UWord args[6]);
+
 /* Lets other threads run until core_wake() is called on `word`, or the time is up. */
 void core_sleep(ThreadId tid, UInt *word, ULong timeout_ns);
 void core_wake(UInt *word);

@@ -3,6 +3,7 @@
 
 #include "pub_tool_libcfile.h"
 
+#include "repeat/audit/kernel-files.h"
 #include "repeat/calls.h"
 
 /* The minor numbers of the kernel's memory devices. */
@@ -40,7 +41,9 @@ static DescriptorKind examine(Int fd)
         return minor == DEVICE_RANDOM || minor == DEVICE_URANDOM ? SOURCE_RANDOM : SOURCE_FILE;
     }
     if (VKI_S_ISREG(status.mode) || VKI_S_ISDIR(status.mode) || VKI_S_ISBLK(status.mode)) {
-        return SOURCE_FILE;
+        const HChar *path = kernel_file_path(fd);
+
+        return path && !kernel_file_is_steady(path) ? SOURCE_MACHINE : SOURCE_FILE;
     }
     return SOURCE_OUTSIDE;
 }
@@ -61,6 +64,16 @@ DescriptorKind descriptor_read_by(const Syscall *call)
     Int index = call_index(call, ARG_SOURCE);
 
     return index < 0 ? SOURCE_UNKNOWN : descriptor_source((Int)call->args[index]);
+}
+
+/* Whether the call may have passed descriptors to another process. */
+static Bool sends_rights(const Syscall *call)
+{
+    const struct vki_msghdr *message = (const void *)call_value(call, ARG_MESSAGE);
+
+    return message && call_index(call, ARG_SINK) >= 0 &&
+           (call_index(call, ARG_COUNT) >= 0 || message->msg_controllen > 0) &&
+           descriptor_source((Int)call_value(call, ARG_SINK)) == SOURCE_OUTSIDE;
 }
 
 void descriptors_after_syscall(const Syscall *call)
@@ -85,10 +98,12 @@ void descriptors_after_syscall(const Syscall *call)
     } else if (call_index(call, ARG_WATCHED) >= 0 &&
                descriptor_source((Int)call_value(call, ARG_WATCHED)) != SOURCE_INSIDE) {
         set_source(call->args[0], SOURCE_OUTSIDE);
+    } else if (sends_rights(call)) {
+        descriptors_shared();
     }
 }
 
-void descriptors_forked(void)
+void descriptors_shared(void)
 {
     for (UInt fd = 0; fd < COUNT_OF(sources); fd++) {
         if (sources[fd] == SOURCE_INSIDE) {

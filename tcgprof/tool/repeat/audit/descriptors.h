@@ -8,6 +8,7 @@
 typedef enum {
     SOURCE_UNKNOWN,
     SOURCE_FILE,    /* or a device that behaves as one */
+    SOURCE_MACHINE, /* a file of the kernel's that changes from run to run */
     SOURCE_RANDOM,  /* /dev/random or /dev/urandom */
     SOURCE_INSIDE,  /* a pipe, socket pair or eventfd that only this process has */
     SOURCE_OUTSIDE, /* any other pipe, socket or device */
@@ -21,6 +22,6 @@ DescriptorKind descriptor_read_by(const Syscall *call);
 void descriptors_after_syscall(const Syscall *call);
 
 /* From now on another process has them too. */
-void descriptors_forked(void);
+void descriptors_shared(void);
 
 #endif

@@ -8,9 +8,10 @@
 #include "base/options.h"
 #include "host/host.h"
 #include "repeat/audit/descriptors.h"
+#include "repeat/audit/kernel-files.h"
 #include "repeat/audit/noise.h"
 #include "repeat/calls.h"
-#include "repeat/pin/machine.h"
+#include "repeat/pin/id-places.h"
 
 enum {
     RANDOM_NO_BLOCK = 1,
@@ -39,7 +40,17 @@ static Bool is_exempt(const Syscall *call)
                   (is_malloc_key || call->number == __NR_gettid || call->number == __NR_sysinfo);
 
     exempted |= exempt ? bit : 0;
-    return exempt || (call->number == __NR_getrandom && call->result == 0);
+    return exempt;
+}
+
+/* No random bytes, no alarm that was running, or a file system with no room to fill. */
+static Bool read_nothing(const Syscall *call)
+{
+    const struct vki_statfs *system = (const void *)call_value(call, ARG_STATFS);
+
+    return system ? system->f_blocks == 0
+                  : call->result == 0 &&
+                        (call->number == __NR_getrandom || call->number == __NR_alarm);
 }
 
 static Bool is_timing_loader(const HChar *path)
@@ -50,19 +61,17 @@ static Bool is_timing_loader(const HChar *path)
 /* What the call read that only --deterministic=full pins, or NOISE_KINDS. */
 static Noise pinned_if_full(const Syscall *call)
 {
-    static const Noise kinds[] = {[READS_NOTHING] = NOISE_KINDS,
-                                  [READS_CLOCK] = NOISE_CLOCK,
-                                  [READS_RANDOM] = NOISE_RANDOM,
-                                  [READS_ID] = NOISE_PID,
-                                  [READS_MACHINE] = NOISE_MACHINE};
+    static const Noise kinds[] = {[READS_NOTHING] = NOISE_KINDS,   [READS_CLOCK] = NOISE_CLOCK,
+                                  [READS_RANDOM] = NOISE_RANDOM,   [READS_ID] = NOISE_PID,
+                                  [READS_MACHINE] = NOISE_MACHINE, [READS_UNKNOWN] = NOISE_KINDS};
 
     if (syscall_info(call)->returns == RETURNS_PROCESS) {
         return NOISE_FORK;
     }
-    if (descriptor_read_by(call) == SOURCE_RANDOM) {
-        return NOISE_RANDOM;
+    if (id_places_read_own_link(call)) {
+        return NOISE_PID;
     }
-    return is_exempt(call) ? NOISE_KINDS : kinds[syscall_info(call)->reads];
+    return read_nothing(call) || is_exempt(call) ? NOISE_KINDS : kinds[syscall_info(call)->reads];
 }
 
 /* Without --deterministic=full, whose waits know better, any poll of descriptors is suspect. */
@@ -104,21 +113,67 @@ static void watch_unpinned(const Syscall *call)
     }
 }
 
+/* These errors follow from the arguments alone. */
+static Bool was_refused(const Syscall *call)
+{
+    static const Int errors[] = {VKI_EACCES, VKI_EBADF,  VKI_EFAULT,       VKI_EINVAL,
+                                 VKI_EISDIR, VKI_ENOENT, VKI_ENOSYS,       VKI_ENOTTY,
+                                 VKI_EPERM,  VKI_ESPIPE, ERROR_NOT_SOCKET, ERROR_NOT_SUPPORTED};
+
+    for (UInt i = 0; i < COUNT_OF(errors); i++) {
+        if (call->result == -errors[i]) {
+            return True;
+        }
+    }
+    return False;
+}
+
+static void watch_descriptors(const Syscall *call)
+{
+    DescriptorKind source = descriptor_read_by(call);
+    Bool is_pinned = options.deterministic == DETERMINISTIC_FULL &&
+                     (call_value(call, ARG_BUFFER) || call_value(call, ARG_IOVEC));
+    Bool reader_was_late = call_index(call, ARG_SINK) >= 0 &&
+                           (call->result == -VKI_EAGAIN || call->result == -VKI_EPIPE) &&
+                           descriptor_source((Int)call_value(call, ARG_SINK)) == SOURCE_OUTSIDE;
+
+    if (source == SOURCE_OUTSIDE || reader_was_late) {
+        noise_add(NOISE_INPUT);
+    } else if (source == SOURCE_MACHINE) {
+        noise_add_from(NOISE_MACHINE, kernel_file_path((Int)call_value(call, ARG_SOURCE)));
+    } else if (source == SOURCE_RANDOM && !is_pinned) {
+        noise_add(NOISE_RANDOM);
+    }
+}
+
+static const HChar *name_call(const Syscall *call)
+{
+    return call->number == __NR_ioctl ? name_printf("the host's ioctl 0x%x", (UInt)call->args[1])
+                                      : name_printf("the host's number %lu", call->number);
+}
+
 void inputs_after_syscall(const Syscall *call)
 {
+    /* An itimerval has the same layout. */
+    const struct vki_itimerspec *timer = (const void *)call_value(call, ARG_TIME_LEFT);
+
     if (options.deterministic != DETERMINISTIC_FULL) {
         watch_unpinned(call);
     }
-    if (descriptor_read_by(call) == SOURCE_OUTSIDE) {
-        noise_add(NOISE_INPUT);
+    if (was_refused(call)) {
+        return;
+    }
+    watch_descriptors(call);
+    if (syscall_info(call)->reads == READS_UNKNOWN) {
+        noise_add_from(NOISE_SYSCALL, name_call(call));
+    }
+    if (timer && call->result == 0 && (timer->it_value.tv_sec || timer->it_value.tv_nsec)) {
+        noise_add(NOISE_CLOCK);
     }
 }
 
 void inputs_file_opened(const HChar *path)
 {
-    if (machine_file_varies(path)) {
-        noise_add(NOISE_MACHINE);
-    }
     if (qemu_is_starting() && is_timing_loader(path)) {
         loader_readings = MOST_LOADER_READINGS;
     }

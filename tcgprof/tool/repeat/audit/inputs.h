@@ -7,7 +7,6 @@
 
 void inputs_after_syscall(const Syscall *call);
 
-/* The program opened this file, and it was not pinned. */
 void inputs_file_opened(const HChar *path);
 
 /* Instructions that read the world. Called from instrumented code. */

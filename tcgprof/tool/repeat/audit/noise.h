@@ -15,6 +15,7 @@ typedef enum {
     NOISE_INPUT,
     NOISE_MACHINE,
     NOISE_OUTSIDE,
+    NOISE_SYSCALL,
     NOISE_KINDS
 } Noise;
 
@@ -22,6 +23,10 @@ typedef enum {
 Bool qemu_is_starting(void);
 
 void noise_add(Noise kind);
+
+/* The same, and the verdict names the first `culprit`, which must last. */
+void noise_add_from(Noise kind, const HChar *culprit);
+
 Bool noise_seen(Noise kind);
 
 /* Takes back what turned out to be harmless. */

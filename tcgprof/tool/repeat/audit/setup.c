@@ -17,6 +17,7 @@
 static const HChar *program_build;
 static ULong argument_bytes;
 static ULong environment_digest;
+static const HChar *variables;
 
 /* Zero unless the program asked for it, as only then can it matter. */
 static ULong directory_bytes;
@@ -39,22 +40,76 @@ static const HChar *describe_build(const HChar *version, const HChar *path)
     return version ? name_printf("%s, %s", version, build) : build;
 }
 
+static ULong digest_setting(ULong digest, const HChar *setting)
+{
+    SizeT length = VG_(strlen)(setting);
+
+    /* These two name folders that move, and only their lengths are likely to matter. */
+    if (starts_with(setting, "TMPDIR=") || starts_with(setting, "VALGRIND_LIB=")) {
+        return hash_word(digest, length);
+    }
+    return hash_bytes(digest, setting, length + 1);
+}
+
+/* By name, and then by value, as a name can be set twice. */
+static Int order_settings(const void *first, const void *second)
+{
+    const HChar *a = *(const HChar *const *)first;
+    const HChar *b = *(const HChar *const *)second;
+    SizeT a_length = VG_(strcspn)(a, "=");
+    SizeT b_length = VG_(strcspn)(b, "=");
+    Int order = VG_(memcmp)(a, b, MIN(a_length, b_length));
+
+    if (order || a_length != b_length) {
+        return order ? order : ORDER(a_length, b_length);
+    }
+    return VG_(strcmp)(a, b);
+}
+
+static void add_variable(XArray *text, const HChar *setting)
+{
+    for (const HChar *at = setting; *at && *at != '='; at++) {
+        if (*at > ' ' && *at <= '~' && *at != '%' && *at != '\\') {
+            VG_(addBytesToXA)(text, at, 1);
+        } else {
+            VG_(xaprintf)(text, "%%%02X", (UInt)(UChar)*at);
+        }
+    }
+    VG_(xaprintf)(text, "=0x%08x", (UInt)hash_word(digest_setting(HASH_START, setting), 0));
+}
+
+static const HChar *describe_variables(HChar **environment)
+{
+    XArray *text = array_new("tcgprof.setup", 1);
+    XArray *settings = NULL;
+
+    for (; *environment; environment++) {
+        list_add(&settings, *environment);
+    }
+    array_sort(settings, order_settings);
+    for (Word i = 0; i < array_size(settings); i++) {
+        VG_(addBytesToXA)(text, " ", i > 0);
+        add_variable(text, list_at(settings, i));
+    }
+    VG_(addBytesToXA)(text, "", 1);
+
+    const HChar *result = name_intern(settings ? VG_(indexXA)(text, 0) : "none");
+
+    array_free(settings);
+    array_free(text);
+    return result;
+}
+
 void setup_note_start(HChar **arguments, HChar **environment)
 {
     program_build = describe_build(program.version, core_program_path());
     for (; *arguments; arguments++) {
         argument_bytes += VG_(strlen)(*arguments) + 1;
     }
+    variables = describe_variables(environment);
     environment_digest = HASH_START;
     for (; *environment; environment++) {
-        SizeT length = VG_(strlen)(*environment);
-
-        /* These two name folders that move, and only their lengths are likely to matter. */
-        if (starts_with(*environment, "TMPDIR=") || starts_with(*environment, "VALGRIND_LIB=")) {
-            environment_digest = hash_word(environment_digest, length);
-        } else {
-            environment_digest = hash_bytes(environment_digest, *environment, length + 1);
-        }
+        environment_digest = digest_setting(environment_digest, *environment);
     }
 }
 
@@ -141,4 +196,5 @@ void verdict_each_setup(SetupVisitor *visit, void *data)
                       argument_bytes, directory));
     visit(data, "streams", describe_streams());
     visit(data, "environment", name_printf("%016llx", environment_digest));
+    visit(data, "variables", variables);
 }

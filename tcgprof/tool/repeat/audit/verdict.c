@@ -16,9 +16,12 @@ typedef struct {
 } NoiseText;
 
 static const NoiseText kinds[NOISE_KINDS] = {
-    [NOISE_CLOCK] = {"clock", "read the clock", TRY_FULL,
-                     "it had to follow real time after a wait for the outside; read from a file"},
-    [NOISE_RANDOM] = {"random", "asked for random bytes", TRY_FULL},
+    [NOISE_CLOCK] =
+        {"clock", "read the clock", TRY_FULL,
+         "it saw real time after a wait for input or a timer; use a file, and no timer"},
+    [NOISE_RANDOM] =
+        {"random", "asked for random bytes", TRY_FULL,
+         "only those that it reads into its own memory are pinned; use read or getrandom"},
     [NOISE_PID] = {"pid", "read a process or thread id", TRY_FULL},
     [NOISE_FORK] = {"fork", "started a process", TRY_FULL,
                     "processes that share memory run in no fixed order; use threads"},
@@ -31,21 +34,32 @@ static const NoiseText kinds[NOISE_KINDS] = {
                        "give it fixed values, or " TRY_FULL, "give it fixed values"},
     [NOISE_OUTSIDE] = {"outside", "depended on the timing of another process or a blocked call",
                        "wait for one child at a time, without polling and with no thread running"},
+    [NOISE_SYSCALL] = {"syscall", "made a system call that is not known to repeat",
+                       "see whether it matters with tcgprof stability"},
 };
 
 static ULong counts[NOISE_KINDS];
+static const HChar *culprits[NOISE_KINDS];
 
 Bool qemu_is_starting(void)
 {
     return program.mode != QEMU_NONE && !program.started;
 }
 
-void noise_add(Noise kind)
+void noise_add_from(Noise kind, const HChar *culprit)
 {
     Bool start_up_input =
         kind == NOISE_CLOCK || kind == NOISE_RANDOM || kind == NOISE_PID || kind == NOISE_MACHINE;
 
-    counts[kind] += !(start_up_input && qemu_is_starting());
+    if (!start_up_input || !qemu_is_starting()) {
+        counts[kind]++;
+        culprits[kind] = culprits[kind] ? culprits[kind] : culprit;
+    }
+}
+
+void noise_add(Noise kind)
+{
+    noise_add_from(kind, NULL);
 }
 
 Bool noise_seen(Noise kind)
@@ -68,14 +82,15 @@ Bool verdict_reproducible(void)
     return options.deterministic != DETERMINISTIC_NO;
 }
 
-static const HChar *describe(const NoiseText *kind, ULong count)
+static const HChar *describe(const NoiseText *kind, ULong count, const HChar *culprit)
 {
     static const HChar *const subjects[] = {
         [QEMU_NONE] = "the program", [QEMU_USER] = "the guest", [QEMU_SYSTEM] = "QEMU"};
     Bool full = options.deterministic == DETERMINISTIC_FULL;
 
-    return name_printf("%s %s %s: %s", subjects[program.mode], kind->deed,
+    return name_printf("%s %s %s%s: %s", subjects[program.mode], kind->deed,
                        count == 1 ? "once" : name_printf("%llu times", count),
+                       culprit ? name_printf(" (%s%s)", count == 1 ? "" : "first ", culprit) : "",
                        full && kind->cure_when_full ? kind->cure_when_full : kind->cure);
 }
 
@@ -86,7 +101,8 @@ void verdict_each_noise(NoiseVisitor *visit, void *data)
     }
     for (Noise kind = 0; kind < NOISE_KINDS; kind++) {
         if (counts[kind]) {
-            visit(data, kinds[kind].name, counts[kind], describe(&kinds[kind], counts[kind]));
+            visit(data, kinds[kind].name, counts[kind],
+                  describe(&kinds[kind], counts[kind], culprits[kind]));
         }
     }
 }

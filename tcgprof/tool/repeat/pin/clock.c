@@ -26,6 +26,7 @@ typedef enum {
     COUNTS_CPU_TIME
 } ClockKind;
 
+static void (*report_step)(ULong ns);
 static ULong skipped_ns; /* the clock, less count_progress and the steps */
 static ULong stepped_ns;
 static ULong cpu_origin;
@@ -33,6 +34,7 @@ static ULong uncounted_ns;
 static ULong readings_after_waits;
 static Bool follows_real_time;
 static Bool has_timers;
+static ULong alarm_deadline;
 static Long lead_at_timer; /* the clock's greatest lead over real time when a timer was set */
 
 static ClockKind kind_of(Int clock)
@@ -56,7 +58,7 @@ Bool clock_is_virtual(void)
 
 ULong clock_now(void)
 {
-    return clock_is_virtual() ? count_progress + stepped_ns + skipped_ns : clock_real_now();
+    return count_progress + stepped_ns + skipped_ns;
 }
 
 static ULong shown_by(ClockKind kind)
@@ -80,8 +82,9 @@ ULong clock_real_now(void)
     return real_time(VKI_CLOCK_MONOTONIC);
 }
 
-void clock_start(void)
+void clock_start(void (*stepped)(ULong ns))
 {
+    report_step = stepped;
     skipped_ns = options.inherited.clock_ns;
 }
 
@@ -102,7 +105,10 @@ void clock_forked_child(void)
 
 void clock_step(void)
 {
-    stepped_ns += STEP_NS;
+    if (report_step) {
+        stepped_ns += STEP_NS;
+        report_step(STEP_NS);
+    }
 }
 
 void clock_jump_to(ULong time)
@@ -233,27 +239,11 @@ static void set_timer(Syscall *call)
     }
 }
 
-static void move_deadline(Syscall *call, Int index)
-{
-    struct vki_timespec time;
-    ULong deadline;
-
-    if (clock_deadline_at(VKI_CLOCK_REALTIME, call_input(call, index, sizeof time), &deadline)) {
-        time = clock_real_time_at(VKI_CLOCK_REALTIME, deadline);
-        call_replace(call, index, &time, sizeof time);
-    }
-}
-
 Bool clock_before_syscall(Syscall *call)
 {
-    /* The id of a CPU clock can hold a virtual pid. */
-    if (call->number == __NR_clock_getres && kind_of((Int)call->args[0]) == COUNTS_CPU_TIME) {
-        call->args[0] = VKI_CLOCK_PROCESS_CPUTIME_ID;
-    }
     if (call_index(call, ARG_TIMER) >= 0 || call_index(call, ARG_SETTING) >= 0) {
         set_timer(call);
     }
-    move_deadline(call, call_index(call, ARG_DEADLINE));
     return call->number == __NR_clock_gettime && get_time(call);
 }
 
@@ -271,12 +261,35 @@ static void replace_usage(UWord address, ULong cpu_ns)
             sizeof(struct vki_rusage));
 }
 
+/* A clock that is in step, and that nothing has ever adjusted. */
+static void replace_timex(Syscall *call)
+{
+    struct vki_timex *state = (struct vki_timex *)call_value(call, ARG_TIMEX);
+
+    *state = (struct vki_timex){.modes = state->modes,
+                                .precision = state->precision,
+                                .tolerance = state->tolerance,
+                                .time = timeval_of(take_reading(COUNTS_DATE)),
+                                .tick = TICK_NS / 1000};
+    call->result = 0;
+}
+
 void clock_after_syscall(Syscall *call)
 {
     if (call->result < 0) {
         return;
     }
+    if (call_value(call, ARG_TIMEX)) {
+        replace_timex(call);
+    }
     switch (call->number) {
+    case __NR_alarm:
+        if (call->result > 0) {
+            call->result =
+                (Long)MAX((clock_until(alarm_deadline) + NS_PER_SECOND / 2) / NS_PER_SECOND, 1);
+        }
+        alarm_deadline = clock_now() + (UInt)call->args[0] * NS_PER_SECOND;
+        break;
     case __NR_gettimeofday: {
         struct vki_timeval time = timeval_of(take_reading(COUNTS_DATE));
 

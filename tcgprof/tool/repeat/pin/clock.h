@@ -5,7 +5,8 @@
  * It gains one for each instruction in count_progress and a fixed step at each reading, and it
  * jumps when every thread waits. It never goes back.
  *
- * Where the scheduler runs at a lower level, its deadlines are on the real monotonic clock instead.
+ * Where the scheduler runs at a lower level, its deadlines are on this clock too, though the
+ * program reads the real one.
  */
 #ifndef TCGPROF_REPEAT_PIN_CLOCK_H
 #define TCGPROF_REPEAT_PIN_CLOCK_H
@@ -15,7 +16,8 @@
 
 #define NEVER (~0ULL)
 
-void clock_start(void);
+/* `stepped` is told of each step. */
+void clock_start(void (*stepped)(ULong ns));
 Bool clock_is_virtual(void);
 void clock_first_translation(void);
 void clock_forked_child(void);

@@ -15,9 +15,8 @@ enum {
     ITS_GROUP = FIRST_PROCESS - 2,
     ITS_SESSION = FIRST_PROCESS - 3,
     LOWEST_ID = ITS_SESSION,
-    ID_COUNT = 990000000, /* a futex word has 30 bits for its owner */
-    NOTIFY_THREAD = 4,    /* SIGEV_THREAD_ID */
-    SENT_BY_TIMER = -2,   /* SI_TIMER */
+    ID_COUNT = (1 << 28) - FIRST_PROCESS - 1, /* the id of a CPU clock has 28 bits for its owner */
+    SENT_BY_TIMER = -2,                       /* SI_TIMER */
 };
 
 typedef struct {
@@ -54,8 +53,7 @@ static const IdPair *find(Int id, Bool is_real)
     return NULL;
 }
 
-/* A negative id names a process group. */
-static Int to_real(Int id)
+Int ids_to_real(Int id)
 {
     Int sign = id < 0 ? -1 : 1;
     const IdPair *pair = id >= LOWEST_ID || id <= -LOWEST_ID ? find(id * sign, False) : NULL;
@@ -63,7 +61,7 @@ static Int to_real(Int id)
     return pair ? pair->real * sign : id;
 }
 
-static Int to_virtual(Int id)
+Int ids_to_virtual(Int id)
 {
     const IdPair *pair = id > 0 ? find(id, True) : NULL;
 
@@ -83,12 +81,12 @@ static void set_thread(ThreadId tid, Int virtual, Int real)
 }
 
 /* glibc's own handlers ignore a signal whose sender is not what getpid() gave. */
-static void translate_sender(vki_siginfo_t *info)
+void ids_translate_sender(vki_siginfo_t *info)
 {
     Bool sent = info->si_code <= VKI_SI_USER && info->si_code != SENT_BY_TIMER;
 
     if (sent || info->si_signo == VKI_SIGCHLD) {
-        info->_sifields._kill._pid = to_virtual(info->_sifields._kill._pid);
+        info->_sifields._kill._pid = ids_to_virtual(info->_sifields._kill._pid);
     }
     if (!sent && info->si_signo == VKI_SIGCHLD) {
         info->_sifields._sigchld._utime = 0;
@@ -115,7 +113,7 @@ void ids_start(void)
     add_process(parent_id, VG_(getppid)());
     add_process(own_id, VG_(getpid)());
     set_thread(1, own_id, VG_(getpid)());
-    core_edit_signal_info(translate_sender);
+    core_edit_signal_info(ids_translate_sender);
 }
 
 UInt ids_process(void)
@@ -156,67 +154,14 @@ static Int make_id(void)
     return id;
 }
 
-/* As in /proc/PID/task/TID/comm. */
-static void translate_path(Syscall *call, Int index)
+void ids_before_syscall(Syscall *call)
 {
-    const HChar *path = core_string(call->args[index]);
-    HChar real[CALL_SCRATCH_BYTES];
-    SizeT length = 0;
-
-    /* A real id is never longer than a virtual one. */
-    if (!path || !starts_with(path, "/proc/") || VG_(strlen)(path) >= sizeof real) {
-        return;
-    }
-    for (const HChar *at = path; *at;) {
-        HChar *end = NULL;
-        Long id = length && at[-1] == '/' && VG_(isdigit)(*at) ? VG_(strtoll10)(at, &end) : 0;
-
-        if (id >= LOWEST_ID && id == (Int)id) {
-            length += VG_(sprintf)(real + length, "%d", to_real((Int)id));
-            at = end;
-        } else {
-            real[length++] = *at++;
-        }
-    }
-    real[length] = '\0';
-    if (VG_(strcmp)(real, path) != 0) {
-        call_replace(call, index, real, length + 1);
-    }
-}
-
-static void translate_argument(Syscall *call, Int index, SyscallArg role)
-{
-    if (role == ARG_PID || role == ARG_TID) {
-        call->args[index] = to_real((Int)call->args[index]);
-    } else if (role == ARG_PATH) {
-        translate_path(call, index);
-    } else if (role == ARG_ID_IN && call_input(call, index, sizeof(Int))) {
-        call_replace(call, index, &(Int){to_real(*(const Int *)call->args[index])}, sizeof(Int));
-    } else if (role == ARG_SIGEVENT && call_input(call, index, sizeof(vki_sigevent_t))) {
-        vki_sigevent_t event = *(const vki_sigevent_t *)call->args[index];
-
-        if (event.sigev_notify == NOTIFY_THREAD) {
-            event._sigev_un._tid = to_real(event._sigev_un._tid);
-            call_replace(call, index, &event, sizeof event);
-        }
-    }
-}
-
-Bool ids_before_syscall(Syscall *call)
-{
-    const SyscallInfo *info = syscall_info(call);
-
-    for (Int i = 0; i < (Int)COUNT_OF(info->args); i++) {
-        translate_argument(call, i, info->args[i]);
-    }
-    if (info->returns == RETURNS_THREAD) {
+    if (syscall_info(call)->returns == RETURNS_THREAD) {
         /* The kernel would write the real id, at a time of its own choosing. */
         call->args[0] &= ~(UWord)VKI_CLONE_CHILD_SETTID;
-    } else if (info->returns == RETURNS_PROCESS) {
+    } else if (syscall_info(call)->returns == RETURNS_PROCESS) {
         new_id = make_id();
     }
-    /* libc then falls back on clone. */
-    return call->number == __NR_clone3 && call_answer(call, -VKI_ENOSYS);
 }
 
 static void store_id(const Syscall *call, UWord flag, Int index, Int id)
@@ -248,19 +193,9 @@ static void after_clone(Syscall *call)
 void ids_after_syscall(Syscall *call)
 {
     SyscallResult returns = syscall_info(call)->returns;
-    Int *id = (Int *)call_value(call, ARG_ID_OUT);
 
-    if (call->result < 0) {
-        return;
-    }
-    if (returns == RETURNS_THREAD || returns == RETURNS_PROCESS) {
+    if (call->result >= 0 && (returns == RETURNS_THREAD || returns == RETURNS_PROCESS)) {
         after_clone(call);
-    } else if (returns == RETURNS_ID) {
-        call->result = to_virtual((Int)call->result);
-    } else if (call_value(call, ARG_SIGINFO)) {
-        translate_sender((vki_siginfo_t *)call_value(call, ARG_SIGINFO));
-    } else if (id) {
-        *id = to_virtual(*id);
     }
 }
 

@@ -24,7 +24,13 @@ ThreadId ids_find_thread(UInt id);
 /* Whether this process was forked from the first, or from one of its children. */
 Bool ids_is_descendant(void);
 
-Bool ids_before_syscall(Syscall *call);
+/* Each leaves an id that it does not know as it is. A negative id names a process group. */
+Int ids_to_real(Int id);
+Int ids_to_virtual(Int id);
+void ids_translate_sender(vki_siginfo_t *info);
+
+/* These follow the making of threads and processes. */
+void ids_before_syscall(Syscall *call);
 void ids_after_syscall(Syscall *call);
 
 void ids_first_translation(void);

@@ -5,6 +5,7 @@
 #include "pub_tool_seqmatch.h"
 
 #include "base/options.h"
+#include "repeat/audit/kernel-files.h"
 #include "repeat/audit/noise.h"
 #include "repeat/calls.h"
 #include "repeat/pin/maps.h"
@@ -74,6 +75,7 @@ static void rewrite_cpu_list(XArray *out, HChar *real)
 
 static const PinnedFile pinned_files[] = {
     {"/proc/self/maps", PIN_ALWAYS, maps_rewrite},
+    {"/proc/self/task/*/maps", PIN_ALWAYS, maps_rewrite},
     {"/proc/self/status", PIN_AT_START, rewrite_status},
     {"/sys/devices/system/node/node*/meminfo", PIN_AT_START, rewrite_node_memory},
     {"/proc/meminfo", PIN_IF_FULL, rewrite_memory},
@@ -81,40 +83,6 @@ static const PinnedFile pinned_files[] = {
     {"/sys/devices/system/cpu/possible", PIN_IF_FULL, rewrite_cpu_list},
     {"/sys/devices/system/cpu/present", PIN_IF_FULL, rewrite_cpu_list},
 };
-
-/* These change only with the machine or its settings. */
-static const HChar *const steady_files[] = {
-    "/proc/*/exe",
-    "/proc/*/cmdline",
-    "/proc/*/comm",
-    "/proc/*/fd*",
-    "/proc/*/mounts",
-    "/proc/filesystems",
-    "/proc/version",
-    "/proc/sys/crypto/*",
-    "/proc/sys/kernel/ngroups_max",
-    "/proc/sys/kernel/osrelease",
-    "/proc/sys/vm/*",
-    "/sys/devices/system/cpu",
-    "/sys/devices/system/cpu/online",
-    "/sys/devices/system/cpu/possible",
-    "/sys/devices/system/cpu/present",
-    "/sys/devices/system/cpu/cpu*/cache/*",
-    "/sys/kernel/mm/transparent_hugepage/*",
-};
-
-Bool machine_file_varies(const HChar *path)
-{
-    if (!starts_with(path, "/proc/") && !starts_with(path, "/sys/")) {
-        return False;
-    }
-    for (UInt i = 0; i < COUNT_OF(steady_files); i++) {
-        if (VG_(string_match)(steady_files[i], path)) {
-            return False;
-        }
-    }
-    return True;
-}
 
 static const PinnedFile *find_pinned(const HChar *path)
 {
@@ -147,43 +115,42 @@ static XArray *read_text(Int fd)
     return text;
 }
 
-static Bool replace_file(Int fd, const XArray *text, UWord open_flags)
+static void replace_file(Int fd, const XArray *text)
 {
     const UWord close_on_exec = 02000000;
+    UWord flags = core_syscall(__NR_fcntl, fd, VKI_F_GETFD, 0, 0, 0, 0) ? close_on_exec : 0;
     Word size = array_size(text);
     Long copy = core_syscall(__NR_memfd_create, (UWord) "tcgprof", 0, 0, 0, 0, 0);
 
     if (copy < 0) {
-        return False;
+        return;
     }
-
-    Bool replaced =
-        size > 0 &&
-        core_syscall(__NR_pwrite64, copy, (UWord)VG_(indexXA)(text, 0), size, 0, 0, 0) == size &&
-        core_syscall(__NR_dup3, copy, fd, open_flags & close_on_exec, 0, 0, 0) == fd;
-
+    if (size > 0 &&
+        core_syscall(__NR_pwrite64, copy, (UWord)VG_(indexXA)(text, 0), size, 0, 0, 0) == size) {
+        core_syscall(__NR_dup3, copy, fd, flags, 0, 0, 0);
+    }
     VG_(close)((Int)copy);
-    return replaced;
 }
 
-Bool machine_pin_file(const Syscall *call, const HChar *path)
+void machine_pin_file(Int fd)
 {
-    const PinnedFile *file = find_pinned(path);
+    const HChar *path = kernel_file_path(fd);
+    const PinnedFile *file = path ? find_pinned(path) : NULL;
 
     if (!file) {
-        return False;
+        return;
     }
 
-    XArray *real = read_text((Int)call->result);
+    XArray *real = read_text(fd);
     XArray *text = array_new("tcgprof.machine", 1);
 
-    file->rewrite(text, VG_(indexXA)(real, 0));
-
-    Bool pinned = replace_file((Int)call->result, text, call->args[call_index(call, ARG_PATH) + 1]);
-
+    /* A descriptor that cannot be read, as with O_PATH, stays as it is. */
+    if (array_size(real) > 1) {
+        file->rewrite(text, VG_(indexXA)(real, 0));
+        replace_file(fd, text);
+    }
     array_free(text);
     array_free(real);
-    return pinned;
 }
 
 Bool machine_before_syscall(Syscall *call)
@@ -206,6 +173,12 @@ Bool machine_before_syscall(Syscall *call)
 
 void machine_after_syscall(Syscall *call)
 {
+    struct vki_statfs *system = (struct vki_statfs *)call_value(call, ARG_STATFS);
+
+    if (system && call->result == 0) {
+        system->f_bfree = system->f_bavail = system->f_blocks / 2;
+        system->f_ffree = system->f_files / 2;
+    }
     if (call->number == __NR_sysinfo && call->result == 0) {
         struct vki_sysinfo *info = (struct vki_sysinfo *)call->args[0];
 

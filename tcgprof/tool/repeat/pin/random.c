@@ -52,13 +52,13 @@ Bool random_before_syscall(Syscall *call)
 
 void random_after_syscall(const Syscall *call)
 {
+    const struct vki_iovec *part = (const void *)call_value(call, ARG_IOVEC);
     SizeT left = descriptor_read_by(call) == SOURCE_RANDOM ? MAX(call->result, 0) : 0;
 
-    if (call->number == __NR_read || call->number == __NR_pread64) {
-        random_fill((void *)call->args[1], left);
-        return;
+    if (call_value(call, ARG_BUFFER)) {
+        random_fill((void *)call_value(call, ARG_BUFFER), left);
     }
-    for (const struct vki_iovec *part = (const void *)call->args[1]; left > 0; part++) {
+    for (; part && left > 0; part++) {
         SizeT size = MIN(left, part->iov_len);
 
         random_fill(part->iov_base, size);

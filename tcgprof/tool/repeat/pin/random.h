@@ -14,7 +14,7 @@ void random_fill(void *buffer, SizeT size);
 
 Bool random_before_syscall(Syscall *call);
 
-/* Overwrites what a read from /dev/random or /dev/urandom gave. */
+/* Overwrites what a read from /dev/random or /dev/urandom gave the program. */
 void random_after_syscall(const Syscall *call);
 
 #endif

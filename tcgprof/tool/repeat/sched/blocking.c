@@ -11,14 +11,17 @@
 #include "repeat/sched/scheduler.h"
 #include "repeat/sched/signals.h"
 
-#define TIMER_ABSTIME 1
+enum {
+    TIMER_ABSTIME = 1,
+    SO_RCVTIMEO = 20,
+    SO_SNDTIMEO = 21,
+};
 
-/* By ThreadId: when a call that waits for an external event began, in real time, or 0. */
-static ULong *waiting_since;
+static KernelWait *kernel_waits; /* by ThreadId */
 
 void blocking_start(void)
 {
-    waiting_since = VG_(calloc)("tcgprof.blocking", VG_N_THREADS, sizeof *waiting_since);
+    kernel_waits = VG_(calloc)("tcgprof.blocking", VG_N_THREADS, sizeof *kernel_waits);
 }
 
 static void note_outside_wait(ULong since, Bool for_timer)
@@ -42,7 +45,8 @@ static WaitEnd wait_for(ThreadId tid, Wait *wait)
     Bool by_input = False;
 
     for (UInt i = 0; end == WAIT_READY && i < wait->fd_count; i++) {
-        by_input |= wait->fds[i].revents && descriptor_source(wait->fds[i].fd) == SOURCE_OUTSIDE;
+        by_input |= (wait->fds[i].revents & wait->fds[i].events) &&
+                    descriptor_source(wait->fds[i].fd) == SOURCE_OUTSIDE;
     }
     if (by_input) {
         noise_add(NOISE_INPUT);
@@ -121,7 +125,7 @@ static Bool poll(Syscall *call)
     return False;
 }
 
-static Bool await_signal(Syscall *call, Bool *waits)
+static Bool await_signal(Syscall *call, KernelWait *kernel)
 {
     Wait wait;
 
@@ -129,7 +133,7 @@ static Bool await_signal(Syscall *call, Bool *waits)
         return False;
     }
     if (scheduler_alone() && !call_value(call, ARG_TIMESPEC)) {
-        *waits = True;
+        kernel->is_likely = True;
         return False;
     }
 
@@ -142,43 +146,103 @@ static Bool await_signal(Syscall *call, Bool *waits)
     return was_interrupted(end) && call_answer(call, wait_interruption(&wait, end, False));
 }
 
-static Bool read_may_wait(const Syscall *call)
+static Long status_flags(UWord fd)
 {
-    DescriptorKind source = descriptor_read_by(call);
-
-    if (source != SOURCE_INSIDE && source != SOURCE_OUTSIDE) {
-        return False;
-    }
-
-    Long mode = core_syscall(__NR_fcntl, call_value(call, ARG_SOURCE), VKI_F_GETFL, 0, 0, 0, 0);
-
-    return !(mode & VKI_O_NONBLOCK) && (mode & VKI_O_ACCMODE) != VKI_O_WRONLY;
+    return core_syscall(__NR_fcntl, fd, VKI_F_GETFL, 0, 0, 0, 0);
 }
 
-static Bool await_input(Syscall *call, Bool *waits)
+/* Whether the call has a descriptor in that role, on which it can block. */
+static Bool can_block_on(const Syscall *call, SyscallArg role)
 {
-    struct vki_pollfd input = {(Int)call_value(call, ARG_SOURCE), POLL_IN, 0};
+    return call_index(call, role) >= 0 &&
+           !(call_value(call, ARG_FLAGS) & syscall_info(call)->no_wait) &&
+           !(status_flags(call_value(call, role)) & VKI_O_NONBLOCK);
+}
 
-    if (!read_may_wait(call)) {
+/* When a call that began at `began` gives up on a socket, or NEVER. */
+static ULong socket_deadline(UWord fd, Int option, ULong began)
+{
+    struct vki_timeval time = {0};
+    UInt size = sizeof time;
+
+    core_syscall(__NR_getsockopt, fd, VKI_SOL_SOCKET, option, (UWord)&time, (UWord)&size, 0);
+    return time.tv_sec || time.tv_usec
+               ? began + MIN((ULong)time.tv_sec, 1ULL << 32) * NS_PER_SECOND + time.tv_usec * 1000
+               : NEVER;
+}
+
+/*
+ * For a descriptor with nothing to read: whether the call would wait, and not fail or return at
+ * once. Only the kernel knows every such case, so it is asked, and it can take no input meanwhile.
+ */
+static Bool would_wait(const Syscall *call, Int fd)
+{
+    const UWord *args = call->args;
+    Long flags = status_flags(fd);
+
+    core_syscall(__NR_fcntl, fd, VKI_F_SETFL, flags | VKI_O_NONBLOCK, 0, 0, 0);
+
+    Long result = core_syscall(call->number, args[0], args[1], args[2], args[3], args[4], args[5]);
+
+    core_syscall(__NR_fcntl, fd, VKI_F_SETFL, flags, 0, 0, 0);
+    return result == -VKI_EAGAIN;
+}
+
+static Bool await_input(Syscall *call, KernelWait *kernel)
+{
+    struct vki_pollfd input = {(Int)call_value(call, ARG_SOURCE), POLL_IN | POLL_UNASKED, 0};
+    DescriptorKind source = descriptor_source(input.fd);
+
+    if ((source != SOURCE_INSIDE && source != SOURCE_OUTSIDE) || !can_block_on(call, ARG_SOURCE) ||
+        (status_flags(input.fd) & VKI_O_ACCMODE) == VKI_O_WRONLY) {
         return False;
     }
-    /* A terminal or socket can have a timeout of its own, so the kernel does the waiting. */
-    if (descriptor_source(input.fd) == SOURCE_OUTSIDE || scheduler_alone()) {
-        *waits = True;
+    /* Whether a sink that does not block keeps the call from waiting depends on both their kinds.
+     */
+    if (call_index(call, ARG_SINK) >= 0 && !can_block_on(call, ARG_SINK)) {
         return False;
     }
 
-    Wait wait = wait_until(call->tid, NEVER);
+    Wait wait = wait_until(call->tid, socket_deadline(input.fd, SO_RCVTIMEO, clock_now()));
 
+    /* A terminal can have a timeout of its own, so the kernel does the waiting. */
+    if (source == SOURCE_OUTSIDE || (scheduler_alone() && wait.deadline == NEVER)) {
+        kernel->is_likely = True;
+        kernel->deadline = wait.deadline;
+        return False;
+    }
     wait.fds = &input;
     wait.fd_count = 1;
+    if (wait_descriptors_ready(&wait) || !would_wait(call, input.fd)) {
+        return False;
+    }
 
     WaitEnd end = wait_for(call->tid, &wait);
 
-    return was_interrupted(end) && call_answer(call, wait_interruption(&wait, end, True));
+    if (end == WAIT_TIMED_OUT) {
+        return call_answer(call, -VKI_EAGAIN);
+    }
+    return was_interrupted(end) &&
+           call_answer(call, wait_interruption(&wait, end, wait.deadline == NEVER));
 }
 
-static Bool intercept(Syscall *call, Bool *waits)
+/* For another process, which only the kernel can see. */
+static void leave_to_kernel(Syscall *call, KernelWait *kernel)
+{
+    Int index = call_index(call, ARG_DEADLINE);
+    struct vki_timespec time;
+
+    kernel->is_likely = True;
+    clock_deadline_after(call_input(call, call_index(call, ARG_TIMESPEC), sizeof time),
+                         &kernel->deadline);
+    if (clock_deadline_at(VKI_CLOCK_REALTIME, call_input(call, index, sizeof time),
+                          &kernel->deadline)) {
+        time = clock_real_time_at(VKI_CLOCK_REALTIME, kernel->deadline);
+        call_replace(call, index, &time, sizeof time);
+    }
+}
+
+static Bool intercept(Syscall *call, KernelWait *kernel)
 {
     const SyscallInfo *info = syscall_info(call);
 
@@ -186,16 +250,16 @@ static Bool intercept(Syscall *call, Bool *waits)
     case WAITS_NOT:
         return False;
     case WAITS_FUTEX:
-        return futex_call(call, waits);
+        return futex_call(call, kernel);
     case WAITS_TIME:
         return sleep(call);
     case WAITS_SIGNAL:
-        return await_signal(call, waits);
+        return await_signal(call, kernel);
     case WAITS_INPUT:
-        return await_input(call, waits);
+        return await_input(call, kernel);
     case WAITS_CHILD:
     case WAITS_PROCESS:
-        *waits = True;
+        leave_to_kernel(call, kernel);
         return False;
     default:
         return poll(call);
@@ -204,22 +268,31 @@ static Bool intercept(Syscall *call, Bool *waits)
 
 Bool blocking_before_syscall(Syscall *call)
 {
-    Bool waits = False;
+    KernelWait *kernel = &kernel_waits[call->tid];
 
-    if (intercept(call, &waits)) {
+    *kernel = (KernelWait){.deadline = NEVER, .began = clock_now()};
+    if (intercept(call, kernel)) {
         return True;
     }
-    waiting_since[call->tid] = waits ? clock_real_now() : 0;
-    scheduler_enter_kernel(call->tid, waits);
+    kernel->real_began = kernel->is_likely ? clock_real_now() : 0;
+    scheduler_enter_kernel(call->tid, kernel->is_likely);
     return False;
 }
 
 void blocking_after_syscall(const Syscall *call)
 {
+    KernelWait kernel = kernel_waits[call->tid];
     Bool for_child = syscall_info(call)->waits == WAITS_CHILD;
+    /* From a futex, EAGAIN means that its word has changed. */
+    Bool gave_up = call->result == -ERROR_TIMED_OUT || call->result == -ERROR_IN_PROGRESS ||
+                   (call->result == -VKI_EAGAIN && syscall_info(call)->waits != WAITS_FUTEX);
 
-    if (waiting_since[call->tid]) {
-        note_outside_wait(waiting_since[call->tid], clock_has_timers() && !for_child);
-        waiting_since[call->tid] = 0;
+    if (gave_up && kernel.deadline == NEVER && can_block_on(call, ARG_SINK)) {
+        kernel.deadline = socket_deadline(call_value(call, ARG_SINK), SO_SNDTIMEO, kernel.began);
+    }
+    if (gave_up && kernel.deadline != NEVER) {
+        clock_jump_to(kernel.deadline);
+    } else if (kernel.real_began) {
+        note_outside_wait(kernel.real_began, clock_has_timers() && !for_child);
     }
 }

@@ -13,11 +13,7 @@
 #define ANY_BITS (~0U)
 #define EVERYONE (~0U)
 
-enum {
-    FUTEX_LOCK_PI2 = 13,
-    ERROR_DEADLOCK = 35,
-    ERROR_TIMED_OUT = 110,
-};
+#define FUTEX_LOCK_PI2 13
 
 typedef enum {
     PRIVATE,
@@ -26,12 +22,10 @@ typedef enum {
 } Sharing;
 
 static RangeMap *sharing;
-static ULong *kernel_deadlines; /* by ThreadId: of the wait that the kernel is doing */
 
 void futex_start(void)
 {
     sharing = VG_(newRangeMap)(VG_(malloc), "tcgprof.futex", VG_(free), PRIVATE);
-    kernel_deadlines = VG_(calloc)("tcgprof.futex", VG_N_THREADS, sizeof *kernel_deadlines);
 }
 
 static Sharing sharing_at(Addr address)
@@ -71,9 +65,6 @@ Bool futex_shares_memory(void)
 
 void futex_after_syscall(const Syscall *call)
 {
-    if (call->number == __NR_futex && call->result == -ERROR_TIMED_OUT) {
-        clock_jump_to(kernel_deadlines[call->tid]);
-    }
     if (call->result < 0) {
         return;
     }
@@ -268,7 +259,7 @@ static Bool is_word(Addr address, Bool writable)
            (writable ? core_writable(address, sizeof(UInt)) : core_readable(address, sizeof(UInt)));
 }
 
-Bool futex_call(Syscall *call, Bool *waits)
+Bool futex_call(Syscall *call, KernelWait *kernel)
 {
     UInt flags = call->args[1];
     UInt number = flags & ~(VKI_FUTEX_PRIVATE_FLAG | VKI_FUTEX_CLOCK_REALTIME);
@@ -295,7 +286,7 @@ Bool futex_call(Syscall *call, Bool *waits)
 
         call_replace(call, 3, &real, sizeof real);
     }
-    kernel_deadlines[call->tid] = deadline;
-    *waits = (operation & TIMED) != 0;
+    kernel->deadline = deadline;
+    kernel->is_likely = (operation & TIMED) != 0;
     return False;
 }

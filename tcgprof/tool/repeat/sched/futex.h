@@ -6,14 +6,14 @@
 #ifndef TCGPROF_REPEAT_SCHED_FUTEX_H
 #define TCGPROF_REPEAT_SCHED_FUTEX_H
 
-#include "host/syscall.h"
+#include "repeat/sched/wait.h"
 
 void futex_start(void);
 
-/* For a futex call. Sets `waits` if it leaves the kernel a call that waits. */
-Bool futex_call(Syscall *call, Bool *waits);
+/* For a futex call. Fills in `kernel` if it leaves the kernel a call that waits. */
+Bool futex_call(Syscall *call, KernelWait *kernel);
 
-/* Follows which memory is shared, and the clock of a wait that the kernel timed out. */
+/* Follows which memory is shared. */
 void futex_after_syscall(const Syscall *call);
 
 /* Whether the process has writable memory that a child would share, and that is in no file. */

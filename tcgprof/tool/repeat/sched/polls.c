@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "repeat/sched/polls.h"
 
+#include "repeat/audit/kernel-files.h"
 #include "repeat/calls.h"
 
 #define MOST_DESCRIPTORS (1 << 20)
@@ -16,12 +17,16 @@ static Bool read_list(const Syscall *call, Wait *wait)
     wait->fds = VG_(calloc)("tcgprof.polls", count + 1, sizeof *wait->fds);
     VG_(memcpy)(wait->fds, (const void *)call->args[0], count * sizeof *wait->fds);
     wait->fd_count = count;
+    for (UInt i = 0; i < count; i++) {
+        wait->fds[i].events |= POLL_UNASKED;
+    }
     return True;
 }
 
 static Bool read_sets(const Syscall *call, Wait *wait)
 {
-    static const Short events[] = {POLL_IN, POLL_OUT, POLL_URGENT};
+    static const Short events[] = {POLL_IN | POLL_UNASKED, POLL_OUT | POLL_ERROR | POLL_INVALID,
+                                   POLL_URGENT | POLL_INVALID};
     UInt count = call->args[0];
     const UWord *sets[COUNT_OF(events)];
 
@@ -50,11 +55,13 @@ static Bool read_sets(const Syscall *call, Wait *wait)
 
 static Bool read_epoll(const Syscall *call, Wait *wait)
 {
-    if ((Int)call->args[0] < 0 || (Int)call->args[2] <= 0) {
+    if ((Int)call->args[2] <= 0 ||
+        !VG_STREQ(descriptor_path((Int)call->args[0]), "anon_inode:[eventpoll]")) {
         return False;
     }
     wait->fds = VG_(calloc)("tcgprof.polls", 1, sizeof *wait->fds);
-    wait->fds[wait->fd_count++] = (struct vki_pollfd){(Int)call->args[0], POLL_IN, 0};
+    wait->fds[wait->fd_count++] =
+        (struct vki_pollfd){(Int)call->args[0], POLL_IN | POLL_UNASKED, 0};
     return True;
 }
 
@@ -65,6 +72,8 @@ Bool polls_read(const Syscall *call, Wait *wait)
     if (!wait_from_call(call, wait)) {
         return False;
     }
+    /* QEMU's timers on the real clock are timeouts of polls. */
+    wait->in_real_time = !clock_is_virtual();
     if (waits == WAITS_EPOLL) {
         return read_epoll(call, wait);
     }
@@ -80,8 +89,8 @@ void polls_report_time(const Syscall *call, const Wait *wait)
 {
     struct vki_timespec *left = call_output(call, time_index(call), sizeof *left);
 
-    if (left && wait->deadline != NEVER) {
-        *left = timespec_of(clock_until(wait->deadline));
+    if (left && wait->deadline != NEVER && syscall_info(call)->waits != WAITS_EPOLL) {
+        *left = timespec_of(wait_time_left(wait));
         left->tv_nsec /= call_index(call, ARG_TIMEVAL) >= 0 ? 1000 : 1;
     }
 }

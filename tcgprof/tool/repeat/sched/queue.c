@@ -70,7 +70,8 @@ void queue_end_finished_waits(void)
     }
     for (Word i = 0; i < array_size(queue); i++) {
         thread = list_at(queue, i);
-        if (thread->state == WAITING && wait_descriptors_ready(thread->wait)) {
+        if (thread->state == WAITING &&
+            (wait_time_left(thread->wait) == 0 || wait_descriptors_ready(thread->wait))) {
             queue_set_state(thread, READY);
             i--;
         }

@@ -19,6 +19,12 @@
 
 #define MANY_YIELDS 64
 
+/*
+ * A step of the clock uses up a quantum too, as an instruction does for each of this many ns. So a
+ * thread that spins on the clock keeps another from its deadline for about a millisecond at most.
+ */
+#define STEP_NS_PER_INSTRUCTION 10
+
 /* How often a thread without the turn looks for signals, and at a holder that is in the kernel. */
 #define TICK_NS (50 * NS_PER_MS)
 #define HURRIED_TICK_NS (2 * NS_PER_MS)
@@ -64,6 +70,17 @@ static void start_quantum(void)
     idle_safe_points = 0;
 }
 
+void scheduler_clock_stepped(ULong ns)
+{
+    ULong share = ns / STEP_NS_PER_INSTRUCTION *
+                  (program.mode == QEMU_NONE ? HOST_QUANTUM / GUEST_QUANTUM : 1);
+
+    if (scheduler_quantum_end != NEVER) {
+        scheduler_quantum_end -= MIN(share, scheduler_quantum_end);
+        scheduler_atomic_end = scheduler_atomic_end == NEVER ? NEVER : scheduler_quantum_end;
+    }
+}
+
 /* Gives the turn, which nobody has, to whoever should have it now, if anyone. */
 static void pass_turn(void)
 {
@@ -105,7 +122,10 @@ static void watch_outside(Thread *self)
 
     for (Word place = 0; (thread = queue_at(place)); place++) {
         for (UInt i = 0; thread->state == WAITING && i < thread->wait->fd_count; i++) {
-            VG_(addToXA)(fds, &thread->wait->fds[i]);
+            /* One that has only what nobody waits for would end the sleep at once. */
+            if (!(thread->wait->fds[i].revents & ~thread->wait->fds[i].events)) {
+                VG_(addToXA)(fds, &thread->wait->fds[i]);
+            }
         }
     }
     idler = self;

@@ -35,6 +35,9 @@ void scheduler_remove(ThreadId tid);
 void scheduler_threads_ending(void);
 void scheduler_forked_child(ThreadId tid);
 
+/* Brings both ends nearer. So they can change in clock_read(), as well as in a system call. */
+void scheduler_clock_stepped(ULong ns);
+
 /* Whether the process has only one thread, not counting any that is held back. */
 Bool scheduler_alone(void);
 

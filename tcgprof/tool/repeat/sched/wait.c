@@ -62,10 +62,29 @@ Bool wait_from_call(const Syscall *call, Wait *wait)
     return good;
 }
 
+ULong wait_time_left(const Wait *wait)
+{
+    ULong left = clock_until(wait->deadline);
+
+    if (wait->in_real_time && wait->deadline != NEVER) {
+        ULong now = clock_real_now();
+
+        left = MIN(left, wait->real_deadline - MIN(wait->real_deadline, now));
+    }
+    return left;
+}
+
 Bool wait_descriptors_ready(const Wait *wait)
 {
-    return wait->fd_count &&
-           core_syscall(__NR_poll, (UWord)wait->fds, wait->fd_count, 0, 0, 0, 0) != 0;
+    Long count =
+        wait->fd_count ? core_syscall(__NR_poll, (UWord)wait->fds, wait->fd_count, 0, 0, 0, 0) : 0;
+
+    for (UInt i = 0; count > 0 && i < wait->fd_count; i++) {
+        if (wait->fds[i].revents & wait->fds[i].events) {
+            return True;
+        }
+    }
+    return count < 0;
 }
 
 Bool wait_depends_on_outside(const Wait *wait)
@@ -98,7 +117,7 @@ WaitEnd wait_check(Wait *wait)
         /* If the thread blocks it outside the call, only the call can take it. */
         return SIGNAL_BIT(wait->signal) & wait->always_blocked ? WAIT_READY : WAIT_INTERRUPTED;
     }
-    return wait->deadline <= clock_now() ? WAIT_TIMED_OUT : WAIT_GOES_ON;
+    return wait_time_left(wait) == 0 ? WAIT_TIMED_OUT : WAIT_GOES_ON;
 }
 
 Long wait_interruption(const Wait *wait, WaitEnd end, Bool restartable)

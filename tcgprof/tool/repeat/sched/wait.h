@@ -8,7 +8,11 @@
 enum {
     POLL_IN = 1,
     POLL_URGENT = 2,
-    POLL_OUT = 4
+    POLL_OUT = 4,
+    POLL_ERROR = 8,
+    POLL_HUNG_UP = 0x10,
+    POLL_INVALID = 0x20,
+    POLL_UNASKED = POLL_ERROR | POLL_HUNG_UP | POLL_INVALID, /* poll() always reports these */
 };
 
 typedef enum {
@@ -23,10 +27,11 @@ typedef enum {
 typedef struct {
     ULong deadline;      /* on the virtual clock, or NEVER */
     ULong real_deadline; /* as long after the start, on the real one */
+    Bool in_real_time;   /* that one ends it too */
     Addr futex;          /* or 0 */
     UInt futex_bits;
     Bool woken;
-    struct vki_pollfd *fds; /* in the tool's memory */
+    struct vki_pollfd *fds; /* in the tool's memory; only what is in `events` ends the wait */
     UInt fd_count;
     ULong always_blocked; /* the thread's signal mask */
     ULong blocked;        /* the mask during the call */
@@ -34,11 +39,21 @@ typedef struct {
     Int signal;           /* the one that interrupted it */
 } Wait;
 
+/* A wait that is left to the kernel, in real time. */
+typedef struct {
+    Bool is_likely;
+    ULong deadline;   /* what the virtual clock must show if it times out, or NEVER */
+    ULong began;      /* on the virtual clock */
+    ULong real_began; /* if it is likely */
+} KernelWait;
+
 /* A wait for nothing but its deadline, or a signal. */
 Wait wait_until(ThreadId tid, ULong deadline);
 
 /* The same from a call's timeout and sets of signals. False if one is malformed. */
 Bool wait_from_call(const Syscall *call, Wait *wait);
+
+ULong wait_time_left(const Wait *wait);
 
 Bool wait_descriptors_ready(const Wait *wait);
 
