@@ -4,6 +4,7 @@
 #include "pub_tool_aspacemgr.h"
 
 #include "base/names.h"
+#include "base/notes.h"
 #include "base/options.h"
 #include "qemu/program.h"
 #include "qemu/tcg.h"
@@ -27,9 +28,13 @@ static Addr find_end(const NSegment *region)
 
 Bool buffer_claims(Addr address)
 {
-    SizeT size = program.started && !buffer.bounds.end ? tcg_prologue_bytes(address) : 0;
+    SizeT size = program.mode != QEMU_NONE && !buffer.bounds.end ? tcg_prologue_bytes(address) : 0;
 
-    if (size) {
+    if (size && !program.started) {
+        note_warning("generated code ran before what was taken for tb_gen_code, so there are no "
+                     "guest functions and no phases. Build QEMU with -O2 alone.");
+        program.mode = QEMU_NONE;
+    } else if (size) {
         const NSegment *region = VG_(am_find_nsegment)(address);
 
         buffer = (Buffer){

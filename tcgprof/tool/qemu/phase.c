@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "qemu/phase.h"
 
+#include "base/notes.h"
 #include "qemu/program.h"
 #include "symbols/objects.h"
 #include "valgrind/core.h"
 
+static const Function *above_cpu_loop;
 static const Function *cpu_loop; /* user mode only */
 static const Function *cpu_exec;
 
@@ -30,11 +32,27 @@ Bool phase_is_translator(const Function *function)
            function->object == core_program_path();
 }
 
+/* cpu_loop never returns, and the main loop is what first enters generated code. */
+static void check_landmarks(Phase phase, const Function *caller, const Function *callee)
+{
+    static Bool has_entered_jit;
+    Bool is_first_entry = callee->kind == FUNCTION_TCG && !has_entered_jit;
+
+    has_entered_jit |= is_first_entry;
+    if ((is_first_entry && cpu_exec && phase != PHASE_DISPATCH) ||
+        (caller == above_cpu_loop && callee != cpu_loop && phase == PHASE_OTHER)) {
+        note_warning(
+            "cpu_loop or cpu_exec was not found, so the phases dispatch, syscall and other "
+            "are mixed up. Build QEMU without link-time optimisation, or keep its symbols.");
+    }
+}
+
 Phase phase_of_call(Phase phase, const Function *caller, const Function *callee)
 {
     if (phase == PHASE_INIT || phase == PHASE_TRANSLATE) {
         return phase;
     }
+    check_landmarks(phase, caller, callee);
     if (phase_is_translator(callee)) {
         return PHASE_TRANSLATE;
     }
@@ -67,6 +85,7 @@ void phase_find_landmarks(const XArray *path)
     cpu_exec = list_at(path, index);
     if (program.mode == QEMU_USER) {
         cpu_loop = list_at(path, index - 1);
+        above_cpu_loop = index > 1 ? list_at(path, index - 2) : NULL;
         objects_rename(list_at(path, 0), "main");
         objects_rename(list_at(path, index - 1), "cpu_loop");
     }

@@ -3,26 +3,21 @@
 
 #include "base/names.h"
 #include "base/notes.h"
-#include "host/host.h"
+#include "qemu/translator.h"
 #include "symbols/objects.h"
-#include "symbols/unwind.h"
 #include "valgrind/address-space.h"
 #include "valgrind/core.h"
 
 /* Only tb_gen_code prints the first, and only user mode reads the second. */
 #define TRANSLATOR_TEXT "Restarting code generation"
 #define USER_MODE_TEXT "QEMU_LD_PREFIX"
+#define SYSTEM_MODE_TEXT "QEMU emulator version"
 
 enum {
     LONGEST_HELPER_NAME = 80,
     HELPER_INFO_WORDS = 4,
     HELPER_FLAGS_END = 0x100,
 };
-
-typedef struct {
-    ULong inside;
-    ULong start;
-} Enclosing;
 
 Program program;
 
@@ -54,15 +49,6 @@ static const HChar *find_version(Bytes bytes)
     return NULL;
 }
 
-static void find_enclosing(void *state, ULong address, ULong size)
-{
-    Enclosing *enclosing = state;
-
-    if (enclosing->inside - address < size) {
-        enclosing->start = address;
-    }
-}
-
 static void note_data_sections(Elf *elf)
 {
     static const HChar *const names[] = {".data.rel.ro", ".data"};
@@ -76,6 +62,11 @@ static void note_data_sections(Elf *elf)
     }
 }
 
+static Bool has_text(const ElfSection *section, const HChar *text)
+{
+    return bytes_find(section->bytes, section->bytes.data, text) != NULL;
+}
+
 static void recognise(Elf *elf)
 {
     ElfSection text;
@@ -86,22 +77,21 @@ static void recognise(Elf *elf)
     }
 
     const UChar *message = bytes_find(rodata.bytes, rodata.bytes.data, TRANSLATOR_TEXT);
-    Enclosing enclosing = {0};
+    Bool is_user_mode = has_text(&rodata, USER_MODE_TEXT);
 
-    if (!message) {
+    if (message) {
+        program.translator =
+            translator_find(elf, &text, rodata.address + (message - rodata.bytes.data));
+    }
+    if (!program.translator) {
+        if (message || is_user_mode || has_text(&rodata, SYSTEM_MODE_TEXT)) {
+            note_warning("the program looks like QEMU, but its tb_gen_code was not found, so there "
+                         "are no guest functions and no phases. Use QEMU 7.2 or later, built with "
+                         "TCG and with unwind tables.");
+        }
         return;
     }
-    enclosing.inside = host_find_reference(text.bytes.data, text.bytes.size, text.address,
-                                           rodata.address + (message - rodata.bytes.data));
-    unwind_each_function(elf, find_enclosing, &enclosing);
-    if (!enclosing.inside || !enclosing.start) {
-        note_warning("the program looks like QEMU, but tb_gen_code is not in its unwind tables, so "
-                     "there are no guest functions and no phases.");
-        return;
-    }
-    program.translator = enclosing.start;
-    program.mode =
-        bytes_find(rodata.bytes, rodata.bytes.data, USER_MODE_TEXT) ? QEMU_USER : QEMU_SYSTEM;
+    program.mode = is_user_mode ? QEMU_USER : QEMU_SYSTEM;
     program.version = find_version(rodata.bytes);
     code = (Range){text.address, text.address + text.size};
     constants = (Range){rodata.address, rodata.address + rodata.size};
@@ -116,8 +106,8 @@ Bool address_space_is_shared(const HChar *path)
     Elf elf;
 
     if (elf_map(&elf, path)) {
-        is_user_mode = elf_find_section(&elf, ".rodata", &rodata) &&
-                       bytes_find(rodata.bytes, rodata.bytes.data, USER_MODE_TEXT);
+        is_user_mode =
+            elf_find_section(&elf, ".rodata", &rodata) && has_text(&rodata, USER_MODE_TEXT);
         elf_unmap(&elf);
     }
     return is_user_mode;

@@ -14,28 +14,42 @@
 /* QEMU keeps a TB's instructions within this. */
 #define LONGEST_TB_BYTES 0x10000
 
-/*
- * What a thread asked tb_gen_code for. In system mode a header need not hold the pc. It is in the
- * second argument up to QEMU 10.0, and in a structure on the stack later; the flags tell which.
- */
+/* Up to QEMU 10.0 the guest's state is three arguments. Later it is a structure on the stack. */
+enum {
+    FORM_REGISTERS,
+    FORM_STACK,
+    FORMS
+};
+
+/* As TCGTBCPUState is laid out. Some targets pass only 32 bits of cs_base. */
 typedef struct {
-    struct {
-        ULong pc;
-        UInt flags;
-    } forms[2];
-    Addr code; /* once it is chosen */
+    ULong pc;
+    UInt flags;
+    UInt cflags;
+    UInt cs_base;
+} GuestState;
+
+/* What a thread asked tb_gen_code for. In system mode a header need not hold the pc. */
+typedef struct {
+    GuestState forms[FORMS];
+    Bool pending;
+    ULong last_serial; /* `serial` when it last returned */
 } Request;
 
 /* The latest TB for a guest state. */
 typedef struct {
     VgHashNode node;
     Range code;
+    ULong serial;
 } Latest;
 
 static OSet *tbs;
 static VgHashTable *latest;
 static Request *requests; /* by thread */
+static UInt possible_forms = (1 << FORMS) - 1;
 static Addr guest_base;
+static ULong serial; /* counts returns from tb_gen_code */
+static ULong found_unseen;
 static ULong flushes;
 static TbContents contents;
 
@@ -82,36 +96,59 @@ void tb_index_translating(ThreadId tid)
         guest_base = tcg_guest_base(tid);
         make_tables();
     }
-    requests[tid] = (Request){{{host_argument(tid, 1), host_argument(tid, 3)}}, 0};
-    if (core_readable(stack, sizeof requests[tid].forms[1])) {
-        VG_(memcpy)(&requests[tid].forms[1], (const void *)stack, sizeof requests[tid].forms[1]);
+
+    Request *request = &requests[tid];
+
+    request->pending = True;
+    request->forms[FORM_REGISTERS] = (GuestState){.pc = host_argument(tid, 1),
+                                                  .cs_base = host_argument(tid, 2),
+                                                  .flags = host_argument(tid, 3)};
+    if (possible_forms >> FORM_STACK & 1 && core_readable(stack, sizeof(GuestState))) {
+        request->forms[FORM_STACK] = *(const GuestState *)stack;
     }
 }
 
 /* This comes before any of the new code is written, so no thread can have run it. */
 void tb_index_stored(Addr address, UWord value)
 {
-    if (layout_is_code_field(address, value) && range_holds(buffer.bounds, value)) {
-        requests[VG_(get_running_tid)()].code = value;
-        if (VG_(OSetGen_Contains)(tbs, &value)) {
-            tb_flush();
-        }
+    if (layout_is_code_field(address, value) && range_holds(buffer.bounds, value) &&
+        VG_(OSetGen_Contains)(tbs, &value)) {
+        tb_flush();
     }
 }
 
-static Bool find_requested_pc(void)
+static UInt fitting_forms(const Request *request)
 {
-    for (ThreadId tid = 1; tid < VG_N_THREADS; tid++) {
-        const Request *request = &requests[tid];
+    UInt fitting = 0;
 
-        for (UInt i = 0; request->code == contents.code && i < COUNT_OF(request->forms); i++) {
-            if (request->forms[i].flags == contents.flags) {
-                contents.pc = request->forms[i].pc;
-                return True;
+    for (UInt form = 0; form < FORMS; form++) {
+        const GuestState *state = &request->forms[form];
+
+        fitting |= (state->flags == contents.flags && state->cs_base == (UInt)contents.cs_base)
+                   << form;
+    }
+    return fitting & possible_forms;
+}
+
+/* True if those of these requests that the TB fits agree on its pc. */
+static Bool find_requested_pc(const Request *first, const Request *end)
+{
+    const GuestState *found = NULL;
+
+    for (const Request *request = first; request < end; request++) {
+        for (UInt form = 0; request->pending && form < FORMS; form++) {
+            if (fitting_forms(request) >> form & 1) {
+                if (found && found->pc != request->forms[form].pc) {
+                    return False;
+                }
+                found = &request->forms[form];
             }
         }
     }
-    return False;
+    if (found) {
+        contents.pc = found->pc;
+    }
+    return found != NULL;
 }
 
 /* A guest that rewrites its code leaves dead TBs behind. One that is alive is translated again. */
@@ -127,6 +164,7 @@ static void retire_earlier(const Tb *tb)
         VG_(HT_add_node)(latest, known);
     }
     known->code = tb->code;
+    known->serial = serial;
 }
 
 static Tb *first_overlapping(void)
@@ -138,53 +176,70 @@ static Tb *first_overlapping(void)
     return tb && tb->code.start < contents.code + contents.host_bytes ? tb : NULL;
 }
 
-static Tb *add(void)
+/* One of these requests is for it. */
+static Tb *add(const Request *first, const Request *end)
 {
     Tb *tb = VG_(OSetGen_AllocNode)(tbs, tb_bytes(&contents));
 
-    tb_init(tb, &contents, program.mode == QEMU_USER || find_requested_pc(), guest_base);
+    tb_init(tb, &contents, program.mode == QEMU_USER || find_requested_pc(first, end), guest_base);
     VG_(OSetGen_Insert)(tbs, tb);
     return tb;
 }
 
 static Tb *give_up(void)
 {
-    if (layout_known()) {
-        note_warning("some generated code matches no TB, and is shown as jit:(unattributed), "
-                     "without Gi. The totals are exact.");
-    } else {
-        note_warning("this QEMU's TBs have an unknown layout, so generated code is shown as "
-                     "jit:(unattributed), without Gi. The totals are exact.");
-    }
     if (buffer.is_file) {
         core_check_all_code();
     }
     return NULL;
 }
 
-Tb *tb_index_translated(ThreadId tid)
+/*
+ * When threads race, QEMU returns the TB that another has just made, or another runs this one
+ * first. A TB from before the thread's last request would have been found without tb_gen_code.
+ */
+static Bool is_from_race(const Tb *tb, const Request *request)
 {
-    Addr code = layout_code_of(host_result(tid));
+    const Latest *known = VG_(HT_lookup)(latest, tb->identity);
 
-    requests[tid].code = code;
-    if (!layout_read(code, &contents)) {
-        return give_up();
+    if (tb->code.start != contents.code || tb->code.end != contents.code + contents.host_bytes ||
+        (program.mode == QEMU_USER && tb->identity != tb_identity(&contents))) {
+        return False;
     }
+    return known && known->code.start == tb->code.start ? known->serial > request->last_serial
+                                                        : tb->mixed;
+}
 
+static Tb *take_translation(const Request *request)
+{
     Tb *tb = first_overlapping();
+    UInt fitting = fitting_forms(request);
 
-    /* When threads race, QEMU returns the TB that the other made, or the other runs this one. */
-    if (tb && tb->code.start == code && tb->code.end == code + contents.host_bytes &&
-        (program.mode == QEMU_SYSTEM || tb->identity == tb_identity(&contents))) {
+    possible_forms = fitting ? fitting : possible_forms;
+    if (tb && is_from_race(tb, request)) {
         discard(tb->code);
     } else {
+        /* QEMU reuses an address only after a tb_flush. */
         if (tb) {
             tb_flush();
         }
-        tb = add();
-        retire_earlier(tb);
+        tb = add(request, request + 1);
     }
-    requests[tid].code = 0;
+    retire_earlier(tb);
+    return tb;
+}
+
+Tb *tb_index_translated(ThreadId tid)
+{
+    Request *request = &requests[tid];
+
+    serial++;
+
+    Tb *tb = layout_read(layout_code_of(host_result(tid)), &contents) ? take_translation(request)
+                                                                      : give_up();
+
+    request->pending = False;
+    request->last_serial = serial;
     return tb;
 }
 
@@ -204,11 +259,33 @@ Tb *tb_index_find(Addr address)
             if (address >= code + contents.host_bytes || first_overlapping()) {
                 break;
             }
-            tb = add();
+            tb = add(requests, requests + VG_N_THREADS);
             tb->mixed = True;
+            found_unseen++;
         }
     }
-    return tb ? tb : give_up();
+    if (tb) {
+        return tb;
+    }
+    note_warning("%s jit:(unattributed), without Gi. The totals are exact.",
+                 layout_known() ? "some generated code matches no TB, and is shown as"
+                                : "this QEMU's TBs have an unknown layout, so generated code is "
+                                  "shown as");
+    return give_up();
+}
+
+void tb_index_check(void)
+{
+    /* A thread can run a TB before its maker has returned, but each maker has only one. */
+    if (found_unseen > serial + VG_N_THREADS) {
+        note_warning("most TBs were not made by what was taken for tb_gen_code, so the phase "
+                     "translate is too small and dispatch too large. Build QEMU with -O2 alone.");
+    }
+    if (serial > 1 && !buffer.bounds.end) {
+        note_warning("QEMU made TBs but ran no generated code, as with TCI, so there are no guest "
+                     "functions, and the phase dispatch holds jit and helper. Build it without "
+                     "--enable-tcg-interpreter.");
+    }
 }
 
 ULong tb_index_flushes(void)

@@ -14,7 +14,7 @@
 void tb_index_translating(ThreadId tid);
 void tb_index_stored(Addr address, UWord value);
 
-/* The new TB; NULL, with a warning, if it cannot be read. */
+/* The new TB, or NULL if it cannot be read. */
 Tb *tb_index_translated(ThreadId tid);
 
 /* The TB that holds this address of the buffer; NULL, with a warning, if there is none. */
@@ -22,6 +22,9 @@ Tb *tb_index_find(Addr address);
 
 /* The same, among the TBs that have been seen, and without a warning. */
 Tb *tb_index_known(Addr address);
+
+/* At the end of a run, warns if tb_gen_code did not do what it does. */
+void tb_index_check(void);
 
 ULong tb_index_flushes(void);
 void tb_index_zero(void);
