@@ -157,3 +157,20 @@ damage() {
     (($(grep -P '^(lib)?perl[^:]*:jit:Perl_pp_add\t' rows | cut -f 2) > 10 * 5000))
     grep -q '^libc.so.6:jit:_int_malloc' rows
 }
+
+@test "static guest functions of one name have a row each, by their files" {
+    gcc -O1 -static -o units "$SRC"/tests/programs/units/*.c
+    profile qemu-x86_64 ./units
+    within 1 "$(self 'jit:count (second.c)' Gi)" $((4 * $(self 'jit:count (first.c)' Gi)))
+    equal "$(self jit:count Gi)" 0
+    (($(self jit:caller Gi) > 0))
+}
+
+@test "static guest functions of one name and file name are numbered" {
+    mkdir a b
+    cp "$SRC"/tests/programs/units/first.c a/unit.c
+    cp "$SRC"/tests/programs/units/second.c b/unit.c
+    gcc -O1 -static -I"$SRC/tests/programs/units" -o units a/unit.c b/unit.c
+    profile qemu-x86_64 ./units
+    within 1 "$(self 'jit:count (unit.c 2)' Gi)" $((4 * $(self 'jit:count (unit.c 1)' Gi)))
+}

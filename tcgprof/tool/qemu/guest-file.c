@@ -35,7 +35,23 @@ GuestFile *guest_file_read(const HChar *path)
     }
     elf_unmap(&elf);
     symbols_sort(&file->symbols);
+    symbols_find_namesakes(&file->symbols);
     return file;
+}
+
+/* Static functions of one name are told apart by what stays the same from build to build. */
+static const HChar *name_of(const Symbol *symbol)
+{
+    const HChar *name = name_printf("jit:%s", core_demangle(symbol->name));
+
+    if (!symbol->ambiguous) {
+        return name;
+    }
+
+    const HChar *source = symbol->source[0] ? symbol->source : "static";
+
+    return symbol->twin ? name_printf("%s (%s %u)", name, source, symbol->twin)
+                        : name_printf("%s (%s)", name, source);
 }
 
 Function *guest_file_function(GuestFile *file, ULong address, Bool named_only, ULong *entry)
@@ -53,8 +69,7 @@ Function *guest_file_function(GuestFile *file, ULong address, Bool named_only, U
                                      name_printf("jit:%s+0x%llx", path_base(path), bounds.start));
     }
     if (!symbol->function) {
-        symbol->function = function_in_jit(FUNCTION_TCG, file->name,
-                                           name_printf("jit:%s", core_demangle(symbol->name)));
+        symbol->function = function_in_jit(FUNCTION_TCG, file->name, name_of(symbol));
     }
     *entry = symbol->entry;
     return symbol->function;

@@ -9,6 +9,7 @@ enum {
     SECTION_DYNAMIC_SYMBOLS = 11,
     SYMBOL_NO_TYPE = 0,
     SYMBOL_FUNCTION = 2,
+    SYMBOL_FILE = 4,
     SYMBOL_INDIRECT_FUNCTION = 10,
     SYMBOL_MILLICODE = 13,
     NOTE_BUILD_ID = 3,
@@ -232,6 +233,7 @@ static void each_in_table(Elf *elf, Elf *program, const ElfSection *table, ElfSy
 {
     Bytes names = elf_section(elf, table->link).bytes;
     ULong entry_bytes = elf->word_bytes == 8 ? 24 : 16;
+    const HChar *source = "";
 
     for (ULong i = 0; i < table->bytes.size / entry_bytes; i++) {
         Bytes entry = table_entry(elf, table->bytes, i, entry_bytes);
@@ -243,6 +245,9 @@ static void each_in_table(Elf *elf, Elf *program, const ElfSection *table, ElfSy
             elf->damaged = True;
             return;
         }
+        if ((info & 15) == SYMBOL_FILE) {
+            source = name;
+        }
         if (!name[0] || !names_code(info & 15, name) || section_index == 0 ||
             section_index >= elf->section_count) {
             continue;
@@ -251,6 +256,7 @@ static void each_in_table(Elf *elf, Elf *program, const ElfSection *table, ElfSy
         ElfSection section = elf_section(elf, section_index);
         ElfSymbol symbol = {
             .name = name,
+            .source = info >> 4 == 0 ? source : "",
             .address = field(elf, entry, symbol_value),
             .size = field(elf, entry, symbol_size),
             .section_end = section.address + section.size,

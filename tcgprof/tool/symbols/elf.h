@@ -56,6 +56,7 @@ typedef struct {
 
 typedef struct {
     const HChar *name;
+    const HChar *source; /* the file that a local symbol is from, or empty */
     ULong address;
     ULong size;        /* 0 if not known */
     ULong entry;       /* the first instruction that every call reaches */

@@ -17,6 +17,7 @@ static void add_symbol(void *data, const ElfSymbol *found)
         .bounds = {found->address, end},
         .entry = found->entry,
         .name = name_prefix(found->name, length),
+        .source = found->local ? name_intern(path_base(found->source)) : NULL,
         /* Of malloc and __libc_malloc, people know the first. */
         .rank = 2 * VG_(strspn)(found->name, "_") + found->local,
     };
@@ -76,6 +77,43 @@ void symbols_sort(Symbols *symbols)
 {
     separate(symbols->sized);
     separate(symbols->labels);
+}
+
+/* Brings equal names together, and equal files within them. */
+static Int namesake_order(const void *a, const void *b)
+{
+    const Symbol *left = *(const Symbol *const *)a;
+    const Symbol *right = *(const Symbol *const *)b;
+
+    if (left->name != right->name) {
+        return ORDER(left->name, right->name);
+    }
+    return left->source != right->source ? ORDER(left->source, right->source)
+                                         : ORDER(left->bounds.start, right->bounds.start);
+}
+
+void symbols_find_namesakes(Symbols *symbols)
+{
+    XArray *all = NULL;
+
+    for (Word i = 0; i < array_size(symbols->sized); i++) {
+        list_add(&all, VG_(indexXA)(symbols->sized, i));
+    }
+    array_sort(all, namesake_order);
+    for (Word i = 1; i < array_size(all); i++) {
+        Symbol *earlier = list_at(all, i - 1);
+        Symbol *symbol = list_at(all, i);
+
+        if (earlier->name == symbol->name && symbol->source) {
+            symbol->ambiguous = True;
+            earlier->ambiguous = earlier->source != NULL;
+            if (earlier->source == symbol->source) {
+                earlier->twin = MAX(earlier->twin, 1);
+                symbol->twin = earlier->twin + 1;
+            }
+        }
+    }
+    array_free(all);
 }
 
 Symbol *symbols_find(const Symbols *symbols, const Image *image, ULong address, Range *bounds,

@@ -9,7 +9,10 @@
 typedef struct {
     Range bounds;
     ULong entry;
-    const HChar *name;  /* without its version, and not demangled */
+    const HChar *name;   /* without its version, and not demangled */
+    const HChar *source; /* of a static function: its file, which may be empty; else NULL */
+    UInt twin;      /* from 1 among the static ones that share its name and file, or 0 if none do */
+    Bool ambiguous; /* it is static, and another function has its name */
     Function *function; /* for the owner to keep */
     UInt rank;          /* among names for one address, the lowest is used */
 } Symbol;
@@ -25,6 +28,9 @@ void symbols_add(Symbols *symbols, Elf *elf, Elf *program);
 
 /* Must follow the last symbols_add(). */
 void symbols_sort(Symbols *symbols);
+
+/* Sets `ambiguous` and `twin`. Must follow symbols_sort(). */
+void symbols_find_namesakes(Symbols *symbols);
 
 /*
  * The symbol at an address, or NULL. Narrows `bounds` to the function there, by the unwind tables
