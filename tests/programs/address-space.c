@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Tells what kind of memory each way of asking gives. With an argument, maps a page there first. */
 #define _GNU_SOURCE
 #include <stdint.h>

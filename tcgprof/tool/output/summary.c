@@ -60,7 +60,8 @@ void summary_print(const Totals *totals, const XArray *paths)
     verdict_each_noise(print_noise, NULL);
     if (program.started && !program.has_debug_info) {
         VG_(umsg)
-        ("QEMU has no debug info, so no source lines: install its -dbgsym package, or "
+        ("QEMU has no debug info, so no source lines or inlined functions: install its -dbgsym "
+         "package, or "
          "build it with --enable-debug-info.\n");
     }
     for (Word i = MAX(0, count - MOST_PATHS_SHOWN); i < count; i++) {
