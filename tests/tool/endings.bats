@@ -82,3 +82,21 @@ load ../profile
     [[ $(record incomplete) == *map* ]]
     grep -qi incomplete log
 }
+
+@test "too many mappings for Valgrind leave what was counted, and name the limit" {
+    run profile "$(native limits)" mappings
+    equal "$status, $(spins Ir)" "1, 1 0 0"
+    [[ $(record incomplete) == "Valgrind reached its limit VG_N_SEGMENTS"*"Make fewer mappings"* ]]
+}
+
+@test "too many threads for Valgrind leave what was counted, and name the option" {
+    run profile --max-threads=5 "$(native limits)" threads
+    equal "$status, $(spins Ir)" "1, 1 0 0"
+    [[ $(record incomplete) == *"limit of 5. Raise it with --max-threads." ]]
+}
+
+@test "anything else that Valgrind gives up on leaves what was counted" {
+    run profile "$(native limits)" clone
+    equal "$status, $(spins Ir)" "1, 1 0 0"
+    [[ $(record incomplete) == "Valgrind could not go on"* ]]
+}

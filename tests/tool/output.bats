@@ -105,3 +105,32 @@ END
         fi
     done <options
 }
+
+@test "a relative name stays in the first folder after cd and exec, however it starts" {
+    mkdir -p 100%/elsewhere
+    cd 100%
+    cp "$(native endings)" image
+    for name in out %p.out '%q{NAME}'; do
+        NAME=named under tcgprof -q --trace-children=yes --tcgprof-out-file="$name" \
+            --guest-image=image env -C elsewhere "$(native endings)" exit 0
+    done
+    equal "$(echo elsewhere/*)" 'elsewhere/*'
+    equal "$(spins Ir out.exec1 [0-9]*.out.exec1 named.exec1)" "3 3 0"
+}
+
+# with_small_pids OPTION...: profiles a program whose pid is 1, and its child, whose pid is 2.
+with_small_pids() {
+    VALGRIND_LIB=$TOOL_DIR timeout -s KILL 60 unshare --map-root-user --pid --kill-child --mount-proc \
+        "$TOOL_DIR/valgrind" -q --tool=tcgprof --tcgprof-out-file=out "$@" "$(native endings)" fork
+}
+
+@test "a dump and a child that would share a name both keep their files" {
+    with_small_pids --dump-before=spin_100 --dump-before=spin_30000
+    equal "$(echo out*), $(record process out.2)" "out out.1 out.2 out.part2, fork"
+    equal "$(spins Ir out*)" "1 1 1"
+
+    rm out.part2
+    with_small_pids --dump-before=main --dump-before=spin_100
+    equal "$(echo out*), $(record process out.pid2)" "out out.1 out.2 out.pid2, fork"
+    equal "$(spins Ir out*)" "1 1 1"
+}

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "control/dump.h"
 
+#include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
 #include "pub_tool_options.h"
 
@@ -9,10 +10,13 @@
 #include "output/file.h"
 #include "output/profile.h"
 #include "output/summary.h"
-#include "valgrind/core.h"
+#include "symbols/image.h"
+#include "valgrind/threads.h"
 
 static const HChar *process;
 static const HChar *path;
+static const HChar *other_path; /* of a child named NAME.PID, if a dump has that name */
+static ULong start_ns;
 static ULong exec_count;
 static Bool forked;
 static UInt parts;
@@ -37,7 +41,9 @@ static void choose_path(void)
 
     path = name_intern(expanded);
     VG_(free)(expanded);
+    other_path = NULL;
     if (forked && !mentions_pid(options.out_file)) {
+        other_path = exec_count ? NULL : name_printf("%s.pid%d", path, VG_(getpid)());
         path = name_printf("%s.%d", path, VG_(getpid)());
     }
     if (exec_count) {
@@ -45,8 +51,55 @@ static void choose_path(void)
     }
 }
 
+/* The file that is first written under a name. */
+static const HChar *first_file(const HChar *name)
+{
+    return options.separate_threads ? name_printf("%s-01", name) : name;
+}
+
+static Bool holds_dump(const HChar *name)
+{
+    Bytes file;
+
+    file.data = core_map_file(first_file(name), &file.size);
+    if (!file.data) {
+        return False;
+    }
+
+    Bool found = bytes_find(file, file.data, "\ndesc: Ended: dump\n") != NULL;
+
+    core_unmap_file(file.data, file.size);
+    return found;
+}
+
+static Bool is_from_this_run(const HChar *name)
+{
+    struct vg_stat status;
+
+    return !sr_isError(VG_(stat)(first_file(name), &status)) &&
+           status.mtime * NS_PER_SECOND + status.mtime_nsec >= start_ns;
+}
+
+/* A pid can be as small as a dump's number. Whichever is written later steps aside. */
+static const HChar *part_path(void)
+{
+    const HChar *name = name_printf("%s.%u", path, parts);
+
+    return is_from_this_run(name) && !holds_dump(name) ? name_printf("%s.part%u", path, parts)
+                                                       : name;
+}
+
+static const HChar *last_path(void)
+{
+    return other_path && holds_dump(path) ? other_path : path;
+}
+
 void dump_start(void)
 {
+    struct vki_timespec now;
+
+    core_syscall(__NR_clock_gettime, VKI_CLOCK_REALTIME, (UWord)&now, 0, 0, 0, 0);
+    start_ns = now.tv_sec * NS_PER_SECOND + now.tv_nsec;
     exec_count = options.inherited.exec_count;
     forked = options.inherited.forked != 0;
     process = exec_count ? "exec" : "first";
@@ -65,8 +118,7 @@ void dump_start(void)
 void dump_part(const HChar *trigger)
 {
     parts++;
-    failed |= !profile_write(name_printf("%s.%u", path, parts),
-                             &(DumpInfo){process, "dump", trigger, parts}, &written);
+    failed |= !profile_write(part_path(), &(DumpInfo){process, "dump", trigger, parts}, &written);
     totals_add(&dumped, ALL_THREADS);
     count_zero();
 }
@@ -84,7 +136,7 @@ Bool dump_snapshot(const HChar *file)
 Bool dump_last(const HChar *ended)
 {
     written_before_last = array_size(written);
-    return profile_write(path, &(DumpInfo){process, ended, "Program termination", parts + 1},
+    return profile_write(last_path(), &(DumpInfo){process, ended, "Program termination", parts + 1},
                          &written) &&
            !failed;
 }

@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "control/exec.h"
 
+#include "pub_tool_clientstate.h"
 #include "pub_tool_libcfile.h"
+#include "pub_tool_libcproc.h"
 
 #include "base/names.h"
+#include "base/options.h"
 #include "host/host.h"
 #include "symbols/image.h"
 
@@ -84,4 +87,38 @@ Long exec_certain_error(const Syscall *call)
         error = check_file(path, &path);
     }
     return error == -VKI_ENOEXEC && kernel_has_emulators() ? 0 : error;
+}
+
+/* A name that starts with %q{VARIABLE} is as absolute as that is. */
+static Bool is_absolute(const HChar *format)
+{
+    if (starts_with(format, "%q{")) {
+        format = VG_(getenv)(name_prefix(format + 3, VG_(strcspn)(format + 3, "}")));
+    }
+    return format && format[0] == '/';
+}
+
+void exec_anchor_paths(void)
+{
+    static const HChar *const path_options[] = {"--guest-image=", "--guest-debug-dir="};
+    const HChar *folder = VG_(get_startup_wd)();
+
+    for (Word i = 0; i < array_size(VG_(args_for_valgrind)); i++) {
+        const HChar **argument = VG_(indexXA)(VG_(args_for_valgrind), i);
+
+        for (UInt j = 0; j < COUNT_OF(path_options); j++) {
+            if (starts_with(*argument, path_options[j])) {
+                *argument = name_printf("%s%s", path_options[j],
+                                        name_tidy_path(folder, VG_(strchr)(*argument, '=') + 1));
+            }
+        }
+    }
+    if (!is_absolute(options.out_file)) {
+        const HChar *format = "";
+
+        for (const HChar *at; (at = VG_(strchr)(folder, '%')); folder = at + 1) {
+            format = name_printf("%s%s%%%%", format, name_prefix(folder, at - folder));
+        }
+        options.out_file = name_printf("%s%s/%s", format, folder, options.out_file);
+    }
 }

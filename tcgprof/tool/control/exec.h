@@ -8,4 +8,7 @@
 /* The -errno that this execve or execveat is sure to give, or 0. */
 Long exec_certain_error(const Syscall *call);
 
+/* Makes the paths in the tool's options absolute, as the next program may start elsewhere. */
+void exec_anchor_paths(void);
+
 #endif

@@ -8,6 +8,7 @@
 #include "control/dump.h"
 #include "control/exec.h"
 #include "count/thread.h"
+#include "qemu/tb-index.h"
 #include "repeat/repeat.h"
 #include "valgrind/address-space.h"
 #include "valgrind/wraps.h"
@@ -31,6 +32,7 @@ static Bool finish(const HChar *ended)
         return True;
     }
     running = False;
+    tb_index_check();
 
     Bool succeeded = dump_last(ended);
 
@@ -74,11 +76,13 @@ static Bool before_exec(Syscall *call)
         return True;
     }
     if (!dump_last("exec")) {
+        running = False;
         core_exit(STATUS_NOT_WRITTEN);
     }
     dump_print_summary();
     dump_before_exec(&inherited);
     repeat_before_exec(&inherited);
+    exec_anchor_paths();
     options_hand_down(&inherited);
     return False;
 }

@@ -24,6 +24,7 @@ static GuestFile *system_image;
 
 void guest_start(void)
 {
+    options.guest_debug_dir = name_tidy_path(VG_(get_startup_wd)(), options.guest_debug_dir);
     if (!options.guest_image) {
         return;
     }

@@ -30,7 +30,7 @@ typedef struct {
     Addr size;
 } MapRequest;
 
-WRAP(Int, load_ELF, Int fd, const HChar *path, ExeInfo *info);
+WRAP(Int, do_exec, const HChar *path, ExeInfo *info);
 WRAP(Addr, am_get_advisory, const MapRequest *request, Bool for_client, Bool *ok);
 WRAP(Addr, am_get_advisory_client_simple, Addr start, SizeT size, Bool *ok);
 WRAP(Bool, am_covered_by_single_free_segment, Addr start, SizeT size);
@@ -43,15 +43,15 @@ static enum {
 } stage;
 static Range emulator;
 
-Int wrap_load_ELF(Int fd, const HChar *path, ExeInfo *info)
+Int wrap_do_exec(const HChar *path, ExeInfo *info)
 {
     if (!address_space_is_shared(path)) {
-        return real_load_ELF(fd, path, info);
+        return real_do_exec(path, info);
     }
     stage = BEFORE_GUEST;
     info->exe_base = info->exe_end = LOW_START;
 
-    Int error = real_load_ELF(fd, path, info);
+    Int error = real_do_exec(path, info);
 
     emulator = (Range){info->exe_base, info->exe_end};
     return error;

@@ -11,9 +11,17 @@
 /* Declares the core's function as real_NAME, and ours, which takes its calls, as wrap_NAME. */
 #define WRAP(result, name, ...) WRAP_SYMBOL("vgPlain_", result, name, __VA_ARGS__)
 #define WRAP_LOCAL(result, name, ...) WRAP_SYMBOL("vgModuleLocal_", result, name, __VA_ARGS__)
-#define WRAP_SYMBOL(prefix, result, name, ...)                       \
-    result real_##name(__VA_ARGS__) __asm__("__real_" prefix #name); \
-    result wrap_##name(__VA_ARGS__) __asm__("__wrap_" prefix #name)
+#define WRAP_SYMBOL(prefix, result, name, ...)                                                 \
+    result wrap_##name(__VA_ARGS__) __asm__("__wrap_" prefix #name);                           \
+    static const Wrapper wrapper_##name __attribute__((section("tcgprof_wrappers"), used)) = { \
+        prefix #name, (void (*)(void))wrap_##name};                                            \
+    result real_##name(__VA_ARGS__) __asm__("__real_" prefix #name)
+
+/* The linker gathers these for wrap-check.c. */
+typedef struct {
+    const HChar *name;
+    void (*function)(void);
+} Wrapper;
 
 typedef struct {
     /* Takes the place of core_run_syscall(). */
