@@ -33,6 +33,12 @@ AC_SUBST([VALGRIND_VERSION], [$($PKG_CONFIG --modversion valgrind)])
 PKG_CHECK_MODULES([VALGRIND], [valgrind >= 3.19], [],
                   [AC_MSG_ERROR([Valgrind $VALGRIND_VERSION is too old: tcgprof needs 3.19 or later.
 Add a newer one's lib/pkgconfig folder to PKG_CONFIG_PATH.])])
+AC_ARG_ENABLE([unknown-valgrind],
+              [AS_HELP_STRING([--enable-unknown-valgrind], [try a Valgrind later than 3.27])])
+AS_IF([test "$enable_unknown_valgrind" != yes && $PKG_CONFIG --atleast-version=3.28 valgrind],
+      [AC_MSG_ERROR([Valgrind $VALGRIND_VERSION is newer than tcgprof knows, which is up to 3.27.
+The tool relies on Valgrind's internals. To try all the same, add --enable-unknown-valgrind,
+and run make check.])])
 AC_SUBST([VALGRIND_PLATFORM], [$($PKG_CONFIG --variable=platform valgrind)])
 AC_SUBST([VALGRIND_ARCH], [$($PKG_CONFIG --variable=arch valgrind)])
 AC_SUBST([VALGRIND_LOAD_ADDRESS], [$($PKG_CONFIG --variable=valt_load_address valgrind)])
@@ -45,6 +51,20 @@ Install Valgrind's static libraries: the package valgrind on Debian or Ubuntu.])
 # valgrind.pc leaves this library out.
 AS_IF([test -f "$valgrind_libdir/libgcc-sup-$VALGRIND_PLATFORM.a"],
       [VALGRIND_LIBS="$VALGRIND_LIBS -lgcc-sup-$VALGRIND_PLATFORM"])
+
+# The linker cannot wrap calls within libraries that were built with --enable-lto.
+for library in coregrind vex; do
+    library=lib$library-$VALGRIND_PLATFORM.a
+    AS_IF([grep -qs '\.gnu\.lto_' "$valgrind_libdir/$library"],
+          [AC_MSG_NOTICE([compiling $library, which was left for link-time optimisation])
+           mkdir -p plain-valgrind
+           AS_IF([CC=$CC $SHELL "$srcdir/build-aux/plain-archive.sh" "$valgrind_libdir/$library" \
+                      "plain-valgrind/$library" >&AS_MESSAGE_LOG_FD 2>&1],
+                 [VALGRIND_LIBS="-Lplain-valgrind $VALGRIND_LIBS"],
+                 [AC_MSG_ERROR([this Valgrind was built with link-time optimisation, and $CC cannot finish it.
+Set CC to the GCC that built it, or use a Valgrind built without --enable-lto.])])],
+          [rm -f "plain-valgrind/$library"])
+done
 
 AC_MSG_CHECKING([for Valgrind's tool folder])
 AC_SUBST([VALGRIND_TOOL_DIR], [])

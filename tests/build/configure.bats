@@ -42,6 +42,50 @@ pkg_config_without() {
     [[ $output == *"Valgrind 3.15.0 is too old: tcgprof needs 3.19 or later"* ]]
 }
 
+# another_valgrind SED_SCRIPT: writes ./valgrind.pc, which is the real one with these changes.
+another_valgrind() {
+    sed "$1" "$(pkg-config --variable=pcfiledir valgrind)/valgrind.pc" >valgrind.pc
+}
+
+@test "a Valgrind newer than is known is refused, unless configure is told to try" {
+    another_valgrind 's/^Version:.*/Version: 3.28.0.GIT/'
+    run source/configure PKG_CONFIG_PATH="$PWD"
+    [ "$status" -eq 1 ]
+    [[ $output == *"3.28.0.GIT is newer than tcgprof knows"*--enable-unknown-valgrind* ]]
+    source/configure PKG_CONFIG_PATH="$PWD" --enable-unknown-valgrind
+}
+
+@test "a core that was left for link-time optimisation is compiled, or refused with the cure" {
+    another_valgrind "s|^libdir=.*|libdir=$PWD|"
+    mkdir valgrind
+    echo 'int callee(void) { return 1; }' >callee.c
+    echo 'int callee(void); int main(void) { return callee(); }' >main.c
+    echo 'int __wrap_callee(void) { return 42; }' >wrapper.c
+    gcc -O2 -flto -c callee.c main.c
+    gcc-ar rcs valgrind/libcoregrind-amd64-linux.a callee.o main.o
+    source/configure PKG_CONFIG_PATH="$PWD"
+    grep -q '^VALGRIND_LIBS = -Lplain-valgrind ' Makefile
+    gcc -fno-lto -fno-use-linker-plugin -Wl,--wrap=callee wrapper.c plain-valgrind/*.a
+    run ./a.out
+    [ "$status" -eq 42 ]
+
+    run source/configure PKG_CONFIG_PATH="$PWD" CC=clang
+    [ "$status" -eq 1 ]
+    [[ $output == *"Set CC to the GCC that built it"* ]]
+}
+
+@test "a tool whose core goes round a wrapper refuses to start" {
+    # make expands these.
+    # shellcheck disable=SC2016
+    make -s -C "$BUILD" --eval 'unwrapped: ; @$(CC) -o $(OUT) $(tool_objects) $(VALGRIND_LIBS) \
+        $(subst --wrap=$(NAME),--defsym=__real_$(NAME)=$(NAME),$(tool_ldflags))' unwrapped \
+        NAME=vgPlain_poll_signals OUT="$PWD/tcgprof-amd64-linux"
+    cp -sn "$TOOL_DIR"/* .
+    run env VALGRIND_LIB="$PWD" timeout -s KILL 60 ./valgrind --tool=tcgprof true
+    [ "$status" -eq 1 ]
+    [[ $output == *"whose calls to vgPlain_poll_signals do not reach it"* ]]
+}
+
 @test "folders in which the command could not find the tool are refused" {
     run source/configure --libexecdir=/opt/elsewhere
     [ "$status" -eq 1 ]
