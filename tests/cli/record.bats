@@ -141,3 +141,15 @@ END
     run -3 tcgprof stability -n 2 -- sh -c 'echo broken >&2; exit 4'
     [[ $output == *"ended with status 4"*broken* ]]
 }
+
+@test "each run of stability has a temporary folder of its own" {
+    # shellcheck disable=SC2016 # for the command's shell
+    tcgprof stability -n 2 -j 2 -- sh -c 'set -C; : >"${TMPDIR:?}/same-name"'
+}
+
+@test "every file of a run whose name begins with the profile's is added up" {
+    # shellcheck disable=SC2016 # for the command's shell; its TMPDIR is in the run's folder
+    printf '%s\n' name,command 'row,sh -c '\''cp "$0" "$TMPDIR/../profile.7.any-name"'\'" $BY_HAND" >suite.csv
+    tcgprof check suite.csv --save results.csv
+    grep -E '^row,,helper,helper_mulsd,40,4000,' results.csv
+}

@@ -22,7 +22,8 @@ static void test_refusals(void)
     static const char *const cases[][2] = {
         {"", "p:1: the file is empty"},
         {"Dear Sir,\n", "p:1: this is not a profile"},
-        {HEAD "fn=f\n1 5\n", "p:4: the profile is truncated"},
+        {OURS "1 5\n", "p:5: the profile is truncated"},
+        {HEAD "fn=f\ncfn=g\ncalls=1 2\n", "p:5: the profile is truncated"},
         {HEAD "fn=f\n1 5\ntotals: 6\n", "p:5: the profile is damaged: its Ir adds up to 5"},
         {"version: 2\n", "p:1: the file has version 2"},
         {"version: 1\n# tcgprof: format 2\n", "p:2: the profile has format 2"},

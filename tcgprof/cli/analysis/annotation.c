@@ -5,13 +5,14 @@
 
 #include "base/error.h"
 #include "base/tuple-table.h"
+#include "code/lines.h"
 #include "code/listing.h"
 
 typedef struct Builder {
     const Profile *profile;
     Annotation *annotation;
     guint event;
-    Image *image;             /* NULL if the code cannot be shown */
+    const Lines *guest_lines; /* or NULL */
     GHashTable *lines;        /* file, line -> AnnotatedLine */
     GHashTable *instructions; /* address, part -> AnnotatedLine */
 } Builder;
@@ -82,7 +83,7 @@ static AnnotatedLine guest_place(Builder *builder, guint64 address, Part part)
 {
     AnnotatedLine place = {.address = address, .part = part};
     g_autofree char *file =
-        builder->image ? image_line(builder->image, address, &place.line) : NULL;
+        builder->guest_lines ? lines_find(builder->guest_lines, address, &place.line) : NULL;
 
     place.file =
         g_string_chunk_insert_const(builder->annotation->strings, file ? file : NAME_UNKNOWN);
@@ -177,6 +178,17 @@ static Image *open_image(const Profile *profile, Annotation *annotation)
         warn(annotation, error);
     }
     return image;
+}
+
+static Lines *open_lines(Annotation *annotation)
+{
+    g_autoptr(GError) error = NULL;
+    Lines *lines = lines_open(annotation->binary, &error);
+
+    if (!lines) {
+        g_ptr_array_add(annotation->warnings, g_strdup(error->message));
+    }
+    return lines;
 }
 
 static void disassemble(Annotation *annotation, const Image *image)
@@ -277,9 +289,10 @@ Annotation *annotation_new(const Profile *profile, const GPtrArray *functions, g
     with_disassembly &= profile->has_addresses;
     g_autoptr(Image) image =
         with_disassembly || first->is_jit ? open_image(profile, annotation) : NULL;
+    g_autoptr(Lines) guest_lines = image && first->is_jit ? open_lines(annotation) : NULL;
     g_autoptr(GHashTable) lines = tuple_table_new(NULL);
     g_autoptr(GHashTable) instructions = tuple_table_new(NULL);
-    Builder builder = {profile, annotation, event, image, lines, instructions};
+    Builder builder = {profile, annotation, event, guest_lines, lines, instructions};
 
     add_guest_insns(&builder, functions);
     FOREACH (const Function, function, functions) {

@@ -9,6 +9,8 @@
 #include "base/error.h"
 #include "base/text.h"
 
+#define NOTABLE_PERCENT 5
+
 /* The FunctionFile in a function's own file stands for the function: it has its calls. */
 gboolean group_by_function_file(Grouping *grouping, GError **error G_GNUC_UNUSED)
 {
@@ -81,10 +83,36 @@ static Group *line_group(Grouping *grouping, const FunctionFile *portion, guint6
     return group;
 }
 
+/* Says so of the program, and of any other object with much of the run, if it has no debug info. */
+static void warn_about_stripped(Grouping *grouping, const char *lack)
+{
+    const Profile *profile = grouping->profile;
+    g_autoptr(Grouping) objects = grouping_new(profile, BY_OBJECT, GROUP_EXACT, NULL);
+    g_autoptr(GHashTable) with_lines = g_hash_table_new(g_str_hash, g_str_equal);
+
+    FOREACH (const Function, function, profile->functions) {
+        if (function->is_jit || !g_str_equal(function->file, NAME_UNKNOWN)) {
+            g_hash_table_add(with_lines, (gpointer)function->object);
+        }
+    }
+    FOREACH (const Group, object, objects->groups) {
+        double percent = 100.0 * (double)object->cost[0] / (double)MAX(profile->totals[0], 1);
+        if (!g_hash_table_contains(with_lines, object->name) &&
+            !g_str_equal(object->name, NAME_UNKNOWN) &&
+            (percent >= NOTABLE_PERCENT || g_strcmp0(object->name, profile->program_object) == 0)) {
+            g_ptr_array_add(grouping->warnings,
+                            g_strdup_printf("%s has no debug info, so its %.1f%% of the run has no "
+                                            "%s: use a build with -g that is not stripped",
+                                            object->name, percent, lack));
+        }
+    }
+}
+
 gboolean group_by_line(Grouping *grouping, GError **error G_GNUC_UNUSED)
 {
     const Profile *profile = grouping->profile;
 
+    warn_about_stripped(grouping, "source lines");
     FOREACH (const Function, function, profile->functions) {
         FOREACH (const FunctionFile, portion, function->files) {
             FOREACH_ITEM (const Site, site, portion->sites) {
@@ -118,6 +146,7 @@ gboolean group_by_inline(Grouping *grouping, GError **error)
                     "--read-inline-info=yes, which `tcgprof record` passes",
                     profile->path);
     }
+    warn_about_stripped(grouping, "inlined functions");
     FOREACH (const Function, function, profile->functions) {
         Group *group = inline_group(grouping, function->name);
         group_add_self(grouping, group, function->self, function->self);

@@ -2,6 +2,7 @@
 #include "code/image.h"
 
 #include <elfutils/libdwelf.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -97,7 +98,6 @@ Image *image_open_guest(const Profile *profile, const char *path, GError **error
 
 void image_free(Image *image)
 {
-    dwfl_end(image->dwfl);
     elf_end(image->elf);
     g_clear_pointer(&image->file, g_mapped_file_unref);
     g_array_unref(image->code);
@@ -115,29 +115,6 @@ const guint8 *image_code(const Image *image, guint64 address, gsize *length)
         }
     }
     return NULL;
-}
-
-char *image_line(Image *image, guint64 address, guint64 *line)
-{
-    static const Dwfl_Callbacks callbacks = {
-        .find_debuginfo = dwfl_standard_find_debuginfo,
-        .section_address = dwfl_offline_section_address,
-    };
-
-    if (!image->dwfl) {
-        image->dwfl = dwfl_begin(&callbacks);
-        image->module = dwfl_report_elf(image->dwfl, image->path, image->path, -1, 0, true);
-        dwfl_report_end(image->dwfl, NULL, NULL);
-    }
-    Dwfl_Line *entry = image->module ? dwfl_module_getsrc(image->module, address) : NULL;
-    int number = 0;
-    const char *file = entry ? dwfl_lineinfo(entry, NULL, &number, NULL, NULL, NULL) : NULL;
-    if (!file || number <= 0) {
-        return NULL;
-    }
-    *line = number;
-    const char *folder = dwfl_line_comp_dir(entry);
-    return *file == '/' || !folder ? g_strdup(file) : g_build_filename(folder, file, NULL);
 }
 
 char *image_build_id(const Image *image)

@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* An ELF file that a profile names, of any target: its code, and its source lines. */
+/* An ELF file that a profile names, of any target, and its code. */
 #ifndef TCGPROF_CODE_IMAGE_H
 #define TCGPROF_CODE_IMAGE_H
 
-#include <elfutils/libdwfl.h>
 #include <gelf.h>
 
 #include "format/profile.h"
@@ -14,8 +13,6 @@ typedef struct Image {
     Elf *elf;
     GElf_Ehdr header;
     GArray *code; /* GElf_Phdr: the executable segments, each of which lies within the file */
-    Dwfl *dwfl;   /* opened by the first image_line() */
-    Dwfl_Module *module;
 } Image;
 
 Image *image_open(const char *path, GError **error);
@@ -28,9 +25,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Image, image_free)
 
 /* The code at a link-time address, with `length` cut to what there is; or NULL. */
 const guint8 *image_code(const Image *image, guint64 address, gsize *length);
-
-/* The source file of the code at `address`, or NULL. The caller frees it. */
-char *image_line(Image *image, guint64 address, guint64 *line);
 
 /* In hexadecimal, or NULL. The caller frees it. */
 char *image_build_id(const Image *image);

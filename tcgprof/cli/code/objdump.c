@@ -76,7 +76,8 @@ static GArray *parse_listing(char *output)
 static GArray *try_objdump(const char *program, const char *const *arguments, gboolean is_thumb)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", TRUE);
+    g_auto(GStrv) environment = g_environ_setenv(
+        g_environ_unsetenv(g_get_environ(), "DEBUGINFOD_URLS"), "LC_ALL", "C", TRUE);
     g_autofree char *output = NULL;
     int status;
 

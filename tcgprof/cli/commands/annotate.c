@@ -106,7 +106,7 @@ static void print_code(Annotator *annotator, const Options *options)
     }
     if (with_instructions) {
         annotator_write_instructions(annotator);
-    } else if (!has_lines(annotation)) {
+    } else if (!has_lines(annotation) && annotation->warnings->len == 0) {
         print_note("%s has no line information: build it with -g%s", annotation->binary,
                    options->source ? ""
                                    : ", or record with -t --dump-instr=yes for its instructions");

@@ -131,6 +131,8 @@ static void read_summary(Reader *reader)
 {
     if (!reader->is_callgrind && reader->function) {
         read_totals(reader);
+    } else if (reader_has_more(reader) && g_ascii_isdigit(*reader->cursor)) {
+        reader->summary = count_sum(reader->summary, take_count(reader));
     }
 }
 
@@ -254,14 +256,31 @@ static void read_lines(Reader *reader, FILE *stream)
     }
 }
 
+/* Only our own files promise a closing line, but Callgrind writes one too. */
+static void warn_if_short(Reader *reader)
+{
+    Profile *profile = reader->profile;
+
+    if (profile->totals[0] < reader->summary || g_str_has_prefix(profile->creator, "callgrind-")) {
+        g_autofree char *text = g_strdup_printf(
+            "%s may be truncated: it has no totals: line%s", profile->path,
+            profile->totals[0] < reader->summary ? ", and adds up to less than its summary" : "");
+        g_ptr_array_add(profile->warnings, (gpointer)profile_intern(profile, text));
+    }
+}
+
 static void check_end(Reader *reader)
 {
+    const Profile *profile = reader->profile;
+
     if (reader->error || reader->is_closed) {
         return;
     }
     if (reader->line_number == 0) {
         reader_fail(reader, "the file is empty");
-    } else if (reader->is_callgrind || reader->profile->n_events > 0) {
+    } else if (profile->n_events > 0 && profile->format == 0 && !reader->in_call) {
+        warn_if_short(reader);
+    } else if (reader->is_callgrind || profile->n_events > 0) {
         fail_truncated(reader);
     } else {
         reader_fail(reader, "this is not a profile: it has no events: line");

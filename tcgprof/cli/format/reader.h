@@ -35,6 +35,7 @@ typedef struct Reader {
     gboolean is_callgrind;                    /* not Cachegrind's simpler dialect */
     gboolean is_closed;                       /* the totals have been read, and nothing since */
     Count earlier_totals[PROFILE_MAX_EVENTS]; /* of the parts before this one */
+    Count summary; /* of the first event, where it is stated before the costs */
     guint n_positions;
     int address_position; /* these two are -1 if absent */
     int line_position;

@@ -11,8 +11,8 @@
 
 #define MAX_LOG_BYTES 4000
 
-/* Not the temporary name of a file that was being written. */
-#define PROFILE_PATTERN "^" RUN_PROFILE_NAME "(\\.[0-9]+|\\.exec[0-9]+|-[0-9]+)*$"
+/* A file that is still being written has a name that starts with a dot. */
+#define PROFILE_PATTERN "^" RUN_PROFILE_NAME
 #define LOG_PATTERN "^" RUN_LOG_NAME "\\.[0-9]+$"
 
 static GPtrArray *matching_paths(const Run *run, const char *pattern)
@@ -74,7 +74,8 @@ static gboolean has_final_part(const GPtrArray *parts)
             return TRUE;
         }
         const char *suffix = strrchr(part->path, '/') + 1 + strlen(RUN_PROFILE_NAME);
-        gboolean is_forked = *suffix == '.' && g_ascii_isdigit(suffix[1]);
+        gboolean is_forked = g_strcmp0(part->process, "fork") == 0 ||
+                             (*suffix == '.' && !g_str_has_prefix(suffix, ".exec"));
         if (!is_forked && (part->ending == ENDING_EXIT || part->ending == ENDING_SIGNAL)) {
             return TRUE;
         }

@@ -141,6 +141,7 @@ Series *series_run(const RunSpec *spec, Meter meter, const char *event, guint n_
     taker.spec.argv = perf_argv ? (const char *const *)perf_argv : spec->argv;
     taker.spec.runner = runners[meter];
     taker.spec.output = RUN_OUTPUT_CAPTURE;
+    taker.spec.own_tmpdir = TRUE;
     Pool pool = {n_runs, n_jobs, &taker, start_job, finish_job, show_progress};
     return pool_run(&pool) ? g_steal_pointer(&series) : NULL;
 }

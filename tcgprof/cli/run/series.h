@@ -25,7 +25,7 @@ typedef struct Series {
 } Series;
 
 /*
- * Makes `n_runs` runs of `spec`, `n_jobs` at a time, with no input and their output captured.
+ * Makes `n_runs` runs of `spec`, `n_jobs` at a time, each with its own TMPDIR and no input.
  * If a run does not end with status 0, this fails and sets `command_failed`.
  */
 Series *series_run(const RunSpec *spec, Meter meter, const char *event, guint n_runs, guint n_jobs,
