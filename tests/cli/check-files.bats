@@ -271,3 +271,13 @@ spoil() {
     rm baseline.csv
     refused "there is no baseline baseline.csv: --update writes it"
 }
+
+@test "variables that differ from the baseline's are named, if both sides list them" {
+    printf 'nbody,x86_64,setup,%s\n' environment,1 >>baseline.csv
+    printf 'nbody,x86_64,setup,%s\n' environment,2 'variables,LANG=0x2 PATH=0x3' >>results.csv
+    run -2 judge
+    [[ $output == *"the setup differs in environment: it was '1' and is '2'"* ]]
+    echo 'nbody,x86_64,setup,variables,LANG=0x1 PATH=0x3' >>baseline.csv
+    run -2 judge
+    [[ $output == *$'nbody@x86_64: the environment differs in LANG\n'* && $output != *0x* ]]
+}

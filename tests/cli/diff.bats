@@ -14,7 +14,7 @@ setup() {
     sed -E 's|/old/|/new/|; s/7.2.0/8.0.0/; s/isra.0/constprop.1/; s/ 10000 / 11500 /
         s/^(0x1008 12) 5000/\1 6500/; s/^(0x400004 0) 4000/\1 5500/; s/^calls=40 0x3000/calls=50 0x3000/
         s/^(0x3000 21) 800/\1 2300/; s/phase helper 5600/phase helper 7100/
-        s/50 500 4000$/50 500 5500/' old >new
+        s/50 500 4000$/50 500 5500/; s/helper 40 800 /helper 50 2300 /' old >new
 }
 
 @test "diff matches functions across builds, and tells more calls from costlier calls" {
@@ -36,6 +36,8 @@ change        %    old    new  paid for helper_mulsd
 
 change         %  old    new  function      file
 +1,500  +187.50%  800  2,300  helper_mulsd  /new/target/i386/ops_sse.h
+
+The largest rise is in the helper phase (+1,500), where +1,500 is in helper_mulsd: more calls, 40 -> 50, and costlier calls, 100.0 -> 110.0 each, in its own code at ops_sse.h:21.
 END
 }
 
@@ -79,6 +81,7 @@ END
     jq -e '[.rows[] | select(.section == "function")][0].name == "helper_mulsd"' report
     jq -e '[.rows[] | select(.section == "payer")][0].name == "jit:attract"' report
     jq -e '.profiles[0].build != .profiles[1].build' report
+    jq -e '.explanation | test("helper_mulsd: costlier calls, .* in its own code at ops_sse.h:528")' report
 }
 
 @test "diff matches helpers, guest functions and opcodes between the stripped QEMU 7.2 and 10" {
@@ -87,12 +90,13 @@ END
     tcgprof record -t --dump-instr=yes -o new -- "$(part qemu-10)" "$sort" 3
     run -0 tcgprof diff old new
     [[ $output == *"old: old (QEMU 7.2."*"new: new (QEMU 10."* ]]
-    # Only 7.2 exports this name, so it is compared as part of the code without symbols.
-    [[ $output == *"(no symbol, in the program)"* && $output != *tcg_gen_code* ]]
+    # Only 7.2 exports this name, which it lends to the same function of 10.
+    [[ $output == *"(no symbol, in the program)"* && $output == *"tcg_gen_code (inferred)"* ]]
     tcgprof diff --format=json --by opcode -n 0 old new >report
     jq -e '[.rows[] | select(.section == "helper")][0] | .name == "helper_lookup_tb_ptr"
         and .cost_1 > 0 and .cost_2 / .calls_2 > .cost_1 / .calls_1' report
     jq -e '[.rows[] | select(.section == "payer")][0] | .cost_1 > 0 and .cost_2 > 0' report
+    [[ $(rows 'select(.name == "tcg_gen_code") | .cost_1 > 0, .cost_2 > 0' diff old new) == 'true true' ]]
     jq -e '[.rows[] | select(.section == "opcode" and .name == "ret")][0]
         | .change > 0 and .calls_2 / .calls_1 > 0.99 and .calls_2 / .calls_1 < 1.01' report
 }

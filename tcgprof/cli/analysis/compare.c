@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#include "base/text.h"
-
 /* Offsets name the same code only in the same build. */
 static GroupFlags flags_for(Profile *const *profiles, guint n_profiles)
 {
@@ -36,6 +34,7 @@ static void add_grouping(Comparison *comparison, GHashTable *by_key, guint colum
         change->name = group->name;
         change->where = group->where;
         change->group = group;
+        change->match = group->match ? group->match : change->match;
         change->cost[column] = group->cost[event];
         change->calls[column] = group->calls;
     }
@@ -65,43 +64,12 @@ static int compare_changes(gconstpointer a_pointer, gconstpointer b_pointer)
 
 static Comparison *new_empty(guint n_profiles)
 {
-    Comparison *comparison = g_new(Comparison, 1);
+    Comparison *comparison = g_new0(Comparison, 1);
 
     comparison->n_profiles = n_profiles;
     comparison->changes = g_ptr_array_new_with_free_func(g_free);
     comparison->groupings = g_ptr_array_new_with_free_func((GDestroyNotify)grouping_free);
     return comparison;
-}
-
-/* Whether a build that lacks this function's name may have it among its code without symbols. */
-static gboolean may_be_unnamed(const Comparison *comparison, const Change *change,
-                               const Change *unnamed)
-{
-    const Function *function = change->group->function;
-    gboolean is_in_program = FALSE, is_hidden = FALSE;
-
-    for (guint i = 0; i < comparison->n_profiles; i++) {
-        const Grouping *grouping = comparison->groupings->pdata[i];
-        const Group *group = g_hash_table_lookup(grouping->by_key, unnamed->key);
-        /* Even with symbols a program has a few stubs without. */
-        gboolean is_stripped = group && group->cost[0] > grouping->profile->totals[0] / 100;
-        is_in_program |= function->object == grouping->profile->program_object;
-        is_hidden |= is_stripped && !g_hash_table_contains(grouping->by_key, change->key);
-    }
-    return is_in_program && is_hidden && !function->is_helper;
-}
-
-/* Stripped builds export different symbols, and a name that only one has is not a change. */
-static void fold_unmatched(Comparison *comparison, Change *unnamed)
-{
-    for (guint i = comparison->changes->len; i-- > 0;) {
-        const Change *change = comparison->changes->pdata[i];
-        if (change != unnamed && may_be_unnamed(comparison, change, unnamed)) {
-            costs_add(unnamed->cost, change->cost, comparison->n_profiles);
-            costs_add(unnamed->calls, change->calls, comparison->n_profiles);
-            g_ptr_array_remove_index_fast(comparison->changes, i);
-        }
-    }
 }
 
 static void match_groupings(Comparison *comparison, const char *event)
@@ -111,11 +79,6 @@ static void match_groupings(Comparison *comparison, const char *event)
     for (guint i = 0; i < comparison->n_profiles; i++) {
         const Grouping *grouping = comparison->groupings->pdata[i];
         add_grouping(comparison, by_key, i, profile_event(grouping->profile, event));
-    }
-    const Grouping *first = comparison->groupings->pdata[0];
-    Change *unnamed = g_hash_table_lookup(by_key, NAME_UNNAMED_IN_PROGRAM);
-    if (unnamed && (first->by == BY_FUNCTION || first->by == BY_FILE_FUNCTION)) {
-        fold_unmatched(comparison, unnamed);
     }
     for (guint i = 0; i < comparison->changes->len; i++) {
         change_measure(comparison->changes->pdata[i], comparison->n_profiles);
@@ -129,9 +92,14 @@ Comparison *comparison_new(Profile *const *profiles, guint n_profiles, GroupBy b
     g_autoptr(Comparison) comparison = new_empty(n_profiles);
     GroupFlags flags = flags_for(profiles, n_profiles);
 
+    if (by == BY_FUNCTION || by == BY_FILE_FUNCTION) {
+        comparison->matching = matching_new(profiles, n_profiles);
+    }
     for (guint i = 0; i < n_profiles; i++) {
         int index = group_by_require_event(profiles[i], by, event, error);
-        Grouping *grouping = index < 0 ? NULL : grouping_new(profiles[i], by, flags, error);
+        Grouping *grouping =
+            index < 0 ? NULL
+                      : grouping_new_matched(profiles[i], by, flags, comparison->matching, error);
         if (!grouping) {
             return NULL;
         }
@@ -158,6 +126,7 @@ void comparison_free(Comparison *comparison)
 {
     g_ptr_array_unref(comparison->changes);
     g_ptr_array_unref(comparison->groupings);
+    g_clear_pointer(&comparison->matching, matching_free);
     g_free(comparison);
 }
 
@@ -169,65 +138,4 @@ gint64 change_from_calls(Count old_cost, Count old_calls, Count new_cost, Count 
     unsigned __int128 expected =
         ((unsigned __int128)old_cost * new_calls + old_calls / 2) / old_calls;
     return (gint64)MIN(expected, COUNT_MAX) - (gint64)old_cost;
-}
-
-static void add_difference(GPtrArray *differences, const char *what, const char *old,
-                           const char *new)
-{
-    if (g_strcmp0(old, new) != 0) {
-        g_ptr_array_add(differences, g_strdup_printf("%s: '%s' against '%s'", what,
-                                                     old ? old : "unknown", new ? new : "unknown"));
-    }
-}
-
-static const char *arguments_of(const Profile *profile)
-{
-    const char *space = strchr(profile->command, ' ');
-
-    return space ? space + 1 : "";
-}
-
-static void add_changed_guests(GPtrArray *differences, const Profile *old, const Profile *new)
-{
-    FOREACH_ITEM (const GuestFile, was, old->guest_files) {
-        const char *name = text_basename(was->path);
-        gboolean has_name = FALSE, has_code = FALSE;
-        FOREACH_ITEM (const GuestFile, is, new->guest_files) {
-            has_name |= g_str_equal(name, text_basename(is->path));
-            has_code |= is->digest == was->digest;
-        }
-        if (has_name && !has_code) {
-            g_ptr_array_add(differences, g_strdup_printf("the guest's %s has other code", name));
-        }
-    }
-}
-
-GPtrArray *setup_differences(const Profile *old, const Profile *new)
-{
-    static const struct {
-        const char *key;
-        const char *what;
-    } settings[] = {
-        {"tool", "tcgprof's build differs"},
-        {"valgrind", "Valgrind differs"},
-        {"libc", "the host's libc differs"},
-        {"cpu", "the CPU's features differ"},
-        {"options", "the tool's options differ"},
-        {"path-lengths", "the lengths of the paths differ"},
-        {"streams", "the standard streams are of other kinds"},
-        {"environment", "the environment's digest differs"},
-    };
-    GPtrArray *differences = g_ptr_array_new_with_free_func(g_free);
-
-    add_difference(differences, "the arguments differ", arguments_of(old), arguments_of(new));
-    if (old->format == 0 || new->format == 0) {
-        add_difference(differences, "the profiler differs", old->creator, new->creator);
-        return differences;
-    }
-    for (guint i = 0; i < G_N_ELEMENTS(settings); i++) {
-        add_difference(differences, settings[i].what, profile_setting(old, settings[i].key),
-                       profile_setting(new, settings[i].key));
-    }
-    add_changed_guests(differences, old, new);
-    return differences;
 }

@@ -7,22 +7,25 @@
 #define TCGPROF_ANALYSIS_COMPARE_H
 
 #include "analysis/group.h"
+#include "analysis/setup.h"
 
 typedef struct Change {
     const char *key;
     const char *name; /* name, where and group are those of the last profile that has the row */
     const char *where;
     const Group *group;
-    Count *cost;  /* one per profile; 0 where the row is absent */
-    Count *calls; /* likewise */
-    gint64 delta; /* the last profile's cost less the first's */
-    Count spread; /* the largest cost less the smallest */
+    Count *cost;        /* one per profile; 0 where the row is absent */
+    Count *calls;       /* likewise */
+    gint64 delta;       /* the last profile's cost less the first's */
+    Count spread;       /* the largest cost less the smallest */
+    const Match *match; /* if the row rests on one, and so is inferred */
 } Change;
 
 typedef struct Comparison {
     guint n_profiles;
     GPtrArray *changes;   /* Change: every row, moved or not; the largest spread first */
     GPtrArray *groupings; /* Grouping, one per profile */
+    Matching *matching;   /* NULL unless the rows are functions of several builds */
 } Comparison;
 
 /* Fails if a profile lacks `event` or what `by` needs. */
@@ -44,11 +47,5 @@ void change_measure(Change *change, guint n_profiles);
  * The rest comes from costlier or cheaper calls.
  */
 gint64 change_from_calls(Count old_cost, Count old_calls, Count new_cost, Count new_calls);
-
-/*
- * One sentence for each way, other than the program's build, in which two runs were set up
- * differently. The array frees its text.
- */
-GPtrArray *setup_differences(const Profile *old, const Profile *new);
 
 #endif

@@ -51,14 +51,21 @@ static const char *portable_path(const Grouping *grouping, const char *path)
 Group *grouping_add_function(Grouping *grouping, const Function *function, const char *file)
 {
     const char *where = file ? file : function->file;
+    const Match *match = matching_find(grouping->matching, function);
+    gboolean is_hidden = matching_hides(grouping->matching, function);
     g_autofree char *name = NULL;
     g_autofree char *key = NULL;
 
-    if ((grouping->flags & GROUP_FOLD_UNNAMED) && function_is_unnamed(function)) {
-        name = function->object == grouping->profile->program_object
+    if (match) {
+        name = g_strdup(match->name);
+        key = g_strdup(name);
+    } else if (is_hidden ||
+               ((grouping->flags & GROUP_FOLD_UNNAMED) && function_is_unnamed(function))) {
+        name = is_hidden || function->object == grouping->profile->program_object
                    ? g_strdup(NAME_UNNAMED_IN_PROGRAM)
                    : g_strdup_printf("(no symbol, in %s)", text_basename(function->object));
         key = g_strdup(name);
+        where = is_hidden ? NAME_UNKNOWN : where;
     } else if (grouping->flags & GROUP_PORTABLE) {
         name = portable_name(function->name);
         key = file ? g_strconcat(name, "\t", text_basename(file), NULL) : g_strdup(name);
@@ -68,6 +75,7 @@ Group *grouping_add_function(Grouping *grouping, const Function *function, const
     }
     Group *group = grouping_add(grouping, key, name, where);
     group->function = group->function ? group->function : function;
+    group->match = match ? match : group->match;
     return group;
 }
 
@@ -106,9 +114,16 @@ static Grouping *new_empty(const Profile *profile, GroupBy by, GroupFlags flags)
 
 Grouping *grouping_new(const Profile *profile, GroupBy by, GroupFlags flags, GError **error)
 {
+    return grouping_new_matched(profile, by, flags, NULL, error);
+}
+
+Grouping *grouping_new_matched(const Profile *profile, GroupBy by, GroupFlags flags,
+                               const Matching *matching, GError **error)
+{
     g_autoptr(Grouping) grouping = new_empty(profile, by, flags);
 
     g_assert(by < n_group_keys);
+    grouping->matching = matching;
     if (!group_keys[by].rule(grouping, error)) {
         return NULL;
     }

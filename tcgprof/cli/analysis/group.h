@@ -7,6 +7,7 @@
 #define TCGPROF_ANALYSIS_GROUP_H
 
 #include "analysis/keys.h"
+#include "analysis/match.h"
 
 typedef enum GroupFlags {
     GROUP_EXACT = 0,
@@ -21,9 +22,8 @@ typedef enum GroupFlags {
 typedef struct Group {
     const char *key; /* unique in its grouping */
     const char *name;
-    const char
-        *where;  /* its source file, guest file or FILE:LINE; an opcode's main helper; or "" */
-    Count *cost; /* what it is ranked by: self; inclusive for helpers and the guest's code */
+    const char *where; /* a file, FILE:LINE, an opcode's main helper, or "" */
+    Count *cost;       /* what it is ranked by: self; inclusive for helpers and the guest's code */
     Count *self;
     Count *inclusive;
     Count calls; /* for an opcode or a TB, its executions */
@@ -31,20 +31,26 @@ typedef struct Group {
     Count translation_ir;
     const Function *function; /* the first in the group, or an opcode's costliest user; or NULL */
     const Tb *tb;             /* BY_TB only */
+    const Match *match;       /* that gave it its name, or NULL */
 } Group;
 
 typedef struct Grouping {
     const Profile *profile;
     GroupBy by;
     GroupFlags flags;
-    GPtrArray *groups;   /* Group, costliest first by the first event */
-    GPtrArray *warnings; /* text, such as that a guest's file has changed */
-    GHashTable *by_key;  /* key -> Group */
+    const Matching *matching; /* or NULL */
+    GPtrArray *groups;        /* Group, costliest first by the first event */
+    GPtrArray *warnings;      /* text, such as that a guest's file has changed */
+    GHashTable *by_key;       /* key -> Group */
     GStringChunk *strings;
 } Grouping;
 
 /* Fails if the profile lacks what `by` needs, and names the option that records it. */
 Grouping *grouping_new(const Profile *profile, GroupBy by, GroupFlags flags, GError **error);
+
+/* For a comparison across builds: a function that `matching` has goes by that match's name. */
+Grouping *grouping_new_matched(const Profile *profile, GroupBy by, GroupFlags flags,
+                               const Matching *matching, GError **error);
 
 /* The guest functions that call the helper with this key, each with what those calls cost. */
 Grouping *grouping_new_payers(const Profile *profile, GroupFlags flags, const char *helper_key);

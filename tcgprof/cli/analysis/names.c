@@ -110,13 +110,20 @@ static int compare_costliest(gconstpointer a_pointer, gconstpointer b_pointer)
     return order ? order : count_order(a->index, b->index);
 }
 
+GPtrArray *functions_by_cost(const Profile *profile)
+{
+    GPtrArray *functions = g_ptr_array_new();
+
+    g_ptr_array_extend(functions, profile->functions, NULL, NULL);
+    g_ptr_array_sort(functions, compare_costliest);
+    return functions;
+}
+
 static void fail_to_find(const Profile *profile, const char *name, GError **error)
 {
-    g_autoptr(GPtrArray) costliest = g_ptr_array_new();
+    g_autoptr(GPtrArray) costliest = functions_by_cost(profile);
     g_autofree const char **names = g_new(const char *, profile->functions->len);
 
-    g_ptr_array_extend(costliest, profile->functions, NULL, NULL);
-    g_ptr_array_sort(costliest, compare_costliest);
     for (guint i = 0; i < costliest->len; i++) {
         names[i] = ((const Function *)costliest->pdata[i])->name;
     }

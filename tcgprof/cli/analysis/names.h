@@ -14,6 +14,9 @@ char *portable_name(const char *name);
 /* Whether this is host code without a symbol: FILE+0xOFFSET, or Callgrind's bare address. */
 gboolean function_is_unnamed(const Function *function);
 
+/* Every Function, by inclusive cost from the largest. */
+GPtrArray *functions_by_cost(const Profile *profile);
+
 /*
  * The functions that `name` means, costliest first: those called exactly that, else those that are
  * with a compiler's suffix, else FILE:NAME, else NAME@ANYTHING, else the guest's jit:NAME. If there

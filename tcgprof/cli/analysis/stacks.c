@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "analysis/match.h"
 #include "analysis/names.h"
 #include "base/error.h"
 
@@ -10,7 +11,7 @@ typedef struct Merge {
     GPtrArray *stacks;
     GHashTable *known; /* the same stacks, by parent, name and phase */
     StackKey key;
-    gboolean spans_builds;
+    const Matching *matching; /* NULL within one build */
 } Merge;
 
 static void stack_free(gpointer data)
@@ -41,10 +42,14 @@ static gboolean stack_equal(gconstpointer first, gconstpointer second)
 /* Offsets and compilers' suffixes mean nothing in another build. */
 static char *frame_name(const Merge *merge, const Function *function)
 {
-    if (!merge->spans_builds) {
-        return g_strdup(function->name);
+    const Match *match = matching_find(merge->matching, function);
+
+    if (match || !merge->matching) {
+        return g_strdup(match ? match->name : function->name);
     }
-    return function_is_unnamed(function) ? g_strdup("(no symbol)") : portable_name(function->name);
+    return function_is_unnamed(function) || matching_hides(merge->matching, function)
+               ? g_strdup(NAME_UNMATCHED)
+               : portable_name(function->name);
 }
 
 static Stack *find_stack(Merge *merge, Stack *parent, const Context *context)
@@ -54,7 +59,7 @@ static Stack *find_stack(Merge *merge, Stack *parent, const Context *context)
         .parent = parent,
         .function = context->function,
         .name = frame_name(merge, context->function),
-        .phase = merge->key == STACKS_BY_PHASE ? context->phase : PHASE_NONE,
+        .phase = merge->key == STACKS_BY_NAME ? PHASE_NONE : context->phase,
     };
     Stack *stack = g_hash_table_lookup(merge->known, &wanted);
 
@@ -75,9 +80,14 @@ static void add_profile(Merge *merge, const Profile *profile, guint column, int 
     for (guint i = 0; i < profile->contexts->len; i++) {
         const Context *context = profile->contexts->pdata[i];
         Stack *parent = context->parent ? of_context[context->parent->index] : NULL;
+        if (merge->key == STACKS_IN_PHASES && parent && parent->phase != context->phase) {
+            parent = NULL;
+        }
         Stack *stack = of_context[i] = find_stack(merge, parent, context);
+        stack->last_function = context->function;
+        stack->is_inferred |= matching_find(merge->matching, context->function) != NULL;
+        stack->calls[column] = count_sum(stack->calls[column], context->calls);
         stack->self[column] = count_sum(stack->self[column], context->self[event]);
-        stack->inclusive[column] = count_sum(stack->inclusive[column], context->inclusive[event]);
     }
     g_free(of_context);
 }
@@ -99,9 +109,8 @@ GPtrArray *stacks_new(Profile *const *profiles, guint n_profiles, const char *ev
 {
     g_autoptr(GPtrArray) stacks = g_ptr_array_new_with_free_func(stack_free);
     g_autoptr(GHashTable) known = g_hash_table_new(stack_hash, stack_equal);
-    Merge merge = {stacks, known, key,
-                   g_strcmp0(profile_setting(profiles[0], "program"),
-                             profile_setting(profiles[n_profiles - 1], "program")) != 0};
+    g_autoptr(Matching) matching = matching_new(profiles, n_profiles);
+    Merge merge = {stacks, known, key, matching};
 
     g_assert(n_profiles <= STACKS_MAX_PROFILES);
     for (guint i = 0; i < n_profiles; i++) {
@@ -113,12 +122,34 @@ GPtrArray *stacks_new(Profile *const *profiles, guint n_profiles, const char *ev
         }
         add_profile(&merge, profiles[i], i, index);
     }
+    for (guint i = stacks->len; i-- > 0;) {
+        Stack *stack = stacks->pdata[i];
+        costs_add(stack->inclusive, stack->self, n_profiles);
+        if (stack->parent) {
+            costs_add(stack->parent->inclusive, stack->inclusive, n_profiles);
+        }
+    }
     return g_steal_pointer(&stacks);
+}
+
+guint stack_depth(const Stack *stack)
+{
+    guint depth = 0;
+
+    for (; stack; stack = stack->parent) {
+        depth++;
+    }
+    return depth;
 }
 
 static Count weight(const Stack *stack)
 {
-    return MAX(stack->inclusive[0], stack->inclusive[1]);
+    Count most = 0;
+
+    for (guint i = 0; i < STACKS_MAX_PROFILES; i++) {
+        most = MAX(most, stack->inclusive[i]);
+    }
+    return most;
 }
 
 /* The heaviest first. No stack outweighs its parent, so a parent still precedes its children. */

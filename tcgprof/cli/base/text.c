@@ -35,3 +35,21 @@ char *text_tidy_path(const char *path)
     const char *restart = g_str_has_prefix(path, "./") ? strstr(path, "/./") : NULL;
     return g_strdup(restart ? restart + strlen("/./") : path);
 }
+
+char *text_with_separators(const char *number)
+{
+    GString *text = g_string_new(number);
+    gsize first = strcspn(number, "0123456789");
+
+    for (gsize end = first + strspn(number + first, "0123456789"); end > first + 3; end -= 3) {
+        g_string_insert_c(text, (gssize)end - 3, ',');
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *count_to_text(guint64 count)
+{
+    g_autofree char *digits = g_strdup_printf("%" G_GUINT64_FORMAT, count);
+
+    return text_with_separators(digits);
+}

@@ -14,4 +14,8 @@ const char *text_basename(const char *path);
 /* For showing: without the "build/../" and "./" that compilers leave. The caller frees it. */
 char *text_tidy_path(const char *path);
 
+/* With commas between the thousands: "1,234". The caller frees these too. */
+char *text_with_separators(const char *number);
+char *count_to_text(guint64 count);
+
 #endif

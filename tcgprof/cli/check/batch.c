@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "check/outline.h"
 #include "run/interrupt.h"
 #include "run/pool.h"
 #include "table/terminal.h"
@@ -96,6 +97,7 @@ static void measure(Measurement *measurement, const Run *run, double timeout_sec
         note_last_words(measurement, run);
     } else {
         measurement_add_profile(measurement, profile);
+        outline_add(measurement, profile);
         note_output(measurement, run);
     }
     if (failure) {

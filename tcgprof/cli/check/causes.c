@@ -3,6 +3,10 @@
 
 #include <string.h>
 
+#include "analysis/explain.h"
+#include "analysis/group.h"
+#include "check/outline.h"
+
 #define MAX_CODE_CAUSES 5
 #define CAUSE_PARTS 100 /* a cause is at least one part in so many of the rise */
 
@@ -11,15 +15,31 @@ static gint64 cause_rise(const Cause *cause)
     return (gint64)cause->new - (gint64)cause->old;
 }
 
-/* On a tie a helper comes before a function, which it usually is or calls. */
+static gboolean is_nameless(const char *name)
+{
+    return g_str_has_prefix(name, "(no symbol");
+}
+
+/* Code without symbols comes last, since whatever calls it says more. On a tie a helper comes
+ * before a function, which it usually is or calls. */
 static int compare_causes(gconstpointer first, gconstpointer second)
 {
     const Cause *a = first;
     const Cause *b = second;
-    int order = (cause_rise(a) < cause_rise(b)) - (cause_rise(a) > cause_rise(b));
+    int order = is_nameless(a->name) - is_nameless(b->name);
 
+    order = order ? order : (cause_rise(a) < cause_rise(b)) - (cause_rise(a) > cause_rise(b));
     order = order ? order : strcmp(b->kind, a->kind);
     return order ? order : strcmp(a->name, b->name);
+}
+
+/* Even with symbols a program has a few stubs without. */
+static gboolean is_stripped(const Measurement *measurement)
+{
+    const Entry *unnamed = measurement_find(measurement, ENTRY_FUNCTION, NAME_UNNAMED_IN_PROGRAM);
+
+    return unnamed && unnamed->costs[EVENT_IR] >
+                          measurement_find(measurement, ENTRY_TOTAL, "")->costs[EVENT_IR] / 100;
 }
 
 /* Appends what rose by `least` or more. The names are borrowed. */
@@ -28,6 +48,8 @@ static void find_rises(GArray *rises, const Measurement *old, const Measurement 
 {
     static const Entry absent;
     const Entry *bound = measurement_find(old, ENTRY_UNLISTED, entry_kind_names[kind]);
+    /* A function that the old build does not name may have been among those. */
+    gboolean was_stripped = kind == ENTRY_FUNCTION && is_stripped(old);
 
     FOREACH_NODE (node, new->entries[kind]) {
         const Entry *after = g_tree_node_value(node);
@@ -42,7 +64,7 @@ static void find_rises(GArray *rises, const Measurement *old, const Measurement 
             .old_calls = before->calls,
             .new_calls = after->calls,
         };
-        if (cause_rise(&cause) >= (gint64)least) {
+        if (cause_rise(&cause) >= (gint64)least && (listed || !was_stripped)) {
             g_array_append_val(rises, cause);
         }
     }
@@ -64,6 +86,40 @@ static gboolean is_named(const Result *result, const char *name)
     return FALSE;
 }
 
+/* Where functions without symbols hide the rise, the stacks that hold it are the first causes. */
+static void explain(Result *result, const Measurement *old, const Measurement *new,
+                    const Limit *limit)
+{
+    g_autoptr(Profile) before = outline_to_profile(old);
+    g_autoptr(Profile) after = outline_to_profile(new);
+    Question question = {(Profile *[]){before, after}, 2, result->event, limit->excluded_phases,
+                         outline_threshold(old)};
+    g_autoptr(Explanation) explanation = explanation_new(&question);
+
+    if (!explanation || !explanation->is_rise) {
+        return;
+    }
+    result->explanation = g_strdup(explanation->text);
+    FOREACH (const Stack, step, explanation->steps) {
+        if ((is_stripped(old) || is_stripped(new)) && !is_nameless(step->name) &&
+            !step->function->is_jit) {
+            const char *kind = measurement_find(new, ENTRY_HELPER, step->name)
+                                   ? entry_kind_names[ENTRY_HELPER]
+                                   : "stack";
+            Cause cause = {kind,
+                           step->name,
+                           step->inclusive[0],
+                           step->inclusive[1],
+                           !step->inclusive[0],
+                           step->calls[0],
+                           step->calls[1]};
+            cause.old = cause.old_is_bound ? MIN(question.unlisted * stack_depth(step), cause.new)
+                                           : cause.old;
+            add_cause(result, cause);
+        }
+    }
+}
+
 void causes_find(Result *result, const Measurement *old, const Measurement *new, const Limit *limit,
                  Count rise)
 {
@@ -71,6 +127,7 @@ void causes_find(Result *result, const Measurement *old, const Measurement *new,
     g_autoptr(GArray) code = g_array_new(FALSE, FALSE, sizeof(Cause));
     g_autoptr(GArray) phases = g_array_new(FALSE, FALSE, sizeof(Cause));
 
+    explain(result, old, new, limit);
     find_rises(code, old, new, ENTRY_HELPER, limit, least);
     find_rises(code, old, new, ENTRY_FUNCTION, limit, least);
     g_array_sort(code, compare_causes);

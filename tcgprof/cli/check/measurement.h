@@ -25,7 +25,10 @@ typedef enum EntryKind {
 #define RUN_OUTPUT "output"   /* a digest of the standard output */
 #define RUN_NOISE "noise"     /* why the counts may not repeat */
 #define RUN_FAILURE "failure" /* why the run does not count */
+#define RUN_STACK "stack "    /* and then a call stack: see outline.h */
 #define RUN_STDERR "stderr"   /* what a failed run said last */
+
+#define SETUP_PROGRAM "program"
 
 /* Beside the profile's own keys. */
 #define SETUP_FOLDER "folder" /* where the command ran */

@@ -38,6 +38,7 @@ void result_free(Result *result)
     g_free(result->target);
     g_free(result->limit);
     g_free(result->problem);
+    g_free(result->explanation);
     g_ptr_array_unref(result->differences);
     g_ptr_array_unref(result->notes);
     g_array_unref(result->causes);

@@ -21,14 +21,14 @@ typedef enum Verdict {
 
 extern const char *const verdict_names[VERDICT_COUNT];
 
-/* A helper, function or phase that moved. */
+/* A helper, function, call stack or phase that moved. */
 typedef struct Cause {
     const char *kind;
     char *name;
     Count old;
     Count new;
     gboolean old_is_bound; /* the baseline does not list it, so it cost at most `old` */
-    Count old_calls;       /* these two are 0 except for helpers */
+    Count old_calls;       /* these two are 0 except for helpers and stacks */
     Count new_calls;
 } Cause;
 
@@ -47,6 +47,7 @@ typedef struct Result {
     GPtrArray *differences; /* sentences: how the environment differs */
     GPtrArray *notes;       /* sentences: all else worth knowing */
     GArray *causes;         /* Cause: helpers and functions, largest rise first; then phases */
+    char *explanation;      /* where the rise lies in the call tree, or NULL */
     char *old_profile;      /* the paths of kept profiles, or NULL */
     char *new_profile;
 } Result;

@@ -3,9 +3,9 @@
 
 #include <string.h>
 
+#include "analysis/setup.h"
 #include "check/causes.h"
 
-#define SETUP_PROGRAM "program"
 #define SETUP_PATH_LENGTHS "path-lengths"
 #define NO_BUILD_ID "no build id"
 
@@ -36,14 +36,20 @@ static Count compare_setups(Result *result, const Measurement *old, const Measur
                             !differs(old, new, ENTRY_SETUP, SETUP_PROGRAM);
     static const char *const path_keys[] = {SETUP_FOLDER, SETUP_QEMU_PATH, SETUP_PATH_LENGTHS,
                                             NULL};
+    g_autofree char *variables =
+        variables_difference(measurement_text(old, ENTRY_SETUP, SETUP_VARIABLES),
+                             measurement_text(new, ENTRY_SETUP, SETUP_VARIABLES));
     Count doubt = 0;
 
     FOREACH_NODE (node, new->entries[ENTRY_SETUP]) {
         const char *key = g_tree_node_key(node);
-        if (strcmp(key, SETUP_PROGRAM) == 0 || !differs(old, new, ENTRY_SETUP, key)) {
+        if (strcmp(key, SETUP_PROGRAM) == 0 || strcmp(key, SETUP_VARIABLES) == 0 ||
+            !differs(old, new, ENTRY_SETUP, key)) {
             continue;
         }
-        if (strcmp(key, SETUP_PATH_LENGTHS) != 0) {
+        if (variables && strcmp(key, SETUP_ENVIRONMENT) == 0) {
+            g_ptr_array_add(result->differences, g_steal_pointer(&variables));
+        } else if (strcmp(key, SETUP_PATH_LENGTHS) != 0) {
             g_ptr_array_add(result->differences,
                             g_strdup_printf("the setup differs in %s: it was '%s' and is '%s'", key,
                                             measurement_text(old, ENTRY_SETUP, key),
@@ -58,7 +64,8 @@ static Count compare_setups(Result *result, const Measurement *old, const Measur
             doubt = MAX(doubt, MOST_FROM_PATHS);
         }
     }
-    return doubt;
+    /* Two builds that one check ran differ only in what belongs to them, such as their libc. */
+    return old->is_against ? 0 : doubt;
 }
 
 static void compare_runs(Result *result, const Measurement *old, const Measurement *new)

@@ -9,9 +9,11 @@
 
 static const Syntax syntax = {
     .operands = "OLD NEW... | OLD... -- COMMAND...",
-    .summary = "Compare profiles: the total, the phases, the helpers, the guest functions that\n"
-               "paid for the helper that moved most, and then the rows that moved most.\n"
-               "A change is from the first profile to the last.",
+    .summary =
+        "Compare profiles: the total, the phases, the helpers, the guest functions that\n"
+        "paid for the helper that moved most, and then the rows that moved most. It ends\n"
+        "with where the largest change lies. Functions without symbols are matched across builds.\n"
+        "A change is from the first profile to the last.",
     .examples = "  tcgprof diff old.prof new.prof\n"
                 "  tcgprof diff --by opcode old.prof -- build/qemu-aarch64 ./prog\n"
                 "  tcgprof diff --by guest O1.prof O2.prof O3.prof\n",
@@ -23,15 +25,20 @@ typedef struct Options {
     int limit;
     char *event;
     Filter filter;
+    gboolean lists_matches;
 } Options;
 
 static GPtrArray *load_profiles(Arguments *arguments, GroupBy by)
 {
     g_autoptr(GPtrArray) profiles = g_ptr_array_new_with_free_func((GDestroyNotify)profile_free);
     g_autoptr(GError) error = NULL;
+    /* Between two profiles, the closing sentence can name source lines. */
+    ReadFlags flags = arguments->n_operands + (arguments->command[0] != NULL) == 2
+                          ? READ_SITES
+                          : group_keys[by].read_flags;
 
     for (guint i = 0; i < arguments->n_operands; i++) {
-        Profile *profile = profile_read(arguments->operands[i], group_keys[by].read_flags, &error);
+        Profile *profile = profile_read(arguments->operands[i], flags, &error);
         if (!profile) {
             arguments->status = report_error(error);
             return NULL;
@@ -40,8 +47,8 @@ static GPtrArray *load_profiles(Arguments *arguments, GroupBy by)
         g_ptr_array_add(profiles, profile);
     }
     if (arguments->command[0]) {
-        Profile *profile = arguments_load(arguments, arguments->n_operands,
-                                          group_keys[by].read_flags, group_keys[by].tool_option);
+        Profile *profile =
+            arguments_load(arguments, arguments->n_operands, flags, group_keys[by].tool_option);
         if (!profile) {
             return NULL;
         }
@@ -132,6 +139,8 @@ int command_diff(int argc, char **argv)
         {"event", 'e', 0, G_OPTION_ARG_FILENAME, &options.event, "The event to compare (Ir)",
          "EVENT"},
         FILTER_ENTRIES(&options.filter),
+        {"matches", 0, 0, G_OPTION_ARG_NONE, &options.lists_matches,
+         "Only list the matches of functions without symbols", NULL},
         G_OPTION_ENTRY_NULL,
     };
     g_auto(Arguments) arguments = {0};
@@ -157,6 +166,11 @@ int command_diff(int argc, char **argv)
 
     arguments_need_event(&arguments, options.event);
     g_autoptr(GPtrArray) profiles = load_profiles(&arguments, options.by);
+    if (profiles && options.lists_matches) {
+        changes_write_matches((Profile *const *)profiles->pdata, profiles->len, arguments.format,
+                              stdout);
+        return arguments.status;
+    }
     int status = profiles ? diff(profiles, &options, arguments.format) : STATUS_OK;
     return status ? status : arguments.status;
 }

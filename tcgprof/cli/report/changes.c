@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "report/changes.h"
 
+#include "analysis/explain.h"
+#include "analysis/names.h"
+
 static char *label_of(const Changes *changes, guint profile)
 {
     if (changes->n_profiles == 2) {
@@ -32,6 +35,7 @@ static Table *new_data_table(guint n_profiles)
     table_add_keys(table, "section name where change percent from_calls from_cost_per_call");
     add_numbered_columns(table, "cost", n_profiles);
     add_numbered_columns(table, "calls", n_profiles);
+    table_add_keys(table, "inferred");
     return table;
 }
 
@@ -56,7 +60,8 @@ static void add_data_row(Changes *changes, const GroupKey *section, const Change
     for (guint i = 0; change->calls && i < changes->n_profiles; i++) {
         table_add_count(table, change->calls[i]);
     }
-    table_end_row(table);
+    table_add_empties(table, change->calls ? 0 : changes->n_profiles);
+    table_add_text(table, change->match ? "yes" : "no");
 }
 
 /* More than two profiles need the room for a cost each. */
@@ -83,7 +88,10 @@ static Table *new_people_table(const Changes *changes, const GroupKey *section)
         for (guint i = 0; i < changes->n_profiles; i++) {
             g_autofree char *label = label_of(changes, i);
             table_add_column(table, NULL, label, COLUMN_NUMBER);
-            table_mark_optional(table);
+            /* A narrow terminal loses the middle of a series, and keeps its ends. */
+            if (changes->n_profiles == 2 || (i > 0 && i + 1 < changes->n_profiles)) {
+                table_mark_optional(table);
+            }
         }
     }
     table_add_column(table, NULL, section->title, section->is_path ? COLUMN_PATH : COLUMN_TEXT);
@@ -117,6 +125,15 @@ static void add_cost_of_each(Table *table, const Change *change)
     }
 }
 
+/* A matched function's offset is what `calls` and `annotate` know it by. */
+static const char *home_of(const Change *change)
+{
+    const Function *function = change->group->function;
+
+    return change->match && function_is_unnamed(function) ? function->name
+                                                          : group_home(change->group);
+}
+
 static void add_people_row(Table *table, const Changes *changes, const GroupKey *section,
                            const Change *change)
 {
@@ -133,8 +150,8 @@ static void add_people_row(Table *table, const Changes *changes, const GroupKey 
             table_add_count(table, change->cost[i]);
         }
     }
-    table_add_text(table, change->name);
-    table_add_text(table, change->group ? group_home(change->group) : NULL);
+    table_add_textf(table, "%s%s", change->name, change->match ? INFERRED_MARK : "");
+    table_add_text(table, change->group ? home_of(change) : NULL);
 }
 
 static void add_rest(Table *table, guint n_rows, gint64 delta)
@@ -229,7 +246,7 @@ Changes *changes_begin(Profile *const *profiles, guint n_profiles, const char *e
     return changes;
 }
 
-static void write_json(const Changes *changes)
+static void write_json(const Changes *changes, const char *explanation)
 {
     json_t *document = document_new();
     json_t *profiles = json_array();
@@ -244,13 +261,20 @@ static void write_json(const Changes *changes)
     json_object_set_new(document, "event", json_string(changes->event));
     json_object_set_new(document, "profiles", profiles);
     json_object_set_new(document, "rows", table_to_json(changes->data));
+    json_object_set_new(document, "explanation", json_pack("s?", explanation));
     document_write(document, changes->out);
 }
 
 void changes_end(Changes *changes)
 {
+    g_autoptr(Explanation) explanation =
+        changes->format == FORMAT_CSV || changes->n_profiles > STACKS_MAX_PROFILES
+            ? NULL
+            : explanation_new(
+                  &(Question){changes->profiles, changes->n_profiles, changes->event, 0, 0});
+
     if (changes->format == FORMAT_JSON) {
-        write_json(changes);
+        write_json(changes, explanation ? explanation->text : NULL);
     } else if (changes->format == FORMAT_CSV) {
         table_write(changes->data, FORMAT_CSV, changes->out);
     } else if (!changes->has_moved) {
@@ -258,6 +282,9 @@ void changes_end(Changes *changes)
         write_gap(changes->format, changes->out);
         write_prose(changes->format, changes->out, "No difference: each has %s %s.", total,
                     changes->event);
+    } else if (explanation) {
+        write_gap(changes->format, changes->out);
+        write_prose(changes->format, changes->out, "%s", explanation->text);
     }
 }
 
@@ -265,4 +292,31 @@ void changes_free(Changes *changes)
 {
     g_clear_pointer(&changes->data, table_free);
     g_free(changes);
+}
+
+void changes_write_matches(Profile *const *profiles, guint n_profiles, Format format, FILE *out)
+{
+    g_autoptr(Matching) matching = matching_new(profiles, n_profiles);
+    g_autoptr(Table) table = table_new();
+    Changes labels = {.n_profiles = n_profiles};
+
+    for (guint i = 0; i < 2 * n_profiles; i++) {
+        g_autofree char *key = g_strdup_printf("%s_%u", i % 2 ? "function" : "cost", i / 2 + 1);
+        g_autofree char *label = label_of(&labels, i / 2);
+        table_add_column(table, key, i % 2 ? "" : label, i % 2 ? COLUMN_TEXT : COLUMN_NUMBER);
+    }
+    table_add_column(table, "name", "matched as", COLUMN_TEXT);
+    for (guint row = 0; matching && row < matching_list(matching)->len; row++) {
+        const Match *match = matching_list(matching)->pdata[row];
+        for (guint i = 0; i < n_profiles; i++) {
+            if (match->functions[i]) {
+                table_add_count(table, match->functions[i]->self[0]);
+                table_add_text(table, match->functions[i]->name);
+            } else {
+                table_add_empties(table, 2);
+            }
+        }
+        table_add_text(table, match->name);
+    }
+    table_write(table, format, out);
 }

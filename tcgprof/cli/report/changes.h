@@ -30,8 +30,12 @@ const Change *changes_add(Changes *changes, const Comparison *comparison, const 
 void changes_add_payers(Changes *changes, const Comparison *payers, const char *helper,
                         guint limit);
 
+/* Ends with a sentence or two on the largest change. */
 void changes_end(Changes *changes);
 void changes_free(Changes *changes);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Changes, changes_free)
+
+/* Instead of all that: which functions without symbols were matched, each with its self cost. */
+void changes_write_matches(Profile *const *profiles, guint n_profiles, Format format, FILE *out);
 
 #endif

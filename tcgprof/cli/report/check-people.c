@@ -120,6 +120,9 @@ static void write_problem(const Result *result, Format format, FILE *out)
         table_write(causes, format, out);
         fputs(format == FORMAT_MARKDOWN ? "\n" : "", out);
     }
+    if (result->explanation) {
+        write_prose(format, out, "%s", result->explanation);
+    }
     if (result->old_profile) {
         write_prose(format, out, "Old profile: %s", result->old_profile);
     }

@@ -72,6 +72,7 @@ void check_write_json(const Check *check, FILE *out)
         json_object_set_new(row, "output_changed", json_boolean(result->output_changed));
         json_object_set_new(row, "environment_changed", json_boolean(result->differences->len));
         json_object_set_new(row, "causes", table_to_json(causes));
+        json_object_set_new(row, "explanation", json_pack("s?", result->explanation));
         json_object_set_new(row, "differences", texts_to_json(result->differences));
         json_object_set_new(row, "notes", texts_to_json(result->notes));
         passed &= !result_is_bad(result);
@@ -140,6 +141,9 @@ static void write_test_case(const Result *result, FILE *out)
     FOREACH_ITEM (const Cause, cause, result->causes) {
         write_xml(out, "%s (%s): %+" G_GINT64_FORMAT "%s\n", cause->name, cause->kind,
                   (gint64)cause->new - (gint64)cause->old, cause->old_is_bound ? " or more" : "");
+    }
+    if (result->explanation) {
+        write_xml(out, "%s\n", result->explanation);
     }
     write_xml_lines(out, result->differences);
     write_xml_lines(out, result->notes);

@@ -164,24 +164,6 @@ guint table_n_rows(const Table *table)
     return MIN(table_n_all_rows(table), table->footer);
 }
 
-static char *with_separators(const char *number)
-{
-    GString *text = g_string_new(number);
-    gsize first = strcspn(number, "0123456789");
-
-    for (gsize end = first + strspn(number + first, "0123456789"); end > first + 3; end -= 3) {
-        g_string_insert_c(text, (gssize)end - 3, ',');
-    }
-    return g_string_free(text, FALSE);
-}
-
-char *count_to_text(Count count)
-{
-    g_autofree char *digits = g_strdup_printf("%" PRIu64, count);
-
-    return with_separators(digits);
-}
-
 /* How many decimals show `digits` significant ones. */
 static int decimals_for(double value, int digits)
 {
@@ -224,7 +206,7 @@ char *cell_to_text(const Cell *cell)
         number = g_strdup_printf("%.*f%%", decimals_for(cell->real, 3), cell->real);
         break;
     }
-    return with_separators(number);
+    return text_with_separators(number);
 }
 
 void table_write(const Table *table, Format format, FILE *out)

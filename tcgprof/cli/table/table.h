@@ -13,6 +13,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
+#include "base/text.h"
 #include "format/profile.h"
 
 typedef enum Format {
@@ -126,8 +127,7 @@ void write_paragraph(Format format, FILE *out, gboolean is_heading, const char *
     G_GNUC_PRINTF(4, 5);
 void write_gap(Format format, FILE *out); /* an empty line */
 
-/* "1,234", and text that Markdown shows as it is. The caller frees them. */
-char *count_to_text(Count count);
+/* Text that Markdown shows as it is. The caller frees it. */
 char *markdown_escape(const char *text);
 
 /* The rest is for the writers: table-text.c, table-markdown.c and table-data.c. */

@@ -1,0 +1,110 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "analysis/setup.h"
+
+#include <string.h>
+
+#include "base/text.h"
+
+/* `only` follows a name that `others` lacks. A changed one is named if `names_changed`. */
+static void name_variables(GString *names, char **variables, char **others, const char *only,
+                           gboolean names_changed)
+{
+    for (char **variable = variables; *variable; variable++) {
+        g_autofree char *name = g_strndup(*variable, strcspn(*variable, "="));
+        gboolean is_in_both = g_environ_getenv(others, name) != NULL;
+        if (*name && !g_strv_contains((const char *const *)others, *variable) &&
+            (names_changed || !is_in_both)) {
+            g_string_append_printf(names, "%s%s%s", names->len ? ", " : "", name,
+                                   is_in_both ? "" : only);
+        }
+    }
+}
+
+char *variables_difference(const char *old, const char *new)
+{
+    if (!old || !new) {
+        return NULL;
+    }
+    g_auto(GStrv) before = g_strsplit(old, " ", -1);
+    g_auto(GStrv) after = g_strsplit(new, " ", -1);
+    g_autoptr(GString) names = g_string_new(NULL);
+
+    name_variables(names, after, before, " (newly set)", TRUE);
+    name_variables(names, before, after, " (no longer set)", FALSE);
+    return names->len ? g_strconcat("the environment differs in ", names->str, NULL) : NULL;
+}
+
+static void add_difference(GPtrArray *differences, const char *what, const char *old,
+                           const char *new)
+{
+    if (g_strcmp0(old, new) != 0) {
+        g_ptr_array_add(differences, g_strdup_printf("%s: '%s' against '%s'", what,
+                                                     old ? old : "unknown", new ? new : "unknown"));
+    }
+}
+
+static const char *arguments_of(const Profile *profile)
+{
+    const char *space = strchr(profile->command, ' ');
+
+    return space ? space + 1 : "";
+}
+
+static void add_changed_guests(GPtrArray *differences, const Profile *old, const Profile *new)
+{
+    FOREACH_ITEM (const GuestFile, was, old->guest_files) {
+        const char *name = text_basename(was->path);
+        gboolean has_name = FALSE, has_code = FALSE;
+        FOREACH_ITEM (const GuestFile, is, new->guest_files) {
+            has_name |= g_str_equal(name, text_basename(is->path));
+            has_code |= is->digest == was->digest;
+        }
+        if (has_name && !has_code) {
+            g_ptr_array_add(differences, g_strdup_printf("the guest's %s has other code", name));
+        }
+    }
+}
+
+static void add_environment(GPtrArray *differences, const Profile *old, const Profile *new)
+{
+    const char *before = profile_setting(old, SETUP_ENVIRONMENT);
+    const char *after = profile_setting(new, SETUP_ENVIRONMENT);
+    g_autofree char *named = variables_difference(profile_setting(old, SETUP_VARIABLES),
+                                                  profile_setting(new, SETUP_VARIABLES));
+
+    if (named && g_strcmp0(before, after) != 0) {
+        g_ptr_array_add(differences, g_steal_pointer(&named));
+    } else {
+        add_difference(differences, "the environment's digest differs", before, after);
+    }
+}
+
+GPtrArray *setup_differences(const Profile *old, const Profile *new)
+{
+    static const struct {
+        const char *key;
+        const char *what;
+    } settings[] = {
+        {"tool", "tcgprof's build differs"},
+        {"valgrind", "Valgrind differs"},
+        {"libc", "the host's libc differs"},
+        {"cpu", "the CPU's features differ"},
+        {"options", "the tool's options differ"},
+        {"path-lengths", "the lengths of the paths differ"},
+        {"streams", "the standard streams are of other kinds"},
+    };
+    GPtrArray *differences = g_ptr_array_new_with_free_func(g_free);
+
+    add_difference(differences, "the arguments differ", arguments_of(old), arguments_of(new));
+    if (old->format == 0 || new->format == 0) {
+        add_difference(differences, "the profiler differs", old->creator, new->creator);
+        return differences;
+    }
+    for (guint i = 0; i < G_N_ELEMENTS(settings); i++) {
+        add_difference(differences, settings[i].what, profile_setting(old, settings[i].key),
+                       profile_setting(new, settings[i].key));
+    }
+    add_environment(differences, old, new);
+    add_changed_guests(differences, old, new);
+    return differences;
+}

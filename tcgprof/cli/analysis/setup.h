@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* How two runs were set up differently. */
+#ifndef TCGPROF_ANALYSIS_SETUP_H
+#define TCGPROF_ANALYSIS_SETUP_H
+
+#include "format/profile.h"
+
+#define SETUP_ENVIRONMENT "environment" /* one digest of it all */
+#define SETUP_VARIABLES "variables"     /* "NAME=DIGEST ...", which early profiles lack */
+
+/* One sentence for each way other than the program's build. The array frees its text. */
+GPtrArray *setup_differences(const Profile *old, const Profile *new);
+
+/*
+ * A sentence that names the variables in which two SETUP_VARIABLES differ; NULL if either is NULL
+ * or none does. The caller frees it.
+ */
+char *variables_difference(const char *old, const char *new);
+
+#endif

@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "check/outline.h"
+
+#include <string.h>
+
+#include "analysis/stacks.h"
+#include "format/build.h"
+
+#define KEPT_PARTS 1000 /* of the total */
+
+Count outline_threshold(const Measurement *measurement)
+{
+    return measurement_find(measurement, ENTRY_TOTAL, "")->costs[EVENT_IR] / KEPT_PARTS + 1;
+}
+
+void outline_add(Measurement *measurement, Profile *profile)
+{
+    g_autoptr(GPtrArray) stacks = stacks_new(&profile, 1, "Ir", STACKS_IN_PHASES, NULL);
+    Count threshold = outline_threshold(measurement);
+
+    for (guint i = 0; stacks && i < stacks->len; i++) {
+        const Stack *stack = stacks->pdata[i];
+        if (stack->inclusive[0] / stack_depth(stack) < threshold) {
+            continue;
+        }
+        g_autoptr(GString) item = g_string_new(NULL);
+        g_autofree char *text =
+            g_strdup_printf("%" G_GUINT64_FORMAT " calls, %" G_GUINT64_FORMAT " Ir",
+                            stack->calls[0], stack->inclusive[0]);
+        for (const Stack *up = stack; up; up = up->parent) {
+            g_autofree char *name = g_strstrip(g_strdelimit(g_strdup(up->name), ";", ':'));
+            g_string_prepend_c(g_string_prepend(item, name), ';');
+        }
+        g_string_prepend(g_string_prepend(item, phase_names[stack->phase]), RUN_STACK);
+        measurement_set_text(measurement, ENTRY_RUN, item->str, text);
+    }
+}
+
+/* `contexts` has those made so far, by path. A row that has been damaged is passed over. */
+static void add_stack(Profile *profile, GHashTable *contexts, const char *path, const char *text)
+{
+    const char *name = strrchr(path, ';');
+    g_autofree char *phase_name = g_strndup(path, strcspn(path, ";"));
+    g_autofree char *above = name ? g_strndup(path, name++ - path) : g_strdup("");
+    Context *parent = g_hash_table_lookup(contexts, above);
+    int phase = choice_find(phase_name, CHOICES(phase_names));
+    const char *comma = strchr(text, ',');
+
+    if (!name || !comma || phase < 0 || (!parent && strcmp(above, phase_name) != 0)) {
+        return;
+    }
+    g_autofree char *phase_title = g_strdup_printf("(%s)", phase_name);
+    const char *unknown = profile_intern(profile, NAME_UNKNOWN);
+    const char *object = g_str_has_prefix(name, NAME_JIT_PREFIX)
+                             ? profile_intern(profile, NAME_JIT_OBJECT)
+                             : unknown;
+    Function *function = profile_function(profile, object, unknown, profile_intern(profile, name));
+    Context *context = profile_add_context(profile, parent, function, phase);
+    Function *caller =
+        parent ? parent->function
+               : profile_function(profile, unknown, unknown, profile_intern(profile, phase_title));
+    Call *call = profile_call(profile, caller, function);
+
+    context->calls = MIN(g_ascii_strtoull(text, NULL, 10), COUNT_MAX);
+    context->self[0] =
+        MIN(g_ascii_strtoull(comma + 1, NULL, 10), parent ? parent->self[0] : COUNT_MAX);
+    if (parent) {
+        parent->self[0] -= context->self[0];
+    }
+    call->count = count_sum(call->count, context->calls);
+    costs_add(call->inclusive, context->self, 1);
+    g_hash_table_insert(contexts, (gpointer)path, context);
+}
+
+Profile *outline_to_profile(const Measurement *measurement)
+{
+    Profile *profile = profile_new(measurement->name);
+    g_autoptr(GHashTable) contexts = g_hash_table_new(g_str_hash, g_str_equal);
+    Setting build = {SETUP_PROGRAM, measurement_text(measurement, ENTRY_SETUP, SETUP_PROGRAM)};
+
+    profile->format = PROFILE_FORMAT;
+    profile->totals[0] = measurement_find(measurement, ENTRY_TOTAL, "")->costs[EVENT_IR];
+    profile->events[profile->n_events++] = profile_intern(profile, "Ir");
+    build.text = profile_intern(profile, build.text);
+    g_array_append_val(profile->setup, build);
+    /* The entries are sorted, so a stack comes before its callees. */
+    FOREACH_NODE (node, measurement->entries[ENTRY_RUN]) {
+        const char *item = g_tree_node_key(node);
+        if (g_str_has_prefix(item, RUN_STACK)) {
+            add_stack(profile, contexts, item + strlen(RUN_STACK),
+                      ((const Entry *)g_tree_node_value(node))->text);
+        }
+    }
+    FOREACH (const Context, context, profile->contexts) {
+        Function *function = context->function;
+        function->is_helper = measurement_find(measurement, ENTRY_HELPER, function->name) != NULL;
+        costs_add(profile_function_file(profile, function, function->file)->self, context->self, 1);
+    }
+    for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
+        const Entry *entry = measurement_find(measurement, ENTRY_PHASE, phase_names[phase]);
+        profile->phases[phase][0] = entry ? entry->costs[EVENT_IR] : 0;
+        profile->has_phases |= entry != NULL;
+    }
+    profile_finish(profile);
+    profile->program_object = profile_intern(profile, NAME_UNKNOWN);
+    return profile;
+}
