@@ -144,3 +144,14 @@ await() {
     run -2 check --update --qemu-dir qemus/qemu-arm-static
     [[ $output == *'several targets'* && ! -e perf/ran ]]
 }
+
+@test "check and diff name the variables that differ, and not the temporary folder or any value" {
+    suite 'callers,./callers'
+    check --update --env SAME=1 --env TOKEN=first-secret
+    run -0 check --env SAME=1 --env TOKEN=other-secret --env MORE=1
+    [[ $output == *$'callers: the environment differs in MORE (newly set), TOKEN\n'* ]]
+    "$TCGPROF" record -o old --env TOKEN=first-secret -- perf/callers
+    run -0 "$TCGPROF" diff old --env TOKEN=other-secret -- perf/callers
+    [[ $output == *$'the environment differs in TOKEN\n'* ]]
+    run -1 grep secret old baseline.csv - <<<"$output"
+}

@@ -8,10 +8,17 @@
 #include <string.h>
 
 #include "analysis/compare.h"
+#include "analysis/explain.h"
 #include "analysis/tree.h"
 #include "format/sum.h"
 #include "format/write.h"
 #include "report/ranking.h"
+
+#define OTHER_BUILD                                                                               \
+    "version: 1\n# tcgprof: format 1\nevents: Ir\nfn=(1) helper_mulsd\n0 800\n"                   \
+    "cfn=(2) q+0x10\ncalls=40 0\n0 3000\nfn=(2)\n0 3000\n# tcgprof: setup program other\n"        \
+    "# tcgprof: helper 1\n# tcgprof: phase helper 3800\n# tcgprof: context 1 0 1 helper 40 800\n" \
+    "# tcgprof: context 2 1 2 helper 40 3000\ntotals: 3800\n"
 
 static Profile *read_bytes(const void *bytes, size_t length, GError **error)
 {
@@ -38,6 +45,16 @@ static void group(Profile *profile)
             }
         }
     }
+}
+
+/* Against another build, so that functions are matched. */
+static void explain(Profile *profile)
+{
+    g_autoptr(Profile) other = read_bytes(OTHER_BUILD, strlen(OTHER_BUILD), NULL);
+    g_autoptr(Explanation) explanation =
+        explanation_new(&(Question){(Profile *[]){other, profile}, 2, "Ir", 0, 0});
+
+    g_assert_true(!explanation || g_str_has_suffix(explanation->text, "."));
 }
 
 static void walk(const Profile *profile)
@@ -76,6 +93,7 @@ int LLVMFuzzerTestOneInput(const guint8 *bytes, size_t length)
         return 0;
     }
     group(profile);
+    explain(profile);
     walk(profile);
     write_and_read(profile);
 
