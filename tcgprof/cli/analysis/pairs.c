@@ -111,6 +111,7 @@ static guint label_namesakes(const Side *sides)
     /* The first side lists its names, the second labels those, and the first takes the labels. */
     for (guint pass = 0; pass < 3; pass++) {
         FOREACH_OF (node, &sides[pass % 2]) {
+            g_assert(node->function);
             if (node->is_unnamed || node->label) {
                 continue;
             }
