@@ -63,6 +63,11 @@ ULong elf_number(Elf *elf, Bytes bytes, ULong offset, UInt width)
     Bytes digits = elf_slice(elf, bytes, offset, width);
     ULong number = 0;
 
+    /* The host is little-endian. */
+    if (digits.size && !elf->big_endian && bytes.size - offset >= sizeof number) {
+        __builtin_memcpy(&number, digits.data, sizeof number);
+        return width < sizeof number ? number & ((1ULL << 8 * width) - 1) : number;
+    }
     for (SizeT i = 0; i < digits.size; i++) {
         number = number << 8 | digits.data[elf->big_endian ? i : digits.size - 1 - i];
     }

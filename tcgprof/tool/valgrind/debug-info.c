@@ -20,6 +20,7 @@ typedef struct {
     const HChar *path;
 } PathEntry;
 
+WRAP(ULong, di_notify_mmap, Addr start, Bool allows_own_files, Int fd);
 WRAP_LOCAL(void *, img_from_local_file, const HChar *path);
 WRAP_LOCAL(void, img_done, void *image);
 WRAP_LOCAL(void, read_callframe_info_dwarf3, DebugInfo *info, DiSlice frames, Addr address,
@@ -57,6 +58,12 @@ static const HChar *get_path(const VgHashTable *table, const void *key)
     const PathEntry *entry = table ? VG_(HT_lookup)(table, (UWord)key) : NULL;
 
     return entry ? entry->path : NULL;
+}
+
+/* The tool's own symbols serve only the stack trace of a failure. */
+ULong wrap_di_notify_mmap(Addr start, Bool allows_own_files, Int fd)
+{
+    return real_di_notify_mmap(start, allows_own_files && VG_(clo_verbosity) > 1, fd);
 }
 
 void *wrap_img_from_local_file(const HChar *path)
