@@ -1,6 +1,7 @@
 /*
  * Has the strings by which QEMU is recognised, and functions that do or fail to do what its
- * landmarks do. With -DNO_MESSAGE nothing tells which is the translator.
+ * landmarks do. With -DNO_MESSAGE nothing tells which is the translator. With -DINLINED it is
+ * a part of the main loop.
  */
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -29,6 +30,9 @@ static NAMED void translate(void)
         complain("Restarting code generation for a test");
 #endif
     }
+#ifdef INLINED
+    generated();
+#endif
     spin_2000();
     NO_TAIL_CALL();
 }

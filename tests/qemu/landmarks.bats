@@ -27,6 +27,12 @@ load ../profile
     lacks '^# tcgprof: (qemu|phase)' profile
 }
 
+@test "a translator that runs generated code, as it would if it were inlined, gets a warning" {
+    profile "$(native landmarks -DINLINED)" 3 1
+    [[ $(record warning) == "generated code ran before what was taken for tb_gen_code"* ]]
+    lacks '^# tcgprof: (qemu|phase)' profile
+}
+
 @test "translations that never run, as with TCI, get a warning" {
     profile "$(native landmarks)" 3 0
     [[ $(record warning) == "QEMU made TBs but ran no generated code"*--enable-tcg-interpreter. ]]

@@ -41,6 +41,11 @@ firmware() {
     boot_loop -accel tcg,split-wx=on
 }
 
+@test "a TB has its pc under QEMU 11.1, which passes it in a structure" {
+    MACHINE[0]=$(part qemu-11.1)/qemu-system-x86_64
+    boot_loop
+}
+
 @test "--guest-image names the code of four vCPUs, each in its own thread" {
     firmware 4 -accel tcg,thread=multi
 }

@@ -2,6 +2,7 @@
 #include "qemu/buffer.h"
 
 #include "pub_tool_aspacemgr.h"
+#include "pub_tool_threadstate.h"
 
 #include "base/names.h"
 #include "base/notes.h"
@@ -30,9 +31,9 @@ Bool buffer_claims(Addr address)
 {
     SizeT size = program.mode != QEMU_NONE && !buffer.bounds.end ? tcg_prologue_bytes(address) : 0;
 
-    if (size && !program.started) {
-        note_warning("generated code ran before what was taken for tb_gen_code, so there are no "
-                     "guest functions and no phases. Build QEMU with -O2 alone.");
+    if (size && (!program.started || program.first_thread == VG_(get_running_tid)())) {
+        note_warning("generated code ran before what was taken for tb_gen_code had made any, so "
+                     "there are no guest functions and no phases. Build QEMU with -O2 alone.");
         program.mode = QEMU_NONE;
     } else if (size) {
         const NSegment *region = VG_(am_find_nsegment)(address);

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "qemu/program.h"
 
+#include "pub_tool_threadstate.h"
+
 #include "base/names.h"
 #include "base/notes.h"
 #include "qemu/translator.h"
@@ -173,4 +175,5 @@ void program_start(Addr translator)
         name_helpers(span.bias);
     }
     program.started = True;
+    program.first_thread = VG_(get_running_tid)();
 }

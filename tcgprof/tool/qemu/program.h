@@ -13,10 +13,11 @@ typedef enum {
 
 typedef struct {
     QemuMode mode;
-    const HChar *version; /* as QEMU prints it, or NULL; only ever shown */
-    Bool has_debug_info;  /* known once it has started */
-    Bool started;         /* its first translation has begun */
-    ULong translator;     /* the link-time address of tb_gen_code */
+    const HChar *version;  /* as QEMU prints it, or NULL; only ever shown */
+    Bool has_debug_info;   /* known once it has started */
+    Bool started;          /* its first translation has begun */
+    ThreadId first_thread; /* the thread in that translation, until one has returned */
+    ULong translator;      /* the link-time address of tb_gen_code */
 } Program;
 
 extern Program program;

@@ -234,6 +234,7 @@ Tb *tb_index_translated(ThreadId tid)
     Request *request = &requests[tid];
 
     serial++;
+    program.first_thread = VG_INVALID_THREADID;
 
     Tb *tb = layout_read(layout_code_of(host_result(tid)), &contents) ? take_translation(request)
                                                                       : give_up();
