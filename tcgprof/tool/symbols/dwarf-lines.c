@@ -137,8 +137,8 @@ static Range run_sequence(const LineTable *table, DwarfCursor *cursor, XArray *r
     return (Range){0, 0};
 }
 
-/* Leaves the cursor at the table's program, or at its end if the table cannot be read. */
-static void read_header(LineTable *table, DwarfCursor *cursor)
+/* Leaves the cursor at the table's program. False if that cannot be read. */
+static Bool read_header(LineTable *table, DwarfCursor *cursor)
 {
     ULong version = dwarf_take(cursor, 2);
 
@@ -158,8 +158,10 @@ static void read_header(LineTable *table, DwarfCursor *cursor)
     if (version < 2 || version > 5 || !table->line_range ||
         !dwarf_skip(&header, table->opcode_base - 1ULL)) {
         dwarf_fail(cursor);
+        return False;
     }
     table->names = header;
+    return True;
 }
 
 static void list_sequences(DwarfFile *file)
@@ -174,8 +176,9 @@ static void list_sequences(DwarfFile *file)
         *table = (LineTable){.offset = tables.at - section, .format.file = file};
 
         DwarfCursor cursor = dwarf_take_block(&tables, &table->format.offset_bytes);
+        Bool is_readable = read_header(table, &cursor);
 
-        for (read_header(table, &cursor); dwarf_has_more(&cursor);) {
+        while (is_readable && dwarf_has_more(&cursor)) {
             Sequence sequence = {.table = table, .program = cursor};
 
             sequence.bounds = run_sequence(table, &cursor, NULL);
