@@ -67,6 +67,8 @@ part == 2 && /^(Stopped execution of TB chain|--- SIGSEGV)/ { runs[last]-- }
 part == 3 {
     split($0, fields, "\t")
     sub(/^jit:/, "", fields[1])
+    # The trace adds up static functions of one name.
+    sub(/ \([^()]*\)$/, "", fields[1])
     name = fields[1] in known ? group(fields[1]) : "(no symbol)"
     counted[name] += fields[2]
     functions[name]
