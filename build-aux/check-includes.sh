@@ -7,7 +7,7 @@ set -euo pipefail
 cd "${1:-tcgprof}"
 
 # From the top down, as in docs/architecture.md. Files at the root stand above them all.
-tool_layers='control output engine/direct engine/vex repeat count qemu symbols host valgrind base'
+tool_layers='control output engine/engine. engine/direct engine/vex repeat count qemu symbols host valgrind base'
 cli_layers='commands html report check run table analysis code format base'
 
 # Only these may include the headers that describe amd64.
@@ -26,7 +26,7 @@ check() {
         -v users="$amd64_users" '
         function rank(path, i) {
             for (i = 1; i <= count; i++) {
-                if (index(path, layer[i] "/") == 1) {
+                if (index(path, layer[i] (layer[i] ~ /[.]$/ ? "" : "/")) == 1) {
                     return i
                 }
             }

@@ -12,7 +12,7 @@
 #include "count/count.h"
 #include "count/origin.h"
 #include "count/watch.h"
-#include "engine/vex/instrument.h"
+#include "engine/engine.h"
 #include "qemu/death.h"
 #include "qemu/guest.h"
 #include "qemu/program.h"
@@ -24,7 +24,7 @@
 
 static Bool before_syscall(Syscall *call)
 {
-    count_between_superblocks(call->tid);
+    count_between_superblocks();
     death_before_syscall(call);
     return process_before_syscall(call) || repeat_before_syscall(call);
 }
@@ -38,7 +38,7 @@ static void after_syscall(Syscall *call)
 static void safe_point(ThreadId tid)
 {
     syscall_finish(tid);
-    count_between_superblocks(tid);
+    count_between_superblocks();
     repeat_safe_point(tid);
 }
 
@@ -57,7 +57,14 @@ static void thread_runs(ThreadId tid, ULong blocks_done)
 static void thread_stops(ThreadId tid, ULong blocks_done)
 {
     (void)blocks_done;
-    count_thread_stops(tid);
+    (void)tid;
+    count_thread_stops();
+}
+
+static void thread_starts(ThreadId tid)
+{
+    engine_thread_starts(tid);
+    repeat_thread_starting(tid);
 }
 
 static void thread_ended(ThreadId tid)
@@ -96,18 +103,12 @@ static void mapped(Addr start, SizeT size, Bool readable, Bool writable, Bool ex
     origin_remapped(start, size);
 }
 
-static void discarded(Addr address, VexGuestExtents extents)
-{
-    (void)extents;
-    count_superblock_discarded(address);
-}
-
 static void start(void)
 {
     options.dump_instr |= options.keep_host_code;
     options.inline_names = core_reads_inline_info();
     core_name_all_functions();
-    instrument_configure();
+    engine_start();
     install_check();
     program_read();
     guest_start();
@@ -138,15 +139,15 @@ static void describe(void)
     VG_(details_bug_reports_to)("the tcgprof project");
     VG_(details_avg_translation_sizeB)(TRANSLATION_BYTES);
 
-    VG_(basic_tool_funcs)(start, instrument, finish);
+    VG_(basic_tool_funcs)(start, engine_instrument, finish);
     VG_(needs_command_line_options)(options_parse, options_usage, options_debug_usage);
-    VG_(needs_superblock_discards)(discarded);
+    VG_(needs_superblock_discards)(engine_discarded);
     VG_(needs_client_requests)(requests_handle);
 
     VG_(track_start_client_code)(thread_runs);
     VG_(track_stop_client_code)(thread_stops);
     VG_(track_pre_thread_ll_create)(repeat_thread_created);
-    VG_(track_pre_thread_first_insn)(repeat_thread_starting);
+    VG_(track_pre_thread_first_insn)(thread_starts);
     VG_(track_pre_thread_ll_exit)(thread_ended);
     VG_(track_pre_deliver_signal)(handler_starts);
     VG_(track_post_deliver_signal)(handler_returned);

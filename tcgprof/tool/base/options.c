@@ -15,12 +15,14 @@ Options options = {
     .guest_debug_dir = "/usr/lib/debug",
     .collect_atstart = True,
     .instr_atstart = True,
+    .code_cache_bytes = 1 << 30,
     .max_contexts = 500000,
     .caches = {{32768, 8, 64}, {32768, 8, 64}, {8388608, 16, 64}},
 };
 
 static const HChar *const detail_names[] = {"function", "block", "buffer"};
 static const HChar *const deterministic_names[] = {"qemu", "full", "no"};
+static const HChar *const engine_names[] = {"auto", "direct", "vex"};
 static const HChar *const cache_names[CACHE_KINDS] = {"--I1", "--D1", "--LL"};
 static const HChar *const watch_names[WATCH_KINDS] = {"--toggle-collect", "--dump-before",
                                                       "--dump-after", "--zero-before"};
@@ -161,6 +163,10 @@ Bool options_parse(const HChar *argument)
         options.deterministic = parse_choice(argument, value, deterministic_names);
         return True;
     }
+    if (VG_STR_CLO(argument, "--engine", value)) {
+        options.engine = parse_choice(argument, value, engine_names);
+        return True;
+    }
     if (starts_with(argument, INHERITED_OPTION) &&
         parse_numbers(argument + VG_(strlen)(INHERITED_OPTION), handed, COUNT_OF(handed))) {
         options.inherited = (Inherited){handed[0], handed[1], handed[2], handed[3], handed[4]};
@@ -177,6 +183,7 @@ Bool options_parse(const HChar *argument)
            VG_BOOL_CLO(argument, "--separate-threads", options.separate_threads) ||
            VG_BOOL_CLO(argument, "--collect-atstart", options.collect_atstart) ||
            VG_BOOL_CLO(argument, "--instr-atstart", options.instr_atstart) ||
+           VG_BINT_CLO(argument, "--code-cache-bytes", options.code_cache_bytes, 4096, 1 << 30) ||
            VG_BINT_CLO(argument, "--max-contexts", options.max_contexts, 1, 100000000) ||
            (VG_(Clo_Mode)() == cloP && parse_tabled(argument));
 }
@@ -201,6 +208,8 @@ void options_usage(void)
      "                                qemu removes the noise of QEMU, Valgrind and the kernel.\n"
      "                                full also pins the guest's time, randomness, ids and\n"
      "                                thread order: keys made under it are not secret [qemu]\n"
+     "    --engine=auto|direct|vex    run the program's own instructions, or VEX's translation of\n"
+     "                                them, which is slower. Both write the same profile [auto]\n"
      "    --dump-instr=no|yes         costs per instruction and per TB [no]\n"
      "    --keep-host-code=no|yes     also keep the bytes of executed TBs, up to 16 MiB [no]\n"
      "    --read-inline-info=no|yes   record inlined functions by name [no]\n"
@@ -221,7 +230,8 @@ void options_usage(void)
 
 void options_debug_usage(void)
 {
-    VG_(printf)("    (none)\n");
+    VG_(printf)
+    ("    --code-cache-bytes=N        flush the direct engine's code sooner, at this size\n");
 }
 
 Bool options_watch(WatchKind kind, const HChar *function_name)

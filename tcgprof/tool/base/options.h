@@ -18,6 +18,12 @@ typedef enum {
 } Determinism;
 
 typedef enum {
+    ENGINE_AUTO,
+    ENGINE_DIRECT,
+    ENGINE_VEX
+} Engine;
+
+typedef enum {
     WATCH_TOGGLE_COLLECT,
     WATCH_DUMP_BEFORE,
     WATCH_DUMP_AFTER,
@@ -53,6 +59,9 @@ typedef struct {
     const HChar *guest_debug_dir;
     JitDetail jit_detail;
     Determinism deterministic;
+    Engine engine;
+    const HChar *vex_reason; /* why `auto` is not the direct engine, or NULL */
+    Long code_cache_bytes;
     Bool dump_instr;
     Bool keep_host_code;
     Bool inline_names;

@@ -1,34 +1,34 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "count/abandon.h"
 
+#include "count/progress.h"
+#include "qemu/program.h"
 #include "qemu/tb-index.h"
 
 static Bool zeroed;
 
-void abandon_superblock(Thread *thread)
+void abandon_superblock(Context *context, const Superblock *block, Addr fault)
 {
-    Context *context = thread->stack->current;
-    ULong serial = thread->regs->block;
-    const Superblock *block = serial && context ? code_of(context->function)->blocks : NULL;
+    Event paces = program.mode == QEMU_NONE ? EVENT_IR : EVENT_GI;
+    UInt done = 0;
 
-    thread->regs->block = 0;
-    while (block && block->serial != serial) {
-        block = block->next;
+    for (Addr address = block->start; address != fault; done++) {
+        if (done + 1 >= block->insn_count) {
+            return;
+        }
+        address += superblock_lengths(block)[done];
     }
-    if (!block) {
-        return;
-    }
-
-    Addr fault = VG_(get_IP)(thread->tid) - block->start;
-
-    for (UInt i = 0; fault < block->bytes && i < block->charge_count; i++) {
+    for (UInt i = 0; i < block->charge_count; i++) {
         const Charge *charge = &block->charges[i];
-        Long times = (charge->offset < fault) - (charge->bumped_at <= fault);
 
-        if (times) {
-            slots_charge(context, charge->target, charge->event, times * charge->weight);
+        if (charge->kind == CHARGE_PATH && charge->at < done) {
+            Long amount = MIN(charge->weight, (Int)(done - charge->at));
+
+            slots_charge(context, charge->target, charge->event, amount);
+            count_progress += count_keeps_progress && charge->event == paces ? amount : 0;
         }
     }
+    thread_regs.steps += done;
 }
 
 static void take_back(Context *context, Place *place)
@@ -47,31 +47,26 @@ void abandon_frame(const Frame *frame, Bool after_signal)
 {
     Context *context = context_of(frame->caller.slots);
     Bool is_signal = frame_kind(frame) == FRAME_SIGNAL;
+    Addr address = frame_address(frame) - !is_signal;
+    const Tb *tb = context->function->kind == FUNCTION_TCG ? tb_index_known(address) : NULL;
 
     /* A helper that leaves by itself has raised an exception, such as a system call. That counts.
      */
-    if (context->function->kind != FUNCTION_TCG ||
-        !(is_signal || after_signal || frame->sp & FRAME_RESTARTS)) {
+    if (!tb || !(is_signal || after_signal || frame->sp & FRAME_RESTARTS ||
+                 tb_in_slow_path(tb, address))) {
         return;
     }
 
-    Addr address = frame_address(frame) - !is_signal;
-    const Tb *tb = tb_index_known(address);
-    UInt count = 0;
+    const InsnStart *row = tb_row_at(tb, address);
+    const InsnStart *first = is_signal ? tb_first_starting(tb, row, address) : row + 1;
 
-    if (!tb) {
-        return;
-    }
-
-    const InsnStart *rows = is_signal ? tb_rows_starting(tb, address, &count) : NULL;
-
-    if (count == 0) {
-        take_back(context, tb_row_at(tb, address)->place);
+    if (first > row) {
+        take_back(context, row->place);
     }
     /* At a row's first instruction nothing has been counted, but the empty rows before it ran. */
-    for (UInt i = 0; i + 1 < count; i++) {
-        if (rows[i].place->key.function == context->function) {
-            slots_charge(context, rows[i].place, EVENT_GI, 1);
+    for (; first < row; first++) {
+        if (first->place->key.function == context->function) {
+            slots_charge(context, first->place, EVENT_GI, 1);
         }
     }
 }

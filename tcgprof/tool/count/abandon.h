@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Corrects the counts when code stops half way. Slots are added to once for a whole run, and a
+ * Corrects the counts when code stops half way. A superblock is counted only when it is left, and a
  * guest instruction is counted when it begins, but only what completes is to be counted.
  */
 #ifndef TCGPROF_COUNT_ABANDON_H
@@ -8,8 +8,8 @@
 
 #include "count/thread.h"
 
-/* If the thread stands at a fault within a superblock, credits the instructions before it. */
-void abandon_superblock(Thread *thread);
+/* If the fault is within the superblock, credits the instructions before it. */
+void abandon_superblock(Context *context, const Superblock *block, Addr fault);
 
 /* A frame will never be resumed. `after_signal`: a signal's frame lay above it. */
 void abandon_frame(const Frame *frame, Bool after_signal);

@@ -206,7 +206,6 @@ void contexts_sweep(void (*retire)(const Context *context))
         Context **at = VG_(indexXA)(contexts, i);
         Context *context = *at;
 
-        code_of(context->function)->sibling = NULL;
         if (context->transient && context->pinned) {
             context->parent->pinned = True;
         } else if (context->transient) {

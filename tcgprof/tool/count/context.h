@@ -48,6 +48,11 @@ typedef struct Context {
 /* Caches hold a context's distance from this one, which has no slots. So an empty cache misses. */
 extern Context context_none;
 
+static inline Context *context_cached(ULong distance)
+{
+    return (Context *)((Addr)&context_none + distance);
+}
+
 static inline Context *context_of(const ULong *slots)
 {
     return (Context *)slots[SLOT_CONTEXT];

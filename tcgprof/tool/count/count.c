@@ -12,60 +12,68 @@
 ULong count_progress;
 Bool count_keeps_progress;
 
-/* One predictor serves all threads. */
-static ULong history;
+static ThreadId last_to_run;
 
 void count_thread_runs(ThreadId tid)
 {
     Thread *thread = thread_get(tid);
 
-    transfer_resume(thread, VG_(get_IP)(thread->tid));
-    thread_store(thread);
-    thread->regs->history = history;
+    transfer_resume(thread, VG_(get_IP)(tid));
     tl_assert(frame_kind(thread->stack->frames) == FRAME_BASE);
+    thread->metered_up_to = thread_regs.steps;
+    thread_regs.block = NULL;
+    last_to_run = tid;
     thread_running = thread;
+    thread_store();
 }
 
-void count_thread_stops(ThreadId tid)
+void count_thread_stops(void)
 {
-    Thread *thread = thread_get(tid);
-
     if (thread_running) {
-        thread_load(thread, thread->regs->slots);
-        history = thread->regs->history;
+        thread_load();
+        thread_meter(thread_running, thread_running->meters);
         thread_running = NULL;
     }
 }
 
-void count_between_superblocks(ThreadId tid)
+void count_between_superblocks(void)
 {
-    thread_get(tid)->regs->block = 0;
+    thread_regs.block = NULL;
 }
 
-/* A fault is delivered before Valgrind says that the thread has left generated code. */
+/* A fault is delivered before Valgrind says that the thread has left the program's code. */
 static Thread *interrupt(ThreadId tid)
 {
     Thread *thread = thread_get(tid);
+    Context *context = thread_running ? context_of(thread_regs.slots) : thread->stack->current;
 
-    count_thread_stops(tid);
-    abandon_superblock(thread);
+    if (tid == last_to_run && thread_regs.block) {
+        abandon_superblock(context, thread_regs.block, VG_(get_IP)(tid));
+        thread_regs.block = NULL;
+    }
+    count_thread_stops();
+    thread->metered_up_to = thread_regs.steps;
     return thread;
 }
 
 void count_handler_starts(ThreadId tid)
 {
     Thread *thread = interrupt(tid);
-    Addr address = VG_(get_IP)(thread->tid);
+    Addr address = VG_(get_IP)(tid);
 
     transfer_resume(thread, address);
     stack_push(thread->stack, FRAME_SIGNAL, address & FRAME_ADDRESS_MASK,
                thread_sp(thread) - HOST_RETURN_ADDRESS_BYTES, thread->stack->current);
     thread->enters_handler = True;
+    thread_meter(thread, False);
 }
 
 void count_handler_returned(ThreadId tid)
 {
-    transfer_leave_handler(thread_get(tid));
+    Thread *thread = thread_get(tid);
+
+    transfer_leave_handler(thread);
+    thread->meters = thread->translates;
 }
 
 void count_process_ends(void)
@@ -77,14 +85,11 @@ void count_process_ends(void)
     }
 }
 
-void count_superblock_discarded(Addr address)
+void count_superblock_discarded(const Superblock *block)
 {
-    Superblock *block = superblock_find(address);
-
-    if (block) {
-        slots_clear_superblock(block);
-        superblock_remove(block);
-    }
+    slots_clear_superblock(block);
+    superblock_remove(block);
+    thread_regs.block = thread_regs.block == block ? NULL : thread_regs.block;
 }
 
 void count_zero(void)

@@ -34,9 +34,18 @@ static Bool find_span(Addr address, Span *span)
         .bounds = {segment->start, segment->end + 1},
         .function = function_in_jit(FUNCTION_GENERATED, name_unknown(), "jit:(buffer)"),
     };
+    /* A JIT may write its code through another mapping of the same file. */
+    if (segment->kind == SkFileC) {
+        core_check_all_code();
+    }
     generated.start = MIN(generated.start, span->bounds.start);
     generated.end = MAX(generated.end, span->bounds.end);
     return True;
+}
+
+Bool origin_is_code(Addr address)
+{
+    return range_holds(buffer.bounds, address) || origin_target(address).function;
 }
 
 Origin origin_of(Addr address)

@@ -20,6 +20,8 @@ typedef struct {
     Bool is_entry;
 } Target;
 
+/* origin_of() needs an address at which code is mapped. */
+Bool origin_is_code(Addr address);
 Origin origin_of(Addr address);
 Target origin_target(Addr address);
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "count/predictor.h"
 
-Predictor predictor = {.next_counter = {0, 2, 0, 4, 2, 6, 4, 6},
-                       .is_miss = {0, 1, 0, 1, 1, 0, 1, 0}};
+Predictor predictor = {.is_miss = {{0, 0, 1, 1}, {1, 1, 0, 0}},
+                       .next_counter = {{0, 0, 1, 2}, {1, 2, 3, 3}}};

@@ -6,20 +6,32 @@
 #include "base/support.h"
 
 enum {
-    HISTORY_BITS = 7,
     ADDRESS_BITS = 7,
     TARGET_SLOTS = 512,
 };
 
+/* One serves all threads. */
 typedef struct {
-    /* Two-bit saturating counters, each stored doubled, so that adding the outcome gives an index.
-     */
-    UChar counters[1 << (HISTORY_BITS + ADDRESS_BITS)];
-    UChar next_counter[8];
-    ULong is_miss[8];
+    /* The last seven outcomes, doubled, so that a byte's overflow drops the oldest. */
+    ULong history;
+    /* By whether the branch was taken, and by its two-bit saturating counter. */
+    ULong is_miss[2][4];
+    UChar next_counter[2][4];
     Addr last_targets[TARGET_SLOTS];
+    UChar counters[1 << ADDRESS_BITS << 7];
 } Predictor;
 
 extern Predictor predictor;
+
+/* The counters for a branch at this address, by `history`. Two addresses' are interleaved. */
+static inline UChar *predictor_counters(Addr address)
+{
+    return predictor.counters + (address % (1 << ADDRESS_BITS) / 2 << 8) + address % 2;
+}
+
+static inline Addr *predictor_last_target(Addr address)
+{
+    return &predictor.last_targets[address % TARGET_SLOTS];
+}
 
 #endif

@@ -11,13 +11,9 @@ void reclaim_add_superblock(Superblock *block)
 {
     FunctionCode *code = block->code;
 
-    /* Any old array is too short for the new superblock, and must be settled without it. */
-    if (code->used + block->slot_count > code_capacity(code)) {
+    if (code->used > code_capacity(code) || !code->owners) {
         stacks_detach(False);
-        slots_release(code);
-        while (code->used + block->slot_count > code_capacity(code)) {
-            code->size_class++;
-        }
+        slots_grow(code);
         stacks_attach();
     }
     superblock_add(block);

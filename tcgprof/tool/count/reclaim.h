@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Keeps slots in step with translated code, and within bounds. Moves slots, so no superblock may
- * run. */
+/* Keeps slots in step with translated code, and within bounds. Both can move any slots. */
 #ifndef TCGPROF_COUNT_RECLAIM_H
 #define TCGPROF_COUNT_RECLAIM_H
 

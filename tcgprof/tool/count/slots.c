@@ -20,12 +20,20 @@ static ULong *take(const FunctionCode *code)
     return VG_(memset)(slots, 0, bytes);
 }
 
+static void give_back(ULong *slots, UInt size_class)
+{
+    slots[0] = (UWord)spare[size_class];
+    spare[size_class] = slots;
+}
+
 ULong *slots_make(Context *context)
 {
     FunctionCode *code = code_of(context->function);
 
     context->slots = take(code);
-    context->slots[SLOT_FUNCTION] = (UWord)context->function;
+    context->slots[SLOT_FUNCTION] = code->id;
+    context->slots[SLOT_FAMILY] =
+        hash_word(hash_word(HASH_START, (UWord)context->parent), (UWord)context->site);
     context->slots[SLOT_CONTEXT] = (UWord)context;
     context->next_with_slots = code->with_slots;
     code->with_slots = context;
@@ -49,35 +57,48 @@ void slots_charge(Context *context, void *target, UInt event, Long amount)
     context->cost[event] += amount;
 }
 
+/* Returns how often the exit was taken. A direct site's count is also that of its calls. */
+static ULong settle_exit(ULong *slots, const Charge *exit)
+{
+    ULong times = slots[exit->at];
+
+    if (exit->width == DIRECT_SITE_SLOTS && slots[exit->at + SITE_ARC]) {
+        context_cached(slots[exit->at + SITE_ARC])->calls += times;
+    }
+    slots[exit->at] = 0;
+    return times;
+}
+
 static void settle_superblock(Context *context, const Superblock *block)
 {
-    ULong *slots = context->slots + block->first_slot;
-    const Charge *end = block->charges + block->charge_count;
-    ULong any = 0;
+    ULong *slots = context->slots;
+    ULong passes = 0;
 
-    for (UInt i = 0; i < block->slot_count; i++) {
-        any |= slots[i];
-    }
-    if (!any) {
-        return;
-    }
-    for (const Charge *charge = block->charges; charge < end; charge++) {
-        if (slots[charge->slot]) {
-            slots_charge(context, charge->target, charge->event,
-                         (Long)slots[charge->slot] * charge->weight);
+    for (const Charge *charge = block->charges + block->charge_count; charge-- > block->charges;) {
+        if (charge->kind == CHARGE_EXIT) {
+            passes += settle_exit(slots, charge);
+        } else if (charge->kind == CHARGE_PATH && passes) {
+            slots_charge(context, charge->target, charge->event, (Long)passes * charge->weight);
+        } else if (charge->kind == CHARGE_COUNTER && slots[charge->at]) {
+            slots_charge(context, charge->target, charge->event, (Long)slots[charge->at]);
+            slots[charge->at] = 0;
         }
-    }
-    for (const Charge *charge = block->charges; charge < end; charge++) {
-        slots[charge->slot] = 0;
     }
 }
 
 void slots_settle(Context *context)
 {
-    if (context->slots) {
-        for (const Superblock *block = context->function->code->blocks; block;
-             block = block->next) {
-            settle_superblock(context, block);
+    ULong *slots = context->slots;
+    const FunctionCode *code = context->function->code;
+
+    if (!slots) {
+        return;
+    }
+    context->calls += slots[SLOT_CALLS];
+    slots[SLOT_CALLS] = 0;
+    for (UInt i = SLOTS_FIXED, end = MIN(code->used, code_capacity(code)); i < end; i++) {
+        if (slots[i] && code->owners[i].counted) {
+            settle_superblock(context, code->owners[i].counted);
         }
     }
 }
@@ -93,28 +114,46 @@ void slots_clear_superblock(const Superblock *block)
 {
     for (Context *context = block->code->with_slots; context; context = context->next_with_slots) {
         settle_superblock(context, block);
-        VG_(memset)(context->slots + block->first_slot, 0, block->slot_count * sizeof(ULong));
+        for (UInt i = 0; i < block->charge_count; i++) {
+            for (UInt j = 0; j < block->charges[i].width; j++) {
+                context->slots[block->charges[i].at + j] = 0;
+            }
+        }
     }
 }
 
-void slots_release(FunctionCode *code)
+void slots_grow(FunctionCode *code)
 {
-    for (Context *context = code->with_slots; context; context = context->next_with_slots) {
-        slots_settle(context);
-        context->slots[0] = (UWord)spare[code->size_class];
-        spare[code->size_class] = context->slots;
-        context->slots = NULL;
+    UInt old_class = code->size_class;
+    SizeT old_bytes = code_capacity(code) * sizeof(ULong);
+    void *old_owners = code->owners;
+
+    while (code->used > code_capacity(code)) {
+        code->size_class++;
     }
-    code->with_slots = NULL;
+    code->owners = VG_(calloc)("tcgprof.owners", code_capacity(code), sizeof *code->owners);
+    if (old_owners) {
+        VG_(memcpy)(code->owners, old_owners, old_bytes);
+        VG_(free)(old_owners);
+    }
+    for (Context *context = code->with_slots; context; context = context->next_with_slots) {
+        ULong *longer = VG_(memcpy)(take(code), context->slots, old_bytes);
+
+        give_back(context->slots, old_class);
+        context->slots = longer;
+    }
+    code_forget_sibling(code);
 }
 
 void slots_release_all(void)
 {
     for (Word i = 0; i < array_size(functions_all()); i++) {
-        const Function *function = list_at(functions_all(), i);
+        FunctionCode *code = ((Function *)list_at(functions_all(), i))->code;
 
-        if (function->code) {
-            slots_release(function->code);
+        for (; code && code->with_slots; code->with_slots = code->with_slots->next_with_slots) {
+            slots_settle(code->with_slots);
+            code->with_slots->slots = NULL;
+            code_forget_sibling(code);
         }
     }
     arena_clear(&arena);

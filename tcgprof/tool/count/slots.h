@@ -24,8 +24,8 @@ void slots_settle_all(void);
 /* Settles a superblock in every context, and empties its caches too. */
 void slots_clear_superblock(const Superblock *block);
 
-/* Settles and frees arrays. Nothing may point to them. */
-void slots_release(FunctionCode *code);
+/* These two move arrays, so nothing may point to any. The first makes room for all that is used. */
+void slots_grow(FunctionCode *code);
 void slots_release_all(void);
 
 SizeT slots_bytes(void);

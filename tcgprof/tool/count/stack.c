@@ -9,6 +9,8 @@ enum {
     LARGEST_FRAME_BYTES = 8 << 20,
 };
 
+const void *frame_default_resume;
+
 static XArray *stacks;
 static XArray *parked; /* oldest first */
 
@@ -77,7 +79,8 @@ void stack_push(Stack *stack, FrameKind kind, Addr address, Addr sp, Context *ca
 {
     tl_assert(address <= FRAME_ADDRESS_MASK);
     stack_reserve(stack);
-    *++stack->top = (Frame){(Addr)kind << FRAME_KIND_SHIFT | address, sp, {slots_of(caller)}};
+    *++stack->top = (Frame){
+        frame_default_resume, {slots_of(caller)}, sp, (Addr)kind << FRAME_KIND_SHIFT | address};
 }
 
 void stack_move(Stack *stack, CollectState mode)
@@ -148,6 +151,17 @@ Stack *stack_unpark(const Function *function, Addr sp)
         }
     }
     return NULL;
+}
+
+void stacks_forget_resumes(void)
+{
+    for (Word i = 0; i < array_size(stacks); i++) {
+        Stack *stack = list_at(stacks, i);
+
+        for (Frame *frame = stack->frames; frame <= stack->top; frame++) {
+            frame->resume = frame_default_resume;
+        }
+    }
 }
 
 void stacks_detach(Bool pin)

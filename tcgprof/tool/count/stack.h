@@ -22,20 +22,25 @@ typedef enum {
 #define FRAME_KIND_SHIFT 48
 #define FRAME_ADDRESS_MASK ((1ULL << FRAME_KIND_SHIFT) - 1)
 
-/* Added to `sp` for a call from a slow path, whose guest instruction restarts if it is cut short.
+/* Added to `sp` for a pushed call, which is from a slow path: its guest instruction restarts if it
+ * is cut short.
  */
 #define FRAME_RESTARTS 1
 
 typedef union {
     ULong *slots;
-    Context *context; /* only between stacks_visit() calls that detach and attach */
+    Context *context; /* only between stacks_detach() and stacks_attach() */
 } Held;
 
 typedef struct {
-    Addr return_address;
-    Addr sp; /* where that address lies on the real stack */
+    const void *resume; /* for the engine: where its own code goes on after the return */
     Held caller;
+    Addr sp; /* where the return address lies on the real stack */
+    Addr return_address;
 } Frame;
+
+/* The `resume` of a frame that the engine did not push itself. */
+extern const void *frame_default_resume;
 
 typedef struct {
     Frame *frames; /* the first is a base */
@@ -82,6 +87,9 @@ void stack_park(Stack *stack);
 
 /* Takes the parked stack in which stack_find() succeeds, if any. */
 Stack *stack_unpark(const Function *function, Addr sp);
+
+/* Gives every frame the default `resume`. */
+void stacks_forget_resumes(void);
 
 /* While stacks are detached, frames hold contexts, and so slots can be released. */
 void stacks_detach(Bool pin);

@@ -4,123 +4,91 @@
 #include "base/options.h"
 #include "qemu/phase.h"
 
-/* Slots that a discarded superblock has left. */
-typedef struct {
-    VgHashNode node;
-    const FunctionCode *code;
-    UInt count;
-    XArray *first_slots;
-} Spare;
-
-static VgHashTable *blocks;
-static VgHashTable *spares;
 static ULong removed;
 
-FunctionCode *code_of(Function *function)
+FunctionCode *code_make(Function *function)
 {
-    if (!function->code) {
-        const HChar *name = function->name;
-        Bool has_returns = function->kind != FUNCTION_TCG && function->kind != FUNCTION_PLT;
+    static UInt last_id;
+    const HChar *name = function->name;
+    Bool has_returns = function->kind != FUNCTION_TCG && function->kind != FUNCTION_PLT;
+    Bool translates = has_returns && phase_is_translator(function);
 
-        function->code = VG_(perm_malloc)(sizeof(FunctionCode), vg_alignof(FunctionCode));
-        *function->code = (FunctionCode){
-            .function = function,
-            .used = SLOTS_FIXED,
-            .toggles = has_returns && options_watch(WATCH_TOGGLE_COLLECT, name),
-            .watched =
-                has_returns &&
-                (phase_is_translator(function) || options_watch(WATCH_DUMP_BEFORE, name) ||
-                 options_watch(WATCH_DUMP_AFTER, name) || options_watch(WATCH_ZERO_BEFORE, name)),
-        };
-    }
+    function->code = VG_(perm_malloc)(sizeof(FunctionCode), vg_alignof(FunctionCode));
+    *function->code = (FunctionCode){
+        .function = function,
+        .id = ++last_id,
+        .used = SLOTS_FIXED,
+        .toggles = has_returns && options_watch(WATCH_TOGGLE_COLLECT, name),
+        .watched = translates || (has_returns && (options_watch(WATCH_DUMP_BEFORE, name) ||
+                                                  options_watch(WATCH_DUMP_AFTER, name) ||
+                                                  options_watch(WATCH_ZERO_BEFORE, name))),
+        .translates = translates,
+    };
+    code_forget_sibling(function->code);
     return function->code;
 }
 
-static Word spares_differ(const void *a, const void *b)
+void code_forget_sibling(FunctionCode *code)
 {
-    const Spare *left = a;
-    const Spare *right = b;
+    static ULong no_family[SLOTS_FIXED];
 
-    return left->code != right->code || left->count != right->count;
+    code->sibling = no_family;
 }
 
-static Spare spare_key(const Superblock *block)
+UInt code_take_slots(FunctionCode *code, UInt width)
 {
-    return (Spare){
-        {NULL, (UWord)block->code + block->slot_count}, block->code, block->slot_count, NULL};
-}
+    UInt first = code->spare[width];
 
-static UInt take_slots(const Superblock *block)
-{
-    Spare key = spare_key(block);
-    const Spare *spare = VG_(HT_gen_lookup)(spares, &key, spares_differ);
-    Word count = spare ? array_size(spare->first_slots) : 0;
-    UInt first = block->code->used;
-
-    if (count > 0) {
-        first = *(UInt *)VG_(indexXA)(spare->first_slots, count - 1);
-        VG_(dropTailXA)(spare->first_slots, 1);
-    } else {
-        block->code->used += block->slot_count;
+    if (first) {
+        code->spare[width] = code->owners[first].next_spare;
+        return first;
     }
-    return first;
-}
-
-static void leave_slots(const Superblock *block)
-{
-    Spare key = spare_key(block);
-    Spare *spare = VG_(HT_gen_lookup)(spares, &key, spares_differ);
-
-    if (!spare) {
-        spare = VG_(perm_malloc)(sizeof *spare, vg_alignof(Spare));
-        *spare = key;
-        spare->first_slots = array_new("tcgprof.spare-slots", sizeof block->first_slot);
-        VG_(HT_add_node)(spares, spare);
-    }
-    VG_(addToXA)(spare->first_slots, &block->first_slot);
+    code->used += width;
+    return code->used - width;
 }
 
 void superblock_add(Superblock *block)
 {
-    if (!blocks) {
-        blocks = VG_(HT_construct)("tcgprof.blocks");
-        spares = VG_(HT_construct)("tcgprof.spares");
+    FunctionCode *code = block->code;
+
+    tl_assert(code->used <= code_capacity(code));
+    for (UInt i = 0; i < block->charge_count; i++) {
+        if (block->charges[i].kind != CHARGE_PATH) {
+            code->owners[block->charges[i].at].counted = block;
+        }
     }
-    block->first_slot = take_slots(block);
-    tl_assert(block->code->used <= code_capacity(block->code));
-    block->previous = NULL;
-    block->next = block->code->blocks;
-    if (block->next) {
-        block->next->previous = block;
-    }
-    block->code->blocks = block;
-    VG_(HT_add_node)(blocks, block);
 }
 
-Superblock *superblock_find(Addr address)
+void superblock_remove(const Superblock *block)
 {
-    return blocks ? VG_(HT_lookup)(blocks, address) : NULL;
-}
+    FunctionCode *code = block->code;
 
-void superblock_remove(Superblock *block)
-{
-    VG_(HT_remove)(blocks, block->node.key);
-    *(block->previous ? &block->previous->next : &block->code->blocks) = block->next;
-    if (block->next) {
-        block->next->previous = block->previous;
-    }
-    leave_slots(block);
-    while (block->sites) {
-        CallSite *site = block->sites;
+    for (UInt i = 0; i < block->charge_count; i++) {
+        const Charge *charge = &block->charges[i];
 
-        block->sites = site->next;
-        VG_(free)(site);
+        /* A later site may have a cache where this had a count. */
+        for (UInt j = 0; j < charge->width; j++) {
+            code->owners[charge->at + j].counted = NULL;
+        }
+        if (charge->width) {
+            code->owners[charge->at].next_spare = code->spare[charge->width];
+            code->spare[charge->width] = charge->at;
+        }
     }
-    VG_(free)(block);
     removed++;
 }
 
 ULong superblocks_removed(void)
 {
     return removed;
+}
+
+Addr superblock_address(const Superblock *block, UInt index)
+{
+    Addr address = block->start;
+
+    while (index-- > 0) {
+        address += superblock_lengths(block)[index];
+    }
+    return address;
 }

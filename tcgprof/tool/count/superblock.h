@@ -2,10 +2,13 @@
 /*
  * What the counters of translated code stand for.
  *
- * Each calling context has an array of slots, laid out by its function. Every superblock of that
- * function owns some of them. A slot counts how often one straight run of instructions ran; the
- * block's charges say what each such run costs, and where. Nothing is multiplied out until a
- * superblock is discarded or a profile is written.
+ * A superblock is a stretch of one function's instructions, with one way in and several exits. Each
+ * calling context has an array of slots, laid out by its function, and every superblock of that
+ * function owns some. An exit's slot counts how often control left that way. The superblock's
+ * charges say what leaving costs, and where. Nothing is multiplied out until a superblock is
+ * discarded or a profile is written.
+ *
+ * Its engine owns a superblock's memory.
  */
 #ifndef TCGPROF_COUNT_SUPERBLOCK_H
 #define TCGPROF_COUNT_SUPERBLOCK_H
@@ -14,24 +17,39 @@
 
 /* Every array starts with these. */
 enum {
-    SLOT_FUNCTION,
+    SLOT_FUNCTION, /* the id of its FunctionCode */
     SLOT_CONTEXT,
+    SLOT_FAMILY, /* equal in contexts that differ only in their function */
+    SLOT_CALLS,  /* for a guest function, those that are not yet in the context */
     SLOTS_FIXED
+};
+
+/* An exit into another function has a cache after its count. Only an indirect one has the last two.
+ */
+enum {
+    SITE_ARC = 1, /* as its distance from context_none */
+    SITE_TARGET,  /* negated */
+    SITE_CODE,    /* for the engine's own use */
+    DIRECT_SITE_SLOTS = SITE_TARGET,
+    INDIRECT_SITE_SLOTS = SITE_CODE + 1,
 };
 
 /* In place of an event: the target is a plain number, and not a Place. */
 #define EVENT_TALLY EVENT_KINDS
 
-/* For a slot that is added to as things happen, and so is never ahead or behind. */
-#define OFFSET_NONE 0xffff
+typedef enum {
+    CHARGE_PATH,    /* is paid whenever control leaves by an exit later in the list */
+    CHARGE_EXIT,    /* stands for that exit */
+    CHARGE_COUNTER, /* has a slot of its own, which the engine adds to as things happen */
+} ChargeKind;
 
 typedef struct {
     void *target;
-    UShort slot;      /* from the superblock's first */
-    UShort offset;    /* of the instruction, in the superblock */
-    UShort bumped_at; /* the slot has been added to once this offset is reached */
+    UInt at; /* the slot; or on the path, the number of the instruction */
+    UChar kind;
     UChar event;
-    Char weight;
+    Char weight; /* for Ir, this many instructions from `at` on */
+    UChar width; /* how many slots from `at` on it owns */
 } Charge;
 
 typedef enum {
@@ -40,64 +58,67 @@ typedef enum {
     ENTRY_JUMP
 } Entry;
 
-/* A way out of the function. Its slot caches the context it leads to; the next, for which target.
- */
-typedef struct CallSite {
-    struct CallSite *next;
-    Place *place;
-    UInt slot;
-    Entry entry;
-    Bool is_direct;
-    Bool is_inline; /* instrumented code tries the cache, and counts a hit */
-} CallSite;
-
-typedef struct Superblock {
-    VgHashNode node; /* keyed by address */
+typedef struct {
     struct FunctionCode *code;
-    struct Superblock *next;
-    struct Superblock *previous;
-    CallSite *sites;
     Addr start;
-    UInt serial;
-    UInt first_slot;
-    UInt stale_jumps; /* how often its goto_tb was not as it was translated */
-    UShort bytes;
-    UShort slot_count;
+    UInt insn_count;
     UInt charge_count;
-    Charge charges[];
+    Charge charges[]; /* and then a byte for each instruction: the distance to the next */
 } Superblock;
 
 /* A function's translated code. */
 typedef struct FunctionCode {
     Function *function;
-    Superblock *blocks;
+    union {
+        Superblock *counted; /* whose count this slot is; NULL for a cache */
+        UWord next_spare;
+    } * owners;
     struct Context *with_slots; /* a list; each has code_capacity() slots */
-    struct Context *sibling;    /* for a guest function, its latest context */
-    ULong translated_tbs;       /* for a guest function, with the Ir that they took */
+    ULong *sibling;       /* for a guest function, the slots that it last ran with; never NULL */
+    ULong translated_tbs; /* for a guest function, with the Ir that they took */
     ULong translation_cost;
+    UInt id; /* from 1 */
     UInt used;
+    UInt spare[INDIRECT_SITE_SLOTS + 1]; /* lists of slots that were given back, by width */
     UChar size_class;
-    Bool toggles; /* --toggle-collect names it */
-    Bool watched; /* entering or leaving it does more than count */
-    Bool metered; /* it has run on behalf of tb_gen_code */
+    Bool toggles;    /* --toggle-collect names it */
+    Bool watched;    /* entering or leaving it does more than count */
+    Bool translates; /* it is tb_gen_code */
 } FunctionCode;
 
 #define SIZE_CLASSES 56
 
-/* 4, 6, 8, 12, 16, 24 and so on. */
+/* 8, 12, 16, 24 and so on. */
 static inline UInt code_capacity(const FunctionCode *code)
 {
-    return (4U + 2 * (code->size_class % 2)) << code->size_class / 2;
+    return (8U + 4 * (code->size_class % 2)) << code->size_class / 2;
 }
 
-FunctionCode *code_of(Function *function);
+FunctionCode *code_make(Function *function);
 
-/* Gives the superblock its slots. Its code must have the capacity for them. */
+static inline FunctionCode *code_of(Function *function)
+{
+    return function->code ? function->code : code_make(function);
+}
+
+void code_forget_sibling(FunctionCode *code);
+
+/* The first of `width` slots, which may lie past the code's capacity. */
+UInt code_take_slots(FunctionCode *code, UInt width);
+
+/* Its code must have the capacity for its slots. */
 void superblock_add(Superblock *block);
-Superblock *superblock_find(Addr address);
 
-/* Frees the superblock. Its slots must be zero in every context. */
-void superblock_remove(Superblock *block);
+/* Its slots must be zero in every context. */
+void superblock_remove(const Superblock *block);
 ULong superblocks_removed(void);
+
+static inline UChar *superblock_lengths(const Superblock *block)
+{
+    return (UChar *)(block->charges + block->charge_count);
+}
+
+/* The address of an instruction, by its number; or of the end. */
+Addr superblock_address(const Superblock *block, UInt index);
 
 #endif

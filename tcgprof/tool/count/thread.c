@@ -4,7 +4,9 @@
 #include "pub_tool_threadstate.h"
 
 #include "base/options.h"
+#include "count/reclaim.h"
 
+ThreadRegs thread_regs;
 Thread *thread_running;
 
 static Thread *threads;
@@ -25,8 +27,6 @@ Thread *thread_get(ThreadId tid)
 
     if (!thread->stack) {
         *thread = (Thread){.tid = tid, .collects = options.collect_atstart};
-        thread->regs = host_spare_registers(tid);
-        *thread->regs = (ThreadRegs){0};
         thread->stack = stack_new(thread_mode(thread));
     }
     return thread;
@@ -54,4 +54,24 @@ void threads_enable(Bool enabled)
 Bool threads_enabled(void)
 {
     return options.instr_atstart != switched;
+}
+
+void thread_meter(Thread *thread, Bool meters)
+{
+    thread->metered += thread->meters ? thread_regs.steps - thread->metered_up_to : 0;
+    thread->metered_up_to = thread_regs.steps;
+    thread->meters = meters;
+}
+
+/* Every new context is followed by this, so that sweeps come at the same points in both engines. */
+void thread_store(void)
+{
+    if (thread_running) {
+        Stack *stack = thread_running->stack;
+
+        reclaim_tidy();
+        stack_reserve(stack);
+        thread_regs.top = stack->top;
+        thread_regs.slots = slots_of(stack->current);
+    }
 }

@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Each thread's stack, and the part of it that instrumented code keeps beside the thread's
- * registers.
+ * Each thread's stack, and the part of the running thread's that the engines keep.
  *
- * While a thread runs, that part is the truth. C code calls thread_load() before it uses the stack,
- * and thread_store() before instrumented code goes on.
+ * While a thread runs, that part is the truth. C code calls thread_load() before it uses a stack or
+ * moves slots, and thread_store() before the engine goes on.
  */
 #ifndef TCGPROF_COUNT_THREAD_H
 #define TCGPROF_COUNT_THREAD_H
@@ -15,22 +14,24 @@
 typedef struct {
     ULong *slots; /* always those of a context of the function that is running */
     Frame *top;
-    ULong block;   /* the serial number of the latest superblock that can fault */
-    ULong meter;   /* instructions run in metered functions */
-    ULong history; /* the branch predictor's */
+    const Superblock *block; /* the one that a fault would be in, if the engine has said */
+    ULong steps;             /* host instructions completed in all threads, counted or not */
 } ThreadRegs;
+
+extern ThreadRegs thread_regs;
 
 typedef struct {
     ThreadId tid;
     Stack *stack; /* NULL if there is no such thread */
-    ThreadRegs *regs;
     Bool collects;
     Bool enters_handler;
-    ULong meter_at_entry; /* to tb_gen_code */
-    ULong unspent;        /* on translations that were cut short */
+    Bool translates; /* it is in tb_gen_code */
+    Bool meters;     /* and not in a signal handler there */
+    ULong metered;   /* the steps that it has spent there and that no TB has been charged with */
+    ULong metered_up_to;
 } Thread;
 
-/* The one in instrumented code, or NULL. */
+/* The one in the program's code, or NULL. */
 extern Thread *thread_running;
 
 Thread *thread_get(ThreadId tid);
@@ -41,22 +42,23 @@ CollectState thread_mode(const Thread *thread);
 void threads_enable(Bool enabled);
 Bool threads_enabled(void);
 
+/* Brings `metered` up to date, and says whether the steps from now on are to be added. */
+void thread_meter(Thread *thread, Bool meters);
+
 static inline Addr thread_sp(const Thread *thread)
 {
     return VG_(get_SP)(thread->tid);
 }
 
-static inline void thread_load(Thread *thread, const ULong *slots)
+/* Both do nothing if no thread runs. */
+static inline void thread_load(void)
 {
-    thread->stack->top = thread->regs->top;
-    thread->stack->current = context_of(slots);
+    if (thread_running) {
+        thread_running->stack->top = thread_regs.top;
+        thread_running->stack->current = context_of(thread_regs.slots);
+    }
 }
 
-static inline void thread_store(Thread *thread)
-{
-    stack_reserve(thread->stack);
-    thread->regs->top = thread->stack->top;
-    thread->regs->slots = slots_of(thread->stack->current);
-}
+void thread_store(void);
 
 #endif

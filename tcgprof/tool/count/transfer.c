@@ -3,7 +3,6 @@
 
 #include "count/abandon.h"
 #include "count/origin.h"
-#include "count/reclaim.h"
 #include "count/watch.h"
 #include "qemu/program.h"
 
@@ -18,16 +17,6 @@ enum {
 static Bool is_watched(const Context *arc)
 {
     return arc->function->code->watched && !arc->recursive;
-}
-
-static void follow(Thread *thread, Context *arc)
-{
-    Stack *stack = thread->stack;
-
-    stack->current = context_led_to(arc);
-    if (arc->phase == PHASE_TRANSLATE && !arc->function->code->metered) {
-        watch_meter(arc->function->code);
-    }
 }
 
 /* Enters a function from the running one, and returns the arc. */
@@ -57,7 +46,7 @@ static Context *enter(Thread *thread, Place *site, Entry entry, const Target *ta
         stack_push(stack, FRAME_WATCH, 0, stack->top->sp, arc);
     }
     arc->calls++;
-    follow(thread, arc);
+    stack->current = context_led_to(arc);
     return arc;
 }
 
@@ -154,65 +143,92 @@ static void arrive(Thread *thread, Place *site, const Target *target)
     }
 }
 
-static void miss(Thread *thread, const CallSite *passed, Addr address)
+static void miss(Thread *thread, Exit exit, const Target *target)
 {
-    /* Entering a function can discard the superblock that owns the site. */
-    CallSite site = *passed;
-    Target target = origin_target(address);
     Context *from = thread->stack->current;
     FunctionKind kind = from->function->kind;
     Context *arc = NULL;
     ULong removed = superblocks_removed();
 
-    if (!target.function) {
-        return;
-    }
-    if (site.entry != ENTRY_JUMP) {
-        arc = enter(thread, site.place, site.entry, &target);
-    } else if (site.is_direct || target.is_entry || kind == FUNCTION_PLT ||
+    if (exit.way != WAY_JUMP) {
+        arc = enter(thread, exit.place, exit.target ? ENTRY_CALL : ENTRY_POINTER_CALL, target);
+    } else if (exit.target || target->is_entry || kind == FUNCTION_PLT ||
                kind == FUNCTION_RESOLVER) {
-        arc = jump(thread, site.place, &target);
+        arc = jump(thread, exit.place, target);
     } else {
-        arrive(thread, site.place, &target);
+        arrive(thread, exit.place, target);
     }
+    /* Entering a function can discard the superblock that owns the site. */
     if (arc && !is_watched(arc) && superblocks_removed() == removed) {
-        from->slots[site.slot] = (Addr)arc - (Addr)&context_none;
-        if (!site.is_direct) {
-            from->slots[site.slot + 1] = address;
+        ULong *site = from->slots + exit.slot;
+
+        site[SITE_ARC] = (Addr)arc - (Addr)&context_none;
+        if (exit.target) {
+            arc->calls -= *site; /* settling will add them */
+        } else {
+            site[SITE_TARGET] = -target->address;
+            site[SITE_CODE] = 0;
         }
     }
 }
 
-void transfer_through(const CallSite *site, const ULong *slots, Addr address)
+void transfer_through(const Exit *exit, Addr address)
 {
-    Thread *thread = thread_running;
-    const ULong *cache = slots + site->slot;
+    const ULong *site = thread_regs.slots + exit->slot;
+    Bool is_cached = site[SITE_ARC] && (exit->target || site[SITE_TARGET] == -address);
+    Context *arc = is_cached ? context_cached(site[SITE_ARC]) : NULL;
 
-    thread_load(thread, slots);
-    if (cache[0] && (site->is_direct || cache[1] == address)) {
-        Context *arc = (Context *)((Addr)&context_none + cache[0]);
-
-        arc->calls += !site->is_inline;
-        follow(thread, arc);
-    } else {
-        miss(thread, site, address);
-        reclaim_tidy();
+    if (arc) {
+        arc->calls += !exit->target;
+        if (arc->slots) {
+            thread_regs.slots = arc->slots;
+            return;
+        }
+        thread_load();
+        thread_running->stack->current = context_led_to(arc);
+        thread_store();
+        return;
     }
-    thread_store(thread);
+
+    Target target = origin_target(address);
+
+    if (target.function &&
+        (exit->way != WAY_JUMP || target.function != exit->place->key.function)) {
+        thread_load();
+        miss(thread_running, *exit, &target);
+        thread_store();
+    }
 }
 
-void transfer_return(const ULong *slots, Addr address)
+void transfer_call(const Exit *exit, Addr address)
+{
+    Addr sp = thread_sp(thread_running);
+    Frame *frame = ++thread_regs.top;
+
+    *frame = (Frame){frame_default_resume, {thread_regs.slots}, sp, exit->return_address};
+    if (exit->way == WAY_PUSHED_CALL) {
+        frame->sp += exit->return_address;
+        frame->return_address = *(const Addr *)sp;
+    }
+    transfer_through(exit, address);
+}
+
+void transfer_return(Addr address)
 {
     Thread *thread = thread_running;
     Stack *stack = thread->stack;
     Addr sp = thread_sp(thread);
+    Bool leaves_top = (thread_regs.top->sp & ~(Addr)FRAME_RESTARTS) + HOST_RETURN_ADDRESS_BYTES == sp;
+
+    if (thread_regs.top->return_address == address && (leaves_top || !transfer_checks_sp())) {
+        thread_regs.slots = thread_regs.top->caller.slots;
+        thread_regs.top--;
+        return;
+    }
+
     Target target = origin_target(address);
 
-    stack->top = thread->regs->top + 1;
-    stack->current = context_of(slots);
-
-    Bool leaves_top = (stack->top->sp & ~(Addr)FRAME_RESTARTS) + HOST_RETURN_ADDRESS_BYTES == sp;
-
+    thread_load();
     for (; leaves_top && frame_kind(stack->top) == FRAME_WATCH; stack->top--) {
         watch_left(thread, context_of(stack->top->caller.slots), True);
     }
@@ -228,42 +244,19 @@ void transfer_return(const ULong *slots, Addr address)
     } else if (target.function) {
         land(thread, NULL, &target);
     }
-    thread_store(thread);
+    thread_store();
 }
 
-static Context *sibling(const Context *current, Function *function)
+Bool transfer_checks_sp(void)
 {
-    FunctionCode *code = function->code;
-
-    if (!code->sibling || code->sibling->parent != current->parent ||
-        code->sibling->site != current->site) {
-        code->sibling =
-            context_led_to(context_arc(current->parent, current->site, function, current->entry));
-    }
-    return code->sibling;
-}
-
-void transfer_to_sibling(Function *function)
-{
-    ThreadRegs *regs = thread_running->regs;
-    Context *next = sibling(context_of(regs->slots), function);
-
-    next->calls++;
-    regs->slots = slots_of(next);
-}
-
-void transfer_past_sibling(Place *place)
-{
-    Function *function = code_of(place->key.function)->function;
-
-    slots_charge(sibling(context_of(thread_running->regs->slots), function), place, EVENT_GI, 1);
+    return program.mode == QEMU_NONE;
 }
 
 void transfer_redirected(Addr address)
 {
-    thread_load(thread_running, thread_running->regs->slots);
+    thread_load();
     transfer_resume(thread_running, address);
-    thread_store(thread_running);
+    thread_store();
 }
 
 void transfer_resume(Thread *thread, Addr address)

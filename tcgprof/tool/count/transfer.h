@@ -1,24 +1,27 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Follows control from one function into another, wherever instrumented code cannot by itself.
- * All but the last two are called from instrumented code.
+ * Follows control from one function into another. An engine calls these after it has counted the
+ * exit, and need not where it does the same itself: on a hit in a site's cache, or a matching
+ * return.
  */
 #ifndef TCGPROF_COUNT_TRANSFER_H
 #define TCGPROF_COUNT_TRANSFER_H
 
+#include "count/plan.h"
 #include "count/thread.h"
 
-/* A call, whose frame has been pushed, or a jump. `slots` were the running ones. */
-void transfer_through(const CallSite *site, const ULong *slots, Addr address);
+/* A jump, or a call whose frame has been pushed. */
+void transfer_through(const Exit *exit, Addr address);
 
-/* A return that did not match the frame that was popped for it. */
-void transfer_return(const ULong *slots, Addr address);
+/* These two come when the program's stack pointer has moved. The first pushes a frame. */
+void transfer_call(const Exit *exit, Addr address);
+void transfer_return(Addr address);
 
-/* Instrumented code has come to a TB of this guest function, from one of another. */
-void transfer_to_sibling(Function *function);
-
-/* Counts a guest instruction without host code, in a function other than the running one. */
-void transfer_past_sibling(Place *place);
+/*
+ * Whether a return matches a frame only if the stack pointer does. Two coroutines can wait at one
+ * address, but QEMU's switch by siglongjmp.
+ */
+Bool transfer_checks_sp(void);
 
 /* Valgrind runs this code in place of what the program asked for. */
 void transfer_redirected(Addr address);

@@ -4,7 +4,6 @@
 #include "qemu/buffer.h"
 #include "qemu/program.h"
 #include "qemu/tb-index.h"
-#include "valgrind/core.h"
 
 WatchHooks watch_hooks;
 
@@ -31,7 +30,8 @@ void watch_entered(Thread *thread, const Context *context)
         watch_hooks.entered(context->function);
     }
     if (phase_is_translator(context->function)) {
-        thread->meter_at_entry = thread->regs->meter;
+        thread->translates = True;
+        thread_meter(thread, True);
         tb_index_translating(thread->tid);
     }
 }
@@ -43,8 +43,8 @@ static void translated(Thread *thread, Context *context)
         code_of(tb ? tb->rows[0].place->key.function : buffer_unattributed_function());
 
     slots_charge(context, &code->translated_tbs, EVENT_TALLY, 1);
-    slots_charge(context, &code->translation_cost, EVENT_TALLY, (Long)thread->unspent);
-    thread->unspent = 0;
+    slots_charge(context, &code->translation_cost, EVENT_TALLY, (Long)thread->metered);
+    thread->metered = 0;
     if (tb && tb->record) {
         slots_charge(context, &tb->record->counts.translations, EVENT_TALLY, 1);
     }
@@ -54,21 +54,13 @@ void watch_left(Thread *thread, Context *context, Bool returned)
 {
     if (phase_is_translator(context->function)) {
         /* When the buffer is full, QEMU gives up, flushes it, and tries the same TB again. */
-        thread->unspent += thread->regs->meter - thread->meter_at_entry;
+        thread->translates = False;
+        thread_meter(thread, False);
         if (returned) {
             translated(thread, context);
         }
     }
     if (context->mode.enabled) {
         watch_hooks.left(context->function);
-    }
-}
-
-void watch_meter(FunctionCode *code)
-{
-    code->metered = True;
-    for (const Superblock *last = NULL; code->blocks && code->blocks != last;) {
-        last = code->blocks;
-        core_discard_code(last->start, 1);
     }
 }

@@ -23,7 +23,4 @@ void watch_entered(Thread *thread, const Context *context);
 /* `returned` is False if it was left by longjmp or the like. */
 void watch_left(Thread *thread, Context *context, Bool returned);
 
-/* Makes a function's superblocks add to the meter from now on. */
-void watch_meter(FunctionCode *code);
-
 #endif

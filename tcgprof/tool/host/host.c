@@ -4,14 +4,22 @@
 #include "libvex.h"
 
 #include "base/names.h"
-#include "host/insn.h"
 #include "host/registers.h"
 #include "valgrind/core.h"
 
 enum {
     MACHINE_386 = 3,
-    MACHINE_X86_64 = 62
+    MACHINE_X86_64 = 62,
+    LEA_BYTES = 7,
 };
+
+Addr host_displaced(Addr end)
+{
+    Int displacement;
+
+    VG_(memcpy)(&displacement, (const void *)(end - 4), 4);
+    return end + (Long)displacement;
+}
 
 UWord host_argument(ThreadId tid, UInt index)
 {
@@ -32,10 +40,13 @@ void host_set_sp(ThreadId tid, Addr sp)
     tl_assert(VG_(get_SP)(tid) == sp);
 }
 
-void *host_spare_registers(ThreadId tid)
+Bool host_is_deliberate_trap(Addr instruction)
 {
-    tl_assert(host_get(core_registers(tid), HOST_SP) == VG_(get_SP)(tid));
-    return (UChar *)core_registers(tid) + HOST_REGISTERS_BYTES;
+    const UChar *bytes = (const UChar *)instruction;
+
+    /* hlt, ud2, ud1 and ud0. */
+    return bytes[0] == 0xf4 || (bytes[0] == 0x0f && core_readable(instruction, 2) &&
+                                (bytes[1] == 0x0b || bytes[1] == 0xb9 || bytes[1] == 0xff));
 }
 
 Bool host_runs_machine(UInt machine)
@@ -60,8 +71,8 @@ ULong host_find_reference(const UChar *code, SizeT size, ULong code_address, ULo
 
         /* lea from rip, or, in a program at a fixed address, mov of a constant to edi. */
         if ((bytes[1] == 0x8d && (bytes[2] & 0xc7) == 0x05 &&
-             displaced(end) - (Addr)code + code_address == target) ||
-            (bytes[2] == 0xbf && displaced(end) - end == target)) {
+             host_displaced(end) - (Addr)code + code_address == target) ||
+            (bytes[2] == 0xbf && host_displaced(end) - end == target)) {
             return code_address + at + 2;
         }
     }

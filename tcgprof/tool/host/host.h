@@ -22,8 +22,11 @@ UWord host_result(ThreadId tid);
 
 void host_set_sp(ThreadId tid, Addr sp);
 
-/* Room for the tool's own state, after the thread's registers. */
-void *host_spare_registers(ThreadId tid);
+/* Where the 32-bit displacement that ends at `end` points. */
+Addr host_displaced(Addr end);
+
+/* Whether an instruction that Valgrind does not decode is one that is meant to trap. */
+Bool host_is_deliberate_trap(Addr instruction);
 
 /* Whether the kernel runs this ELF machine type by itself. */
 Bool host_runs_machine(UInt machine);

@@ -1,63 +1,201 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "host/insn.h"
 
-#include "valgrind/core.h"
+#include "host/forms.h"
 
-Bool has_bytes(Addr address, const HChar *bytes)
+/* Decoding reads fewer bytes than this, however many it ends up taking. */
+#define WINDOW_BYTES 32
+
+typedef struct {
+    const UChar *start;
+    const UChar *at;
+    Prefix prefix;
+    OpcodeMap map;
+    Bool narrow; /* 0x66 */
+    Bool locks;
+    Bool short_addresses;
+    Bool has_rex;
+    Bool is_vex;
+    Bool is_long; /* VEX.L */
+    UInt vvvv;
+} Reader;
+
+static Bool read_prefixes(Reader *reader, Insn *insn)
 {
-    return VG_(memcmp)((const void *)address, bytes, VG_(strlen)(bytes)) == 0;
-}
+    for (; reader->at < reader->start + INSN_MAX_BYTES; reader->at++) {
+        UChar byte = *reader->at;
 
-Addr displaced(Addr end)
-{
-    Int displacement;
-
-    VG_(memcpy)(&displacement, (const void *)(end - 4), 4);
-    return end + (Long)displacement;
-}
-
-Bool host_is_deliberate_trap(Addr instruction)
-{
-    return has_bytes(instruction, "\xf4") ||
-           (core_readable(instruction, 2) &&
-            (has_bytes(instruction, "\x0f\x0b") || has_bytes(instruction, "\x0f\xb9") ||
-             has_bytes(instruction, "\x0f\xff")));
-}
-
-Addr host_jump_target(Addr instruction, UInt length)
-{
-    if (length == 2 && has_bytes(instruction, "\xeb")) {
-        return instruction + 2 + *(const signed char *)(instruction + 1);
+        if (byte == 0x66) {
+            reader->narrow = True;
+        } else if ((byte == 0xf2 || byte == 0xf3) && !reader->prefix) {
+            reader->prefix = byte == 0xf3 ? PREFIX_F3 : PREFIX_F2;
+        } else if ((byte == 0x64 || byte == 0x65) && !insn->segment) {
+            insn->segment = byte;
+        } else if (byte == 0x67) {
+            reader->short_addresses = True;
+        } else if (byte == 0xf0) {
+            reader->locks = True;
+        } else if ((byte & 0xe7) != 0x26) {
+            reader->has_rex = byte >> 4 == 4;
+            insn->rex = reader->has_rex ? *reader->at++ & 15 : 0;
+            reader->prefix = reader->narrow && !reader->prefix ? PREFIX_66 : reader->prefix;
+            return True;
+        }
     }
-    return length == HOST_JUMP_BYTES && has_bytes(instruction, "\xe9")
-               ? displaced(instruction + length)
-               : 0;
+    return False;
 }
 
-Addr host_call_target(Addr instruction, UInt length)
+static Bool read_vex(Reader *reader, Insn *insn)
 {
-    if (length == HOST_JUMP_BYTES && has_bytes(instruction, "\xe8")) {
-        return displaced(instruction + length);
+    Bool has_three_bytes = *reader->at++ == 0xc4;
+    UChar first = *reader->at;
+    UChar last = reader->at[has_three_bytes];
+
+    if (reader->prefix || reader->locks || reader->has_rex) {
+        return False;
     }
-    /* A far callee's address is in the constants that follow the TB. */
-    if (length == 6 && has_bytes(instruction, "\xff\x15") &&
-        core_readable(displaced(instruction + length), sizeof(Addr))) {
-        return *(const Addr *)displaced(instruction + length);
+    reader->at += 1 + has_three_bytes;
+    reader->is_vex = True;
+    reader->map = has_three_bytes ? first & 31 : MAP_0F;
+    reader->prefix = last & 3;
+    reader->is_long = last >> 2 & 1;
+    reader->vvvv = ~last >> 3 & 15;
+    insn->rex = has_three_bytes ? (~first >> 5 & 7) | (last >> 7) * REX_W : ~first >> 5 & REX_R;
+    insn->registers = 1 << reader->vvvv;
+    return reader->map >= MAP_0F && reader->map < MAPS;
+}
+
+static const Form *read_opcode(Reader *reader, Insn *insn)
+{
+    if (*reader->at == 0xc4 || *reader->at == 0xc5) {
+        if (!read_vex(reader, insn)) {
+            return NULL;
+        }
+    } else if (*reader->at == 0x0f) {
+        reader->map = reader->at[1] == 0x38 ? MAP_0F38 : reader->at[1] == 0x3a ? MAP_0F3A : MAP_0F;
+        reader->at += reader->map == MAP_0F ? 1 : 2;
     }
-    return 0;
+    insn->opcode = *reader->at++;
+    return form_find(reader->is_vex, reader->map, reader->prefix, insn->opcode, *reader->at);
 }
 
-Bool host_is_conditional_jump(Addr instruction)
+static Bool fits_vex_fields(const Reader *reader, const Insn *insn, UInt flags)
 {
-    const UChar *bytes = (const UChar *)instruction;
-
-    return bytes[0] >> 4 == 7 || (bytes[0] == 0x0f && bytes[1] >> 4 == 8);
+    return !(flags & (reader->is_long ? FORM_L0 : FORM_L1)) &&
+           !(flags & (insn->rex & REX_W ? FORM_W0 : FORM_W1)) &&
+           !(flags & FORM_NO_VVVV && reader->vvvv);
 }
 
-Bool host_is_register_jump(Addr instruction, UInt length)
+static void name_register(Insn *insn, UInt low_bits, UInt rex_bit)
 {
-    const UChar *bytes = (const UChar *)instruction + (length == 3);
+    insn->registers |= 1 << ((low_bits & 7) + (insn->rex & rex_bit ? 8 : 0));
+}
 
-    return (length == 2 || (length == 3 && has_bytes(instruction, "\x41"))) && bytes[0] == 0xff &&
-           (bytes[1] & 0xf8) == 0xe0;
+static Long read_signed(Reader *reader, UInt bytes)
+{
+    const UChar *at = reader->at;
+
+    reader->at += bytes;
+    return bytes == 4   ? (Int)(at[0] | at[1] << 8 | at[2] << 16 | (UInt)at[3] << 24)
+           : bytes == 1 ? (Char)at[0]
+                        : 0;
+}
+
+/* Returns the displacement. */
+static Long read_operands(Reader *reader, Insn *insn)
+{
+    insn->modrm = reader->at - reader->start;
+
+    UChar modrm = *reader->at++;
+    UInt mode = modrm >> 6;
+    UInt base = modrm & 7;
+
+    name_register(insn, modrm >> 3, REX_R);
+    insn->from_rip = mode == 0 && base == 5;
+    if (mode != 3 && base == 4) {
+        name_register(insn, *reader->at >> 3, REX_X);
+        base = *reader->at++ & 7;
+    }
+    name_register(insn, base, REX_B);
+    return read_signed(reader, mode == 1 ? 1 : mode == 2 || (mode == 0 && base == 5) ? 4 : 0);
+}
+
+static UInt immediate_bytes(const Reader *reader, const Insn *insn, UInt flags)
+{
+    Bool is_wide = insn->rex & REX_W;
+
+    return flags & FORM_IB                  ? 1
+           : !(flags & (FORM_IZ | FORM_IV)) ? 0
+           : flags & FORM_IV && is_wide     ? 8
+           : reader->narrow && !is_wide     ? 2
+                                            : 4;
+}
+
+static InsnKind kind_of(const Reader *reader, const Insn *insn, const Form *form)
+{
+    Bool is_transfer = form->kind >= INSN_BRANCH;
+
+    /* This rotation begins a client request, which VEX takes for one instruction. */
+    if (insn->opcode == 0xc1 && insn->length == 4 && reader->at[-2] == 0xc7 &&
+        reader->at[-1] == 3) {
+        return INSN_DECLINED;
+    }
+    if ((reader->is_vex && !fits_vex_fields(reader, insn, form->flags)) ||
+        (reader->locks && !(form->flags & FORM_LOCKABLE && insn_uses_memory(insn))) ||
+        (reader->short_addresses &&
+         (insn->from_rip || form->kind == INSN_REP || insn->is_indirect)) ||
+        /* Processors disagree on a narrow transfer, and a branch to what follows has no sense. */
+        (is_transfer && reader->narrow && !(insn->rex & REX_W)) ||
+        (form->kind == INSN_BRANCH && insn->target == insn_end(insn))) {
+        return INSN_DECLINED;
+    }
+    if (reader->locks || (form->flags & FORM_LOCKED && insn_uses_memory(insn))) {
+        return form->flags & FORM_CAS ? INSN_ATOMIC : INSN_RETRIED;
+    }
+    return form->kind;
+}
+
+/* `bytes` are those at insn->address, of which only `size` are real. */
+static InsnKind decode(Insn *insn, const UChar *bytes, SizeT size)
+{
+    Reader reader = {.start = bytes, .at = bytes};
+    const Form *form = read_prefixes(&reader, insn) ? read_opcode(&reader, insn) : NULL;
+
+    if (!form) {
+        return INSN_DECLINED;
+    }
+    if (form->flags & FORM_IN_OPCODE) {
+        name_register(insn, insn->opcode, REX_B);
+    }
+
+    Long displacement = form->flags & (FORM_REG | FORM_MEM) ? read_operands(&reader, insn) : 0;
+    Long immediate = read_signed(&reader, immediate_bytes(&reader, insn, form->flags));
+
+    insn->length = reader.at - bytes;
+    if (insn->length > size || insn->length > INSN_MAX_BYTES) {
+        return INSN_DECLINED;
+    }
+    insn->is_indirect = form->kind >= INSN_JUMP && insn->modrm;
+    if (insn->from_rip) {
+        insn->target = insn_end(insn) + displacement;
+    } else if (form->kind >= INSN_BRANCH && form->kind != INSN_RETURN && !insn->modrm) {
+        insn->target = insn_end(insn) + immediate;
+    }
+    return kind_of(&reader, insn, form);
+}
+
+Insn insn_decode(Addr address, Addr end)
+{
+    Insn insn = {.address = address};
+    const UChar *bytes = insn_bytes(&insn);
+    UChar window[WINDOW_BYTES];
+
+    if (end - address < WINDOW_BYTES) {
+        for (UInt i = 0; i < WINDOW_BYTES; i++) {
+            window[i] = i < end - address ? bytes[i] : 0;
+        }
+        bytes = window;
+    }
+    insn.kind = decode(&insn, bytes, end - address);
+    return insn.kind == INSN_DECLINED ? (Insn){.address = address} : insn;
 }

@@ -1,28 +1,69 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Reading amd64 instructions. */
+/*
+ * A decoder for amd64 instructions. It tells only what is needed to count and copy one, and
+ * declines any that it does not know. It needs only Valgrind's types, so it also links into a test.
+ */
 #ifndef TCGPROF_HOST_INSN_H
 #define TCGPROF_HOST_INSN_H
 
-#include "base/support.h"
+#include "pub_tool_basics.h"
+
+#define INSN_MAX_BYTES 15
+
+typedef enum {
+    INSN_DECLINED,
+    INSN_PLAIN,
+    INSN_ATOMIC,  /* a locked compare and exchange */
+    INSN_RETRIED, /* any other atomic one, which counts as a loop with one branch */
+    INSN_REP,     /* rep movs or rep stos */
+    INSN_BRANCH,  /* a conditional jump */
+    INSN_JUMP,    /* from here on, the next instruction is not simply the one that follows */
+    INSN_CALL,
+    INSN_RETURN,
+} InsnKind;
+
+typedef struct {
+    Addr address;
+    Addr target; /* of a direct transfer, or of an operand that is relative to rip */
+    InsnKind kind;
+    UChar length;
+    UChar opcode;
+    UChar modrm;      /* its offset, or 0 if there is none */
+    UChar rex;        /* the low four bits, from a REX or VEX prefix */
+    UChar segment;    /* the prefix for fs or gs, or 0 */
+    Bool is_indirect; /* a jump or call through a register or memory */
+    Bool from_rip;
+    UShort registers; /* a bit for each that it names, whether general or vector; perhaps more */
+} Insn;
 
 enum {
-    HOST_JUMP_BYTES = 5,
-    LEA_BYTES = 7
+    REX_B = 1,
+    REX_X = 2,
+    REX_R = 4,
+    REX_W = 8
 };
 
-Bool has_bytes(Addr address, const HChar *bytes);
+/* Reads no byte from `end` on. Only the address and kind of a declined instruction are set. */
+Insn insn_decode(Addr address, Addr end);
 
-/* Where the displacement that ends at `end` points. */
-Addr displaced(Addr end);
+static inline const UChar *insn_bytes(const Insn *insn)
+{
+    return (const UChar *)insn->address;
+}
 
-/* Whether an instruction that Valgrind does not decode is one that is meant to trap. */
-Bool host_is_deliberate_trap(Addr instruction);
+static inline Addr insn_end(const Insn *insn)
+{
+    return insn->address + insn->length;
+}
 
-/* The target of a direct jump, or of a direct call; 0 for any other instruction. */
-Addr host_jump_target(Addr instruction, UInt length);
-Addr host_call_target(Addr instruction, UInt length);
+static inline Bool insn_is_atomic(const Insn *insn)
+{
+    return insn->kind == INSN_ATOMIC || insn->kind == INSN_RETRIED;
+}
 
-Bool host_is_conditional_jump(Addr instruction);
-Bool host_is_register_jump(Addr instruction, UInt length);
+static inline Bool insn_uses_memory(const Insn *insn)
+{
+    return insn->modrm && insn_bytes(insn)[insn->modrm] < 0xc0;
+}
 
 #endif

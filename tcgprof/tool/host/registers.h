@@ -17,8 +17,13 @@ enum {
     HOST_IP = HOST_REGISTER(RIP),
     HOST_SP = HOST_REGISTER(RSP),
     HOST_RESULT = HOST_REGISTER(RAX), /* of a function; a system call's number too */
-    HOST_REGISTERS_BYTES = sizeof(VexGuestAMD64State),
 };
+
+/* The general registers, by their numbers in an instruction. */
+static inline ULong *host_general_registers(void *registers)
+{
+    return &((VexGuestAMD64State *)registers)->guest_RAX;
+}
 
 static inline UWord host_get(const void *registers, Int offset)
 {

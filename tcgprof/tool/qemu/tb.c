@@ -131,15 +131,13 @@ const InsnStart *tb_row_at(const Tb *tb, Addr address)
     return &tb->rows[low];
 }
 
-const InsnStart *tb_rows_starting(const Tb *tb, Addr address, UInt *count)
+const InsnStart *tb_first_starting(const Tb *tb, const InsnStart *row, Addr address)
 {
-    const InsnStart *end = tb_row_at(tb, address) + 1;
-    const InsnStart *first = end;
+    const InsnStart *first = row + 1;
 
     while (first > tb->rows && tb->code.start + first[-1].start == address) {
         first--;
     }
-    *count = end - first;
     return first;
 }
 
@@ -160,44 +158,59 @@ void tb_note_branch(Tb *tb, Addr from, Addr target)
     }
 }
 
-/* Unchained, such a jump goes to the next instruction; chained, to the start of a TB. */
-Bool tb_note_goto_tb(Tb *tb, Addr address, UInt length)
+/* Unchained, a goto_tb goes to the next instruction; chained, to the start of a TB. */
+Bool tb_is_goto_tb(const Tb *tb, const Insn *insn)
 {
-    Addr target = tcg_goto_tb_target(address, length);
-    UInt stub = address + length - tb->code.start;
-
-    if (!target || tb_in_slow_path(tb, address)) {
-        return False;
-    }
-    if (target != address + length &&
-        (range_holds(buffer.prologue, target) ||
-         (range_holds(tb->code, target) && target != tb->code.start))) {
-        return False;
-    }
-    tb->goto_tb_stubs[tb->goto_tb_stubs[0] && tb->goto_tb_stubs[0] != stub] = stub;
-    return True;
+    return tcg_may_be_goto_tb(insn) && !tb_in_slow_path(tb, insn->address) &&
+           (insn->target == insn_end(insn) || insn->target == tb->code.start ||
+            !(range_holds(buffer.prologue, insn->target) || range_holds(tb->code, insn->target)));
 }
 
-Bool tb_is_goto_tb_stub(const Tb *tb, Addr address)
+void tb_note_goto_tb(Tb *tb, const Insn *insn)
+{
+    UInt start = insn_end(insn) - tb->code.start;
+    Insn last = *insn;
+
+    do {
+        last = insn_decode(insn_end(&last), tb->code.end);
+    } while (last.kind == INSN_PLAIN);
+    tb->stubs[tb->stubs[0].start && tb->stubs[0].start != start] =
+        (Stub){start, insn_end(&last) - tb->code.start};
+}
+
+static const Stub *stub_at(const Tb *tb, Addr address)
 {
     UInt offset = address - tb->code.start;
 
-    return offset && (offset == tb->goto_tb_stubs[0] || offset == tb->goto_tb_stubs[1]);
+    for (const Stub *stub = tb->stubs; stub < tb->stubs + COUNT_OF(tb->stubs); stub++) {
+        if (offset >= stub->start && offset < stub->end) {
+            return stub;
+        }
+    }
+    return NULL;
 }
 
-Place *tb_place(Tb *tb, Addr block, Addr address, UInt length)
+Bool tb_starts_stub(const Tb *tb, Addr address)
 {
-    Place *place = tb_row_at(tb, address)->place;
-    PlaceKey key = place->key;
+    const Stub *stub = stub_at(tb, address);
+
+    return stub && tb->code.start + stub->start == address;
+}
+
+Place *tb_place(const Tb *tb, const InsnStart *row, const Insn *insn)
+{
+    PlaceKey key = row->place->key;
 
     if (!options.dump_instr) {
-        return place;
+        return row->place;
     }
-    if (address < tb->code.start + tb->rows[0].start) {
+    if (insn->address < tb->code.start + tb->rows[0].start) {
         key.part = PART_ENTRY;
-    } else if (tb_is_goto_tb_stub(tb, block) || tb_note_goto_tb(tb, address, length) ||
-               tcg_is_exit(address, length, tb->code.end, buffer.prologue)) {
+    } else if (stub_at(tb, insn->address) || tb_is_goto_tb(tb, insn) ||
+               tcg_is_exit(insn, tb->code.end, buffer.prologue)) {
         key.part = PART_EXIT;
+    } else {
+        return row->place;
     }
     return place_intern(&key);
 }

@@ -4,22 +4,29 @@
 #define TCGPROF_QEMU_TB_H
 
 #include "qemu/tb-record.h"
-#include "symbols/image.h"
+#include "qemu/tcg.h"
 
-/* A guest instruction. It begins when the host instruction at `start` does; rows can be empty. */
+/* A guest instruction, as a row of the table of insn_start words. It begins when the host
+ * instruction at `start` does; rows can be empty. */
 typedef struct {
     Place *place;
     Function *enters; /* the guest function whose first instruction this is, or NULL */
     UInt start;
 } InsnStart;
 
+/* What an unchained goto_tb runs into: the code that sets the guest's pc, and the exit_tb. */
+typedef struct {
+    UInt start;
+    UInt end;
+} Stub;
+
 /* Offsets are from the start of the code. */
 typedef struct {
     Range code;
-    ULong identity;        /* equal for two translations of the same guest state */
-    Bool mixed;            /* a jump within it may come from another function */
-    UInt rows_end;         /* slow paths and constants follow */
-    UInt goto_tb_stubs[2]; /* known once the jump before each has run */
+    ULong identity; /* equal for two translations of the same guest state */
+    Bool mixed;     /* a jump within it may come from another function */
+    UInt rows_end;  /* slow paths and constants follow */
+    Stub stubs[2];
     XArray *slow_paths;
     TbRecord *record;
     HostCode *host_code;
@@ -36,18 +43,20 @@ void tb_clear(Tb *tb);
 
 const InsnStart *tb_row_at(const Tb *tb, Addr address);
 
-/* The rows that begin at `address`: the result is the first, and `count` may be zero. */
-const InsnStart *tb_rows_starting(const Tb *tb, Addr address, UInt *count);
+/* The first of the rows up to `row` that begin at `address`; past `row` if none does. */
+const InsnStart *tb_first_starting(const Tb *tb, const InsnStart *row, Addr address);
 
 /* Notes a branch, since a slow path belongs to the guest instruction that branches to it. */
 void tb_note_branch(Tb *tb, Addr from, Addr target);
 Bool tb_in_slow_path(const Tb *tb, Addr address);
 
-/* Whether this is a jump that QEMU patches to chain TBs. If so, notes the stub after it. */
-Bool tb_note_goto_tb(Tb *tb, Addr address, UInt length);
-Bool tb_is_goto_tb_stub(const Tb *tb, Addr address);
+Bool tb_is_goto_tb(const Tb *tb, const Insn *insn);
 
-/* The place of a host instruction, in the block of host code that starts at `block`. */
-Place *tb_place(Tb *tb, Addr block, Addr address, UInt length);
+/* Notes the stub that follows a goto_tb. Only the places of --dump-instr=yes need it. */
+void tb_note_goto_tb(Tb *tb, const Insn *insn);
+Bool tb_starts_stub(const Tb *tb, Addr address);
+
+/* The place of a host instruction in this row. */
+Place *tb_place(const Tb *tb, const InsnStart *row, const Insn *insn);
 
 #endif

@@ -4,6 +4,7 @@
 #define TCGPROF_QEMU_TCG_H
 
 #include "base/range.h"
+#include "host/insn.h"
 
 /* QEMU starts each TB's code on a cache line. */
 #define TCG_TB_ALIGNMENT 64
@@ -20,11 +21,20 @@ UInt tcg_entry_check_bytes(Addr header, Addr code, SizeT size);
 /* Whether the bytes before `end` are a jump, as they are at the end of a TB's instructions. */
 Bool tcg_follows_jump(Addr end);
 
-/* The target of a jump in the form that QEMU patches to chain TBs; 0 for any other instruction. */
-Addr tcg_goto_tb_target(Addr instruction, UInt length);
+/* Whether this is a jump in the form that QEMU patches to chain TBs. */
+Bool tcg_may_be_goto_tb(const Insn *insn);
+Bool tcg_is_goto_ptr(const Insn *insn);
 
-/* Whether this is part of an exit_tb or goto_ptr, or pads a goto_tb. The TB's code ends at `end`.
- */
-Bool tcg_is_exit(Addr instruction, UInt length, Addr end, Range prologue);
+/* Whether this is part of an exit_tb or goto_ptr, or pads a goto_tb. The TB ends at `end`. */
+Bool tcg_is_exit(const Insn *insn, Addr end, Range prologue);
+
+/* Where a call or a jump leads, if its bytes tell; else 0. */
+Addr tcg_callee(const Insn *insn);
+
+/* Whether an instruction of tb_gen_code may be the one that sets tb->tc.ptr. */
+Bool tcg_may_store_tc_ptr(const Insn *insn);
+
+/* The address to which such an instruction is about to store, and the value. */
+Addr tcg_stored(ThreadId tid, const Insn *insn, UWord *value);
 
 #endif

@@ -28,10 +28,8 @@ void cache_start_block(void)
 
 static IRExpr *new_counters(Builder *builder, Event first_level, Event last_level)
 {
-    UInt slot = builder_counter(builder, first_level);
-
-    builder_counter(builder, last_level);
-    return builder_slot_address(builder, builder_slots(builder), slot);
+    return builder_slot_address(
+        builder, plan_counters(&builder->plan, (Event[]){first_level, last_level}, 2));
 }
 
 /* Touching the line that a set used last changes nothing, so most fetches need no call. */
@@ -39,8 +37,8 @@ void cache_fetch(Builder *builder)
 {
     IRSB *out = builder->out;
     const Cache *cache = &caches[CACHE_I1];
-    Addr first = builder->address >> cache->line_bits;
-    Addr last = (builder->address + builder->length - 1) >> cache->line_bits;
+    Addr first = builder->plan.insn.address >> cache->line_bits;
+    Addr last = (builder->plan.insn.address + builder->plan.insn.length - 1) >> cache->line_bits;
     IRExpr *needed = NULL;
 
     if (last == fetched_line) {
@@ -54,7 +52,7 @@ void cache_fetch(Builder *builder)
     }
     fetched_line = last;
     ir_call(out, needed, IR_HELPER(cache_simulate_fetch),
-            mkIRExprVec_3(ir_word(builder->address), ir_word(builder->length),
+            mkIRExprVec_3(ir_word(builder->plan.insn.address), ir_word(builder->plan.insn.length),
                           new_counters(builder, EVENT_I1MR, EVENT_ILMR)));
 }
 
@@ -127,13 +125,14 @@ void cache_flush(Builder *builder)
                                           : new_counters(builder, EVENT_D1MR, EVENT_DLMR);
 
         if (access->guard) {
-            builder_add_to_slot(builder, builder_counter(builder, event),
-                                ir_unop(out, Iop_1Uto64, access->guard));
+            builder_count(builder, event, ir_unop(out, Iop_1Uto64, access->guard));
         } else {
-            builder_charge(builder, builder->place, event, 1);
+            plan_charge(&builder->plan, event);
         }
         ir_call(out, access->guard, IR_HELPER(cache_simulate_access),
                 mkIRExprVec_3(access->address, ir_word(access->bytes), counters));
     }
-    VG_(dropTailXA)(accesses, array_size(accesses));
+    if (accesses) {
+        VG_(dropTailXA)(accesses, array_size(accesses));
+    }
 }

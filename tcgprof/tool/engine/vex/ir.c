@@ -61,28 +61,14 @@ IRExpr *ir_load(IRSB *out, IRType type, IRExpr *address)
     return ir_assign(out, IRExpr_Load(Iend_LE, type, address));
 }
 
-/*
- * Each access gets an addition of its own. VEX folds one that is used once into the access, but
- * spends a register and an instruction on one that is shared.
- */
-IRExpr *ir_load_word(IRSB *out, IRExpr *base, Long offset)
+void ir_store(IRSB *out, IRExpr *address, IRExpr *value)
 {
-    return ir_load(out, Ity_I64, ir_offset(out, base, offset));
+    addStmtToIRSB(out, IRStmt_Store(Iend_LE, address, value));
 }
 
-void ir_store(IRSB *out, IRExpr *base, Long offset, IRExpr *value)
+void ir_add_to(IRSB *out, IRExpr *address, IRExpr *amount)
 {
-    addStmtToIRSB(out, IRStmt_Store(Iend_LE, ir_offset(out, base, offset), value));
-}
-
-void ir_add_to(IRSB *out, IRExpr *base, Long offset, IRExpr *amount)
-{
-    ir_store(out, base, offset, ir_binop(out, Iop_Add64, ir_load_word(out, base, offset), amount));
-}
-
-IRExpr *ir_get(IRSB *out, Int offset)
-{
-    return ir_assign(out, IRExpr_Get(offset, Ity_I64));
+    ir_store(out, address, ir_binop(out, Iop_Add64, ir_load(out, Ity_I64, address), amount));
 }
 
 void ir_put(IRSB *out, Int offset, IRExpr *value)
@@ -90,7 +76,7 @@ void ir_put(IRSB *out, Int offset, IRExpr *value)
     addStmtToIRSB(out, IRStmt_Put(offset, value));
 }
 
-IRDirty *ir_call(IRSB *out, IRExpr *guard, const HChar *name, void *function, IRExpr **arguments)
+void ir_call(IRSB *out, IRExpr *guard, const HChar *name, void *function, IRExpr **arguments)
 {
     IRDirty *call = unsafeIRDirty_0_N(0, name, function, arguments);
 
@@ -98,7 +84,14 @@ IRDirty *ir_call(IRSB *out, IRExpr *guard, const HChar *name, void *function, IR
         call->guard = guard;
     }
     addStmtToIRSB(out, IRStmt_Dirty(call));
-    return call;
+}
+
+IRExpr *ir_call_for_word(IRSB *out, const HChar *name, void *function, IRExpr **arguments)
+{
+    IRTemp result = newIRTemp(out->tyenv, Ity_I64);
+
+    addStmtToIRSB(out, IRStmt_Dirty(unsafeIRDirty_1_N(result, 0, name, function, arguments)));
+    return IRExpr_RdTmp(result);
 }
 
 void ir_exit(IRSB *out, IRExpr *guard, IRJumpKind kind, Addr target)
@@ -127,19 +120,4 @@ IRExpr *ir_accessed_address(const IRStmt *statement)
     default:
         return NULL;
     }
-}
-
-Bool ir_is_branch(const IRStmt *exit)
-{
-    IRJumpKind kind = exit->Ist.Exit.jk;
-
-    return kind == Ijk_Boring || kind == Ijk_Call || kind == Ijk_Ret;
-}
-
-Bool ir_is_trap(const IRStmt *exit)
-{
-    IRJumpKind kind = exit->Ist.Exit.jk;
-
-    return kind == Ijk_SigSEGV || kind == Ijk_SigBUS || kind == Ijk_SigILL || kind == Ijk_SigFPE ||
-           kind == Ijk_SigFPE_IntDiv || kind == Ijk_SigFPE_IntOvf;
 }

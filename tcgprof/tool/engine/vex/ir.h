@@ -26,27 +26,17 @@ IRExpr *ir_binop(IRSB *out, IROp op, IRExpr *a, IRExpr *b);
 IRExpr *ir_offset(IRSB *out, IRExpr *base, Long offset);
 
 IRExpr *ir_load(IRSB *out, IRType type, IRExpr *address);
-IRExpr *ir_load_word(IRSB *out, IRExpr *base, Long offset);
-void ir_store(IRSB *out, IRExpr *base, Long offset, IRExpr *value);
-
-/* Adds `amount` to the word at base + offset. */
-void ir_add_to(IRSB *out, IRExpr *base, Long offset, IRExpr *amount);
-
-IRExpr *ir_get(IRSB *out, Int offset);
+void ir_store(IRSB *out, IRExpr *address, IRExpr *value);
+void ir_add_to(IRSB *out, IRExpr *address, IRExpr *amount);
 void ir_put(IRSB *out, Int offset, IRExpr *value);
 
 /* Calls a function that returns nothing, if `guard` is NULL or true. */
-IRDirty *ir_call(IRSB *out, IRExpr *guard, const HChar *name, void *function, IRExpr **arguments);
+void ir_call(IRSB *out, IRExpr *guard, const HChar *name, void *function, IRExpr **arguments);
+IRExpr *ir_call_for_word(IRSB *out, const HChar *name, void *function, IRExpr **arguments);
 
 void ir_exit(IRSB *out, IRExpr *guard, IRJumpKind kind, Addr target);
 
 /* The address of the memory that a statement reads or writes, or NULL. */
 IRExpr *ir_accessed_address(const IRStmt *statement);
-
-/* Whether a side exit is one of the program's own branches. */
-Bool ir_is_branch(const IRStmt *exit);
-
-/* Whether a side exit raises a signal in place of completing its instruction. */
-Bool ir_is_trap(const IRStmt *exit);
 
 #endif

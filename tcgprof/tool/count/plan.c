@@ -1,0 +1,220 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "count/plan.h"
+
+#include "count/hook.h"
+#include "count/progress.h"
+#include "count/reclaim.h"
+#include "count/thread.h"
+#include "qemu/buffer.h"
+#include "qemu/program.h"
+
+static Charge *charges;
+static UInt charge_count;
+static UInt charge_capacity;
+static UChar lengths[PLAN_MAX_INSNS];
+
+void plan_start(Plan *plan, const Origin *origin)
+{
+    *plan = (Plan){.origin = origin, .code = code_of(origin->span.function)};
+    charge_count = 0;
+}
+
+static void add(Charge charge)
+{
+    if (charge_count == charge_capacity) {
+        charge_capacity += charge_capacity + PLAN_MAX_INSNS;
+        charges = VG_(realloc)("tcgprof.charges", charges, charge_capacity * sizeof *charges);
+    }
+    charges[charge_count++] = charge;
+}
+
+static void add_to_path(const Plan *plan, void *target, UInt event, Int weight)
+{
+    add((Charge){target, plan->insn_count - 1, CHARGE_PATH, event, weight, 0});
+}
+
+void plan_charge(Plan *plan, Event event)
+{
+    add_to_path(plan, plan->place, event, 1);
+}
+
+UInt plan_counters(Plan *plan, const Event *events, UInt count)
+{
+    UInt slot = code_take_slots(plan->code, count);
+
+    for (UInt i = 0; i < count; i++) {
+        add((Charge){plan->place, slot + i, CHARGE_COUNTER, events[i], 1, i ? 0 : count});
+    }
+    return slot;
+}
+
+Bool plan_takes(const Plan *plan, const Insn *insn)
+{
+    const Origin *origin = plan->origin;
+    const Tb *tb = origin->tb;
+
+    if (!range_holds(tb ? tb->code : origin->span.bounds, insn->address) ||
+        (tb && tb->mixed &&
+         tb_row_at(tb, insn->address)->place->key.function != origin->span.function)) {
+        return False;
+    }
+    /* VEX drops a test whose outcome it knows, so the first two must not know what went before. */
+    return insn->kind != INSN_DECLINED && insn->kind != INSN_REP &&
+           !(insn_is_atomic(insn) && count_keeps_progress) && plan->insn_count < PLAN_MAX_INSNS &&
+           !hook_precedes(origin, insn);
+}
+
+/* What --dump-instr=yes and --keep-host-code=yes record of a TB. */
+static void tally(const Plan *plan, Tb *tb)
+{
+    TbCounts *counts = &tb->record->counts;
+    const Insn *insn = &plan->insn;
+
+    add_to_path(plan, &counts->cost, EVENT_TALLY, 1);
+    if (insn->address == tb->code.start + tb->rows[0].start) {
+        add_to_path(plan, &counts->executions, EVENT_TALLY, 1);
+    }
+    /* A goto_tb that is not chained goes on to its stub. */
+    if (tb_is_goto_tb(tb, insn)) {
+        tb_note_goto_tb(tb, insn);
+        add_to_path(plan, &counts->chained, EVENT_TALLY, 1);
+    }
+    if (tb_starts_stub(tb, insn->address)) {
+        add_to_path(plan, &counts->chained, EVENT_TALLY, -1);
+    }
+    if (tcg_is_goto_ptr(insn)) {
+        add_to_path(plan, &counts->looked_up, EVENT_TALLY, 1);
+    }
+    if (tb->host_code) {
+        HostInsn *kept = tb_record_host_insn(tb->host_code, insn->address - tb->code.start);
+        Addr callee = tcg_callee(insn);
+
+        kept->part = plan->place->key.part;
+        kept->callee =
+            callee && !range_holds(buffer.bounds, callee) ? origin_target(callee).function : NULL;
+        add_to_path(plan, &kept->count, EVENT_TALLY, 1);
+    }
+}
+
+/* Guest instructions of another function are the hook's to count. */
+static void plan_in_tb(Plan *plan, Tb *tb)
+{
+    const InsnStart *last = tb_row_at(tb, plan->insn.address);
+
+    plan->place = tb_place(tb, last, &plan->insn);
+    for (const InsnStart *row = tb_first_starting(tb, last, plan->insn.address); row <= last;
+         row++) {
+        if (row->place->key.function == plan->code->function && plan->insn.length) {
+            add_to_path(plan, row->place, EVENT_GI, 1);
+            plan->guest_insn_count++;
+        }
+    }
+    if (tb->record && plan->insn.length) {
+        tally(plan, tb);
+    }
+}
+
+void plan_insn(Plan *plan, const Insn *insn)
+{
+    const Origin *origin = plan->origin;
+
+    if (plan->insn_count) {
+        lengths[plan->insn_count - 1] = insn->address - plan->insn.address;
+    }
+    lengths[plan->insn_count++] = insn->length;
+    plan->insn = *insn;
+    if (origin->tb) {
+        plan_in_tb(plan, origin->tb);
+    } else if (function_is_jit(origin->span.function)) {
+        plan->place = place_of_function(origin->span.function);
+    } else {
+        plan->place = objects_place(&origin->span, insn->address);
+    }
+
+    Charge *last = charge_count ? &charges[charge_count - 1] : NULL;
+
+    if (!insn->length) {
+        return;
+    }
+    if (last && last->kind == CHARGE_PATH && last->event == EVENT_IR &&
+        last->target == plan->place) {
+        last->weight++;
+    } else {
+        plan_charge(plan, EVENT_IR);
+    }
+}
+
+static Way way_of_jump(const Plan *plan, Going going, Addr target)
+{
+    const Insn *insn = &plan->insn;
+    Tb *tb = plan->origin->tb;
+    Bool stays = range_holds(plan->origin->span.bounds, target);
+
+    if (plan->code->function->kind != FUNCTION_TCG) {
+        return stays ? WAY_STAY : WAY_JUMP;
+    }
+    if (tb && going == GOES_JUMPING && tb_is_goto_tb(tb, insn)) {
+        return WAY_GOTO_TB;
+    }
+    if (tb && going == GOES_JUMPING) {
+        tb_note_branch(tb, insn->address, target);
+    }
+    return stays || insn->kind != INSN_JUMP || tcg_is_goto_ptr(insn) ? WAY_STAY : WAY_PUSHED_CALL;
+}
+
+Exit plan_exit(Plan *plan, Going going, Addr target)
+{
+    const Tb *tb = plan->origin->tb;
+    Addr after = insn_end(&plan->insn);
+    UInt steps = plan->insn_count - !plan->insn.length;
+    Exit exit = {
+        .target = target,
+        .place = plan->place,
+        .steps = steps,
+        .progress = !count_keeps_progress       ? 0
+                    : program.mode == QEMU_NONE ? steps
+                                                : plan->guest_insn_count,
+        .way = going == GOES_CALLING     ? WAY_CALL
+               : going == GOES_RETURNING ? WAY_RETURN
+               : going == GOES_TO_CORE   ? WAY_STAY
+                                         : way_of_jump(plan, going, target),
+    };
+    UInt width = 1;
+
+    if (exit.way == WAY_CALL) {
+        Addr kind = range_holds(plan->origin->span.bounds, after) ? FRAME_CALL : FRAME_ODD_CALL;
+
+        exit.return_address = kind << FRAME_KIND_SHIFT | after;
+    } else if (exit.way == WAY_PUSHED_CALL) {
+        exit.return_address = tb && tb_in_slow_path(tb, plan->insn.address) ? FRAME_RESTARTS : 0;
+    } else {
+        exit.loops =
+            going == GOES_JUMPING && exit.way != WAY_GOTO_TB && target <= plan->insn.address;
+    }
+    if (exit.way == WAY_JUMP || exit.way == WAY_CALL || exit.way == WAY_PUSHED_CALL) {
+        width = target ? DIRECT_SITE_SLOTS : INDIRECT_SITE_SLOTS;
+    }
+    exit.slot = code_take_slots(plan->code, width);
+    add((Charge){NULL, exit.slot, CHARGE_EXIT, 0, 0, width});
+    return exit;
+}
+
+SizeT plan_bytes(const Plan *plan)
+{
+    return sizeof(Superblock) + charge_count * sizeof *charges + plan->insn_count;
+}
+
+Superblock *plan_finish(const Plan *plan, void *memory)
+{
+    Superblock *block = memory;
+
+    *block = (Superblock){plan->code, plan->origin->address, plan->insn_count, charge_count};
+    for (UInt i = 0; i < charge_count; i++) {
+        block->charges[i] = charges[i];
+    }
+    VG_(memcpy)(superblock_lengths(block), lengths, plan->insn_count);
+    thread_load();
+    reclaim_add_superblock(block);
+    thread_store();
+    return block;
+}

@@ -1,0 +1,104 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "engine/engine.h"
+
+#include "pub_tool_options.h"
+
+#include "base/names.h"
+#include "base/options.h"
+#include "count/thread.h"
+#include "engine/direct/run.h"
+#include "engine/direct/translate.h"
+#include "engine/vex/builder.h"
+#include "engine/vex/pass.h"
+#include "valgrind/engine.h"
+
+#define DEBUGGED "a debugger is attached, or awaited"
+
+static Bool is_direct;
+
+static void fall_back(const HChar *reason)
+{
+    if (options.engine == ENGINE_DIRECT) {
+        options_refuse(
+            "--engine=direct",
+            name_printf("The direct engine cannot run, because %s. Use --engine=auto.", reason));
+    }
+    options.vex_reason = reason;
+    is_direct = False;
+}
+
+void engine_start(void)
+{
+    pass_configure();
+    if (options.engine == ENGINE_VEX) {
+        return;
+    }
+
+    const HChar *reason = options.cache_sim    ? "--cache-sim=yes must see every access"
+                          : core_is_debugged() ? DEBUGGED
+                                               : run_start();
+
+    if (reason) {
+        fall_back(reason);
+        return;
+    }
+    is_direct = True;
+    VG_(clo_vex_control).guest_max_insns = 1;
+}
+
+void engine_thread_starts(ThreadId tid)
+{
+    cpu_thread_starts(tid);
+}
+
+static Addr run(void)
+{
+    Addr start = VG_(get_IP)(thread_running->tid);
+    ULong steps = thread_regs.steps;
+
+    if (core_is_debugged()) {
+        options.engine = ENGINE_AUTO;
+        fall_back(DEBUGGED);
+        core_discard_code(VKI_PAGE_SIZE, ~0UL - VKI_PAGE_SIZE);
+        return start;
+    }
+
+    Addr end = run_thread();
+
+    /* The instruction here may since have become one that the engine declines. */
+    if (end == start && thread_regs.steps == steps && !traces_find(start)) {
+        core_discard_code(start, 1);
+    }
+    return end;
+}
+
+IRSB *engine_instrument(VgCallbackClosure *closure, IRSB *block, const VexGuestLayout *layout,
+                        const VexGuestExtents *extents, const VexArchInfo *architecture,
+                        IRType guest_word, IRType host_word)
+{
+    Origin origin = origin_of(closure->readdr);
+    Int first;
+
+    (void)extents;
+    (void)architecture;
+    (void)guest_word;
+    (void)host_word;
+
+    if (!is_direct || closure->readdr != closure->nraddr || !translate_accepts(&origin)) {
+        return pass_instrument(block, &origin, closure->nraddr);
+    }
+
+    IRSB *out = pass_copy_preamble(block, &origin, &first);
+
+    addStmtToIRSB(out, block->stmts[first]);
+    ir_put(out, layout->offset_IP, ir_word(origin.address));
+    out->next = ir_call_for_word(out, IR_HELPER(run), mkIRExprVec_0());
+    out->jumpkind = Ijk_Boring;
+    return out;
+}
+
+void engine_discarded(Addr address, VexGuestExtents extents)
+{
+    (void)extents;
+    builder_discarded(address);
+}

@@ -1,0 +1,108 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "engine/vex/exits.h"
+
+#include "count/progress.h"
+#include "count/transfer.h"
+#include "engine/vex/branch.h"
+#include "qemu/program.h"
+#include "repeat/sched/turns.h"
+
+Bool exits_leaves(const IRStmt *statement)
+{
+    IRJumpKind kind = statement->tag == Ist_Exit ? statement->Ist.Exit.jk : Ijk_SigILL;
+
+    return kind != Ijk_SigSEGV && kind != Ijk_SigBUS && kind != Ijk_SigILL && kind != Ijk_SigFPE &&
+           kind != Ijk_SigFPE_IntDiv && kind != Ijk_SigFPE_IntOvf;
+}
+
+static Going going_of(const Insn *insn, IRJumpKind kind, Addr target)
+{
+    if (kind != Ijk_Boring) {
+        return kind == Ijk_Call || kind == Ijk_NoRedir ? GOES_CALLING
+               : kind == Ijk_Ret                       ? GOES_RETURNING
+                                                       : GOES_TO_CORE;
+    }
+    return insn->kind == INSN_JUMP || (target != insn_end(insn) && insn->kind != INSN_REP)
+               ? GOES_JUMPING
+               : GOES_ON;
+}
+
+static IRExpr *amount_if(IRSB *out, IRExpr *guard, UWord amount)
+{
+    return guard ? ir_assign(out, IRExpr_ITE(guard, ir_word(amount), ir_word(0))) : ir_word(amount);
+}
+
+/* `guard` is NULL at the end of the superblock. */
+static void leave(Builder *builder, const Exit *exit, IRExpr *guard, IRExpr *target)
+{
+    IRSB *out = builder->out;
+
+    builder_add_to_slot(builder, exit->slot, amount_if(out, guard, 1));
+    if (program.mode != QEMU_NONE) {
+        ir_add_to(out, ir_pointer(&thread_regs.steps), amount_if(out, guard, exit->steps));
+    }
+    if (exit->progress) {
+        ir_add_to(out, ir_pointer(&count_progress), amount_if(out, guard, exit->progress));
+    }
+    if (exit->way == WAY_JUMP) {
+        ir_call(out, guard, IR_HELPER(transfer_through),
+                mkIRExprVec_2(builder_keep_exit(builder, exit), target));
+    } else if (exit->way == WAY_CALL || exit->way == WAY_PUSHED_CALL) {
+        ir_call(out, guard, IR_HELPER(transfer_call),
+                mkIRExprVec_2(builder_keep_exit(builder, exit), target));
+    } else if (exit->way == WAY_RETURN) {
+        ir_call(out, guard, IR_HELPER(transfer_return), mkIRExprVec_1(target));
+    }
+    if (exit->loops && count_keeps_progress) {
+        ir_call(out, guard, IR_HELPER(turn_ends), mkIRExprVec_1(ir_word(TURN_LOOP)));
+    }
+}
+
+void exits_at_side(Builder *builder, const IRStmt *statement, Bool is_last)
+{
+    IRSB *out = builder->out;
+    IRExpr *guard = statement->Ist.Exit.guard;
+    Addr target = statement->Ist.Exit.dst->Ico.U64;
+    Going going = going_of(&builder->plan.insn, statement->Ist.Exit.jk, target);
+
+    if (going != GOES_TO_CORE) {
+        /* VEX writes half of all conditional jumps as an exit to the next instruction. */
+        Bool is_inverted = is_last && target == insn_end(&builder->plan.insn);
+
+        branch_conditional(builder, ir_binop(out, Iop_Xor64, ir_unop(out, Iop_1Uto64, guard),
+                                             ir_word(is_inverted)));
+    }
+
+    Exit exit = plan_exit(&builder->plan, going, target);
+
+    leave(builder, &exit, guard, ir_word(target));
+}
+
+void exits_at_end(Builder *builder, Bool has_branched)
+{
+    IRSB *out = builder->out;
+    const Insn *insn = &builder->plan.insn;
+    /* VEX may know a register's value, or which way a branch goes. The instruction is the same. */
+    Addr target =
+        out->next->tag == Iex_Const && !insn->is_indirect ? out->next->Iex.Const.con->Ico.U64 : 0;
+
+    if (insn->kind == INSN_BRANCH && !has_branched) {
+        branch_conditional(builder, ir_word(target != insn_end(insn)));
+    }
+    if (!target && (out->jumpkind == Ijk_Boring || out->jumpkind == Ijk_Call)) {
+        branch_indirect(builder, out->next);
+    }
+
+    Exit exit = plan_exit(&builder->plan, going_of(insn, out->jumpkind, target), target);
+
+    if (exit.way == WAY_GOTO_TB) {
+        Addr end = insn_end(insn);
+
+        out->next = ir_offset(
+            out, ir_unop(out, Iop_32Sto64, ir_load(out, Ity_I32, ir_word(end - 4))), (Long)end);
+    }
+    leave(builder, &exit, NULL, out->next);
+    if (out->jumpkind == Ijk_Yield && count_keeps_progress) {
+        ir_call(out, NULL, IR_HELPER(turn_ends), mkIRExprVec_1(ir_word(TURN_PAUSE)));
+    }
+}
