@@ -11,7 +11,7 @@
 #define NAME_COLUMN 73
 
 /* These sizes depend on the tool's build or on the run, so fixed ones are shown. */
-#define TOOL_BYTES 0x1f0f000ULL
+#define TOOL_BYTES 0x14000000ULL
 #define VALGRIND_HEAP_BYTES (4ULL << 30)
 #define STACK_GRAIN_BYTES (1ULL << 20)
 

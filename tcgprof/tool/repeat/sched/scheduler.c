@@ -14,9 +14,6 @@
 /* A thread that makes this many system calls without progress is spinning in QEMU's own code. */
 #define MOST_IDLE_CALLS 64
 
-/* The same by safe points, for an engine that does not set scheduler_spinning. */
-#define MOST_IDLE_SAFE_POINTS 64
-
 #define MANY_YIELDS 64
 
 /*
@@ -33,7 +30,6 @@
 
 ULong scheduler_quantum_end;
 Bool scheduler_quantum_over;
-Bool scheduler_spinning;
 ULong scheduler_atomic_end;
 
 static Thread *threads; /* by ThreadId */
@@ -47,8 +43,6 @@ static Bool hurried;         /* a call has been stuck, so the order is lost alre
 static ULong progress_at_call;
 static UInt idle_calls;
 
-static ULong last_progress;
-static UInt idle_safe_points;
 
 Bool scheduler_alone(void)
 {
@@ -65,9 +59,7 @@ static void start_quantum(void)
     scheduler_atomic_end =
         holder && holder->yields_since_wait >= MANY_YIELDS ? scheduler_quantum_end : NEVER;
     scheduler_quantum_over = False;
-    scheduler_spinning = False;
     idle_calls = 0;
-    idle_safe_points = 0;
 }
 
 void scheduler_clock_stepped(ULong ns)
@@ -267,10 +259,7 @@ void scheduler_safe_point(ThreadId tid)
         return;
     }
     call_in_kernel = 0;
-    idle_safe_points = count_progress == last_progress ? idle_safe_points + 1 : 0;
-    last_progress = count_progress;
-    if (scheduler_quantum_over || scheduler_spinning || idle_calls > MOST_IDLE_CALLS ||
-        (idle_safe_points > MOST_IDLE_SAFE_POINTS && !scheduler_alone())) {
+    if (scheduler_quantum_over || idle_calls > MOST_IDLE_CALLS) {
         scheduler_yield(tid);
     }
 }

@@ -19,9 +19,6 @@
 extern ULong scheduler_quantum_end;
 extern Bool scheduler_quantum_over;
 
-/* Set likewise after a fixed number of host steps without progress. A new quantum clears both. */
-extern Bool scheduler_spinning;
-
 /*
  * The same end for QEMU's atomic operations, or NEVER. A thread that has long not waited can lose
  * its turn there too, as it may be freeing a spin lock and taking it again within one TB.
