@@ -173,3 +173,29 @@ flags_program() {
     generate "${2:-flags}" "$1" >cases.s
     gcc -O2 -static -o flags "$SRC/tests/programs/flags.c" cases.s
 }
+
+# machine_program SEED ADDRESS: builds ./machine, from machine.awk, to run at that address.
+machine_program() {
+    echo "seed $1"
+    generate machine "$1" >machine.s
+    gcc -O2 -fPIE -pie -Wl,-Ttext-segment="$2" -o machine "$SRC/tests/programs/machine.c" machine.s
+}
+
+# engines_agree [OPTION...] PROGRAM...
+# Fails unless both engines give the same status, output and profiles. Leaves the direct one's.
+engines_agree() {
+    local engine status
+    for engine in vex direct; do
+        status=0
+        profile --engine=$engine "$@" </dev/null || status=$?
+        ((status != 99)) || return
+        # The names of children's profiles hold real pids.
+        { echo $status && cat stdout && sha1sum profile* | cut -c -40 | sort; } >run.$engine
+        cat profile* >all.$engine
+    done
+    if ! cmp run.vex run.direct; then
+        diff run.vex run.direct | head -n 10
+        diff all.vex all.direct | head -n 40
+        return 1
+    fi
+}

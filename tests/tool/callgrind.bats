@@ -31,8 +31,9 @@ same() {
     comparable "$1" "$2" profile | diff expected -
 }
 
+# Unoptimised, VEX keeps the first test of a rep whose count it knows, and Callgrind sees it.
 like_callgrind() {
-    both --branch-sim=yes "$@"
+    both --branch-sim=yes --vex-iropt-level=0 "$@"
     same file:function "$BRANCH_EVENTS"
     same call calls
 }

@@ -218,7 +218,8 @@ void transfer_return(Addr address)
     Thread *thread = thread_running;
     Stack *stack = thread->stack;
     Addr sp = thread_sp(thread);
-    Bool leaves_top = (thread_regs.top->sp & ~(Addr)FRAME_RESTARTS) + HOST_RETURN_ADDRESS_BYTES == sp;
+    Bool leaves_top =
+        (thread_regs.top->sp & ~(Addr)FRAME_RESTARTS) + HOST_RETURN_ADDRESS_BYTES == sp;
 
     if (thread_regs.top->return_address == address && (leaves_top || !transfer_checks_sp())) {
         thread_regs.slots = thread_regs.top->caller.slots;

@@ -58,6 +58,9 @@ void summary_print(const Totals *totals, const XArray *paths)
     ("Reproducible: %s (--deterministic=%s)\n", verdict_reproducible() ? "yes" : "no",
      options_deterministic_name());
     verdict_each_noise(print_noise, NULL);
+    if (options.vex_reason) {
+        VG_(umsg)("Run on VEX, which is slower, because %s.\n", options.vex_reason);
+    }
     if (program.started && !program.has_debug_info) {
         VG_(umsg)
         ("QEMU has no debug info, so no source lines or inlined functions: install its -dbgsym "

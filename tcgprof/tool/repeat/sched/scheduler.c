@@ -43,7 +43,6 @@ static Bool hurried;         /* a call has been stuck, so the order is lost alre
 static ULong progress_at_call;
 static UInt idle_calls;
 
-
 Bool scheduler_alone(void)
 {
     return queue_length() <= 1;
