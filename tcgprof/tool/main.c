@@ -9,7 +9,9 @@
 #include "control/install.h"
 #include "control/process.h"
 #include "control/requests.h"
+#include "count/causes/causes.h"
 #include "count/count.h"
+#include "count/ops/ops.h"
 #include "count/origin.h"
 #include "count/watch.h"
 #include "engine/engine.h"
@@ -112,6 +114,12 @@ static void start(void)
     install_check();
     program_read();
     guest_start();
+    if (options.causes) {
+        causes_start();
+    }
+    if (options.dump_ops) {
+        ops_start();
+    }
     dump_start();
     watch_hooks =
         (WatchHooks){requests_function_entered, requests_function_left, repeat_first_translation};

@@ -178,6 +178,8 @@ Bool options_parse(const HChar *argument)
            VG_STR_CLO(argument, "--guest-debug-dir", options.guest_debug_dir) ||
            VG_BOOL_CLO(argument, "--dump-instr", options.dump_instr) ||
            VG_BOOL_CLO(argument, "--keep-host-code", options.keep_host_code) ||
+           VG_BOOL_CLO(argument, "--causes", options.causes) ||
+           VG_BOOL_CLO(argument, "--dump-ops", options.dump_ops) ||
            VG_BOOL_CLO(argument, "--branch-sim", options.branch_sim) ||
            VG_BOOL_CLO(argument, "--cache-sim", options.cache_sim) ||
            VG_BOOL_CLO(argument, "--separate-threads", options.separate_threads) ||
@@ -212,6 +214,8 @@ void options_usage(void)
      "                                them, which is slower. Both write the same profile [auto]\n"
      "    --dump-instr=no|yes         costs per instruction and per TB [no]\n"
      "    --keep-host-code=no|yes     also keep the bytes of executed TBs, up to 16 MiB [no]\n"
+     "    --causes=no|yes             record why: system calls, TLB misses, devices, exits [no]\n"
+     "    --dump-ops=no|yes           record TCG ops, and what each host instruction is for [no]\n"
      "    --read-inline-info=no|yes   record inlined functions by name [no]\n"
      "    --max-contexts=N            calling contexts kept; later ones are merged [500000]\n"
      "    --branch-sim=no|yes         count mispredicted branches [no]\n"

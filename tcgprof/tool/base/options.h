@@ -64,6 +64,8 @@ typedef struct {
     Long code_cache_bytes;
     Bool dump_instr;
     Bool keep_host_code;
+    Bool causes;
+    Bool dump_ops;
     Bool inline_names;
     Bool branch_sim;
     Bool cache_sim;

@@ -7,6 +7,7 @@
 #include "count/edges.h"
 #include "count/progress.h"
 #include "count/transfer.h"
+#include "qemu/cells.h"
 #include "qemu/tb-index.h"
 
 ULong count_progress;
@@ -20,7 +21,8 @@ void count_thread_runs(ThreadId tid)
 
     transfer_resume(thread, VG_(get_IP)(tid));
     tl_assert(frame_kind(thread->stack->frames) == FRAME_BASE);
-    thread->metered_up_to = thread_regs.steps;
+    thread->steps -= thread_regs.steps;
+    thread_regs.last_guest = thread->last_guest;
     thread_regs.block = NULL;
     last_to_run = tid;
     thread_running = thread;
@@ -31,7 +33,8 @@ void count_thread_stops(void)
 {
     if (thread_running) {
         thread_load();
-        thread_meter(thread_running, thread_running->meters);
+        thread_running->steps += thread_regs.steps;
+        thread_running->last_guest = thread_regs.last_guest;
         thread_running = NULL;
     }
 }
@@ -52,7 +55,6 @@ static Thread *interrupt(ThreadId tid)
         thread_regs.block = NULL;
     }
     count_thread_stops();
-    thread->metered_up_to = thread_regs.steps;
     return thread;
 }
 
@@ -65,15 +67,11 @@ void count_handler_starts(ThreadId tid)
     stack_push(thread->stack, FRAME_SIGNAL, address & FRAME_ADDRESS_MASK,
                thread_sp(thread) - HOST_RETURN_ADDRESS_BYTES, thread->stack->current);
     thread->enters_handler = True;
-    thread_meter(thread, False);
 }
 
 void count_handler_returned(ThreadId tid)
 {
-    Thread *thread = thread_get(tid);
-
-    transfer_leave_handler(thread);
-    thread->meters = thread->translates;
+    transfer_leave_handler(thread_get(tid));
 }
 
 void count_process_ends(void)
@@ -111,6 +109,7 @@ void count_zero(void)
         code->translation_cost = 0;
     }
     edges_zero();
+    cells_zero();
     tb_records_zero();
     tb_index_zero();
     abandon_note_zeroing();

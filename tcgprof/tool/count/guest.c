@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "count/guest.h"
 
+#include "qemu/buffer.h"
+
 static Context *sibling(Function *function)
 {
     const Context *current = context_of(thread_regs.slots);
@@ -8,10 +10,21 @@ static Context *sibling(Function *function)
     return context_led_to(context_arc(current->parent, current->site, function, current->entry));
 }
 
+Bool guest_is_prologue(const FunctionCode *code)
+{
+    static const Function *prologue;
+
+    prologue = prologue ? prologue : buffer_prologue_function();
+    return code->function == prologue;
+}
+
 void guest_function_runs(FunctionCode *code)
 {
     if (thread_regs.slots[SLOT_FUNCTION] == code->id) {
         return;
+    }
+    if (guest_is_prologue(code)) {
+        thread_regs.last_guest = thread_regs.slots[SLOT_FUNCTION];
     }
     if (thread_regs.slots[SLOT_FAMILY] != code->sibling[SLOT_FAMILY]) {
         thread_load();
@@ -26,4 +39,29 @@ void guest_function_runs(FunctionCode *code)
 void guest_insn_passed(Place *place)
 {
     slots_charge(sibling(place->key.function), place, EVENT_GI, 1);
+}
+
+static Function *guest_caller(const Frame *frame)
+{
+    Function *function = context_of(frame->caller.slots)->function;
+
+    return function->kind == FUNCTION_TCG ? function : NULL;
+}
+
+void guest_frame_left(Thread *thread, const Frame *frame)
+{
+    if (guest_caller(frame)) {
+        *(thread == thread_running ? &thread_regs.last_guest : &thread->last_guest) =
+            guest_caller(frame)->code->id;
+    }
+}
+
+Function *guest_responsible(const Thread *thread)
+{
+    for (const Frame *frame = thread->stack->top; frame > thread->stack->frames; frame--) {
+        if (guest_caller(frame)) {
+            return guest_caller(frame);
+        }
+    }
+    return thread_regs.last_guest ? code_by_id(thread_regs.last_guest)->function : NULL;
 }

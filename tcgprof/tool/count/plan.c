@@ -2,6 +2,7 @@
 #include "count/plan.h"
 
 #include "count/hook.h"
+#include "count/observer.h"
 #include "count/progress.h"
 #include "count/reclaim.h"
 #include "count/thread.h"
@@ -38,6 +39,11 @@ void plan_charge(Plan *plan, Event event)
     add_to_path(plan, plan->place, event, 1);
 }
 
+void plan_tally(Plan *plan, ULong *number, Int weight)
+{
+    add_to_path(plan, number, EVENT_TALLY, weight);
+}
+
 UInt plan_counters(Plan *plan, const Event *events, UInt count)
 {
     UInt slot = code_take_slots(plan->code, count);
@@ -65,25 +71,25 @@ Bool plan_takes(const Plan *plan, const Insn *insn)
 }
 
 /* What --dump-instr=yes and --keep-host-code=yes record of a TB. */
-static void tally(const Plan *plan, Tb *tb)
+static void tally(Plan *plan, Tb *tb)
 {
     TbCounts *counts = &tb->record->counts;
     const Insn *insn = &plan->insn;
 
-    add_to_path(plan, &counts->cost, EVENT_TALLY, 1);
+    plan_tally(plan, &counts->cost, 1);
     if (insn->address == tb->code.start + tb->rows[0].start) {
-        add_to_path(plan, &counts->executions, EVENT_TALLY, 1);
+        plan_tally(plan, &counts->executions, 1);
     }
     /* A goto_tb that is not chained goes on to its stub. */
     if (tb_is_goto_tb(tb, insn)) {
         tb_note_goto_tb(tb, insn);
-        add_to_path(plan, &counts->chained, EVENT_TALLY, 1);
+        plan_tally(plan, &counts->chained, 1);
     }
     if (tb_starts_stub(tb, insn->address)) {
-        add_to_path(plan, &counts->chained, EVENT_TALLY, -1);
+        plan_tally(plan, &counts->chained, -1);
     }
     if (tcg_is_goto_ptr(insn)) {
-        add_to_path(plan, &counts->looked_up, EVENT_TALLY, 1);
+        plan_tally(plan, &counts->looked_up, 1);
     }
     if (tb->host_code) {
         HostInsn *kept = tb_record_host_insn(tb->host_code, insn->address - tb->code.start);
@@ -92,7 +98,7 @@ static void tally(const Plan *plan, Tb *tb)
         kept->part = plan->place->key.part;
         kept->callee =
             callee && !range_holds(buffer.bounds, callee) ? origin_target(callee).function : NULL;
-        add_to_path(plan, &kept->count, EVENT_TALLY, 1);
+        plan_tally(plan, &kept->count, 1);
     }
 }
 
@@ -111,6 +117,11 @@ static void plan_in_tb(Plan *plan, Tb *tb)
     }
     if (tb->record && plan->insn.length) {
         tally(plan, tb);
+    }
+    for (UInt i = 0; observers[i] && plan->insn.length; i++) {
+        if (observers[i]->planning) {
+            observers[i]->planning(plan, tb);
+        }
     }
 }
 

@@ -42,7 +42,7 @@ typedef struct {
     Bool loops; /* it is a jump backwards or an indirect one: no loop is without either */
 } Exit;
 
-typedef struct {
+typedef struct Plan {
     const Origin *origin;
     FunctionCode *code;
     Insn insn; /* the one at hand, and its place */
@@ -62,6 +62,9 @@ void plan_insn(Plan *plan, const Insn *insn);
 /* Charges the instruction at hand with one more of an event, on the way to the exits that follow.
  */
 void plan_charge(Plan *plan, Event event);
+
+/* Adds `weight` to a number each time the instruction at hand completes, while counting is on. */
+void plan_tally(Plan *plan, ULong *number, Int weight);
 
 /* Slots for `count` events of the instruction at hand, which the engine adds to itself. */
 UInt plan_counters(Plan *plan, const Event *events, UInt count);

@@ -13,7 +13,7 @@
 /* Kept in the top bits of a frame's return address, so that no return matches it. */
 typedef enum {
     FRAME_CALL = 0,
-    FRAME_BASE = 0xb5e1,     /* under a thread's, coroutine's or signal handler's first function */
+    FRAME_BASE = 0xb5e1,     /* under a thread, coroutine or signal handler; has thread_steps() */
     FRAME_SIGNAL = 0xb5e2,   /* what a signal interrupted */
     FRAME_WATCH = 0xb5e3,    /* holds a watched function itself, above the frame of its call */
     FRAME_ODD_CALL = 0xb5e4, /* its return address is in another function than the call */

@@ -2,13 +2,14 @@
 #include "count/superblock.h"
 
 #include "base/options.h"
+#include "count/observer.h"
 #include "qemu/phase.h"
 
+static XArray *codes;
 static ULong removed;
 
 FunctionCode *code_make(Function *function)
 {
-    static UInt last_id;
     const HChar *name = function->name;
     Bool has_returns = function->kind != FUNCTION_TCG && function->kind != FUNCTION_PLT;
     Bool translates = has_returns && phase_is_translator(function);
@@ -16,7 +17,7 @@ FunctionCode *code_make(Function *function)
     function->code = VG_(perm_malloc)(sizeof(FunctionCode), vg_alignof(FunctionCode));
     *function->code = (FunctionCode){
         .function = function,
-        .id = ++last_id,
+        .id = array_size(codes) + 1,
         .used = SLOTS_FIXED,
         .toggles = has_returns && options_watch(WATCH_TOGGLE_COLLECT, name),
         .watched = translates || (has_returns && (options_watch(WATCH_DUMP_BEFORE, name) ||
@@ -24,8 +25,20 @@ FunctionCode *code_make(Function *function)
                                                   options_watch(WATCH_ZERO_BEFORE, name))),
         .translates = translates,
     };
+    for (UInt i = 0; observers[i] && function->kind == FUNCTION_HOST; i++) {
+        if (observers[i]->watches && observers[i]->watches(function)) {
+            function->code->observers |= 1 << i;
+            function->code->watched = True;
+        }
+    }
     code_forget_sibling(function->code);
+    list_add(&codes, function->code);
     return function->code;
+}
+
+FunctionCode *code_by_id(UInt id)
+{
+    return list_at(codes, id - 1);
 }
 
 void code_forget_sibling(FunctionCode *code)

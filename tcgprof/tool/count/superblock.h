@@ -83,6 +83,7 @@ typedef struct FunctionCode {
     UChar size_class;
     Bool toggles;    /* --toggle-collect names it */
     Bool watched;    /* entering or leaving it does more than count */
+    UChar observers; /* a bit for each that watches it */
     Bool translates; /* it is tb_gen_code */
 } FunctionCode;
 
@@ -101,6 +102,7 @@ static inline FunctionCode *code_of(Function *function)
     return function->code ? function->code : code_make(function);
 }
 
+FunctionCode *code_by_id(UInt id);
 void code_forget_sibling(FunctionCode *code);
 
 /* The first of `width` slots, which may lie past the code's capacity. */

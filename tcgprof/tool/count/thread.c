@@ -56,13 +56,6 @@ Bool threads_enabled(void)
     return options.instr_atstart != switched;
 }
 
-void thread_meter(Thread *thread, Bool meters)
-{
-    thread->metered += thread->meters ? thread_regs.steps - thread->metered_up_to : 0;
-    thread->metered_up_to = thread_regs.steps;
-    thread->meters = meters;
-}
-
 /* Every new context is followed by this, so that sweeps come at the same points in both engines. */
 void thread_store(void)
 {

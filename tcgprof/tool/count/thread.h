@@ -16,19 +16,20 @@ typedef struct {
     Frame *top;
     const Superblock *block; /* the one that a fault would be in, if the engine has said */
     ULong steps;             /* host instructions completed in all threads, counted or not */
+    ULong last_guest;        /* the id of the guest function that last left generated code, or 0 */
 } ThreadRegs;
 
 extern ThreadRegs thread_regs;
 
-typedef struct {
+typedef struct Thread {
     ThreadId tid;
     Stack *stack; /* NULL if there is no such thread */
     Bool collects;
     Bool enters_handler;
-    Bool translates; /* it is in tb_gen_code */
-    Bool meters;     /* and not in a signal handler there */
-    ULong metered;   /* the steps that it has spent there and that no TB has been charged with */
-    ULong metered_up_to;
+    ULong last_guest;
+    ULong steps;          /* see thread_steps() */
+    ULong steps_at_entry; /* to tb_gen_code */
+    ULong unspent;        /* on translations that were cut short */
 } Thread;
 
 /* The one in the program's code, or NULL. */
@@ -42,8 +43,14 @@ CollectState thread_mode(const Thread *thread);
 void threads_enable(Bool enabled);
 Bool threads_enabled(void);
 
-/* Brings `metered` up to date, and says whether the steps from now on are to be added. */
-void thread_meter(Thread *thread, Bool meters);
+/*
+ * Under QEMU, the host instructions that the thread has completed. Those of a signal handler are
+ * taken out again when it is left, so the difference across a call is that call's inclusive Ir.
+ */
+static inline ULong thread_steps(const Thread *thread)
+{
+    return thread->steps + (thread == thread_running ? thread_regs.steps : 0);
+}
 
 static inline Addr thread_sp(const Thread *thread)
 {

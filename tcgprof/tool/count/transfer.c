@@ -2,6 +2,7 @@
 #include "count/transfer.h"
 
 #include "count/abandon.h"
+#include "count/guest.h"
 #include "count/origin.h"
 #include "count/watch.h"
 #include "qemu/program.h"
@@ -71,7 +72,7 @@ static void begin(Thread *thread, Addr sp, Bool is_handler, const Target *target
     Stack *stack = thread->stack;
 
     stack->current = context_root(stack->mode, phase_at_root(is_handler));
-    stack_push(stack, FRAME_BASE, 0, sp, stack->current);
+    stack_push(stack, FRAME_BASE, thread_steps(thread) & FRAME_ADDRESS_MASK, sp, stack->current);
     if (target->function) {
         enter(thread, NULL, ENTRY_CALL, target);
     }
@@ -86,7 +87,11 @@ static void abandon_above(Thread *thread, const Frame *frame)
     for (; stack->top > frame; stack->top--) {
         if (frame_kind(stack->top) == FRAME_WATCH) {
             watch_left(thread, context_of(stack->top->caller.slots), False);
+        } else if (frame_kind(stack->top) == FRAME_BASE) {
+            thread->steps -=
+                (thread_steps(thread) - frame_address(stack->top)) & FRAME_ADDRESS_MASK;
         } else {
+            guest_frame_left(thread, stack->top);
             abandon_frame(stack->top, after_signal);
         }
         after_signal |= frame_kind(stack->top) == FRAME_SIGNAL;

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "count/watch.h"
 
+#include "count/observer.h"
 #include "qemu/buffer.h"
 #include "qemu/program.h"
 #include "qemu/tb-index.h"
@@ -24,15 +25,19 @@ void watch_first_translation(Thread *thread, Addr translator)
     watch_hooks.first_translation();
 }
 
-void watch_entered(Thread *thread, const Context *context)
+void watch_entered(Thread *thread, Context *context)
 {
     if (context->mode.enabled) {
         watch_hooks.entered(context->function);
     }
     if (phase_is_translator(context->function)) {
-        thread->translates = True;
-        thread_meter(thread, True);
+        thread->steps_at_entry = thread_steps(thread);
         tb_index_translating(thread->tid);
+    }
+    for (UInt i = 0; observers[i]; i++) {
+        if (context->function->code->observers >> i & 1 && observers[i]->entered) {
+            observers[i]->entered(thread, context);
+        }
     }
 }
 
@@ -43,19 +48,28 @@ static void translated(Thread *thread, Context *context)
         code_of(tb ? tb->rows[0].place->key.function : buffer_unattributed_function());
 
     slots_charge(context, &code->translated_tbs, EVENT_TALLY, 1);
-    slots_charge(context, &code->translation_cost, EVENT_TALLY, (Long)thread->metered);
-    thread->metered = 0;
+    slots_charge(context, &code->translation_cost, EVENT_TALLY, (Long)thread->unspent);
+    thread->unspent = 0;
     if (tb && tb->record) {
         slots_charge(context, &tb->record->counts.translations, EVENT_TALLY, 1);
+    }
+    for (UInt i = 0; observers[i]; i++) {
+        if (tb && observers[i]->translated) {
+            observers[i]->translated(thread, context, tb);
+        }
     }
 }
 
 void watch_left(Thread *thread, Context *context, Bool returned)
 {
+    for (UInt i = 0; observers[i]; i++) {
+        if (context->function->code->observers >> i & 1 && observers[i]->left) {
+            observers[i]->left(thread, context, returned);
+        }
+    }
     if (phase_is_translator(context->function)) {
         /* When the buffer is full, QEMU gives up, flushes it, and tries the same TB again. */
-        thread->translates = False;
-        thread_meter(thread, False);
+        thread->unspent += thread_steps(thread) - thread->steps_at_entry;
         if (returned) {
             translated(thread, context);
         }

@@ -18,7 +18,7 @@ extern WatchHooks watch_hooks;
 /* Ends `init`. The thread is about to call tb_gen_code for the first time, at this address. */
 void watch_first_translation(Thread *thread, Addr translator);
 
-void watch_entered(Thread *thread, const Context *context);
+void watch_entered(Thread *thread, Context *context);
 
 /* `returned` is False if it was left by longjmp or the like. */
 void watch_left(Thread *thread, Context *context, Bool returned);

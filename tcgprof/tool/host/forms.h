@@ -3,7 +3,19 @@
 #ifndef TCGPROF_HOST_FORMS_H
 #define TCGPROF_HOST_FORMS_H
 
-#include "host/insn.h"
+#include "pub_tool_basics.h"
+
+typedef enum {
+    INSN_DECLINED,
+    INSN_PLAIN,
+    INSN_ATOMIC,  /* a locked compare and exchange */
+    INSN_RETRIED, /* any other atomic one, which counts as a loop with one branch */
+    INSN_REP,     /* rep movs or rep stos */
+    INSN_BRANCH,  /* a conditional jump */
+    INSN_JUMP,    /* from here on, the next instruction is not simply the one that follows */
+    INSN_CALL,
+    INSN_RETURN,
+} InsnKind;
 
 typedef enum {
     MAP_PLAIN,

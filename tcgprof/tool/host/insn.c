@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "host/insn.h"
 
-#include "host/forms.h"
-
 /* Decoding reads fewer bytes than this, however many it ends up taking. */
 #define WINDOW_BYTES 32
 

@@ -6,21 +6,9 @@
 #ifndef TCGPROF_HOST_INSN_H
 #define TCGPROF_HOST_INSN_H
 
-#include "pub_tool_basics.h"
+#include "host/forms.h"
 
 #define INSN_MAX_BYTES 15
-
-typedef enum {
-    INSN_DECLINED,
-    INSN_PLAIN,
-    INSN_ATOMIC,  /* a locked compare and exchange */
-    INSN_RETRIED, /* any other atomic one, which counts as a loop with one branch */
-    INSN_REP,     /* rep movs or rep stos */
-    INSN_BRANCH,  /* a conditional jump */
-    INSN_JUMP,    /* from here on, the next instruction is not simply the one that follows */
-    INSN_CALL,
-    INSN_RETURN,
-} InsnKind;
 
 typedef struct {
     Addr address;

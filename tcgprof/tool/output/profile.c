@@ -10,6 +10,7 @@
 #include "base/version.h"
 #include "count/slots.h"
 #include "output/body.h"
+#include "output/cells.h"
 #include "output/guest.h"
 #include "output/tree.h"
 #include "qemu/program.h"
@@ -99,6 +100,7 @@ static Bool write_file(Writer *writer, const HChar *path, const DumpInfo *dump)
     totals_add(&totals, writer->thread);
     writer_declare(writer, function_root());
     guest_records_declare(writer);
+    cell_records_declare(writer);
     writer_number_functions(writer);
 
     writer->file = file_open(path);
@@ -109,6 +111,7 @@ static Bool write_file(Writer *writer, const HChar *path, const DumpInfo *dump)
     if (program.mode != QEMU_NONE) {
         guest_records_write(writer, lines, &totals);
     }
+    cell_records_write(writer);
     body_write_inlined(writer, lines);
     tree_write(writer, tree);
     file_put(writer->file, "\ntotals:");

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "engine/direct/doors.h"
 
+#include "count/guest.h"
 #include "count/hook.h"
 #include "count/thread.h"
 #include "repeat/sched/turns.h"
@@ -23,6 +24,10 @@ static void emit_guest_switch(const Trace *trace, const FunctionCode *code)
 
     UChar *same = emit_skip_if(IF_EQUAL);
 
+    if (guest_is_prologue(code)) {
+        emit_load(SCRATCH, fixed_slot(SLOTS, SLOT_FUNCTION));
+        emit_store(mem_fixed(&thread_regs.last_guest), SCRATCH);
+    }
     emit_constant(SCRATCH, (Addr)&code->sibling);
     emit_load(SCRATCH, mem_at(SCRATCH, 0));
     emit_store(mem_fixed(&thread_regs.slots), SLOTS);

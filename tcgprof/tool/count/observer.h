@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * The parts that explain QEMU's cost, such as causes. Each sees the calls to some functions, and
+ * adds tallies to generated code. None changes a count, and they run alike in both engines.
+ */
+#ifndef TCGPROF_COUNT_OBSERVER_H
+#define TCGPROF_COUNT_OBSERVER_H
+
+#include "qemu/tb.h"
+
+struct Context;
+struct Plan;
+struct Thread;
+
+/* Any of these can be NULL. */
+typedef struct {
+    /* Asked once of each host function, before it first runs. Its calls then go through C. */
+    Bool (*watches)(const Function *function);
+    /*
+     * For such a function's outermost calls. At the first, its arguments are in the registers; at
+     * the second its result, if it `returned` and was not left by longjmp.
+     */
+    void (*entered)(struct Thread *thread, struct Context *context);
+    void (*left)(struct Thread *thread, struct Context *context, Bool returned);
+    /* tb_gen_code has returned this TB. None of it has been planned since. */
+    void (*translated)(struct Thread *thread, struct Context *context, Tb *tb);
+    /* For plan_tally(), at each host instruction of a TB. It may be planned often, and never run.
+     */
+    void (*planning)(struct Plan *plan, Tb *tb);
+} Observer;
+
+/* Before the program runs. */
+void observer_add(const Observer *observer);
+
+/* The list ends in NULL. */
+extern const Observer *observers[];
+
+#endif
