@@ -18,11 +18,23 @@ terminal() {
     tmux -S socket -f /dev/null "$@" 3>&-
 }
 
-# await PATTERN: until a line of the screen matches
+# shows PATTERN...: whether a line of the file "screen" matches each, and none any that follows a "!"
+shows() {
+    local pattern
+    for pattern; do
+        if [[ $pattern == !* ]]; then
+            ! grep -qE -- "${pattern#!}" screen || return
+        else
+            grep -qE -- "$pattern" screen || return
+        fi
+    done
+}
+
+# await PATTERN...: until the screen shows all that at once. It can be caught half drawn.
 await() {
     for _ in {1..600}; do
         terminal capture-pane -p >screen
-        ! grep -qE "$1" screen || return 0
+        ! shows "$@" || return 0
         sleep 0.1
     done
     cat screen
@@ -33,7 +45,7 @@ start_watching() {
     cat >session <<END
 echo 'what was there before'
 stty -g >before
-'$TCGPROF' watch --interval 0.2 --duration 90 -- '$qemu' '$halves' 20000 -1
+'$TCGPROF' watch --interval 0.2 --duration 600 -- '$qemu' '$halves' 20000 -1
 status=\$?
 stty -g >after
 echo "status \$status"
@@ -55,12 +67,9 @@ assert_sane_and_saved() {
     start_watching
     await '^init +0 +0.00%'
     terminal send-keys g
-    await '100.00% .* jit:second_half$'
-    grep -E '^last [0-9.]+ s: ' screen
-    run -1 grep jit:first_half screen
+    await '100.00% .* jit:second_half$' '^last [0-9.]+ s: ' '!jit:first_half'
     terminal send-keys wh
-    await ' 20,000 +helper_mulsd$'
-    grep '^whole run' screen
+    await ' 20,000 +helper_mulsd$' '^whole run'
     terminal send-keys q
     assert_sane_and_saved
 }
@@ -69,9 +78,8 @@ assert_sane_and_saved() {
     start_watching
     await '^init +0 +0.00%'
     terminal resize-window -x 60 -y 10
-    await 'float64_div'
+    await 'float64_div' '^running: ' '!^dispatch'
     head -n 1 screen | grep '^running: '
-    run -1 grep '^dispatch' screen
     terminal resize-window -x 100 -y 30
     await '^dispatch'
     terminal send-keys C-c
@@ -79,9 +87,13 @@ assert_sane_and_saved() {
 }
 
 @test "watching does not change the counts" {
-    "$TCGPROF" record -o recorded -- "$qemu" "$halves" 1500000 1500000 </dev/null >out 2>errors
-    "$TCGPROF" watch -o watched --interval 0.1 -- "$qemu" "$halves" 1500000 1500000 >views
+    # How much work lasts for two views depends on the machine.
+    for count in 1500000 6000000 24000000 96000000; do
+        "$TCGPROF" watch -o watched --interval 0.1 -- "$qemu" "$halves" $count $count >views
+        (($(grep -c '^running: ' views) < 2)) || break
+    done
     (($(grep -c '^running: ' views) >= 2))
+    "$TCGPROF" record -o recorded -- "$qemu" "$halves" $count $count </dev/null >out 2>errors
     grep -x 'both halves done' views
     cmp recorded watched
 }

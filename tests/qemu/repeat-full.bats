@@ -119,15 +119,19 @@ late_bytes() {
     program=$(guest x86_64 repeat/queue)
     profile "$FULL" --vgdb=no qemu-x86_64 "$program"
     mv profile unwatched
-    profile "$FULL" --vgdb-prefix="$PWD/vgdb" qemu-x86_64 "$program" 3>&- &
-    while kill -0 $! 2>/dev/null; do
-        timeout -s KILL 5 "$TOOL_DIR/vgdb" --vgdb-prefix="$PWD/vgdb" snapshot "$PWD/seen" \
-            &>/dev/null || true
-        sleep 0.1
+    # A run can be over before vgdb has had a turn on the processor.
+    for _ in {1..20}; do
+        profile "$FULL" --vgdb-prefix="$PWD/vgdb" qemu-x86_64 "$program" 3>&- &
+        while kill -0 $! 2>/dev/null; do
+            timeout -s KILL 120 "$TOOL_DIR/vgdb" --vgdb-prefix="$PWD/vgdb" snapshot "$PWD/seen" \
+                &>/dev/null || true
+            sleep 0.1
+        done
+        wait $!
+        cmp unwatched profile
+        [[ ! -f seen ]] || break
     done
-    wait $!
     sound seen
-    cmp unwatched profile
 }
 
 @test "record gives the same profile from another folder, and installed elsewhere" {
@@ -152,4 +156,21 @@ late_bytes() {
         mv profile $name
     done
     cmp first second
+}
+
+# It would use io_uring, for the disk and in its main loop.
+@test "QEMU 11.1 ends in system mode with a disk and without, and repeats" {
+    image=$(guest x86_64 firmware -m32 -nostdlib -DCPUS=2 -Wl,-Ttext=0xf0000,--build-id=none)
+    objcopy -O binary -j .text "$image" rom
+    truncate -s 1M disk
+    for drive in "" if=ide,format=raw,file=disk; do
+        for name in first second; do
+            run profile "$FULL" "$(part qemu-11.1)/qemu-system-x86_64" -nodefaults -display none \
+                -m 16 -no-reboot -smp 2 -device isa-debug-exit,iobase=0xf4,iosize=1 -bios rom \
+                ${drive:+-drive "$drive"}
+            equal "$status $(noise)" "67 none"
+            mv profile $name
+        done
+        cmp first second
+    done
 }

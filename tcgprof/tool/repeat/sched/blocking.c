@@ -146,6 +146,14 @@ static Bool await_signal(Syscall *call, KernelWait *kernel)
     return was_interrupted(end) && call_answer(call, wait_interruption(&wait, end, False));
 }
 
+static Bool is_channel(const Syscall *call, SyscallArg role)
+{
+    Int index = call_index(call, role);
+    DescriptorKind kind = index < 0 ? SOURCE_UNKNOWN : descriptor_source((Int)call->args[index]);
+
+    return kind == SOURCE_INSIDE || kind == SOURCE_OUTSIDE;
+}
+
 static Long status_flags(UWord fd)
 {
     return core_syscall(__NR_fcntl, fd, VKI_F_GETFL, 0, 0, 0, 0);
@@ -193,7 +201,7 @@ static Bool await_input(Syscall *call, KernelWait *kernel)
     struct vki_pollfd input = {(Int)call_value(call, ARG_SOURCE), POLL_IN | POLL_UNASKED, 0};
     DescriptorKind source = descriptor_source(input.fd);
 
-    if ((source != SOURCE_INSIDE && source != SOURCE_OUTSIDE) || !can_block_on(call, ARG_SOURCE) ||
+    if (!is_channel(call, ARG_SOURCE) || !can_block_on(call, ARG_SOURCE) ||
         (status_flags(input.fd) & VKI_O_ACCMODE) == VKI_O_WRONLY) {
         return False;
     }
@@ -266,6 +274,18 @@ static Bool intercept(Syscall *call, KernelWait *kernel)
     }
 }
 
+/* Any other call ends by itself, however slow the disk or the machine is. An open can be of a FIFO.
+ */
+static Bool may_need_others(const Syscall *call)
+{
+    const SyscallInfo *info = syscall_info(call);
+
+    return is_channel(call, ARG_SOURCE) || is_channel(call, ARG_SINK) ||
+           (info->waits != WAITS_NOT && info->waits != WAITS_INPUT) ||
+           info->reads == READS_UNKNOWN || info->returns == RETURNS_OPENED ||
+           info->returns == RETURNS_PROCESS;
+}
+
 Bool blocking_before_syscall(Syscall *call)
 {
     KernelWait *kernel = &kernel_waits[call->tid];
@@ -275,7 +295,7 @@ Bool blocking_before_syscall(Syscall *call)
         return True;
     }
     kernel->real_began = kernel->is_likely ? clock_real_now() : 0;
-    scheduler_enter_kernel(call->tid, kernel->is_likely);
+    scheduler_enter_kernel(call->tid, kernel->is_likely, may_need_others(call));
     return False;
 }
 

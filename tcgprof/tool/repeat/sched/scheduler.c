@@ -224,7 +224,7 @@ void scheduler_signal(ThreadId target, Int number)
     }
 }
 
-void scheduler_enter_kernel(ThreadId tid, Bool likely_to_wait)
+void scheduler_enter_kernel(ThreadId tid, Bool likely_to_wait, Bool may_stick)
 {
     static ULong calls;
 
@@ -235,7 +235,7 @@ void scheduler_enter_kernel(ThreadId tid, Bool likely_to_wait)
     progress_at_call = count_progress;
     if (likely_to_wait) {
         abandon_turn(OUTSIDE);
-    } else {
+    } else if (may_stick) {
         call_in_kernel = ++calls;
     }
 }

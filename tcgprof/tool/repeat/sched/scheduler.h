@@ -48,8 +48,8 @@ void scheduler_signal(ThreadId target, Int number);
 
 /*
  * The holder is calling the kernel. If the call is likely to wait for an external event, the turn
- * passes on now. Otherwise it passes on only if the call is found to be stuck.
+ * passes on now. Otherwise it passes on only if the call `may_stick`, and is found to be stuck.
  */
-void scheduler_enter_kernel(ThreadId tid, Bool likely_to_wait);
+void scheduler_enter_kernel(ThreadId tid, Bool likely_to_wait, Bool may_stick);
 
 #endif
