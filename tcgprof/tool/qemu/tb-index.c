@@ -50,6 +50,7 @@ static UInt possible_forms = (1 << FORMS) - 1;
 static Addr guest_base;
 static ULong serial; /* counts returns from tb_gen_code */
 static ULong found_unseen;
+static Bool made_too_early;
 static ULong flushes;
 static TbContents contents;
 
@@ -87,6 +88,22 @@ static void tb_flush(void)
     flushes++;
 }
 
+/* Whether the second TB is in the buffer, after the first and its table. */
+static Bool has_second_tb(void)
+{
+    VG_(OSetGen_ResetIter)(tbs);
+
+    const Tb *first = VG_(OSetGen_Next)(tbs);
+
+    for (Addr code = first ? VG_ROUNDUP(first->code.end, TCG_TB_ALIGNMENT) : 0;
+         first && code < first->code.end + VKI_PAGE_SIZE; code += TCG_TB_ALIGNMENT) {
+        if (layout_read(code, &contents)) {
+            return True;
+        }
+    }
+    return False;
+}
+
 void tb_index_translating(ThreadId tid)
 {
     Addr stack = VG_(get_SP)(tid) + HOST_RETURN_ADDRESS_BYTES;
@@ -96,6 +113,7 @@ void tb_index_translating(ThreadId tid)
         guest_base = tcg_guest_base(tid);
         make_tables();
     }
+    made_too_early |= serial == 1 && requests[tid].last_serial == 1 && has_second_tb();
 
     Request *request = &requests[tid];
 
@@ -278,8 +296,8 @@ Tb *tb_index_find(Addr address)
 void tb_index_check(void)
 {
     /* A thread can run a TB before its maker has returned, but each maker has only one. */
-    if (found_unseen > serial + VG_N_THREADS) {
-        note_warning("most TBs were not made by what was taken for tb_gen_code, so the phase "
+    if (made_too_early || found_unseen > serial + VG_N_THREADS) {
+        note_warning("TBs were not made by what was taken for tb_gen_code, so the phase "
                      "translate is too small and dispatch too large. Build QEMU with -O2 alone.");
     }
     if (serial > 1 && !buffer.bounds.end) {
