@@ -18,7 +18,7 @@ terminal() {
     tmux -S socket -f /dev/null "$@" 3>&-
 }
 
-# shows PATTERN...: whether a line of the file "screen" matches each, and none any that follows a "!"
+# shows PATTERN...: whether each matches a line of the file "screen", or after a "!" matches none
 shows() {
     local pattern
     for pattern; do
@@ -89,11 +89,12 @@ assert_sane_and_saved() {
 @test "watching does not change the counts" {
     # How much work lasts for two views depends on the machine.
     for count in 1500000 6000000 24000000 96000000; do
-        "$TCGPROF" watch -o watched --interval 0.1 -- "$qemu" "$halves" $count $count >views
+        "$TCGPROF" watch -o watched --interval 0.1 -- "$qemu" "$halves" "$count" "$count" >views
         (($(grep -c '^running: ' views) < 2)) || break
     done
     (($(grep -c '^running: ' views) >= 2))
-    "$TCGPROF" record -o recorded -- "$qemu" "$halves" $count $count </dev/null >out 2>errors
+    "$TCGPROF" record -o recorded -- "$qemu" "$halves" "$count" "$count" \
+        </dev/null >out 2>errors
     grep -x 'both halves done' views
     cmp recorded watched
 }

@@ -94,7 +94,7 @@ static void convert_path(Syscall *call, Int index)
         Bool starts_name = at == path || at[-1] == '/';
         Long id = starts_name && VG_(isdigit)(*at) ? VG_(strtoll10)(at, &end) : 0;
 
-        if (id == (Int)id && ids_to_real((Int)id) != id) {
+        if (end && id == (Int)id && ids_to_real((Int)id) != id) {
             length += VG_(sprintf)(real + length, "%d", ids_to_real((Int)id));
             at = end;
         } else {
