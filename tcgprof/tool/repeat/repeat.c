@@ -119,7 +119,13 @@ Bool repeat_before_syscall(Syscall *call)
         id_places_before_syscall(call);
     }
     ids_before_syscall(call);
-    return endings_before_syscall(call) || blocking_before_syscall(call);
+
+    Bool answered = endings_before_syscall(call) || blocking_before_syscall(call);
+
+    if (answered && full && call_index(call, ARG_SOURCE) >= 0 && call->result >= 0) {
+        id_places_after_syscall(call);
+    }
+    return answered;
 }
 
 void repeat_after_syscall(Syscall *call)

@@ -13,7 +13,7 @@
 
 #include "cases.h"
 
-#define FLOOD_BYTES (1 << 20)
+#define FLOOD_BYTES (64 << 20)
 
 static atomic_int flag;
 static int ends[2];
@@ -68,7 +68,7 @@ static void *drain(void *unused)
     return unused;
 }
 
-/* One write, which cannot finish until another thread has read. */
+/* One write, which cannot finish until another thread has read. The two race many times. */
 static void flood(void)
 {
     static char bytes[FLOOD_BYTES];

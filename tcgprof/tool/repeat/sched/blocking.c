@@ -179,11 +179,8 @@ static ULong socket_deadline(UWord fd, Int option, ULong began)
                : NEVER;
 }
 
-/*
- * For a descriptor with nothing to read: whether the call would wait, and not fail or return at
- * once. Only the kernel knows every such case, so it is asked, and it can take no input meanwhile.
- */
-static Bool would_wait(const Syscall *call, Int fd)
+/* Only the kernel knows every case in which a call fails or returns at once, so it is asked. */
+static Long try_without_waiting(const Syscall *call, Int fd)
 {
     const UWord *args = call->args;
     Long flags = status_flags(fd);
@@ -193,7 +190,7 @@ static Bool would_wait(const Syscall *call, Int fd)
     Long result = core_syscall(call->number, args[0], args[1], args[2], args[3], args[4], args[5]);
 
     core_syscall(__NR_fcntl, fd, VKI_F_SETFL, flags, 0, 0, 0);
-    return result == -VKI_EAGAIN;
+    return result;
 }
 
 static Bool await_input(Syscall *call, KernelWait *kernel)
@@ -221,8 +218,15 @@ static Bool await_input(Syscall *call, KernelWait *kernel)
     }
     wait.fds = &input;
     wait.fd_count = 1;
-    if (wait_descriptors_ready(&wait) || !would_wait(call, input.fd)) {
+    if (wait_descriptors_ready(&wait)) {
         return False;
+    }
+
+    /* A writer that is stuck in the kernel can have gone on meanwhile, and its bytes are taken. */
+    Long result = try_without_waiting(call, input.fd);
+
+    if (result != -VKI_EAGAIN) {
+        return result >= 0 && call_answer(call, result);
     }
 
     WaitEnd end = wait_for(call->tid, &wait);
