@@ -1,0 +1,54 @@
+# What the tests on other people's programs share: `record` against plain QEMU, and against itself.
+
+# shellcheck source=tests/profile.bash
+source "$(dirname "${BASH_SOURCE[0]}")/../profile.bash"
+
+# The tool's options in the second run, which must not change a byte of the profile.
+read -ra SECOND_RUN_OPTIONS <<<"${TCGPROF_SECOND_RUN-}"
+
+# outcome NAME COMMAND...
+# Runs COMMAND in an empty folder, and leaves NAME.status and NAME.output. The output has the error
+# output after it, less tcgprof's own lines.
+outcome() {
+    local status=0
+    rm -rf work
+    mkdir work
+    (cd work && exec timeout -s KILL "${UNDER_TIMEOUT:-300}" "${@:2}") \
+        </dev/null >"$1.output" 2>"$1.stderr" || status=$?
+    echo $status >"$1.status"
+    sed '/^tcgprof: /d' "$1.stderr" >>"$1.output"
+}
+
+# recorded NAME QEMU ARGUMENT...: also leaves NAME.profile, made with the options in tool_options.
+recorded() {
+    rm -f "$1.profile"
+    outcome "$1" "$TCGPROF" record -q -o "$PWD/$1.profile" --env QEMU="$2" \
+        "${tool_options[@]/#/--tool-option=}" -- "${@:2}"
+}
+
+# same WHAT ONE OTHER
+same() {
+    cmp -s "$2.$1" "$3.$1" && return
+    echo "the $1 of the $3 run is not that of the $2 run:"
+    diff -a "$2.$1" "$3.$1" | head -n 12
+    return 1
+}
+
+# as_plain fixed|varies QEMU ARGUMENT...
+# Fails unless the guest succeeds under plain QEMU and under `record`, with the same output if that
+# is fixed. A run that says that it repeats must do so, and adds a line to the file "repeated".
+as_plain() {
+    local output=$1 tool_options=()
+    shift
+    outcome plain env -i PATH=/usr/bin:/bin QEMU="$1" "$@"
+    recorded first "$@"
+    equal "$(<plain.status)" 0 && same status plain first && sound first.profile || return
+    [[ $output == varies ]] || same output plain first || return
+    (($(total Gi first.profile) > 0)) || return
+    [[ $(record reproducible first.profile) == yes ]] || return 0
+
+    tool_options=("${SECOND_RUN_OPTIONS[@]}")
+    recorded second "$@"
+    same status first second && same output first second && same profile first second &&
+        echo "$*" >>repeated
+}
