@@ -66,11 +66,11 @@ build_qemu_11_1_source() {
     is_release 11.1 "$(<source/VERSION)"
 }
 
-# The source is ./source and the build tree ./source/build. The one machine is pc, with its default
-# devices, virtio-blk and isa-debug-exit. The firmware is the stock build's.
+# The source is ./source and the build tree ./source/build. The machines are pc, with its default
+# devices, virtio-blk and isa-debug-exit, and aarch64's virt. The firmware is the stock build's.
 build_qemu_11_1_debug() {
     need ninja "install the package ninja-build"
-    local here=$PWD firmware programs=(qemu-{x86_64,aarch64,riscv64,system-x86_64})
+    local here=$PWD firmware programs=(qemu-{x86_64,aarch64,riscv64,system-x86_64,system-aarch64})
     firmware=$("$support/part" qemu-11.1)/root/usr/share
     cp -a "$("$support/part" qemu-11.1-source)" source
 
@@ -82,10 +82,12 @@ build_qemu_11_1_debug() {
 
     printf 'CONFIG_%s=y\n' I440FX VGA_PCI E1000_PCI VIRTIO_PCI VIRTIO_BLK ISA_DEBUG \
         >source/configs/devices/x86_64-softmmu/small.mak
+    echo CONFIG_ARM_VIRT=y >source/configs/devices/aarch64-softmmu/small.mak
     mkdir source/build
     (cd source/build && ../configure --python="$here/python/bin/python3" \
-        --target-list=x86_64-linux-user,aarch64-linux-user,riscv64-linux-user,x86_64-softmmu \
+        --target-list="$(echo {x86_64,aarch64,riscv64}-linux-user {x86_64,aarch64}-softmmu)" \
         --without-default-features --without-default-devices --with-devices-x86_64=small \
+        --with-devices-aarch64=small --enable-fdt=system \
         --enable-plugins --disable-werror --disable-download --disable-install-blobs \
         --disable-containers --disable-relocatable --firmwarepath="$firmware/qemu:$firmware/seabios")
     ninja -C source/build -j"$(nproc)" "${programs[@]}"
