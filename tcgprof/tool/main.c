@@ -107,7 +107,7 @@ static void mapped(Addr start, SizeT size, Bool readable, Bool writable, Bool ex
 
 static void start(void)
 {
-    options.dump_instr |= options.keep_host_code;
+    options_finish();
     options.inline_names = core_reads_inline_info();
     core_name_all_functions();
     engine_start();

@@ -96,3 +96,29 @@ like_callgrind() {
     equal "$(self compare_values Ir)" "$(self compare_values Ir theirs)"
     lacks '\[jit\]' profile
 }
+
+# jumps FILE: prints the sums for each kind of jump, from each address to each, within a function.
+jumps() {
+    awk -f "$AWK_LIBRARY/read.awk" -f /dev/stdin "$1" <<'AWK' | sort
+        # As above, Callgrind draws the bounds of these functions in another way.
+        /^j(ump|cnd)=/ && name !~ /^(0x|_init$|frame_dummy|__memp?cpy)|tm_clones|dtors_aux/ {
+            split($1, numbers, /[=\/]/)
+            target = $2
+            getline
+            key = numbers[1] " " $1 " " target
+            taken[key] += numbers[2]
+            executed[key] += numbers[3]
+        }
+        END { for (key in taken) print key, taken[key], executed[key] }
+AWK
+}
+
+@test "jumps agree, and equal a count by hand" {
+    # Callgrind leaves out a branch's passes in any superblock in which it was never taken.
+    both --collect-jumps=yes --dump-instr=yes --vex-guest-max-insns=1 "$(native paths)" 2
+    jumps theirs >expected
+    (($(wc -l <expected) > 300))
+    jumps profile | diff expected -
+    run engines_agree --collect-jumps=yes "$(native by-hand -nostdlib)"
+    equal "$status $(grep -c '^jcnd=9/10 ' profile) $(grep -c '^jcnd=10/11 ' profile)" "0 1 1"
+}

@@ -95,3 +95,12 @@ like_ptrace() {
         BUILD=$(build_327) unchanged ./flags
     done
 }
+
+@test "--count-rep=once counts a rep as one instruction, and otherwise its passes are recorded" {
+    # repeat_store has three other instructions, and a rep of ten.
+    run engines_agree "$(native by-hand -nostdlib)"
+    equal "$status $(record repeated | cut -d ' ' -f 2)" "0 10"
+    run engines_agree --count-rep=once "$(native by-hand -nostdlib)"
+    equal "$status $(self repeat_store 'Ir Bc')" "0 4 1"
+    lacks '^# tcgprof: repeated' profile
+}

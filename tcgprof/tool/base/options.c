@@ -2,7 +2,6 @@
 #include "base/options.h"
 
 #include "pub_tool_clientstate.h"
-#include "pub_tool_libcfile.h"
 #include "pub_tool_options.h"
 #include "pub_tool_seqmatch.h"
 
@@ -40,7 +39,6 @@ static const struct {
     {"--combine-dumps", "no", "each dump is a file; give several to a tcgprof report to add them"},
     {"--dump-every-bb", "0", "use --dump-before, 'vgdb dump' or 'tcgprof watch'"},
     {"--dump-bb", "no", "use --dump-instr=yes and 'tcgprof top --by block'"},
-    {"--collect-jumps", "no", "use --dump-instr=yes, with Bc and Bi for each branch"},
     {"--collect-bus", "no", "use --dump-instr=yes, and look at the locked instructions"},
     {"--collect-systime", "no", "time does not repeat; see the phase 'syscall', or strace -c"},
     {"--collect-alloc", "no", "use 'tcgprof calls malloc', or Valgrind's DHAT"},
@@ -104,16 +102,11 @@ static CacheGeometry parse_geometry(const HChar *argument, const HChar *value)
     return (CacheGeometry){n[0], n[1], n[2]};
 }
 
-static void add_watch(WatchKind kind, const HChar *argument, const HChar *pattern)
+static void add_watch(WatchKind kind, const HChar *pattern)
 {
-    if (starts_with(pattern, "jit:") &&
-        (kind == WATCH_TOGGLE_COLLECT || kind == WATCH_DUMP_AFTER)) {
-        VG_(fmsg_bad_option)
-        (argument,
-         "tcgprof does not follow the guest's returns. Use --zero-before=%s to start there,\n"
-         "and --dump-before=jit:NAME to stop at a later guest function.\n",
-         pattern);
-    }
+    /* Only the guest's stack tells when one of its functions is left. */
+    options.guest_stacks |=
+        starts_with(pattern, "jit:") && (kind == WATCH_TOGGLE_COLLECT || kind == WATCH_DUMP_AFTER);
     if (kind == WATCH_TOGGLE_COLLECT) {
         options.collect_atstart = False;
     }
@@ -132,7 +125,7 @@ static Bool parse_tabled(const HChar *argument)
     }
     for (UInt kind = 0; kind < WATCH_KINDS; kind++) {
         if ((value = value_of(argument, watch_names[kind]))) {
-            add_watch(kind, argument, value);
+            add_watch(kind, value);
             return True;
         }
     }
@@ -163,6 +156,13 @@ Bool options_parse(const HChar *argument)
         options.deterministic = parse_choice(argument, value, deterministic_names);
         return True;
     }
+    if (VG_STR_CLO(argument, "--count-rep", value)) {
+        options.count_rep_once = VG_STREQ(value, "once");
+        if (!options.count_rep_once && !VG_STREQ(value, "pass")) {
+            VG_(fmsg_bad_option)(argument, "Use pass or once.\n");
+        }
+        return True;
+    }
     if (VG_STR_CLO(argument, "--engine", value)) {
         options.engine = parse_choice(argument, value, engine_names);
         return True;
@@ -178,6 +178,8 @@ Bool options_parse(const HChar *argument)
            VG_STR_CLO(argument, "--guest-debug-dir", options.guest_debug_dir) ||
            VG_BOOL_CLO(argument, "--dump-instr", options.dump_instr) ||
            VG_BOOL_CLO(argument, "--keep-host-code", options.keep_host_code) ||
+           VG_BOOL_CLO(argument, "--guest-stacks", options.guest_stacks) ||
+           VG_BOOL_CLO(argument, "--collect-jumps", options.collect_jumps) ||
            VG_BOOL_CLO(argument, "--causes", options.causes) ||
            VG_BOOL_CLO(argument, "--dump-ops", options.dump_ops) ||
            VG_BOOL_CLO(argument, "--branch-sim", options.branch_sim) ||
@@ -188,6 +190,21 @@ Bool options_parse(const HChar *argument)
            VG_BINT_CLO(argument, "--code-cache-bytes", options.code_cache_bytes, 4096, 1 << 30) ||
            VG_BINT_CLO(argument, "--max-contexts", options.max_contexts, 1, 100000000) ||
            (VG_(Clo_Mode)() == cloP && parse_tabled(argument));
+}
+
+void options_finish(void)
+{
+    options.dump_instr |= options.keep_host_code;
+    if (options.guest_stacks && options.jit_detail != DETAIL_FUNCTION) {
+        options_refuse(
+            "--guest-stacks=yes",
+            "Guest stacks, which a jit: name in --toggle-collect or --dump-after needs too, "
+            "are of functions. Leave out --jit-detail.");
+    }
+    if (options.collect_jumps && options.separate_threads) {
+        options_refuse("--collect-jumps=yes",
+                       "Jumps are not counted by thread. Leave out --separate-threads.");
+    }
 }
 
 void options_refuse(const HChar *option, const HChar *reason)
@@ -214,6 +231,9 @@ void options_usage(void)
      "                                them, which is slower. Both write the same profile [auto]\n"
      "    --dump-instr=no|yes         costs per instruction and per TB [no]\n"
      "    --keep-host-code=no|yes     also keep the bytes of executed TBs, up to 16 MiB [no]\n"
+     "    --guest-stacks=no|yes       follow the guest's calls and returns [no]\n"
+     "    --collect-jumps=no|yes      record where jumps within a function go [no]\n"
+     "    --count-rep=pass|once       count a host rep for each pass, or once as perf does [pass]\n"
      "    --causes=no|yes             record why: system calls, TLB misses, devices, exits [no]\n"
      "    --dump-ops=no|yes           record TCG ops, and what each host instruction is for [no]\n"
      "    --read-inline-info=no|yes   record inlined functions by name [no]\n"
@@ -226,9 +246,9 @@ void options_usage(void)
      "    --separate-threads=no|yes   one profile per thread [no]\n"
      "    --collect-atstart=yes|no    count from the start [yes]\n"
      "    --instr-atstart=yes|no      with no, wait until instrumentation is switched on [yes]\n"
-     "    --toggle-collect=PATTERN    flip counting while in this function\n"
+     "    --toggle-collect=PATTERN    flip counting while in this function, or jit:NAME\n"
      "    --dump-before=PATTERN       write a profile on entering this function, or jit:NAME\n"
-     "    --dump-after=PATTERN        write a profile on leaving this function\n"
+     "    --dump-after=PATTERN        write a profile on leaving this function, or jit:NAME\n"
      "    --zero-before=PATTERN       zero the counts on entering this function, or jit:NAME\n");
 }
 
@@ -262,6 +282,7 @@ const HChar *options_describe(void)
                     options.collect_atstart ? "" : " --collect-atstart=no",
                     options.instr_atstart ? "" : " --instr-atstart=no");
 
+    text = name_printf("%s%s", text, options.count_rep_once ? " --count-rep=once" : "");
     for (UInt kind = 0; options.cache_sim && kind < CACHE_KINDS; kind++) {
         const CacheGeometry *cache = &options.caches[kind];
 
@@ -277,31 +298,16 @@ const HChar *options_describe(void)
     return text;
 }
 
-static const HChar *double_percents(const HChar *text)
-{
-    const HChar *result = "";
-
-    for (const HChar *at; (at = VG_(strchr)(text, '%')); text = at + 1) {
-        result = name_printf("%s%s%%%%", result, name_prefix(text, at - text));
-    }
-    return name_printf("%s%s", result, text);
-}
-
 void options_hand_down(const Inherited *inherited)
 {
     const HChar *argument = name_printf(
         INHERITED_OPTION "%llu,%llu,%llu,%llu,%llu", inherited->exec_count, inherited->forked,
         inherited->virtual_pid, inherited->virtual_parent, inherited->clock_ns);
-    const HChar *folder = options.out_file[0] == '/' || options.out_file[0] == '%'
-                              ? ""
-                              : name_printf("%s/", double_percents(VG_(get_startup_wd)()));
     Word last = array_size(VG_(args_for_valgrind)) - 1;
 
     if (last > 0 && starts_with(list_at(VG_(args_for_valgrind), last), INHERITED_OPTION)) {
         VG_(dropTailXA)(VG_(args_for_valgrind), 2);
     }
-    /* The next program may start in another folder. */
-    list_add(&VG_(args_for_valgrind),
-             name_printf("--tcgprof-out-file=%s%s", folder, options.out_file));
+    list_add(&VG_(args_for_valgrind), name_printf("--tcgprof-out-file=%s", options.out_file));
     list_add(&VG_(args_for_valgrind), argument);
 }

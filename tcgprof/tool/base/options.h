@@ -64,6 +64,9 @@ typedef struct {
     Long code_cache_bytes;
     Bool dump_instr;
     Bool keep_host_code;
+    Bool guest_stacks;
+    Bool collect_jumps;
+    Bool count_rep_once;
     Bool causes;
     Bool dump_ops;
     Bool inline_names;
@@ -81,6 +84,7 @@ typedef struct {
 extern Options options;
 
 Bool options_parse(const HChar *argument);
+void options_finish(void);
 void options_usage(void);
 void options_debug_usage(void);
 

@@ -14,11 +14,13 @@ Word ranges_search(const XArray *ranges, ULong address)
 {
     Word low = 0;
     Word high = array_size(ranges);
+    const UChar *first = high ? VG_(indexXA)(ranges, 0) : NULL;
+    SizeT stride = high > 1 ? (const UChar *)VG_(indexXA)(ranges, 1) - first : 0;
 
     while (low < high) {
         Word middle = low + (high - low) / 2;
 
-        if (((const Range *)VG_(indexXA)(ranges, middle))->start <= address) {
+        if (((const Range *)(first + middle * stride))->start <= address) {
             low = middle + 1;
         } else {
             high = middle;

@@ -79,7 +79,10 @@ static inline ULong hash_word(ULong hash, ULong word)
 
 static inline Bool starts_with(const HChar *text, const HChar *prefix)
 {
-    return VG_(strncmp)(text, prefix, VG_(strlen)(prefix)) == 0;
+    for (; *prefix && *text == *prefix; prefix++) {
+        text++;
+    }
+    return !*prefix;
 }
 
 static inline Bool ends_with(const HChar *text, const HChar *suffix)

@@ -16,7 +16,8 @@ static VgHashTable *table;
 static XArray *contexts;
 static XArray *roots;
 static UInt max_depth;
-static Word permanent_count;
+static Word
+    permanent_counts[2]; /* the host's, and the guest's, so that neither crowds out the other */
 static Word transients_since_sweep;
 static Bool bound_reached;
 
@@ -67,15 +68,15 @@ static void find_recursion(Context *arc)
 static void apply_bound(Context *arc)
 {
     arc->transient = True;
-    if (permanent_count >= options.max_contexts && arc->phase == arc->parent->phase &&
-        arc->parent->parent) {
+    if (permanent_counts[arc->function->kind == FUNCTION_TCG] >= options.max_contexts &&
+        arc->phase == arc->parent->phase && arc->parent->parent) {
         transients_since_sweep++;
         bound_reached = True;
         return;
     }
     for (Context *kept = arc; kept->transient; kept = kept->parent) {
         kept->transient = False;
-        permanent_count++;
+        permanent_counts[kept->function->kind == FUNCTION_TCG]++;
     }
 }
 
@@ -147,7 +148,9 @@ Context *context_arc(Context *parent, Place *site, Function *callee, Entry entry
 
     if (!arc) {
         arc = add(&wanted);
-        arc->phase = phase_of_call(parent->phase, parent->function, callee);
+        arc->phase = entry == ENTRY_FOR_GUEST && !phase_is_translator(callee)
+                         ? PHASE_SYSCALL
+                         : phase_of_call(parent->phase, parent->function, callee);
         find_recursion(arc);
         arc->depth = parent->depth + 1;
         arc->distinct = parent->distinct + !arc->recursive;

@@ -5,6 +5,7 @@
 
 #include "count/abandon.h"
 #include "count/edges.h"
+#include "count/jumps.h"
 #include "count/progress.h"
 #include "count/transfer.h"
 #include "qemu/cells.h"
@@ -23,6 +24,7 @@ void count_thread_runs(ThreadId tid)
     tl_assert(frame_kind(thread->stack->frames) == FRAME_BASE);
     thread->steps -= thread_regs.steps;
     thread_regs.last_guest = thread->last_guest;
+    thread_regs.guest_transfer = thread->guest_transfer;
     thread_regs.block = NULL;
     last_to_run = tid;
     thread_running = thread;
@@ -35,6 +37,7 @@ void count_thread_stops(void)
         thread_load();
         thread_running->steps += thread_regs.steps;
         thread_running->last_guest = thread_regs.last_guest;
+        thread_running->guest_transfer = thread_regs.guest_transfer;
         thread_running = NULL;
     }
 }
@@ -107,9 +110,11 @@ void count_zero(void)
 
         code->translated_tbs = 0;
         code->translation_cost = 0;
+        code->repeated = 0;
     }
     edges_zero();
     cells_zero();
+    jumps_zero();
     tb_records_zero();
     tb_index_zero();
     abandon_note_zeroing();

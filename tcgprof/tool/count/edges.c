@@ -19,7 +19,7 @@ static Word edges_differ(const void *a, const void *b)
 
 static Edge *edge_in(Edges *edges, Place *site, Function *callee)
 {
-    Edge wanted = {{NULL, hash_word((UWord)site, (UWord)callee * 31)}, site, callee, 0};
+    Edge wanted = {{NULL, hash_word((UWord)site, (UWord)callee * 31)}, site, callee, False, 0};
 
     if (!edges->table) {
         edges->table = VG_(HT_construct)("tcgprof.edges");
@@ -57,6 +57,8 @@ static void add_context(Edges *edges, const Context *context, const ULong *inclu
     Edge *edge =
         edge_in(edges, place_in_thread(context->site, context->mode.thread), context->function);
 
+    edge->is_helper |= context->parent->function->kind == FUNCTION_TCG &&
+                       context->function->kind != FUNCTION_TCG && context->entry != ENTRY_FOR_GUEST;
     edge->calls += context->calls;
     if (!context->recursive) {
         cost_add(edge->cost, inclusive);
@@ -78,6 +80,7 @@ const XArray *edges_collect(void)
         const Edge *old = list_at(retired.list, i);
         Edge *edge = edge_in(&collected, old->site, old->callee);
 
+        edge->is_helper = old->is_helper;
         edge->calls = old->calls;
         cost_add(edge->cost, old->cost);
     }

@@ -9,6 +9,7 @@ typedef struct {
     VgHashNode node;
     Place *site; /* in the thread that made the calls */
     Function *callee;
+    Bool is_helper; /* generated code made the call */
     ULong calls;
     ULong cost[]; /* inclusive; a recursive call adds nothing */
 } Edge;

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "count/guest.h"
 
+#include "base/options.h"
+#include "count/guest-stack.h"
 #include "qemu/buffer.h"
 
 static Context *sibling(Function *function)
@@ -18,13 +20,32 @@ Bool guest_is_prologue(const FunctionCode *code)
     return code->function == prologue;
 }
 
-void guest_function_runs(FunctionCode *code)
+static void follow_stack(FunctionCode *code, const Tb *tb, Addr address)
 {
-    if (thread_regs.slots[SLOT_FUNCTION] == code->id) {
+    GuestArrival arrival = {code->function, 0, tb && tb_row_at(tb, address)->enters, STUB_NOT};
+
+    thread_load();
+    if (guest_is_prologue(code)) {
+        guest_stack_leave(thread_running);
+    } else {
+        guest_stack_arrive(thread_running,
+                           tb && tb->code.start == address ? &tb->arrival : &arrival);
+    }
+    thread_store();
+}
+
+void guest_function_runs(FunctionCode *code, const Tb *tb, Addr address)
+{
+    if (thread_regs.slots[SLOT_FUNCTION] == code->id &&
+        !(thread_regs.guest_transfer > 0 && tb && tb->code.start == address)) {
         return;
     }
     if (guest_is_prologue(code)) {
         thread_regs.last_guest = thread_regs.slots[SLOT_FUNCTION];
+    }
+    if (options.guest_stacks) {
+        follow_stack(code, tb, address);
+        return;
     }
     if (thread_regs.slots[SLOT_FAMILY] != code->sibling[SLOT_FAMILY]) {
         thread_load();

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "count/plan.h"
 
+#include "base/options.h"
 #include "count/hook.h"
+#include "count/jumps.h"
 #include "count/observer.h"
 #include "count/progress.h"
 #include "count/reclaim.h"
@@ -36,7 +38,16 @@ static void add_to_path(const Plan *plan, void *target, UInt event, Int weight)
 
 void plan_charge(Plan *plan, Event event)
 {
+    const Insn *insn = &plan->insn;
+    const Span *span = &plan->origin->span;
+    Addr target = insn->kind == INSN_BRANCH ? insn->target : insn->address;
+
     add_to_path(plan, plan->place, event, 1);
+    if (event == EVENT_BC && options.collect_jumps && !function_is_jit(span->function) &&
+        range_holds(span->bounds, target) &&
+        (insn->kind == INSN_BRANCH || insn->kind == INSN_REP)) {
+        plan_tally(plan, &jump_for(plan->place, objects_place(span, target), True)->executed, 1);
+    }
 }
 
 void plan_tally(Plan *plan, ULong *number, Int weight)
@@ -110,6 +121,7 @@ static void plan_in_tb(Plan *plan, Tb *tb)
     plan->place = tb_place(tb, last, &plan->insn);
     for (const InsnStart *row = tb_first_starting(tb, last, plan->insn.address); row <= last;
          row++) {
+        plan->guest_transfer = row->transfer ? row->transfer : plan->guest_transfer;
         if (row->place->key.function == plan->code->function && plan->insn.length) {
             add_to_path(plan, row->place, EVENT_GI, 1);
             plan->guest_insn_count++;
@@ -134,6 +146,7 @@ void plan_insn(Plan *plan, const Insn *insn)
     }
     lengths[plan->insn_count++] = insn->length;
     plan->insn = *insn;
+    plan->guest_transfer = 0;
     if (origin->tb) {
         plan_in_tb(plan, origin->tb);
     } else if (function_is_jit(origin->span.function)) {
@@ -173,11 +186,40 @@ static Way way_of_jump(const Plan *plan, Going going, Addr target)
     return stays || insn->kind != INSN_JUMP || tcg_is_goto_ptr(insn) ? WAY_STAY : WAY_PUSHED_CALL;
 }
 
+/* Charges what only the next exit pays, with a weight of 1 before it and -1 after. */
+static void charge_exit_alone(Plan *plan, Jump *jump, Bool repeats, Int weight)
+{
+    if (jump) {
+        plan_tally(plan, &jump->taken, weight);
+    }
+    if (repeats && options.count_rep_once) {
+        add_to_path(plan, plan->place, EVENT_IR, -weight);
+        add_to_path(plan, plan->place, EVENT_BC, -weight);
+    } else if (repeats) {
+        plan_tally(plan, &plan->code->repeated, weight);
+    }
+}
+
+/* With --collect-jumps=yes, the record of a jump within a host function. */
+static Jump *plan_jump(Plan *plan, const Exit *exit, Going going, Bool repeats)
+{
+    const Span *span = &plan->origin->span;
+    Bool is_conditional = plan->insn.kind != INSN_JUMP;
+
+    if (!options.collect_jumps || function_is_jit(span->function) || exit->way != WAY_STAY ||
+        (going != GOES_JUMPING && !repeats) || plan->insn.kind < INSN_REP) {
+        return NULL;
+    }
+    return jump_for(plan->place, objects_place(span, exit->target), is_conditional);
+}
+
 Exit plan_exit(Plan *plan, Going going, Addr target)
 {
     const Tb *tb = plan->origin->tb;
     Addr after = insn_end(&plan->insn);
-    UInt steps = plan->insn_count - !plan->insn.length;
+    Bool repeats = target == plan->insn.address && going != GOES_TO_CORE &&
+                   (plan->insn.kind == INSN_REP || plan->insn.kind == INSN_DECLINED);
+    UInt steps = plan->insn_count - (!plan->insn.length || (repeats && options.count_rep_once));
     Exit exit = {
         .target = target,
         .place = plan->place,
@@ -206,7 +248,12 @@ Exit plan_exit(Plan *plan, Going going, Addr target)
         width = target ? DIRECT_SITE_SLOTS : INDIRECT_SITE_SLOTS;
     }
     exit.slot = code_take_slots(plan->code, width);
+
+    Jump *jump = plan_jump(plan, &exit, going, repeats);
+
+    charge_exit_alone(plan, jump, repeats, 1);
     add((Charge){NULL, exit.slot, CHARGE_EXIT, 0, 0, width});
+    charge_exit_alone(plan, jump, repeats, -1);
     return exit;
 }
 

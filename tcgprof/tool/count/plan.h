@@ -47,6 +47,7 @@ typedef struct Plan {
     FunctionCode *code;
     Insn insn; /* the one at hand, and its place */
     Place *place;
+    Int guest_transfer; /* if not zero, the engine puts it in thread_regs before this instruction */
     UInt insn_count;
     UInt guest_insn_count;
 } Plan;

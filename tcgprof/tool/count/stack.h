@@ -17,6 +17,7 @@ typedef enum {
     FRAME_SIGNAL = 0xb5e2,   /* what a signal interrupted */
     FRAME_WATCH = 0xb5e3,    /* holds a watched function itself, above the frame of its call */
     FRAME_ODD_CALL = 0xb5e4, /* its return address is in another function than the call */
+    FRAME_GUEST = 0xb5e5,    /* a call on the guest's own stack */
 } FrameKind;
 
 #define FRAME_KIND_SHIFT 48

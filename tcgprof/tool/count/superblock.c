@@ -19,7 +19,8 @@ FunctionCode *code_make(Function *function)
         .function = function,
         .id = array_size(codes) + 1,
         .used = SLOTS_FIXED,
-        .toggles = has_returns && options_watch(WATCH_TOGGLE_COLLECT, name),
+        .toggles = (has_returns || (function->kind == FUNCTION_TCG && options.guest_stacks)) &&
+                   options_watch(WATCH_TOGGLE_COLLECT, name),
         .watched = translates || (has_returns && (options_watch(WATCH_DUMP_BEFORE, name) ||
                                                   options_watch(WATCH_DUMP_AFTER, name) ||
                                                   options_watch(WATCH_ZERO_BEFORE, name))),

@@ -55,7 +55,8 @@ typedef struct {
 typedef enum {
     ENTRY_CALL,
     ENTRY_POINTER_CALL,
-    ENTRY_JUMP
+    ENTRY_JUMP,
+    ENTRY_FOR_GUEST, /* the main loop translates, or makes a system call, for a guest function */
 } Entry;
 
 typedef struct {
@@ -77,7 +78,8 @@ typedef struct FunctionCode {
     ULong *sibling;       /* for a guest function, the slots that it last ran with; never NULL */
     ULong translated_tbs; /* for a guest function, with the Ir that they took */
     ULong translation_cost;
-    UInt id; /* from 1 */
+    ULong repeated; /* the Ir of its rep instructions, but for one of each */
+    UInt id;        /* from 1 */
     UInt used;
     UInt spare[INDIRECT_SITE_SLOTS + 1]; /* lists of slots that were given back, by width */
     UChar size_class;

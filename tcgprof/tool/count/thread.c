@@ -37,6 +37,9 @@ void thread_end(ThreadId tid)
     if (thread_exists(tid)) {
         stack_free(threads[tid].stack);
         threads[tid].stack = NULL;
+        if (threads[tid].guest_stack) {
+            stack_free(threads[tid].guest_stack);
+        }
     }
 }
 

@@ -17,13 +17,17 @@ typedef struct {
     const Superblock *block; /* the one that a fault would be in, if the engine has said */
     ULong steps;             /* host instructions completed in all threads, counted or not */
     ULong last_guest;        /* the id of the guest function that last left generated code, or 0 */
+    Int guest_transfer;      /* see guest-stack.h */
 } ThreadRegs;
 
 extern ThreadRegs thread_regs;
 
 typedef struct Thread {
     ThreadId tid;
-    Stack *stack; /* NULL if there is no such thread */
+    Stack *stack;       /* NULL if there is no such thread */
+    Stack *guest_stack; /* NULL without --guest-stacks=yes, and until it runs guest code */
+    Int guest_transfer;
+    Bool in_guest_stub;
     Bool collects;
     Bool enters_handler;
     ULong last_guest;

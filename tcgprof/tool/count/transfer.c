@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "count/transfer.h"
 
+#include "base/options.h"
 #include "count/abandon.h"
+#include "count/guest-stack.h"
 #include "count/guest.h"
+#include "count/jumps.h"
 #include "count/origin.h"
 #include "count/watch.h"
 #include "qemu/program.h"
@@ -20,7 +23,7 @@ static Bool is_watched(const Context *arc)
     return arc->function->code->watched && !arc->recursive;
 }
 
-/* Enters a function from the running one, and returns the arc. */
+/* Enters a function from the running one, and returns the arc if a site may cache it. */
 static Context *enter(Thread *thread, Place *site, Entry entry, const Target *target)
 {
     Stack *stack = thread->stack;
@@ -39,6 +42,16 @@ static Context *enter(Thread *thread, Place *site, Entry entry, const Target *ta
         from = from->parent;
     }
 
+    Context *guest = options.guest_stacks && thread == thread_running
+                         ? guest_stack_parent(thread, from, target->function)
+                         : NULL;
+
+    if (guest && guest != from) {
+        from = guest;
+        site = NULL;
+        entry = ENTRY_FOR_GUEST;
+    }
+
     Context *arc =
         context_arc(from, site ? site : place_of_function(from->function), target->function, entry);
 
@@ -48,10 +61,10 @@ static Context *enter(Thread *thread, Place *site, Entry entry, const Target *ta
     }
     arc->calls++;
     stack->current = context_led_to(arc);
-    return arc;
+    return guest || is_watched(arc) ? NULL : arc;
 }
 
-/* Returns the arc, or NULL if the jump stays in a function or goes back to one. */
+/* The same for a jump, which may also stay in a function or go back to one. */
 static Context *jump(Thread *thread, Place *site, const Target *target)
 {
     Context *current = thread->stack->current;
@@ -164,7 +177,7 @@ static void miss(Thread *thread, Exit exit, const Target *target)
         arrive(thread, exit.place, target);
     }
     /* Entering a function can discard the superblock that owns the site. */
-    if (arc && !is_watched(arc) && superblocks_removed() == removed) {
+    if (arc && superblocks_removed() == removed) {
         ULong *site = from->slots + exit.slot;
 
         site[SITE_ARC] = (Addr)arc - (Addr)&context_none;
@@ -202,6 +215,11 @@ void transfer_through(const Exit *exit, Addr address)
         thread_load();
         miss(thread_running, *exit, &target);
         thread_store();
+    } else if (target.function && options.collect_jumps && !function_is_jit(target.function)) {
+        Origin origin = origin_of(address);
+        Jump *jump = jump_for(exit->place, objects_place(&origin.span, address), False);
+
+        slots_charge(context_of(thread_regs.slots), &jump->taken, EVENT_TALLY, 1);
     }
 }
 
@@ -270,6 +288,9 @@ void transfer_resume(Thread *thread, Addr address)
     Target target = origin_target(address);
 
     stack_move(thread->stack, thread_mode(thread));
+    if (thread->guest_stack) {
+        stack_move(thread->guest_stack, thread_mode(thread));
+    }
     if (!thread->stack->current) {
         begin(thread, thread_sp(thread) + THREAD_START_BYTES, thread->enters_handler, &target);
     } else if (thread->enters_handler) {

@@ -11,7 +11,7 @@ XArray *body_gather(Writer *writer)
         const Place *place = list_at(places_all(), i);
 
         if (place->key.thread == writer->thread && !cost_is_zero(place->cost)) {
-            VG_(addToXA)(lines, &(Line){place, NULL});
+            VG_(addToXA)(lines, &(Line){place, NULL, NULL});
             writer_declare(writer, place->key.function);
         }
     }
@@ -19,9 +19,16 @@ XArray *body_gather(Writer *writer)
         const Edge *edge = list_at(writer->edges, i);
 
         if (edge->site->key.thread == writer->thread) {
-            VG_(addToXA)(lines, &(Line){edge->site, edge});
+            VG_(addToXA)(lines, &(Line){edge->site, edge, NULL});
             writer_declare(writer, edge->site->key.function);
             writer_declare(writer, edge->callee);
+        }
+    }
+    for (Word i = 0; i < array_size(jumps_all()); i++) {
+        const Jump *jump = list_at(jumps_all(), i);
+
+        if (jump->taken && !cost_is_zero(jump->from->cost)) {
+            VG_(addToXA)(lines, &(Line){jump->from, NULL, jump});
         }
     }
     return lines;
@@ -63,6 +70,14 @@ static Int order_lines(const void *a, const void *b)
     if (left->place != right->place) {
         return order_places(&left->place->key, &right->place->key);
     }
+    if (left->jump && right->jump) {
+        return left->jump->to != right->jump->to
+                   ? order_places(&left->jump->to->key, &right->jump->to->key)
+                   : ORDER(left->jump->is_conditional, right->jump->is_conditional);
+    }
+    if (left->jump || right->jump) {
+        return left->jump ? 1 : -1;
+    }
     return ORDER(left->edge ? left->edge->callee->output_id : 0,
                  right->edge ? right->edge->callee->output_id : 0);
 }
@@ -101,6 +116,25 @@ static void write_call(Writer *writer, const PlaceKey *site, const Edge *edge)
     write_costs(writer, site->address, site->line, edge->cost);
 }
 
+static void write_jump(Writer *writer, const Jump *jump)
+{
+    const PlaceKey *from = &jump->from->key;
+    const PlaceKey *to = &jump->to->key;
+
+    if (to->file != from->file) {
+        writer_source(writer, "jfi", to->file);
+    }
+    if (jump->is_conditional) {
+        file_printf(writer->file, "jcnd=%llu/%llu ", jump->taken, jump->executed);
+    } else {
+        file_printf(writer->file, "jump=%llu ", jump->taken);
+    }
+    write_position(writer, to->address, to->line);
+    file_put(writer->file, "\n");
+    write_position(writer, from->address, from->line);
+    file_put(writer->file, "\n");
+}
+
 /* Returns the index of the next function's first line. */
 static Word write_function(Writer *writer, const Function *function, const XArray *lines,
                            Word index)
@@ -126,6 +160,8 @@ static Word write_function(Writer *writer, const Function *function, const XArra
         }
         if (line->edge) {
             write_call(writer, key, line->edge);
+        } else if (line->jump) {
+            write_jump(writer, line->jump);
         } else {
             write_costs(writer, key->address, key->line, line->place->cost);
         }
@@ -164,7 +200,7 @@ void body_write_inlined(Writer *writer, const XArray *lines)
     for (Word i = 0; i < array_size(lines); i++) {
         const Line *line = VG_(indexXA)(lines, i);
 
-        if (!line->edge && line->place->key.inlined) {
+        if (!line->edge && !line->jump && line->place->key.inlined) {
             list_add(&places, line->place);
         }
     }
@@ -181,4 +217,16 @@ void body_write_inlined(Writer *writer, const XArray *lines)
         }
     }
     array_free(places);
+}
+
+void body_write_repeated(Writer *writer)
+{
+    for (Word i = 0; !writer->thread && i < array_size(writer->functions); i++) {
+        Function *function = list_at(writer->functions, i);
+
+        if (code_of(function)->repeated) {
+            writer_record(writer, "repeated %u %llu\n", function->output_id,
+                          code_of(function)->repeated);
+        }
+    }
 }

@@ -4,12 +4,14 @@
 #define TCGPROF_OUTPUT_BODY_H
 
 #include "count/edges.h"
+#include "count/jumps.h"
 #include "output/writer.h"
 
-/* A place's own cost, or a call made from it. */
+/* A place's own cost, or a call or jump made from it. */
 typedef struct {
     const Place *place;
     const Edge *edge; /* or NULL */
+    const Jump *jump; /* or NULL */
 } Line;
 
 /* The writer's lines, with their functions declared. The caller frees the array. */
@@ -17,6 +19,9 @@ XArray *body_gather(Writer *writer);
 
 /* Sorts the lines, and writes every declared function. */
 void body_write(Writer *writer, XArray *lines);
+
+/* Our records for what part of each function is the later passes of a rep. */
+void body_write_repeated(Writer *writer);
 
 /* Our records for inlined functions. */
 void body_write_inlined(Writer *writer, const XArray *lines);

@@ -27,7 +27,7 @@ static void write_helpers(Writer *writer, const XArray *lines)
     for (Word i = 0; i < array_size(lines); i++) {
         const Line *line = VG_(indexXA)(lines, i);
 
-        if (line->edge && line->place->key.function->kind == FUNCTION_TCG) {
+        if (line->edge && line->edge->is_helper) {
             is_helper[line->edge->callee->output_id] = True;
         }
     }
@@ -89,8 +89,8 @@ static void write_guest_insns(Writer *writer, const XArray *lines)
         if (key->function->kind != FUNCTION_TCG) {
             continue;
         }
-        helper_cost += line->edge ? line->edge->cost[EVENT_IR] : 0;
-        if (!next || next->place != place) {
+        helper_cost += line->edge && line->edge->is_helper ? line->edge->cost[EVENT_IR] : 0;
+        if ((!next || next->place != place) && (helper_cost || !cost_is_zero(place->cost))) {
             writer_record(writer, "guest-insn %u %u 0x%llx %s %s %llu %llu %llu\n",
                           key->function->output_id, writer_source_id(writer, key->file),
                           key->address, part_name(key->part), key->mode ? "thumb" : "-",
@@ -103,6 +103,9 @@ static void write_guest_insns(Writer *writer, const XArray *lines)
 void guest_records_write(Writer *writer, const XArray *lines, const Totals *totals)
 {
     writer_record(writer, "qemu %s\n", program.mode == QEMU_USER ? "user" : "system");
+    if (options.guest_stacks) {
+        writer_record(writer, "guest-stacks\n");
+    }
     for (Phase phase = 0; phase < PHASE_KINDS; phase++) {
         writer_record(writer, "phase %s", phase_name(phase));
         writer_costs(writer, totals->phases[phase]);

@@ -112,6 +112,7 @@ static Bool write_file(Writer *writer, const HChar *path, const DumpInfo *dump)
         guest_records_write(writer, lines, &totals);
     }
     cell_records_write(writer);
+    body_write_repeated(writer);
     body_write_inlined(writer, lines);
     tree_write(writer, tree);
     file_put(writer->file, "\ntotals:");

@@ -18,10 +18,12 @@ typedef struct Node {
     ULong cost[];
 } Node;
 
-/* Guest functions are all siblings, so they are found through a table. Others have few. */
+/* Guest functions can have thousands of siblings, so they are found through a table. Others have
+ * few. */
 typedef struct {
     VgHashNode link;
     const Node *parent;
+    const Function *function;
     Node *node;
 } GuestChild;
 
@@ -33,7 +35,10 @@ struct Tree {
 
 static Word guest_children_differ(const void *a, const void *b)
 {
-    return ((const GuestChild *)a)->parent != ((const GuestChild *)b)->parent;
+    const GuestChild *left = a;
+    const GuestChild *right = b;
+
+    return left->parent != right->parent || left->function != right->function;
 }
 
 static Node *add_child(Tree *tree, Node *parent, const Context *context)
@@ -59,7 +64,10 @@ static Node *child_for(Tree *tree, Node *parent, const Context *context)
         return node ? node : add_child(tree, parent, context);
     }
 
-    GuestChild wanted = {{NULL, (UWord)context->function}, parent, NULL};
+    GuestChild wanted = {{NULL, hash_word((UWord)parent, (UWord)context->function)},
+                         parent,
+                         context->function,
+                         NULL};
     GuestChild *known = VG_(HT_gen_lookup)(tree->guest_children, &wanted, guest_children_differ);
 
     if (!known) {

@@ -47,6 +47,7 @@ static OSet *tbs;
 static VgHashTable *latest;
 static Request *requests; /* by thread */
 static UInt possible_forms = (1 << FORMS) - 1;
+static Bool requests_hold_pc; /* the last one did, in the first form that is possible */
 static Addr guest_base;
 static ULong serial; /* counts returns from tb_gen_code */
 static ULong found_unseen;
@@ -124,6 +125,19 @@ void tb_index_translating(ThreadId tid)
     if (possible_forms >> FORM_STACK & 1 && core_readable(stack, sizeof(GuestState))) {
         request->forms[FORM_STACK] = *(const GuestState *)stack;
     }
+}
+
+GuestArrival tb_index_requested(ThreadId tid)
+{
+    ULong pc = requests[tid].forms[__builtin_ctz(possible_forms)].pc;
+
+    if (program.mode != QEMU_USER || !requests_hold_pc) {
+        return (GuestArrival){0};
+    }
+
+    GuestPlace place = guest_locate(pc, guest_base, True);
+
+    return guest_arrival(&place, pc, guest_base);
 }
 
 /* This comes before any of the new code is written, so no thread can have run it. */
@@ -234,6 +248,7 @@ static Tb *take_translation(const Request *request)
     UInt fitting = fitting_forms(request);
 
     possible_forms = fitting ? fitting : possible_forms;
+    requests_hold_pc = request->forms[__builtin_ctz(possible_forms)].pc == contents.pc;
     if (tb && is_from_race(tb, request)) {
         discard(tb->code);
     } else {

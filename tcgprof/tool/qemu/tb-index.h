@@ -17,6 +17,9 @@ void tb_index_stored(Addr address, UWord value);
 /* The new TB, or NULL if it cannot be read. */
 Tb *tb_index_translated(ThreadId tid);
 
+/* Where the TB that the thread has asked for begins. It has no function if that is not known. */
+GuestArrival tb_index_requested(ThreadId tid);
+
 /* The TB that holds this address of the buffer; NULL, with a warning, if there is none. */
 Tb *tb_index_find(Addr address);
 

@@ -44,6 +44,22 @@ static Function *function_of(const GuestPlace *guest, Function *first)
                                : name_printf("jit:0x%llx", guest->address));
 }
 
+static void note_transfers(Tb *tb, const TbContents *contents, UInt index, const GuestPlace *guest,
+                           Addr base)
+{
+    UInt from_end = tb->row_count - 1 - index;
+    UInt offset = contents->insns[index].guest_offset;
+    UInt end = from_end ? contents->insns[index + 1].guest_offset : contents->guest_bytes;
+
+    if (index == 0) {
+        tb->arrival = guest_arrival(guest, contents->pc, base);
+        tb->arrival.function = tb->rows[0].place->key.function;
+    }
+    tb->rows[index].transfer =
+        guest_transfer_id(contents->pc + offset, end - offset, from_end,
+                          contents->cs_base >> THUMB_BIT & 1, base, tb->rows[index].place);
+}
+
 static void make_rows(Tb *tb, const TbContents *contents, Bool pc_is_known, Addr base)
 {
     for (UInt i = 0; i < tb->row_count; i++) {
@@ -65,6 +81,9 @@ static void make_rows(Tb *tb, const TbContents *contents, Bool pc_is_known, Addr
             .enters = guest.is_entry ? guest.function : NULL,
             .start = i > 0 ? contents->insns[i - 1].host_end : 0,
         };
+        if (options.guest_stacks) {
+            note_transfers(tb, contents, i, &guest, base);
+        }
         tb->mixed |= function != tb->rows[0].place->key.function;
     }
 }

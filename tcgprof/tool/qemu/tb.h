@@ -3,6 +3,7 @@
 #ifndef TCGPROF_QEMU_TB_H
 #define TCGPROF_QEMU_TB_H
 
+#include "qemu/guest-calls.h"
 #include "qemu/tb-record.h"
 #include "qemu/tcg.h"
 
@@ -12,6 +13,7 @@ typedef struct {
     Place *place;
     Function *enters; /* the guest function whose first instruction this is, or NULL */
     UInt start;
+    Int transfer; /* with --guest-stacks=yes, as guest_transfer_id() gives it */
 } InsnStart;
 
 /* What an unchained goto_tb runs into: the code that sets the guest's pc, and the exit_tb. */
@@ -27,6 +29,7 @@ typedef struct {
     Bool mixed;     /* a jump within it may come from another function */
     UInt rows_end;  /* slow paths and constants follow */
     Stub stubs[2];
+    GuestArrival arrival; /* at its start, with --guest-stacks=yes */
     XArray *slow_paths;
     TbRecord *record;
     HostCode *host_code;

@@ -99,7 +99,8 @@ void image_read(Image *image, const HChar *path, Elf *elf)
     for (UInt i = 0; i < elf->section_count; i++) {
         ElfSection found = elf_section(elf, i);
         CodeSection section = {{found.address, found.address + found.size},
-                               starts_with(found.name, ".plt") || VG_STREQ(found.name, ".iplt")};
+                               starts_with(found.name, ".plt") || VG_STREQ(found.name, ".iplt") ||
+                                   VG_STREQ(found.name, ".MIPS.stubs")};
 
         if (found.executable && found.size > 0) {
             VG_(addToXA)(image->code_sections, &section);

@@ -6,6 +6,8 @@
 #include "pub_tool_gdbserver.h"
 #include "pub_tool_options.h"
 
+#include "valgrind/wraps.h"
+
 /* The core's own declarations are not installed. These hold from 3.19 to 3.27. */
 enum {
     CHECK_ALL_CODE = 2,
@@ -23,16 +25,10 @@ extern Int VG_(clo_smc_check);
 extern Int VG_(clo_vgdb);
 
 typedef void Handler(Int number, vki_siginfo_t *info, struct vki_ucontext *context);
-typedef Int Sigaction(Int number, const vki_sigaction_toK_t *action, vki_sigaction_fromK_t *old);
-typedef void Discard(Addr start, ULong size, const HChar *who);
-typedef Bool SetPoint(PointKind kind, Bool inserts, Addr address, Int size);
 
-Sigaction real_sigaction __asm__("__real_vgPlain_sigaction");
-Sigaction wrap_sigaction __asm__("__wrap_vgPlain_sigaction");
-Discard real_discard __asm__("__real_vgPlain_discard_translations");
-Discard wrap_discard __asm__("__wrap_vgPlain_discard_translations");
-SetPoint real_set_point __asm__("__real_vgPlain_gdbserver_point");
-SetPoint wrap_set_point __asm__("__wrap_vgPlain_gdbserver_point");
+WRAP(Int, sigaction, Int number, const vki_sigaction_toK_t *action, vki_sigaction_fromK_t *old);
+WRAP(void, discard_translations, Addr start, ULong size, const HChar *who);
+WRAP(Bool, gdbserver_point, PointKind kind, Bool inserts, Addr address, Int size);
 
 EngineHooks core_engine_hooks;
 
@@ -93,12 +89,12 @@ void core_end_time_slice(ThreadId tid)
     ((VexGuestAMD64State *)core_registers(tid))->host_EvC_COUNTER = 0;
 }
 
-void wrap_discard(Addr start, ULong size, const HChar *who)
+void wrap_discard_translations(Addr start, ULong size, const HChar *who)
 {
     if (core_engine_hooks.discarding) {
         core_engine_hooks.discarding(start, size);
     }
-    real_discard(start, size, who);
+    real_discard_translations(start, size, who);
 }
 
 void core_note_translation(Addr address)
@@ -128,10 +124,10 @@ Bool core_make_executable(void *start, SizeT size)
     return True;
 }
 
-Bool wrap_set_point(PointKind kind, Bool inserts, Addr address, Int size)
+Bool wrap_gdbserver_point(PointKind kind, Bool inserts, Addr address, Int size)
 {
     has_breakpoint = True;
-    return real_set_point(kind, inserts, address, size);
+    return real_gdbserver_point(kind, inserts, address, size);
 }
 
 Bool core_is_debugged(void)

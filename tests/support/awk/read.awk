@@ -50,8 +50,8 @@ FNR == 1 {
 { kind = "" }
 
 /^[0-9]/ {
-    kind = in_call ? "call" : "self"
-    in_call = 0
+    kind = in_call ? "call" : in_jump ? "jump" : "self"
+    in_call = in_jump = 0
     position = $1
     take_costs(positions + 1)
 }
@@ -60,7 +60,8 @@ FNR == 1 {
 /^cob=/ { expand("object") }
 /^fl=/ { source = file = expand("file") }
 /^f[ie]=/ { source = expand("file") }
-/^cf[il]=/ { expand("file") }
+/^j(ump|cnd)=/ { in_jump = 1 }
+/^[cj]f[il]=/ { expand("file") }
 /^fn=/ { name = expand("function"); name_id = last_id; source = file }
 /^cfn=/ { callee = expand("function"); callee_id = last_id }
 /^calls=/ { in_call = 1; count = substr($1, 7) + 0 }

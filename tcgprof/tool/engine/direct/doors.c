@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "engine/direct/doors.h"
 
+#include "base/options.h"
 #include "count/guest.h"
 #include "count/hook.h"
 #include "count/thread.h"
@@ -21,6 +22,10 @@ static Mem fixed_slot(Reg slots, UInt slot)
 static void emit_guest_switch(const Trace *trace, const FunctionCode *code)
 {
     emit_compare_constant_32(fixed_slot(SLOTS, SLOT_FUNCTION), code->id);
+    if (options.guest_stacks) {
+        emit_branch(IF_NOT_EQUAL, traces_stub(STOP_GUEST, trace, cpu_stops[0]));
+        return;
+    }
 
     UChar *same = emit_skip_if(IF_EQUAL);
 
@@ -107,6 +112,11 @@ void doors_emit_checks(Trace *trace, const Origin *origin, const Insn *first, Bo
     trace->doors[DOOR_PLAIN] = emit_next;
     if (checks_code) {
         emit_code_check(trace);
+    }
+    if (options.guest_stacks && origin->tb && origin->tb->code.start == origin->address) {
+        emit_compare_constant_32(mem_fixed(&thread_regs.guest_transfer), 0);
+        emit_branch(IF_GREATER, traces_stub(STOP_GUEST, trace, cpu_stops[0]));
+        trace->past_guest = emit_next - trace->doors[DOOR_PLAIN];
     }
     trace->turn_point = turn_point_before(origin, first);
     if (trace->turn_point == TURN_TB) {

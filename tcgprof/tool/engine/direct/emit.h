@@ -37,7 +37,8 @@ typedef enum {
     IF_EQUAL = 4,
     IF_NOT_EQUAL,
     IF_NEGATIVE = 8,
-    IF_NOT_NEGATIVE
+    IF_NOT_NEGATIVE,
+    IF_GREATER = 15
 } Condition;
 
 typedef enum {

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "engine/direct/run.h"
 
+#include "base/options.h"
 #include "count/guest.h"
 #include "count/hook.h"
 #include "count/progress.h"
@@ -72,9 +73,9 @@ static const void *go(Addr address, Door door)
         return leave(address);
     }
     if (trace->block->code->function->kind == FUNCTION_TCG) {
-        guest_function_runs(trace->block->code);
+        guest_function_runs(trace->block->code, trace->tb, address);
     }
-    return trace->doors[DOOR_PLAIN];
+    return trace->doors[DOOR_PLAIN] + trace->past_guest;
 }
 
 static const void *resolve(Link link)
@@ -120,6 +121,10 @@ static void remember(const Exit *exit, Addr target)
         *traces_tb_entry(target) =
             (JumpEntry){target, door_of(trace, door_between(NULL, code->function))};
     } else if (exit->way == WAY_JUMP && code->function == exit->place->key.function) {
+        /* Only C counts where it went. */
+        if (options.collect_jumps) {
+            return;
+        }
         traces_switches[target % JUMP_ENTRIES] =
             (JumpEntry){-(target + JUMP_SALT(code)), trace->doors[DOOR_PLAIN]};
     } else if (site[SITE_TARGET] == -target && context_cached(site[SITE_ARC])->slots) {

@@ -32,11 +32,13 @@ typedef struct Trace {
     struct Trace *next;
     struct Trace *next_in_page;
     Addr address;
+    const Tb *tb;
     Superblock *block; /* NULL once it is discarded */
     UChar *doors[DOORS];
     UChar *forwarder; /* the jump that discarded traces of this address lead to */
     UShort bytes;
-    UShort past_turn; /* offsets from the plain door */
+    UShort past_guest; /* offsets from the plain door */
+    UShort past_turn;
     UShort past_hook;
     UChar turn_point;
     UChar last_steps; /* of the last exit */

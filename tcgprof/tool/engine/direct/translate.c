@@ -4,6 +4,7 @@
 #include "pub_tool_aspacemgr.h"
 
 #include "base/options.h"
+#include "count/thread.h"
 #include "engine/direct/counters.h"
 #include "engine/direct/doors.h"
 #include "engine/direct/exits.h"
@@ -21,6 +22,7 @@ enum {
 
 typedef struct {
     Insn insn;
+    Int guest_transfer;
     Edge side; /* for a branch; for any that the predictor sees, its slot */
 } Step;
 
@@ -117,9 +119,11 @@ static void plan_path(Path *path)
 
         step->insn = next;
         plan_insn(plan, insn);
+        step->guest_transfer = plan->guest_transfer;
         if (insn->kind >= INSN_JUMP) {
             if (insn->kind == INSN_JUMP && !insn->is_indirect &&
                 !function_is_jit(plan->code->function) && !path->checks_code &&
+                !options.collect_jumps &&
                 insn->target - insn_end(insn) <= LONGEST_JUMP_BYTES - INSN_MAX_BYTES &&
                 goes_on(path, insn->target, &next)) {
                 continue;
@@ -202,6 +206,9 @@ static void emit_path(const Path *path, Trace *trace)
         InsnKind kind = step->insn.kind;
 
         copier.index = step - path->steps;
+        if (step->guest_transfer) {
+            emit_store_constant_32(mem_fixed(&thread_regs.guest_transfer), step->guest_transfer);
+        }
         if (kind == INSN_BRANCH) {
             exits_emit_branch((step->insn.opcode & 15) ^ !step->side.is_taken, &step->side,
                               copier.holding);
@@ -228,6 +235,7 @@ static Trace *make_trace(Path *path, const Origin *origin, Door door)
 
     *trace = (Trace){
         .address = origin->address,
+        .tb = origin->tb,
         .block = plan_finish(plan, traces_take(plan_bytes(plan))),
         .bytes = insn_end(&plan->insn) - origin->address,
         .last_slot = path->last.exit.slot,

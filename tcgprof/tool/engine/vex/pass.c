@@ -76,7 +76,8 @@ static void begin(Builder *builder, const Insn *first, Addr key)
     if (origin->span.function->kind == FUNCTION_TCG &&
         (!origin->tb || origin->tb->mixed || origin->address == origin->tb->code.start)) {
         ir_call(out, NULL, IR_HELPER(guest_function_runs),
-                mkIRExprVec_1(ir_pointer(builder->plan.code)));
+                mkIRExprVec_3(ir_pointer(builder->plan.code), ir_pointer(origin->tb),
+                              ir_word(origin->address)));
     }
     if (point != TURN_NONE) {
         IRExpr *ends =
@@ -140,6 +141,10 @@ IRSB *pass_instrument(IRSB *in, const Origin *origin, Addr key)
             }
         }
         plan_insn(&builder.plan, &insn);
+        if (builder.plan.guest_transfer) {
+            ir_store(out, ir_pointer(&thread_regs.guest_transfer),
+                     IRExpr_Const(IRConst_U32(builder.plan.guest_transfer)));
+        }
         if (options.cache_sim && insn.length) {
             cache_fetch(&builder);
         }
