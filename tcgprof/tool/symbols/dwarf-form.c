@@ -10,7 +10,8 @@ enum {
 enum {
     WIDTH_OFFSET = -1,
     WIDTH_LEB128 = -2,
-    WIDTH_STRING = -3,
+    WIDTH_SIGNED_LEB128 = -3,
+    WIDTH_STRING = -4,
 };
 
 /* A block's width is that of its length. */
@@ -31,7 +32,7 @@ static const Form forms[] = {
     [0x0a] = {VALUE_BLOCK, 1},                        /* block1 */
     [0x0b] = {VALUE_NUMBER, 1},                       /* data1 */
     [0x0c] = {VALUE_NUMBER, 1},                       /* flag */
-    [0x0d] = {VALUE_NUMBER, WIDTH_LEB128},            /* sdata */
+    [0x0d] = {VALUE_NUMBER, WIDTH_SIGNED_LEB128},     /* sdata */
     [0x0e] = {VALUE_STR_OFFSET, WIDTH_OFFSET},        /* strp */
     [0x0f] = {VALUE_NUMBER, WIDTH_LEB128},            /* udata */
     [0x10] = {VALUE_REFERENCE, WIDTH_OFFSET},         /* ref_addr */
@@ -101,9 +102,10 @@ Int dwarf_form_bytes(const DwarfFormat *format, ULong form)
 DwarfValue dwarf_take_value(DwarfCursor *cursor, const DwarfFormat *format, ULong form)
 {
     Form found = form_of(format, form == FORM_INDIRECT ? dwarf_take_uleb128(cursor) : form);
-    ULong number = found.width == WIDTH_LEB128   ? dwarf_take_uleb128(cursor)
-                   : found.width == WIDTH_STRING ? (ULong)dwarf_take_string(cursor)
-                                                 : dwarf_take(cursor, found.width);
+    ULong number = found.width == WIDTH_LEB128          ? dwarf_take_uleb128(cursor)
+                   : found.width == WIDTH_SIGNED_LEB128 ? (ULong)dwarf_take_sleb128(cursor)
+                   : found.width == WIDTH_STRING        ? (ULong)dwarf_take_string(cursor)
+                                                        : dwarf_take(cursor, found.width);
 
     if (found.kind == VALUE_BLOCK) {
         dwarf_skip(cursor, number);

@@ -320,3 +320,10 @@ SourcePlace dwarf_source_at(DwarfFile *file, ULong address, Bool with_inlined)
         .line = row->line,
     };
 }
+
+DwarfUnit *dwarf_unit_at(DwarfFile *file, ULong address)
+{
+    const Sequence *sequence = file ? find_sequence(file, address) : NULL;
+
+    return sequence ? dwarf_unit_of_table(file, sequence->table->offset) : NULL;
+}

@@ -18,4 +18,7 @@ typedef struct {
 /* At a link-time address. `file` may be NULL. */
 SourcePlace dwarf_source_at(DwarfFile *file, ULong address, Bool with_inlined);
 
+/* The unit that the code at a link-time address was compiled in, or NULL. `file` may be NULL. */
+struct DwarfUnit *dwarf_unit_at(DwarfFile *file, ULong address);
+
 #endif

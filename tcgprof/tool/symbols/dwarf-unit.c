@@ -25,10 +25,29 @@ typedef struct {
 static DieAttribute kept_as(ULong name)
 {
     static const UChar kept[] = {
-        [0x03] = DIE_NAME,          [0x10] = DIE_STMT_LIST,        [0x11] = DIE_LOW_PC,
-        [0x12] = DIE_HIGH_PC,       [0x1b] = DIE_COMP_DIR,         [0x31] = DIE_ORIGIN,
-        [0x47] = DIE_ORIGIN,        [0x55] = DIE_RANGES,           [0x73] = DIE_ADDR_BASE,
-        [0x74] = DIE_RNGLISTS_BASE, [0x72] = DIE_STR_OFFSETS_BASE, [0x76] = DIE_DWO_NAME,
+        [0x03] = DIE_NAME,
+        [0x10] = DIE_STMT_LIST,
+        [0x11] = DIE_LOW_PC,
+        [0x12] = DIE_HIGH_PC,
+        [0x1b] = DIE_COMP_DIR,
+        [0x31] = DIE_ORIGIN,
+        [0x47] = DIE_ORIGIN,
+        [0x55] = DIE_RANGES,
+        [0x73] = DIE_ADDR_BASE,
+        [0x74] = DIE_RNGLISTS_BASE,
+        [0x72] = DIE_STR_OFFSETS_BASE,
+        [0x76] = DIE_DWO_NAME,
+        [0x18] = DIE_ORIGIN,
+        [0x49] = DIE_TYPE,
+        [0x0b] = DIE_BYTE_SIZE,
+        [0x0d] = DIE_BIT_SIZE,
+        [0x0c] = DIE_BIT_OFFSET,
+        [0x6b] = DIE_DATA_BIT_OFFSET,
+        [0x38] = DIE_NUMBER,
+        [0x1c] = DIE_NUMBER,
+        [0x2f] = DIE_NUMBER,
+        [0x37] = DIE_COUNT,
+        [0x3c] = DIE_DECLARATION,
     };
     const ULong gnu_dwo_name = 0x2130;
 
@@ -225,6 +244,7 @@ DwarfUnit *dwarf_follow(DwarfUnit *unit, DwarfValue reference, Die *die)
         DwarfCursor cursor = dwarf_cursor(file, DEBUG_INFO, offset);
 
         dwarf_take_die(target, &cursor, 0, die);
+        die->children = cursor;
     }
     return target && die->tag ? target : NULL;
 }

@@ -14,7 +14,7 @@
 typedef enum {
     DIE_OTHER,
     DIE_NAME,
-    DIE_ORIGIN, /* abstract_origin or specification */
+    DIE_ORIGIN, /* abstract_origin, specification or import */
     DIE_LOW_PC,
     DIE_HIGH_PC,
     DIE_RANGES,
@@ -24,6 +24,14 @@ typedef enum {
     DIE_ADDR_BASE,
     DIE_RNGLISTS_BASE,
     DIE_DWO_NAME,
+    DIE_TYPE,
+    DIE_BYTE_SIZE,
+    DIE_BIT_SIZE,
+    DIE_BIT_OFFSET, /* up to DWARF 3, and in some compilers' 4 and 5: from the high end */
+    DIE_DATA_BIT_OFFSET,
+    DIE_NUMBER, /* data_member_location, const_value or upper_bound */
+    DIE_COUNT,
+    DIE_DECLARATION,
     DIE_ATTRIBUTES
 } DieAttribute;
 
@@ -31,16 +39,18 @@ typedef struct {
     UInt tag; /* zero ends a list of children */
     Bool has_children;
     DwarfValue values[DIE_ATTRIBUTES];
+    DwarfCursor children; /* set by dwarf_follow() alone */
 } Die;
 
-typedef struct {
+typedef struct DwarfUnit {
     Range offsets; /* in .debug_info */
     DwarfFormat format;
     DwarfCursor dies;
     ULong abbrev_offset;
     Die top;
-    XArray *abbrevs; /* by code, from 1 */
-    XArray *inlines; /* dwarf-inlines.c */
+    XArray *abbrevs;         /* by code, from 1 */
+    XArray *inlines;         /* dwarf-inlines.c */
+    struct TypeIndex *types; /* dwarf-types.c */
 } DwarfUnit;
 
 /* The compilation unit whose line table is at this offset, or NULL. */

@@ -253,6 +253,18 @@ Place *objects_place(const Span *span, Addr address)
     });
 }
 
+struct DwarfUnit *objects_unit_of(const Function *function)
+{
+    for (Word i = array_size(objects); i-- > 0;) {
+        const Object *object = list_at(objects, i);
+
+        if (object->path == function->object) {
+            return dwarf_unit_at(object->dwarf, function->address);
+        }
+    }
+    return NULL;
+}
+
 Bool objects_unmapped(Addr start, SizeT size)
 {
     Bool any = False;

@@ -24,6 +24,9 @@ Bool objects_span(Addr address, Span *span);
 
 Place *objects_place(const Span *span, Addr address);
 
+/* The DWARF unit that a host function was compiled in, or NULL. See symbols/dwarf-types.h. */
+struct DwarfUnit *objects_unit_of(const Function *function);
+
 /* Forgets what was in this range. True if there was anything. */
 Bool objects_unmapped(Addr start, SizeT size);
 
