@@ -213,6 +213,15 @@ static void assert_holds(const Profile *profile, const Model *truth, Count times
     }
 }
 
+static Profile *sum_of(Profile *first, Profile *second)
+{
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
+
+    g_ptr_array_add(parts, first);
+    g_ptr_array_add(parts, second);
+    return profile_sum(parts, NULL);
+}
+
 static void check_seed(guint32 seed)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
@@ -229,10 +238,7 @@ static void check_seed(guint32 seed)
     g_autoptr(Profile) again = read_text(written->str, NULL);
     assert_holds(again, &generator.model, 1);
 
-    g_autoptr(GPtrArray) parts = g_ptr_array_new();
-    g_ptr_array_add(parts, profile);
-    g_ptr_array_add(parts, again);
-    g_autoptr(Profile) sum = profile_sum(parts, NULL);
+    g_autoptr(Profile) sum = sum_of(profile, again);
     assert_holds(sum, &generator.model, 2);
 }
 
@@ -266,8 +272,75 @@ static void test_every_record_is_written(void)
     g_assert_cmpstr(first->str, ==, second->str);
 }
 
+static const char optional_records[] = "version: 1\n# tcgprof: format 1\nevents: Ir\n"
+                                       "fl=(1) a.c\nfn=(1) f\n3 50\n"
+                                       "jcnd=4/10 +2\n*\n"
+                                       "jcnd=7 1 9\n4\n"
+                                       "jfi=(2) b.h\njump=6 20\n5\n"
+                                       "jfn=(2) g\njump=1 1\n6\n"
+                                       "# tcgprof: qemu system\n"
+                                       "# tcgprof: guest-stacks\n"
+                                       "# tcgprof: repeated 1 30\n"
+                                       "# tcgprof: translated-code 2 9 400\n"
+                                       "# tcgprof: causes device yes\n"
+                                       "# tcgprof: causes syscall no It has none.\n"
+                                       "# tcgprof: cause device 1 3 40 serial write\n"
+                                       "# tcgprof: cause device 0 1 5 pit read\n"
+                                       "totals: 50\n";
+
+static void assert_holds_optional_records(const Profile *profile, Count times)
+{
+    const Function *function = profile->functions->pdata[0];
+    const FunctionFile *portion = function->files->pdata[0];
+    const Jump *jumps = (const Jump *)portion->jumps->data;
+    const CauseCell *causes = (const CauseCell *)profile->causes->data;
+
+    g_assert_cmpuint(portion->jumps->len, ==, 3 * times);
+    g_assert_true(jumps[0].line == 3 && jumps[0].target_line == 5);
+    g_assert_true(jumps[0].is_conditional && jumps[0].taken == 4 && jumps[0].executed == 10);
+    g_assert_true(jumps[1].taken == 1 && jumps[1].executed == 7);
+    g_assert_true(!jumps[2].is_conditional && jumps[2].taken == 6);
+    g_assert_cmpstr(jumps[2].target_file, ==, "b.h");
+    g_assert_true(profile->has_guest_stacks);
+    g_assert_cmpuint(function->repeated_ir, ==, 30 * times);
+    g_assert_cmpuint(profile->translated.tbs, ==, 2 * times);
+    g_assert_cmpuint(profile->translated.guest_insns, ==, 9 * times);
+    g_assert_cmpuint(profile->translated.host_bytes, ==, 400 * times);
+    g_assert_null(profile_cause_kind(profile, "device")->lack);
+    g_assert_cmpstr(profile_cause_kind(profile, "syscall")->lack, ==, "It has none.");
+    g_assert_cmpuint(profile->causes->len, ==, 2 * times);
+    g_assert_true(causes[0].function == function && causes[0].calls == 3 && causes[0].ir == 40);
+    g_assert_cmpstr(causes[0].label, ==, "serial write");
+    g_assert_null(causes[1].function);
+}
+
+static void test_optional_records(void)
+{
+    g_autoptr(Profile) profile = read_text(optional_records, NULL);
+    g_autoptr(GString) written = profile_to_text(profile);
+    g_autoptr(Profile) again = read_text(written->str, NULL);
+    g_autoptr(Profile) sum = sum_of(profile, again);
+
+    assert_holds_optional_records(profile, 1);
+    assert_holds_optional_records(again, 1);
+    assert_holds_optional_records(sum, 2);
+}
+
+static void test_sum_lacks_the_causes_that_a_part_lacks(void)
+{
+    g_autofree char *text = by_hand_text();
+    g_autoptr(Profile) without = read_text(text, NULL);
+    g_autoptr(Profile) with = read_text(optional_records, NULL);
+    g_autoptr(Profile) sum = sum_of(with, without);
+
+    g_assert_nonnull(strstr(profile_cause_kind(sum, "device")->lack, "--causes=yes"));
+}
+
 void add_round_trip_tests(void)
 {
     g_test_add_func("/round-trip/generated-profiles", test_generated_profiles);
     g_test_add_func("/round-trip/every-record", test_every_record_is_written);
+    g_test_add_func("/round-trip/optional-records", test_optional_records);
+    g_test_add_func("/round-trip/sum-lacks-the-causes-that-a-part-lacks",
+                    test_sum_lacks_the_causes_that_a_part_lacks);
 }

@@ -43,6 +43,7 @@ static void function_file_clear(gpointer data)
     FunctionFile *portion = data;
 
     g_array_unref(portion->sites);
+    g_array_unref(portion->jumps);
 }
 
 static void function_clear(gpointer data)
@@ -85,6 +86,8 @@ Profile *profile_new(const char *path)
     profile->setup = g_array_new(FALSE, FALSE, sizeof(Setting));
     profile->contexts = g_ptr_array_new();
     profile->inlined = g_array_new(FALSE, FALSE, sizeof(Inlined));
+    profile->cause_kinds = g_array_new(FALSE, FALSE, sizeof(CauseKind));
+    profile->causes = g_array_new(FALSE, FALSE, sizeof(CauseCell));
     profile->guest_files = g_array_new(FALSE, FALSE, sizeof(GuestFile));
     profile->guest_insns = g_array_new(FALSE, FALSE, sizeof(GuestInsn));
     profile->tbs = g_ptr_array_new();
@@ -102,6 +105,8 @@ void profile_free(Profile *profile)
     g_array_unref(profile->setup);
     g_ptr_array_unref(profile->contexts);
     g_array_unref(profile->inlined);
+    g_array_unref(profile->cause_kinds);
+    g_array_unref(profile->causes);
     g_array_unref(profile->guest_files);
     g_array_unref(profile->guest_insns);
     g_ptr_array_unref(profile->tbs);
@@ -172,6 +177,7 @@ FunctionFile *profile_function_file(Profile *profile, Function *function, const 
         portion->self = profile_new_costs(profile, NULL);
         portion->called = profile_new_costs(profile, NULL);
         portion->sites = g_array_new(FALSE, FALSE, sizeof(Site));
+        portion->jumps = g_array_new(FALSE, FALSE, sizeof(Jump));
         g_ptr_array_add(function->files, portion);
         remember(profile, profile->store->files, key, portion);
     }

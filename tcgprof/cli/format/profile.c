@@ -67,6 +67,14 @@ const char *profile_setting(const Profile *profile, const char *key)
     return index < 0 ? NULL : setup[index].text;
 }
 
+const CauseKind *profile_cause_kind(const Profile *profile, const char *name)
+{
+    const CauseKind *kinds = (const CauseKind *)profile->cause_kinds->data;
+    int index = choice_find(name, CHOICES_N(kinds, profile->cause_kinds->len));
+
+    return index < 0 ? NULL : &kinds[index];
+}
+
 gboolean profile_failed(const Profile *profile)
 {
     return profile->ending == ENDING_SIGNAL ||

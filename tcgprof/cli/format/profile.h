@@ -79,6 +79,18 @@ typedef struct Site {
     Count *costs;
 } Site;
 
+/* A branch from one position to another. One that was never taken is not recorded. */
+typedef struct Jump {
+    guint64 address;
+    guint64 line;
+    const char *target_file;
+    guint64 target_address;
+    guint64 target_line;
+    gboolean is_conditional;
+    Count taken;
+    Count executed;
+} Jump;
+
 /* The part of a function that lies in one source file: a row of callgrind_annotate. */
 typedef struct FunctionFile {
     Function *function;
@@ -86,6 +98,7 @@ typedef struct FunctionFile {
     Count *self;
     Count *called; /* the inclusive cost of the calls made here */
     GArray *sites; /* Site, and a position can repeat; empty unless read with READ_SITES */
+    GArray *jumps; /* Jump, likewise */
 } FunctionFile;
 
 /* All the calls from one function to another. */
@@ -110,6 +123,7 @@ struct Function {
     guint64 entry_line;
     Count translated_tbs;
     Count translation_ir;
+    Count repeated_ir;  /* of its self cost: the passes of a host rep after the first */
     GPtrArray *files;   /* FunctionFile */
     GPtrArray *callers; /* Call */
     GPtrArray *callees; /* Call */
@@ -142,6 +156,27 @@ typedef struct Setting {
     const char *key;
     const char *text;
 } Setting;
+
+/* A question that the tool was asked to answer, such as "syscall". */
+typedef struct CauseKind {
+    const char *name;
+    const char *lack; /* why this run cannot tell, and the cure; or NULL */
+} CauseKind;
+
+typedef struct CauseCell {
+    const char *kind;
+    const char *label;
+    Function *function; /* the guest function responsible, or NULL */
+    Count calls;
+    Count ir;
+} CauseCell;
+
+/* All that the translator made. */
+typedef struct TranslatedCode {
+    Count tbs;
+    Count guest_insns;
+    Count host_bytes;
+} TranslatedCode;
 
 typedef struct GuestFile {
     const char *path;
@@ -230,11 +265,15 @@ typedef struct Profile {
     const char *qemu; /* "user", "system" or NULL */
     gboolean has_phases;
     Count phases[PHASE_COUNT][PROFILE_MAX_EVENTS];
+    gboolean has_guest_stacks; /* guest functions call one another */
     Count flushes;
-    GArray *guest_files;  /* GuestFile */
-    GArray *guest_insns;  /* GuestInsn; an address can repeat */
-    GPtrArray *tbs;       /* Tb */
-    GPtrArray *host_code; /* HostCode */
+    TranslatedCode translated; /* zeros if the file does not say */
+    GArray *cause_kinds;       /* CauseKind */
+    GArray *causes;            /* CauseCell; a kind, label and function can repeat */
+    GArray *guest_files;       /* GuestFile */
+    GArray *guest_insns;       /* GuestInsn; an address can repeat */
+    GPtrArray *tbs;            /* Tb */
+    GPtrArray *host_code;      /* HostCode */
     Count host_code_dropped;
 
     struct ProfileStore *store;
@@ -258,6 +297,9 @@ Count profile_total(const Profile *profile, const char *event);
 
 /* The text of a `setup` record, or NULL. */
 const char *profile_setting(const Profile *profile, const char *key);
+
+/* NULL if the tool was not asked for this kind. */
+const CauseKind *profile_cause_kind(const Profile *profile, const char *name);
 
 /* Whether the program exited with a status other than 0, or died of a signal. */
 gboolean profile_failed(const Profile *profile);

@@ -46,7 +46,7 @@ static Name *take_name(Reader *reader, NameSpace space)
     return &reader->uncompressed;
 }
 
-static Function *take_function(Reader *reader, const char *object, const char *file)
+static Function *take_named_function(Reader *reader, const char *object, const char *file)
 {
     Name *name = take_name(reader, SPACE_FUNCTION);
 
@@ -112,7 +112,7 @@ static void read_file(Reader *reader)
 static void read_function(Reader *reader)
 {
     reader->file = reader->function_file;
-    reader->function = take_function(reader, reader->object, reader->file);
+    reader->function = take_named_function(reader, reader->object, reader->file);
     reader->portion = NULL;
 }
 
@@ -129,8 +129,8 @@ static void read_callee_file(Reader *reader)
 static void read_callee(Reader *reader)
 {
     reader->callee =
-        take_function(reader, reader->callee_object ? reader->callee_object : reader->object,
-                      reader->callee_file ? reader->callee_file : reader->file);
+        take_named_function(reader, reader->callee_object ? reader->callee_object : reader->object,
+                            reader->callee_file ? reader->callee_file : reader->file);
     reader->callee_object = reader->callee_file = NULL;
 }
 
@@ -149,15 +149,53 @@ static void read_calls(Reader *reader)
     reader->in_call = TRUE;
 }
 
-/* Jumps are not kept, but their lines can define ids. */
 static void read_jump_file(Reader *reader)
 {
-    take_name(reader, SPACE_FILE);
+    reader->jump_file = take_name(reader, SPACE_FILE)->text;
 }
 
+/* A jump to another function is not kept, but its lines can define ids. */
 static void read_jump_function(Reader *reader)
 {
-    take_name(reader, SPACE_FUNCTION);
+    const Name *name = take_name(reader, SPACE_FUNCTION);
+
+    reader->jump_leaves = !reader->function || name->text != reader->function->name;
+}
+
+static void begin_jump(Reader *reader, Jump jump)
+{
+    guint64 target[MAX_POSITIONS] = {0};
+
+    take_positions(reader, target);
+    jump.target_file = reader->jump_file ? reader->jump_file : reader->file;
+    jump.target_address = position_at(target, reader->address_position);
+    jump.target_line = position_at(target, reader->line_position);
+    reader->jump = jump;
+    reader->in_jump = !reader->jump_leaves && (reader->flags & READ_SITES);
+    reader->jump_file = NULL;
+    reader->jump_leaves = FALSE;
+}
+
+static void read_jump(Reader *reader)
+{
+    Count count = take_count(reader);
+
+    begin_jump(reader, (Jump){.taken = count, .executed = count});
+}
+
+/* Callgrind writes TAKEN/EXECUTED, and its manual says EXECUTED TAKEN. */
+static void read_conditional_jump(Reader *reader)
+{
+    char *slash = strchr(reader->cursor, '/');
+
+    if (slash) {
+        *slash = ' ';
+    }
+    Count first = take_count(reader);
+    Count second = take_count(reader);
+    begin_jump(reader, (Jump){.is_conditional = TRUE,
+                              .taken = slash ? first : second,
+                              .executed = slash ? second : first});
 }
 
 gboolean read_assignment(Reader *reader, const char *key)
@@ -166,27 +204,18 @@ gboolean read_assignment(Reader *reader, const char *key)
         char key[8];
         void (*read)(Reader *reader);
     } assignments[] = {
-        {"cfn", read_callee},
-        {"calls", read_calls},
-        {"fn", read_function},
-        {"cfi", read_callee_file},
-        {"cob", read_callee_object},
-        {"fi", read_inlined_file},
-        {"fe", read_inlined_file},
-        {"fl", read_file},
-        {"ob", read_object},
-        {"cfl", read_callee_file},
-        {"jfi", read_jump_file},
-        {"jfn", read_jump_function},
-        {"jump", NULL},
-        {"jcnd", NULL},
+        {"cfn", read_callee},        {"calls", read_calls},
+        {"fn", read_function},       {"cfi", read_callee_file},
+        {"cob", read_callee_object}, {"fi", read_inlined_file},
+        {"fe", read_inlined_file},   {"fl", read_file},
+        {"ob", read_object},         {"cfl", read_callee_file},
+        {"jfi", read_jump_file},     {"jfn", read_jump_function},
+        {"jump", read_jump},         {"jcnd", read_conditional_jump},
     };
 
     for (guint i = 0; i < G_N_ELEMENTS(assignments); i++) {
         if (strcmp(assignments[i].key, key) == 0) {
-            if (assignments[i].read) {
-                assignments[i].read(reader);
-            }
+            assignments[i].read(reader);
             return TRUE;
         }
     }
@@ -204,6 +233,22 @@ static void add_checked(Reader *reader, Count *sum, const Count *costs, guint n_
     }
 }
 
+static void find_portion(Reader *reader)
+{
+    if (!reader->portion) {
+        reader->portion = profile_function_file(reader->profile, reader->function, reader->file);
+    }
+}
+
+static void end_jump(Reader *reader)
+{
+    reader->jump.address = position_at(reader->position, reader->address_position);
+    reader->jump.line = position_at(reader->position, reader->line_position);
+    find_portion(reader);
+    g_array_append_val(reader->portion->jumps, reader->jump);
+    reader->in_jump = FALSE;
+}
+
 void read_cost_line(Reader *reader)
 {
     Profile *profile = reader->profile;
@@ -214,13 +259,14 @@ void read_cost_line(Reader *reader)
         return;
     }
     take_positions(reader, reader->position);
+    if (reader->in_jump) {
+        end_jump(reader);
+    }
     if (!reader_has_more(reader) && !reader->in_call) {
-        return; /* where a jump starts */
+        return;
     }
     take_costs(reader, costs);
-    if (!reader->portion) {
-        reader->portion = profile_function_file(profile, reader->function, reader->file);
-    }
+    find_portion(reader);
 
     if (reader->in_call) {
         Call *call = profile_call(profile, reader->function, reader->callee);

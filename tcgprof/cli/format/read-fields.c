@@ -125,3 +125,69 @@ Name *reader_name(Reader *reader, NameSpace space, guint64 id)
     }
     return name;
 }
+
+guint take_choice(Reader *reader, Choices choices)
+{
+    const char *word = take_word(reader);
+    int choice = choice_find(word, choices);
+
+    if (choice < 0) {
+        reader_fail(reader, "'%.40s' is not a value that this record can have", word);
+    }
+    return MAX(choice, 0);
+}
+
+const char *take_interned_word(Reader *reader)
+{
+    const char *word = take_word(reader);
+
+    if (*word == '\0') {
+        reader_fail(reader, "the record ends too soon");
+    }
+    return profile_intern(reader->profile, word);
+}
+
+static Function *function_of(Reader *reader, guint64 id)
+{
+    const Name *name = reader_name(reader, SPACE_FUNCTION, id);
+
+    if (name && !name->function) {
+        reader_fail(reader, "function (%" G_GUINT64_FORMAT ") is only the target of a jump", id);
+    }
+    return name ? name->function : NULL;
+}
+
+Function *take_function(Reader *reader)
+{
+    return function_of(reader, take_number(reader));
+}
+
+Function *take_optional_function(Reader *reader)
+{
+    guint64 id = take_number(reader);
+
+    return id ? function_of(reader, id) : NULL;
+}
+
+const char *take_file(Reader *reader)
+{
+    const Name *name = reader_name(reader, SPACE_FILE, take_number(reader));
+
+    return name ? name->text : NULL;
+}
+
+void take_all_costs(Reader *reader, Count *costs)
+{
+    for (guint i = 0; i < reader->profile->n_events; i++) {
+        costs[i] = take_count(reader);
+    }
+}
+
+gpointer reader_item(Reader *reader, const GPtrArray *items, guint64 id, const char *kind)
+{
+    if (id == 0 || id > items->len) {
+        reader_fail(reader, "%s %" G_GUINT64_FORMAT " is used before it is defined", kind, id);
+        return NULL;
+    }
+    return items->pdata[id - 1];
+}

@@ -4,67 +4,6 @@
 
 #include <string.h>
 
-static guint take_choice(Reader *reader, Choices choices)
-{
-    const char *word = take_word(reader);
-    int choice = choice_find(word, choices);
-
-    if (choice < 0) {
-        reader_fail(reader, "'%.40s' is not a value that this record can have", word);
-    }
-    return MAX(choice, 0);
-}
-
-static const char *take_interned_word(Reader *reader)
-{
-    const char *word = take_word(reader);
-
-    if (*word == '\0') {
-        reader_fail(reader, "the record ends too soon");
-    }
-    return profile_intern(reader->profile, word);
-}
-
-static Function *function_of(Reader *reader, guint64 id)
-{
-    const Name *name = reader_name(reader, SPACE_FUNCTION, id);
-
-    if (name && !name->function) {
-        reader_fail(reader, "function (%" G_GUINT64_FORMAT ") is only the target of a jump", id);
-    }
-    return name ? name->function : NULL;
-}
-
-static Function *take_function(Reader *reader)
-{
-    return function_of(reader, take_number(reader));
-}
-
-static const char *take_file(Reader *reader)
-{
-    const Name *name = reader_name(reader, SPACE_FILE, take_number(reader));
-
-    return name ? name->text : NULL;
-}
-
-/* Unlike a cost line, a record has every count. */
-static void take_all_costs(Reader *reader, Count *costs)
-{
-    for (guint i = 0; i < reader->profile->n_events; i++) {
-        costs[i] = take_count(reader);
-    }
-}
-
-/* The item with an id, counted from 1, or NULL after a failure. */
-static gpointer item_of(Reader *reader, const GPtrArray *items, guint64 id, const char *kind)
-{
-    if (id == 0 || id > items->len) {
-        reader_fail(reader, "%s %" G_GUINT64_FORMAT " is used before it is defined", kind, id);
-        return NULL;
-    }
-    return items->pdata[id - 1];
-}
-
 static void take_next_id(Reader *reader, const GPtrArray *items, const char *kind)
 {
     if (take_number(reader) != (guint64)items->len + 1) {
@@ -104,11 +43,16 @@ static void read_deterministic(Reader *reader)
     reader->profile->deterministic = take_interned_word(reader);
 }
 
-static void read_reproducible(Reader *reader)
+static gboolean take_answer(Reader *reader)
 {
     static const char *const answers[] = {"no", "yes"};
 
-    reader->profile->reproducible = take_choice(reader, CHOICES(answers)) == 1;
+    return take_choice(reader, CHOICES(answers)) == 1;
+}
+
+static void read_reproducible(Reader *reader)
+{
+    reader->profile->reproducible = take_answer(reader);
 }
 
 static void read_noise(Reader *reader)
@@ -136,7 +80,8 @@ static void read_context(Reader *reader)
 
     take_next_id(reader, profile->contexts, "context");
     guint64 parent_id = take_number(reader);
-    Context *parent = parent_id ? item_of(reader, profile->contexts, parent_id, "context") : NULL;
+    Context *parent =
+        parent_id ? reader_item(reader, profile->contexts, parent_id, "context") : NULL;
     Function *function = take_function(reader);
     Phase phase = take_choice(reader, CHOICES(phase_names));
     Context *context = profile_add_context(profile, parent, function, phase);
@@ -192,6 +137,50 @@ static void read_translated(Reader *reader)
     }
 }
 
+static void read_translated_code(Reader *reader)
+{
+    TranslatedCode *code = &reader->profile->translated;
+
+    code->tbs = take_count(reader);
+    code->guest_insns = take_count(reader);
+    code->host_bytes = take_count(reader);
+}
+
+static void read_repeated(Reader *reader)
+{
+    Function *function = take_function(reader);
+
+    if (function) {
+        function->repeated_ir = count_sum(function->repeated_ir, take_count(reader));
+    }
+}
+
+static void read_guest_stacks(Reader *reader)
+{
+    reader->profile->has_guest_stacks = TRUE;
+}
+
+static void read_cause_kind(Reader *reader)
+{
+    CauseKind kind;
+
+    kind.name = take_interned_word(reader);
+    kind.lack = take_answer(reader) ? NULL : take_text(reader);
+    g_array_append_val(reader->profile->cause_kinds, kind);
+}
+
+static void read_cause(Reader *reader)
+{
+    CauseCell cause;
+
+    cause.kind = take_interned_word(reader);
+    cause.function = take_optional_function(reader);
+    cause.calls = take_count(reader);
+    cause.ir = take_count(reader);
+    cause.label = take_text(reader);
+    g_array_append_val(reader->profile->causes, cause);
+}
+
 static void read_flushes(Reader *reader)
 {
     reader->profile->flushes = take_count(reader);
@@ -242,7 +231,7 @@ static void read_tb(Reader *reader)
 
 static void read_host_code(Reader *reader)
 {
-    Tb *tb = item_of(reader, reader->profile->tbs, take_number(reader), "block");
+    Tb *tb = reader_item(reader, reader->profile->tbs, take_number(reader), "block");
     HostCode *code = profile_add_host_code(reader->profile, tb, take_number(reader));
 
     for (const char *hex = take_word(reader); *hex; hex += 2) {
@@ -286,8 +275,7 @@ static void read_host_insn(Reader *reader)
     insn.offset = take_number(reader);
     insn.part = take_choice(reader, CHOICES(part_names));
     insn.count = take_count(reader);
-    guint64 callee = take_number(reader);
-    insn.callee = callee ? function_of(reader, callee) : NULL;
+    insn.callee = take_optional_function(reader);
     if (code) {
         g_array_append_val(code->insns, insn);
     }
@@ -323,7 +311,9 @@ static const struct {
     {"block", read_tb},
     {"inline", read_inline},
     {"translated", read_translated},
+    {"cause", read_cause},
     {"helper", read_helper},
+    {"repeated", read_repeated},
     {"phase", read_phase},
     {"process", read_process},
     {"ended", read_ended},
@@ -335,6 +325,9 @@ static const struct {
     {"setup", read_setup},
     {"contexts-merged", read_contexts_merged},
     {"qemu", read_qemu},
+    {"guest-stacks", read_guest_stacks},
+    {"causes", read_cause_kind},
+    {"translated-code", read_translated_code},
     {"flushes", read_flushes},
     {"guest-file", read_guest_file},
     {"host-code-dropped", read_host_code_dropped},

@@ -55,6 +55,11 @@ typedef struct Reader {
     Function *callee;
     gboolean in_call; /* the next line has the cost of `calls` calls */
     Count calls;
+
+    const char *jump_file; /* NULL unless given for the next jump */
+    gboolean jump_leaves;  /* for another function */
+    gboolean in_jump;      /* the next line says where `jump` starts */
+    Jump jump;
 } Reader;
 
 void reader_fail(Reader *reader, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -77,6 +82,19 @@ const char *take_text(Reader *reader);
 
 /* What an id was defined as, or NULL after a failure. */
 Name *reader_name(Reader *reader, NameSpace space, guint64 id);
+
+/* The fields of records. The pointers are NULL after a failure. */
+guint take_choice(Reader *reader, Choices choices);
+const char *take_interned_word(Reader *reader);
+Function *take_function(Reader *reader);
+Function *take_optional_function(Reader *reader); /* 0 stands for none */
+const char *take_file(Reader *reader);
+
+/* Unlike a cost line, a record has every count. */
+void take_all_costs(Reader *reader, Count *costs);
+
+/* The item with an id, counted from 1, or NULL after a failure. */
+gpointer reader_item(Reader *reader, const GPtrArray *items, guint64 id, const char *kind);
 
 void read_cost_line(Reader *reader);
 

@@ -73,6 +73,11 @@ static void add_verdicts(Profile *sum, const Profile *part)
     sum->has_addresses &= part->has_addresses;
     sum->reproducible &= part->reproducible;
     sum->has_phases |= part->has_phases;
+    sum->has_guest_stacks |= part->has_guest_stacks;
+    sum->translated.tbs = count_sum(sum->translated.tbs, part->translated.tbs);
+    sum->translated.guest_insns =
+        count_sum(sum->translated.guest_insns, part->translated.guest_insns);
+    sum->translated.host_bytes = count_sum(sum->translated.host_bytes, part->translated.host_bytes);
     sum->flushes = count_sum(sum->flushes, part->flushes);
     sum->host_code_dropped = count_sum(sum->host_code_dropped, part->host_code_dropped);
     sum->contexts_merged_at = MAX(sum->contexts_merged_at, part->contexts_merged_at);
@@ -108,6 +113,33 @@ static void copy_setup(Profile *sum, const Profile *part, const GPtrArray *parts
         const char *text = *builds && g_str_equal(from->key, "program") ? builds : from->text;
         Setting setting = {profile_intern(sum, from->key), profile_intern(sum, text)};
         g_array_append_val(sum->setup, setting);
+    }
+}
+
+/* A sum knows a kind of cause only if each QEMU in it does. */
+static void add_cause_kind(Profile *sum, const char *name, const GPtrArray *parts)
+{
+    CauseKind kind = {profile_intern(sum, name), NULL};
+
+    FOREACH (const Profile, part, parts) {
+        const CauseKind *known = profile_cause_kind(part, name);
+        if (part->qemu && !kind.lack) {
+            kind.lack = profile_intern(
+                sum, known ? known->lack
+                           : "Not every one of the profiles was recorded with --causes=yes.");
+        }
+    }
+    g_array_append_val(sum->cause_kinds, kind);
+}
+
+static void add_cause_kinds(Profile *sum, const GPtrArray *parts)
+{
+    FOREACH (const Profile, part, parts) {
+        FOREACH_ITEM (const CauseKind, kind, part->cause_kinds) {
+            if (part->qemu && !profile_cause_kind(sum, kind->name)) {
+                add_cause_kind(sum, kind->name, parts);
+            }
+        }
     }
 }
 
@@ -164,5 +196,6 @@ Profile *profile_sum_headers(const GPtrArray *parts, GError **error)
     sum->ending_code = ended->ending_code;
     add_texts(sum, sum->descriptions, ended->descriptions);
     copy_setup(sum, qemu, parts);
+    add_cause_kinds(sum, parts);
     return g_steal_pointer(&sum);
 }

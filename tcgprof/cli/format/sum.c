@@ -2,37 +2,7 @@
 #include "format/sum.h"
 
 #include "base/tuple-table.h"
-#include "format/build.h"
-
-/* The state of adding one part after another to a sum. */
-typedef struct Adder {
-    Profile *sum;
-    GHashTable *
-        sites; /* FunctionFile, address, callee and line -> index in the FunctionFile's sites + 1 */
-    GHashTable *contexts; /* parent, function, phase -> Context */
-    GHashTable *tbs;      /* function, address, length -> Tb */
-
-    const Profile *part;
-    guint events[PROFILE_MAX_EVENTS]; /* the sum's index of each of the part's events */
-    Function **functions;             /* the sum's, by the part's index */
-} Adder;
-
-static void add_costs(const Adder *adder, Count *sum, const Count *costs)
-{
-    for (guint i = 0; i < adder->part->n_events; i++) {
-        sum[adder->events[i]] = count_sum(sum[adder->events[i]], costs[i]);
-    }
-}
-
-static const char *intern(const Adder *adder, const char *text)
-{
-    return profile_intern(adder->sum, text);
-}
-
-static Function *same_function(const Adder *adder, const Function *function)
-{
-    return function ? adder->functions[function->index] : NULL;
-}
+#include "format/adder.h"
 
 static void add_site(Adder *adder, FunctionFile *portion, const Site *from)
 {
@@ -66,12 +36,18 @@ static void add_function(Adder *adder, const Function *from)
     }
     to->translated_tbs = count_sum(to->translated_tbs, from->translated_tbs);
     to->translation_ir = count_sum(to->translation_ir, from->translation_ir);
+    to->repeated_ir = count_sum(to->repeated_ir, from->repeated_ir);
     FOREACH (const FunctionFile, portion, from->files) {
         FunctionFile *sum = profile_function_file(adder->sum, to, intern(adder, portion->file));
         add_costs(adder, sum->self, portion->self);
         add_costs(adder, sum->called, portion->called);
         for (guint j = 0; j < portion->sites->len; j++) {
             add_site(adder, sum, &g_array_index(portion->sites, Site, j));
+        }
+        FOREACH_ITEM (const Jump, jump, portion->jumps) {
+            Jump copy = *jump;
+            copy.target_file = intern(adder, jump->target_file);
+            g_array_append_val(sum->jumps, copy);
         }
     }
     FOREACH (const Call, call, from->callees) {
@@ -169,6 +145,11 @@ static void append_items(const Adder *adder)
                       profile_new_costs(sum, NULL)};
         add_costs(adder, to.self, from->self);
         g_array_append_val(sum->inlined, to);
+    }
+    FOREACH_ITEM (const CauseCell, from, part->causes) {
+        CauseCell to = {intern(adder, from->kind), intern(adder, from->label),
+                        same_function(adder, from->function), from->calls, from->ir};
+        g_array_append_val(sum->causes, to);
     }
     for (guint i = 0; i < part->guest_files->len; i++) {
         GuestFile file = g_array_index(part->guest_files, GuestFile, i);
