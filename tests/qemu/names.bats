@@ -174,3 +174,9 @@ damage() {
     profile qemu-x86_64 ./units
     within 1 "$(self 'jit:count (unit.c 2)' Gi)" $((4 * $(self 'jit:count (unit.c 1)' Gi)))
 }
+
+@test "translated-code has the TBs, guest instructions and host bytes of QEMU's own log" {
+    profile qemu-x86_64 -d op,out_asm -D made "$(guest x86_64 opcodes/loop -nostdlib)"
+    equal "$(record translated-code)" "$(awk -F '[]=]' '/^ ---- / { insns++ }
+        /^OUT: / { tbs++; bytes += $2 } END { print tbs, insns, bytes }' made)"
+}

@@ -49,6 +49,8 @@ static void write_translations(Writer *writer)
                           code_of(function)->translated_tbs, code_of(function)->translation_cost);
         }
     }
+    writer_record(writer, "translated-code %llu %llu %llu\n", translated_code.tbs,
+                  translated_code.guest_insns, translated_code.host_bytes);
     writer_record(writer, "flushes %llu\n", tb_index_flushes());
 }
 

@@ -43,6 +43,8 @@ typedef struct {
     ULong serial;
 } Latest;
 
+TranslatedCode translated_code;
+
 static OSet *tbs;
 static VgHashTable *latest;
 static Request *requests; /* by thread */
@@ -272,6 +274,11 @@ Tb *tb_index_translated(ThreadId tid)
     Tb *tb = layout_read(layout_code_of(host_result(tid)), &contents) ? take_translation(request)
                                                                       : give_up();
 
+    if (tb) {
+        translated_code.tbs++;
+        translated_code.guest_insns += tb->row_count;
+        translated_code.host_bytes += tb->code.end - tb->code.start;
+    }
     request->pending = False;
     request->last_serial = serial;
     return tb;
@@ -330,4 +337,5 @@ ULong tb_index_flushes(void)
 void tb_index_zero(void)
 {
     flushes = 0;
+    translated_code = (TranslatedCode){0};
 }

@@ -10,6 +10,15 @@
 
 #include "qemu/tb.h"
 
+/* What the translator has made since the counts were last zeroed. */
+typedef struct {
+    ULong tbs;
+    ULong guest_insns;
+    ULong host_bytes;
+} TranslatedCode;
+
+extern TranslatedCode translated_code;
+
 /* A thread enters tb_gen_code, stores a word there, and returns from it. */
 void tb_index_translating(ThreadId tid);
 void tb_index_stored(Addr address, UWord value);
