@@ -135,7 +135,7 @@ static Word places_differ(const void *a, const void *b)
     return left->function != right->function || left->file != right->file ||
            left->inlined != right->inlined || left->address != right->address ||
            left->line != right->line || left->thread != right->thread ||
-           left->part != right->part || left->mode != right->mode;
+           left->part != right->part || left->mode != right->mode || left->bytes != right->bytes;
 }
 
 Place *place_intern(const PlaceKey *key)
@@ -150,7 +150,7 @@ Place *place_intern(const PlaceKey *key)
         place_table = VG_(HT_construct)("tcgprof.places");
     }
     wanted.node.key = hash_word(hash_word((UWord)key->function + key->line, key->address),
-                                (UWord)key->file + key->thread);
+                                (UWord)key->file + (UWord)key->bytes + key->thread);
     last = VG_(HT_gen_lookup)(place_table, &wanted, places_differ);
     if (!last) {
         last = VG_(perm_malloc)(sizeof *last + cost_bytes(), vg_alignof(ULong));

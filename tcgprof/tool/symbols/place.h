@@ -59,11 +59,12 @@ typedef struct Function {
     UInt output_id;            /* output/writer.h */
 } Function;
 
-/* Without --dump-instr=yes, `address`, `part` and `mode` are zero. */
+/* Without --dump-instr=yes, `bytes`, `address`, `part` and `mode` are zero. */
 typedef struct {
     Function *function;
     const HChar *file;
     const HChar *inlined; /* the innermost inlined function, or NULL */
+    const HChar *bytes;   /* of a guest instruction, with its mode; or NULL */
     ULong address;
     UInt line;
     UInt thread; /* with --separate-threads=yes, from 1; else 0 */
