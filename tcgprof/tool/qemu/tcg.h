@@ -31,6 +31,31 @@ Bool tcg_is_exit(const Insn *insn, Addr end, Range prologue);
 /* Where a call or a jump leads, if its bytes tell; else 0. */
 Addr tcg_callee(const Insn *insn);
 
+/* What a generated instruction does, as far as its bytes tell. */
+typedef enum {
+    FORM_OTHER,
+    FORM_LOADS_STATE, /* these three have an offset from env */
+    FORM_STORES_STATE,
+    FORM_POINTS_AT_STATE,
+    FORM_USES_FRAME, /* where temporaries go when registers run out */
+    FORM_MOVES,      /* from one register to another */
+    FORM_MOVES_32,   /* the same, and it clears the upper half */
+    FORM_SETS_CONSTANT,
+} TcgForm;
+
+TcgForm tcg_form(const Insn *insn, Int *env_offset);
+
+/*
+ * In the code of a qemu_ld or qemu_st, the end of the check of the address, and the slow path that
+ * it branches to. That is at or after `slow_paths`. Zero if there is no check.
+ */
+Addr tcg_access_check_end(Range code, Addr slow_paths, Bool has_tlb, Addr *slow_path);
+
+/* Whether an instruction reads the field at this offset of a structure, and then which structure.
+ */
+Bool tcg_may_read_field(const Insn *insn, UInt offset);
+Addr tcg_structure_read(ThreadId tid, const Insn *insn);
+
 /* Whether an instruction of tb_gen_code may be the one that sets tb->tc.ptr. */
 Bool tcg_may_store_tc_ptr(const Insn *insn);
 

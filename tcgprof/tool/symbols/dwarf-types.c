@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "symbols/dwarf-types.h"
 
+#include "base/names.h"
+
 /* Corrupt debug info may go round in circles. */
 #define DEEPEST_TYPE 32
 
@@ -146,6 +148,13 @@ static Bool take_child(Type *parent, UInt tag, Die *child)
     return False;
 }
 
+static UInt length_of(const Die *range)
+{
+    DwarfValue last = range->values[DIE_NUMBER];
+
+    return last.kind ? last.number + 1 : range->values[DIE_COUNT].number;
+}
+
 /* Moves on to the type of an array's elements, and sets the size and length. */
 static Bool measure(Type *type, DwarfMember *member)
 {
@@ -154,9 +163,7 @@ static Bool measure(Type *type, DwarfMember *member)
     member->length = type->die.tag == TAG_ARRAY;
     for (UInt i = 0; i < DEEPEST_TYPE && type->die.tag == TAG_ARRAY; i++) {
         while (take_child(type, TAG_SUBRANGE, &range)) {
-            DwarfValue last = range.values[DIE_NUMBER];
-
-            member->length *= last.kind ? last.number + 1 : range.values[DIE_COUNT].number;
+            member->length *= length_of(&range);
         }
         if (!follow(type, type->die.values[DIE_TYPE]) || !strip(type)) {
             return False;
@@ -216,6 +223,67 @@ Bool dwarf_member(DwarfUnit *unit, const HChar *type, const HChar *path, DwarfMe
     *member = (DwarfMember){0};
     return find_type(unit, type, False, &found) && measure(&found, member) &&
            (!path[0] || find_member(found, path, 0, member));
+}
+
+static const HChar *path_at(Type type, ULong offset, UInt depth);
+
+/* The path from a member on, if it holds the offset. */
+static const HChar *path_through(DwarfUnit *unit, const Die *die, ULong offset, UInt depth)
+{
+    const HChar *name = name_of(unit, die);
+    Type type = {.unit = unit};
+    DwarfMember member = {0};
+    Die range;
+
+    if (!follow(&type, die->values[DIE_TYPE]) || !strip(&type)) {
+        return NULL;
+    }
+
+    Type element = type;
+
+    if (!measure(&element, &member)) {
+        return NULL;
+    }
+    place_member(die, &member);
+
+    ULong bytes = (ULong)member.size * MAX(member.length, 1);
+
+    offset -= member.offset;
+    if (offset >= bytes) {
+        return NULL;
+    }
+    if (type.die.tag == TAG_ARRAY && take_child(&type, TAG_SUBRANGE, &range)) {
+        return name_printf("%s[%llu]", name, offset * length_of(&range) / bytes);
+    }
+
+    const HChar *rest =
+        type.die.tag == TAG_STRUCTURE || !name[0] ? path_at(type, offset, depth + 1) : NULL;
+
+    return !name[0] ? rest : rest ? name_printf("%s.%s", name, rest) : name_intern(name);
+}
+
+/* Of the ways to see a nameless union, an array is the one that code can index. */
+static const HChar *path_at(Type type, ULong offset, UInt depth)
+{
+    const HChar *found = NULL;
+    Die die;
+
+    while (depth < DEEPEST_TYPE && take_child(&type, TAG_MEMBER, &die)) {
+        const HChar *path = path_through(type.unit, &die, offset, depth);
+
+        if (path && (type.die.tag == TAG_STRUCTURE || ends_with(path, "]"))) {
+            return path;
+        }
+        found = found ? found : path;
+    }
+    return found;
+}
+
+const HChar *dwarf_member_at(DwarfUnit *unit, const HChar *type, ULong offset)
+{
+    Type found;
+
+    return find_type(unit, type, False, &found) ? path_at(found, offset, 0) : NULL;
 }
 
 Bool dwarf_enumerator_value(DwarfUnit *unit, const HChar *name, Long *value)

@@ -25,6 +25,12 @@ typedef struct {
  */
 Bool dwarf_member(DwarfUnit *unit, const HChar *type, const HChar *path, DwarfMember *member);
 
+/*
+ * The interned path of what holds an offset, such as "vfp.zregs[3]", or NULL. It ends at a union
+ * that has a name, and at the first index.
+ */
+const HChar *dwarf_member_at(DwarfUnit *unit, const HChar *type, ULong offset);
+
 /* The value, zero-extended, of a member of at most 8 bytes. The memory must be readable. */
 static inline ULong dwarf_member_read(const DwarfMember *member, Addr structure)
 {

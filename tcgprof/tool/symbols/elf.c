@@ -8,6 +8,7 @@ enum {
     SECTION_NO_BITS = 8,
     SECTION_DYNAMIC_SYMBOLS = 11,
     SYMBOL_NO_TYPE = 0,
+    SYMBOL_OBJECT = 1,
     SYMBOL_FUNCTION = 2,
     SYMBOL_FILE = 4,
     SYMBOL_INDIRECT_FUNCTION = 10,
@@ -233,6 +234,7 @@ static Bool names_code(UInt type, const HChar *name)
     return type == SYMBOL_FUNCTION || type == SYMBOL_INDIRECT_FUNCTION || type == SYMBOL_MILLICODE;
 }
 
+/* Visits variables if there is no `program`, and else code. */
 static void each_in_table(Elf *elf, Elf *program, const ElfSection *table, ElfSymbolVisitor *visit,
                           void *data)
 {
@@ -253,8 +255,8 @@ static void each_in_table(Elf *elf, Elf *program, const ElfSection *table, ElfSy
         if ((info & 15) == SYMBOL_FILE) {
             source = name;
         }
-        if (!name[0] || !names_code(info & 15, name) || section_index == 0 ||
-            section_index >= elf->section_count) {
+        if (!name[0] || !(program ? names_code(info & 15, name) : (info & 15) == SYMBOL_OBJECT) ||
+            section_index == 0 || section_index >= elf->section_count) {
             continue;
         }
 
@@ -268,7 +270,7 @@ static void each_in_table(Elf *elf, Elf *program, const ElfSection *table, ElfSy
             .local = info >> 4 == 0,
         };
 
-        if (locate_code(program, &section, field(elf, entry, symbol_other), &symbol)) {
+        if (!program || locate_code(program, &section, field(elf, entry, symbol_other), &symbol)) {
             visit(data, &symbol);
         }
     }
@@ -288,6 +290,11 @@ void elf_each_function(Elf *elf, Elf *program, ElfSymbolVisitor *visit, void *da
             each_in_table(elf, program, &table, visit, data);
         }
     }
+}
+
+void elf_each_variable(Elf *elf, ElfSymbolVisitor *visit, void *data)
+{
+    elf_each_function(elf, NULL, visit, data);
 }
 
 Bytes elf_build_id(Elf *elf)

@@ -84,6 +84,7 @@ const HChar *elf_string(Bytes bytes, ULong offset);
 
 /* Visits the code symbols of `elf`. `program` is `elf`, or the file whose debug file it is. */
 void elf_each_function(Elf *elf, Elf *program, ElfSymbolVisitor *visit, void *data);
+void elf_each_variable(Elf *elf, ElfSymbolVisitor *visit, void *data);
 
 Bytes elf_build_id(Elf *elf);
 

@@ -1,0 +1,144 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "qemu/ops/counts.h"
+
+#include "base/names.h"
+
+typedef struct {
+    VgHashNode node; /* keyed by the place */
+    OpCounts counts;
+} PlaceCounts;
+
+typedef struct {
+    VgHashNode node;
+    const Place *site;
+    const Function *callee; /* NULL for whatever a PLT entry leads to */
+    const OpKind *kind;     /* NULL if there are several */
+} OpCall;
+
+static XArray *kinds;
+static VgHashTable *by_place;
+static VgHashTable *calls;
+
+const HChar *role_name(Role role)
+{
+    static const HChar *const names[ROLE_KINDS] = {
+        "work",      "load-state", "store-state", "spill",    "move",    "address",
+        "tlb-check", "slow-path",  "call",        "tb-entry", "tb-exit",
+    };
+
+    return names[role];
+}
+
+static OpClass class_of(const HChar *name)
+{
+    static const struct {
+        const HChar *prefix;
+        OpClass class;
+    } classes[] = {
+        {"mov_", OP_MOVES},       {"call", OP_CALLS},       {"qemu_", OP_ACCESSES},
+        {"goto_", OP_EXITS},      {"exit_tb", OP_EXITS},    {"insn_start", OP_STARTS_INSN},
+        {"set_label", OP_LABELS}, {"discard", OP_DISCARDS}, {"ld", OP_LOADS},
+        {"dupm_", OP_LOADS},      {"st", OP_STORES},
+    };
+
+    for (UInt i = 0; i < COUNT_OF(classes); i++) {
+        if (starts_with(name, classes[i].prefix)) {
+            return classes[i].class;
+        }
+    }
+    return OP_COMPUTES;
+}
+
+OpKind *op_kind_named(const HChar *name)
+{
+    OpKind *kind;
+
+    for (Word i = 0; i < array_size(kinds); i++) {
+        kind = list_at(kinds, i);
+        if (kind->name == name) {
+            return kind;
+        }
+    }
+    kind = VG_(perm_malloc)(sizeof *kind, vg_alignof(OpKind));
+    *kind = (OpKind){name, class_of(name), ends_with(name, "_i64"), array_size(kinds), {0}};
+    list_add(&kinds, kind);
+    return kind;
+}
+
+const XArray *op_kinds(void)
+{
+    return kinds;
+}
+
+OpCounts *op_counts_at(const Place *place, Bool make)
+{
+    if (!by_place) {
+        by_place = VG_(HT_construct)("tcgprof.op-counts");
+    }
+
+    PlaceCounts *found = VG_(HT_lookup)(by_place, (UWord)place);
+
+    if (!found && make) {
+        found = VG_(perm_malloc)(sizeof *found, vg_alignof(PlaceCounts));
+        *found = (PlaceCounts){.node.key = (UWord)place};
+        VG_(HT_add_node)(by_place, found);
+    }
+    return found ? &found->counts : NULL;
+}
+
+static Word calls_differ(const void *a, const void *b)
+{
+    const OpCall *left = a;
+    const OpCall *right = b;
+
+    return left->site != right->site || left->callee != right->callee;
+}
+
+static OpCall call_key(const Place *site, const Function *callee)
+{
+    return (OpCall){{NULL, hash_word((UWord)site, (UWord)callee * 31)}, site, callee, NULL};
+}
+
+static OpCall *find_call(OpCall key)
+{
+    return calls ? VG_(HT_gen_lookup)(calls, &key, calls_differ) : NULL;
+}
+
+void op_note_call(const OpKind *kind, const Place *site, const Function *callee)
+{
+    OpCall key = call_key(site, callee->kind == FUNCTION_PLT ? NULL : callee);
+    OpCall *call = find_call(key);
+
+    if (call) {
+        call->kind = call->kind == kind ? kind : NULL;
+        return;
+    }
+    if (!calls) {
+        calls = VG_(HT_construct)("tcgprof.op-calls");
+    }
+    call = VG_(perm_malloc)(sizeof *call, vg_alignof(OpCall));
+    *call = key;
+    call->kind = kind;
+    VG_(HT_add_node)(calls, call);
+}
+
+const HChar *op_calling(const Place *site, const Function *callee)
+{
+    const OpCall *call = find_call(call_key(site, callee));
+
+    call = call ? call : find_call(call_key(site, NULL));
+    return call && call->kind ? call->kind->name : name_intern(call ? "(several)" : "(unknown)");
+}
+
+void op_counts_zero(void)
+{
+    for (Word i = 0; i < array_size(kinds); i++) {
+        ((OpKind *)list_at(kinds, i))->counts = (OpCounts){0};
+    }
+    if (by_place) {
+        VG_(HT_ResetIter)(by_place);
+        for (PlaceCounts *found; (found = VG_(HT_Next)(by_place));) {
+            found->counts = (OpCounts){0};
+        }
+    }
+}
