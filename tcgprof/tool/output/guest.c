@@ -6,6 +6,7 @@
 #include "output/tbs.h"
 #include "qemu/guest.h"
 #include "qemu/program.h"
+#include "qemu/target.h"
 #include "qemu/tb-index.h"
 
 void guest_records_declare(Writer *writer)
@@ -54,6 +55,21 @@ static void write_translations(Writer *writer)
     writer_record(writer, "flushes %llu\n", tb_index_flushes());
 }
 
+static void write_privileges(Writer *writer)
+{
+    for (Word i = 0; i < array_size(writer->functions); i++) {
+        const Function *function = list_at(writer->functions, i);
+        UInt levels = target_privileges_of(function);
+
+        if (levels && !(levels & PRIVILEGE_UNKNOWN)) {
+            writer_record(writer, "privilege %u %s\n", function->output_id,
+                          levels == PRIVILEGE_KERNEL ? "kernel"
+                          : levels == PRIVILEGE_USER ? "user"
+                                                     : "both");
+        }
+    }
+}
+
 /* If a path held two files in turn, neither describes all that ran. A size of zero fits no file. */
 static void write_guest_files(Writer *writer)
 {
@@ -97,6 +113,9 @@ static void write_guest_insns(Writer *writer, const XArray *lines)
                           key->function->output_id, writer_source_id(writer, key->file),
                           key->address, part_name(key->part), key->mode ? "thumb" : "-",
                           place->cost[EVENT_GI], place->cost[EVENT_IR], helper_cost);
+            if (key->bytes) {
+                writer_record(writer, "guest-bytes %s\n", key->bytes);
+            }
             helper_cost = 0;
         }
     }
@@ -117,6 +136,7 @@ void guest_records_write(Writer *writer, const XArray *lines, const Totals *tota
     if (writer->holds_process) {
         write_translations(writer);
     }
+    write_privileges(writer);
     write_guest_files(writer);
     if (options.dump_instr) {
         write_guest_insns(writer, lines);

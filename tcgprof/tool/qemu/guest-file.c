@@ -3,8 +3,16 @@
 
 #include "base/names.h"
 #include "base/notes.h"
+#include "qemu/system-map.h"
 #include "symbols/debug-file.h"
 #include "valgrind/core.h"
+
+#define BZIMAGE_MAGIC_OFFSET 0x202
+
+static ULong first_start(const XArray *ranges)
+{
+    return array_size(ranges) > 0 ? ((const Range *)VG_(indexXA)(ranges, 0))->start : 0;
+}
 
 GuestFile *guest_file_read(const HChar *path)
 {
@@ -36,6 +44,37 @@ GuestFile *guest_file_read(const HChar *path)
     elf_unmap(&elf);
     symbols_sort(&file->symbols);
     symbols_find_namesakes(&file->symbols);
+    file->code_start = first_start(file->image.code_sections);
+    return file;
+}
+
+GuestFile *guest_file_read_map(const HChar *path, const HChar **trouble)
+{
+    GuestFile *file = VG_(calloc)("tcgprof.guest-file", 1, sizeof *file);
+    Bytes text;
+
+    text.data = core_map_file(path, &text.size);
+    if (!text.data) {
+        *trouble = "It is missing or empty, or cannot be read.";
+        return NULL;
+    }
+    if (text.size > BZIMAGE_MAGIC_OFFSET + 4 &&
+        VG_(memcmp)(text.data + BZIMAGE_MAGIC_OFFSET, "HdrS", 4) == 0) {
+        *trouble = "It is a bzImage, which has no symbols. Give its vmlinux or System.map, or boot "
+                   "it once with nokaslr and save /proc/kallsyms as root.";
+    } else if (!system_map_read(&file->symbols, text)) {
+        *trouble = "It cannot be read as an ELF file, and lists no function with an address. Give "
+                   "vmlinux, a System.map, or a copy of /proc/kallsyms that root made.";
+    }
+    core_unmap_file(text.data, text.size);
+    if (*trouble) {
+        return NULL;
+    }
+    file->image.path = path;
+    file->name = name_printf("[guest]%s", path);
+    symbols_sort(&file->symbols);
+    symbols_find_namesakes(&file->symbols);
+    file->code_start = first_start(file->symbols.sized);
     return file;
 }
 

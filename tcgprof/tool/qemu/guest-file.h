@@ -12,12 +12,16 @@ typedef struct {
     Image image;
     const HChar *name; /* in profiles */
     ULong size;
-    ULong digest; /* of its code */
+    ULong digest;     /* of its code */
+    ULong code_start; /* where its first section of code begins */
     Symbols symbols;
 } GuestFile;
 
 /* NULL if it is no ELF file. What is damaged gives a warning and is left out. */
 GuestFile *guest_file_read(const HChar *path);
+
+/* The same for a System.map, which has no segments. If it is not one, `trouble` says what to do. */
+GuestFile *guest_file_read_map(const HChar *path, const HChar **trouble);
 
 /*
  * The function at a link-time address, and its entry. It has a stand-in for a name if no symbol

@@ -8,6 +8,11 @@
 #include "base/notes.h"
 #include "base/options.h"
 #include "qemu/program.h"
+#include "symbols/perf-map.h"
+
+/* Under nokaslr, Linux on x86-64 has its code here, and at this much less in physical memory. */
+#define X86_LINUX_TEXT 0xffffffff81000000ULL
+#define X86_LINUX_MAP 0xffffffff80000000ULL
 
 /* A file that is mapped, as it was when it was read. */
 typedef struct {
@@ -21,6 +26,42 @@ typedef struct {
 static XArray *known_files;
 static XArray *files;
 static GuestFile *system_image;
+static ULong system_bias; /* where it is loaded, less where it was linked */
+static Bool is_x86_linux;
+
+/* Takes "@0xADDRESS" off the end of `option`, unless a file has that whole name. */
+static const HChar *split_load_address(const HChar *option, ULong *address, Bool *has_address)
+{
+    const HChar *at = VG_(strrchr)(option, '@');
+    struct vg_stat status;
+    HChar *end = NULL;
+
+    *address = at && starts_with(at, "@0x") ? VG_(strtoull16)(at + 1, &end) : 0;
+    *has_address = end && !*end && sr_isError(VG_(stat)(option, &status));
+    return *has_address ? name_prefix(option, at - option) : option;
+}
+
+static void read_system_image(void)
+{
+    const HChar *option = name_printf("--guest-image=%s", options.guest_image);
+    ULong address;
+    Bool has_address;
+    const HChar *path = name_tidy_path(
+        VG_(get_startup_wd)(), split_load_address(options.guest_image, &address, &has_address));
+    const HChar *trouble = NULL;
+
+    system_image = guest_file_read(path);
+    if (system_image) {
+        list_add(&files, system_image);
+    } else {
+        system_image = guest_file_read_map(path, &trouble);
+    }
+    if (trouble) {
+        options_refuse(option, trouble);
+    }
+    system_bias = has_address ? address - system_image->code_start : 0;
+    is_x86_linux = system_image->code_start + system_bias == X86_LINUX_TEXT;
+}
 
 void guest_start(void)
 {
@@ -28,17 +69,11 @@ void guest_start(void)
     if (!options.guest_image) {
         return;
     }
-    system_image = guest_file_read(name_tidy_path(VG_(get_startup_wd)(), options.guest_image));
-    if (!system_image) {
-        options_refuse(name_printf("--guest-image=%s", options.guest_image),
-                       "It cannot be read as an ELF file. Give the guest's image with its symbols, "
-                       "such as vmlinux, and not a raw or compressed one.");
-    }
+    read_system_image();
     if (program.mode == QEMU_USER) {
         note_warning(
             "--guest-image is for system mode. In user mode the guest's own files name it.");
     }
-    list_add(&files, system_image);
 }
 
 /* A file can be rewritten in place between one load and the next, so its time is part of its key.
@@ -90,10 +125,19 @@ static GuestFile *locate_in_mapping(Addr host, Bool starts_tb, ULong *address)
                : NULL;
 }
 
+static GuestPlace locate_generated(ULong pc)
+{
+    Range bounds = {0, ~0ULL};
+    Function *named = perf_map_function(FUNCTION_TCG, pc, &bounds);
+    Function *function = named ? named : guest_anonymous_function();
+
+    return (GuestPlace){function, function->file, pc, .is_entry = named && pc == bounds.start};
+}
+
 GuestPlace guest_locate(ULong pc, Addr base, Bool starts_tb)
 {
     Bool is_user = program.mode == QEMU_USER;
-    GuestPlace place = {.address = pc};
+    GuestPlace place = {.address = is_user ? pc : pc - system_bias};
     GuestFile *file =
         is_user ? locate_in_mapping(pc + base, starts_tb, &place.address) : system_image;
     ULong entry;
@@ -105,11 +149,20 @@ GuestPlace guest_locate(ULong pc, Addr base, Bool starts_tb)
         place.file = file->name;
         place.machine = file->image.machine;
         place.is_entry = place.address == entry;
-    } else {
-        place.file = name_unknown();
-        place.function = is_user ? guest_anonymous_function() : NULL;
+        return place;
     }
-    return place;
+    return is_user ? locate_generated(pc) : (GuestPlace){.file = name_unknown(), .address = pc};
+}
+
+/* QEMU reuses a TB wherever its code is mapped, so one made early in a boot runs all through it. */
+ULong guest_virtual(ULong pc)
+{
+    Bool may_be_physical =
+        is_x86_linux && range_holds((Range){X86_LINUX_TEXT - X86_LINUX_MAP, -X86_LINUX_MAP}, pc);
+
+    return may_be_physical && guest_locate(pc + X86_LINUX_MAP, 0, True).function
+               ? pc + X86_LINUX_MAP
+               : pc;
 }
 
 Function *guest_anonymous_function(void)

@@ -22,6 +22,10 @@ void guest_start(void);
  */
 GuestPlace guest_locate(ULong pc, Addr base, Bool starts_tb);
 
+/* For kernel code: the address at which --guest-image names what is at `pc`, which can be physical.
+ */
+ULong guest_virtual(ULong pc);
+
 /* For guest code that is in no file. */
 Function *guest_anonymous_function(void);
 

@@ -37,6 +37,7 @@ static const Layout layouts[] = {
 };
 
 enum {
+    PAGE_ADDR_AFTER_TC = 32, /* in system mode: past tc and page_next[] */
     MAX_ROW_WORDS = 3,
     MAX_NUMBER_BYTES = 10,
     MAX_HOST_BYTES = 1 << 20,
@@ -71,6 +72,8 @@ static Bool read_header(const Layout *with, Addr code, TbContents *tb)
     tb->pc = field(header, program.mode == QEMU_USER ? with->user_pc : 0, with->address_bytes);
     tb->cs_base = field(header, with->cs_base, with->address_bytes);
     tb->flags = field(header, with->flags, 4);
+    tb->page_addr[0] = field(header, with->tc_ptr + PAGE_ADDR_AFTER_TC, 8);
+    tb->page_addr[1] = field(header, with->tc_ptr + PAGE_ADDR_AFTER_TC + 8, 8);
     return tb->insn_count > 0 && tb->insn_count <= TB_MAX_INSNS && tb->host_bytes > 0 &&
            core_readable(code, tb->host_bytes);
 }

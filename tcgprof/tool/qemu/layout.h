@@ -21,6 +21,7 @@ typedef struct {
     ULong pc; /* in system mode, not to be trusted */
     ULong cs_base;
     UInt flags;
+    ULong page_addr[2]; /* in system mode: of its first byte and second page in RAM, or all ones */
     struct {
         UShort guest_offset;
         UInt host_end;

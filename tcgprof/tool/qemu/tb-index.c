@@ -5,8 +5,10 @@
 #include "pub_tool_threadstate.h"
 
 #include "base/notes.h"
+#include "base/options.h"
 #include "host/host.h"
 #include "qemu/buffer.h"
+#include "qemu/guest-bytes.h"
 #include "qemu/program.h"
 #include "qemu/tcg.h"
 #include "valgrind/core.h"
@@ -244,8 +246,9 @@ static Bool is_from_race(const Tb *tb, const Request *request)
                                                         : tb->mixed;
 }
 
-static Tb *take_translation(const Request *request)
+static Tb *take_translation(ThreadId tid)
 {
+    const Request *request = &requests[tid];
     Tb *tb = first_overlapping();
     UInt fitting = fitting_forms(request);
 
@@ -257,6 +260,9 @@ static Tb *take_translation(const Request *request)
         /* QEMU reuses an address only after a tb_flush. */
         if (tb) {
             tb_flush();
+        }
+        if (program.mode == QEMU_SYSTEM && options.dump_instr) {
+            guest_bytes_find_ram(tid, &contents);
         }
         tb = add(request, request + 1);
     }
@@ -271,7 +277,7 @@ Tb *tb_index_translated(ThreadId tid)
     serial++;
     program.first_thread = VG_INVALID_THREADID;
 
-    Tb *tb = layout_read(layout_code_of(host_result(tid)), &contents) ? take_translation(request)
+    Tb *tb = layout_read(layout_code_of(host_result(tid)), &contents) ? take_translation(tid)
                                                                       : give_up();
 
     if (tb) {

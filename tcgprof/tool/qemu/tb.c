@@ -4,7 +4,10 @@
 #include "base/names.h"
 #include "base/options.h"
 #include "qemu/buffer.h"
+#include "qemu/guest-bytes.h"
 #include "qemu/guest.h"
+#include "qemu/program.h"
+#include "qemu/target.h"
 #include "qemu/tcg.h"
 
 /* On 32-bit Arm, the bit of cs_base that is set in Thumb state. */
@@ -62,10 +65,13 @@ static void note_transfers(Tb *tb, const TbContents *contents, UInt index, const
 
 static void make_rows(Tb *tb, const TbContents *contents, Bool pc_is_known, Addr base)
 {
+    UInt privilege = program.mode == QEMU_SYSTEM ? target_privilege(contents) : 0;
+
     for (UInt i = 0; i < tb->row_count; i++) {
+        ULong pc = contents->pc + contents->insns[i].guest_offset;
         GuestPlace guest =
             pc_is_known
-                ? guest_locate(contents->pc + contents->insns[i].guest_offset, base, i == 0)
+                ? guest_locate(privilege == PRIVILEGE_KERNEL ? guest_virtual(pc) : pc, base, i == 0)
                 : (GuestPlace){.function = guest_anonymous_function(), .file = name_unknown()};
         Function *function = function_of(&guest, i > 0 ? tb->rows[0].place->key.function : NULL);
         PlaceKey key = {.function = function, .file = function->file};
@@ -75,6 +81,10 @@ static void make_rows(Tb *tb, const TbContents *contents, Bool pc_is_known, Addr
             key.address = guest.address;
             key.part = PART_BODY;
             key.mode = guest.machine == ELF_MACHINE_ARM && contents->cs_base >> THUMB_BIT & 1;
+            key.bytes = guest_bytes_of(contents, i, base);
+        }
+        if (privilege && (i == 0 || function != tb->rows[i - 1].place->key.function)) {
+            target_note_privilege(function, privilege);
         }
         tb->rows[i] = (InsnStart){
             .place = place_intern(&key),
@@ -104,7 +114,11 @@ void tb_init(Tb *tb, const TbContents *contents, Bool pc_is_known, Addr base)
     tb->rows[0].start = MIN(check_end, contents->insns[0].host_end);
 
     if (options.dump_instr) {
-        tb->record = tb_record_for(tb->rows[0].place, contents);
+        PlaceKey start = tb->rows[0].place->key;
+
+        /* Code that the guest rewrites is one block, translated many times. */
+        start.bytes = NULL;
+        tb->record = tb_record_for(place_intern(&start), contents);
     }
     if (options.keep_host_code) {
         tb->host_code = tb_record_keep_code(tb->record, contents);
@@ -231,5 +245,6 @@ Place *tb_place(const Tb *tb, const InsnStart *row, const Insn *insn)
     } else {
         return row->place;
     }
+    key.bytes = NULL;
     return place_intern(&key);
 }

@@ -1,0 +1,110 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "qemu/target.h"
+
+#include "symbols/image.h"
+#include "valgrind/core.h"
+
+/* x86's HF_ bits, and Arm's TBFLAG_ANY and TBFLAG_AM32, as they are from 7.2 to 11.1. */
+enum {
+    HF_CPL_MASK = 3,
+    HF_CS32_MASK = 1 << 4,
+    HF_CS64_MASK = 1 << 15,
+    TBFLAG_AARCH64_STATE = 1,
+    TBFLAG_MMUIDX_SHIFT = 4,
+    TBFLAG_MMUIDX_MASK = 15,
+    TBFLAG_THUMB = 1 << 23, /* in cs_base */
+};
+
+typedef struct {
+    const HChar *text; /* only QEMUs for this target hold it */
+    Bool is_x86;
+    Bool is_arm;
+    UInt e20_0; /* the ARMMMUIdx of EL0 under a kernel in EL2; under one in EL1 it is 0 */
+} Family;
+
+static const Family families[] = {
+    {"GCSCR_EL1", .is_arm = True, .e20_0 = 5}, /* guarded control stacks moved the indexes */
+    {"CPACR", .is_arm = True, .e20_0 = 1},
+    {"qemu64", .is_x86 = True},
+    {NULL},
+};
+
+typedef struct {
+    VgHashNode node; /* keyed by the function */
+    UInt privileges;
+} Privileges;
+
+static VgHashTable *privileges;
+
+static const Family *family(void)
+{
+    static const Family *found;
+    ElfSection rodata;
+    Elf elf;
+
+    if (found) {
+        return found;
+    }
+    found = &families[COUNT_OF(families) - 1];
+    if (!elf_map(&elf, core_program_path())) {
+        return found;
+    }
+    if (elf_find_section(&elf, ".rodata", &rodata)) {
+        found = families;
+        while (found->text && !bytes_find(rodata.bytes, rodata.bytes.data, found->text)) {
+            found++;
+        }
+    }
+    elf_unmap(&elf);
+    return found;
+}
+
+const HChar *target_mode(const TbContents *contents)
+{
+    if (family()->is_x86) {
+        return contents->flags & HF_CS64_MASK   ? "x86-64"
+               : contents->flags & HF_CS32_MASK ? "i386"
+                                                : "i8086";
+    }
+    if (family()->is_arm) {
+        return contents->flags & TBFLAG_AARCH64_STATE ? "aarch64"
+               : contents->cs_base & TBFLAG_THUMB     ? "thumb"
+                                                      : "arm";
+    }
+    return "-";
+}
+
+UInt target_privilege(const TbContents *contents)
+{
+    UInt mmu_index = contents->flags >> TBFLAG_MMUIDX_SHIFT & TBFLAG_MMUIDX_MASK;
+
+    if (family()->is_x86) {
+        return (contents->flags & HF_CPL_MASK) == HF_CPL_MASK ? PRIVILEGE_USER : PRIVILEGE_KERNEL;
+    }
+    if (family()->is_arm && contents->flags & TBFLAG_AARCH64_STATE) {
+        return mmu_index == 0 || mmu_index == family()->e20_0 ? PRIVILEGE_USER : PRIVILEGE_KERNEL;
+    }
+    /* In 32-bit state, the other indexes mean one thing on a Cortex-A and another on a Cortex-M. */
+    return family()->is_arm && mmu_index == 0 ? PRIVILEGE_USER : PRIVILEGE_UNKNOWN;
+}
+
+void target_note_privilege(const Function *function, UInt privilege)
+{
+    privileges = privileges ? privileges : VG_(HT_construct)("tcgprof.privileges");
+
+    Privileges *known = VG_(HT_lookup)(privileges, (UWord)function);
+
+    if (!known) {
+        known = VG_(perm_malloc)(sizeof *known, vg_alignof(Privileges));
+        *known = (Privileges){.node.key = (UWord)function};
+        VG_(HT_add_node)(privileges, known);
+    }
+    known->privileges |= privilege;
+}
+
+UInt target_privileges_of(const Function *function)
+{
+    const Privileges *known = privileges ? VG_(HT_lookup)(privileges, (UWord)function) : NULL;
+
+    return known ? known->privileges : 0;
+}
