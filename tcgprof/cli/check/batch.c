@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "check/cells.h"
 #include "check/outline.h"
 #include "run/interrupt.h"
 #include "run/pool.h"
@@ -12,16 +13,26 @@
 #define MAX_STDERR_BYTES 300
 #define DIGEST_DIGITS 16
 
+/* What a benchmark is run as. Only a row with sizes has a smaller run. */
+typedef enum Size {
+    SIZE_SMALLER,
+    SIZE_FULL,
+    SIZE_COUNT,
+} Size;
+
 /* One benchmark's runs: on the build under test, then on that of --against. */
 typedef struct Trial {
     const Benchmark *benchmark;
-    Run *runs[2];
+    guint n_builds;
+    Run *runs[2][SIZE_COUNT];
+    char *errors[2]; /* why a run did not start */
     guint n_pending;
 } Trial;
 
 typedef struct Job {
     Trial *trial;
     gboolean is_against;
+    Size size;
 } Job;
 
 typedef struct Queue {
@@ -33,8 +44,11 @@ typedef struct Queue {
 
 static void trial_clear(Trial *trial)
 {
-    g_clear_pointer(&trial->runs[0], run_free);
-    g_clear_pointer(&trial->runs[1], run_free);
+    for (guint build = 0; build < trial->n_builds; build++) {
+        g_clear_pointer(&trial->runs[build][SIZE_SMALLER], run_free);
+        g_clear_pointer(&trial->runs[build][SIZE_FULL], run_free);
+        g_clear_pointer(&trial->errors[build], g_free);
+    }
 }
 
 static char *command_text(char **argv)
@@ -82,7 +96,8 @@ static char *find_flaw(const Profile *profile)
                                         : g_strdup("it counted zero Ir, so nothing was measured");
 }
 
-static void measure(Measurement *measurement, const Run *run, double timeout_seconds)
+/* NULL, with the failure in the measurement, if the run does not count. */
+static Profile *sound_profile(Measurement *measurement, const Run *run, double timeout_seconds)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Profile) profile = NULL;
@@ -96,13 +111,33 @@ static void measure(Measurement *measurement, const Run *run, double timeout_sec
     } else if ((failure = find_flaw(profile))) {
         note_last_words(measurement, run);
     } else {
-        measurement_add_profile(measurement, profile);
-        outline_add(measurement, profile);
-        note_output(measurement, run);
+        return g_steal_pointer(&profile);
     }
-    if (failure) {
-        measurement_set_text(measurement, ENTRY_RUN, RUN_FAILURE, failure);
+    measurement_set_text(measurement, ENTRY_RUN, RUN_FAILURE, failure);
+    return NULL;
+}
+
+static void measure(Measurement *measurement, Run *const *runs, double timeout_seconds)
+{
+    g_autoptr(Profile) profile = sound_profile(measurement, runs[SIZE_FULL], timeout_seconds);
+    g_autoptr(Profile) smaller = NULL;
+
+    if (!profile || (runs[SIZE_SMALLER] &&
+                     !(smaller = sound_profile(measurement, runs[SIZE_SMALLER], timeout_seconds)))) {
+        return;
     }
+    if (smaller && profile_total(profile, "Ir") <= profile_total(smaller, "Ir")) {
+        measurement_set_text(measurement, ENTRY_RUN, RUN_FAILURE,
+                             "its larger size cost no more than its smaller, so nothing was measured");
+        return;
+    }
+    measurement_add_profile(measurement, profile);
+    if (smaller) {
+        measurement_subtract_profile(measurement, smaller);
+    }
+    outline_add(measurement, profile, smaller);
+    cells_add(measurement, profile, smaller);
+    note_output(measurement, runs[SIZE_FULL]);
 }
 
 /* NULL for a row without a target. */
@@ -117,9 +152,13 @@ static Measurement *describe_job(const Batch *batch, Job job)
     const Benchmark *benchmark = job.trial->benchmark;
     Measurement *measurement = measurement_new(benchmark->name, benchmark->target, job.is_against);
     g_autofree char *command = command_text(benchmark->argv);
+    g_autofree char *sizes = benchmark_sizes(benchmark);
     g_autofree char *folder = g_canonicalize_filename(batch->spec.directory, NULL);
 
     measurement_set_text(measurement, ENTRY_RUN, RUN_COMMAND, command);
+    if (sizes) {
+        measurement_set_text(measurement, ENTRY_RUN, RUN_SIZES, sizes);
+    }
     measurement_set_text(measurement, ENTRY_SETUP, SETUP_FOLDER, folder);
     if (*benchmark->target && !job.is_against) { /* that of --against is meant to differ */
         measurement_set_text(measurement, ENTRY_SETUP, SETUP_QEMU_PATH, emulator_of(batch, job));
@@ -127,28 +166,52 @@ static Measurement *describe_job(const Batch *batch, Job job)
     return measurement;
 }
 
+static void finish_trial(Queue *queue, Trial *trial)
+{
+    const Batch *batch = queue->batch;
+
+    for (guint build = 0; build < trial->n_builds; build++) {
+        Measurement *measurement = describe_job(batch, (Job){trial, build > 0, SIZE_FULL});
+        if (trial->errors[build]) {
+            measurement_set_text(measurement, ENTRY_RUN, RUN_FAILURE, trial->errors[build]);
+        } else {
+            measure(measurement, trial->runs[build], batch->spec.timeout_seconds);
+        }
+        measurement_set_add(queue->results, measurement);
+    }
+    queue->n_finished_trials++;
+    batch->finished(trial->benchmark, trial->runs[0][SIZE_FULL], trial->runs[1][SIZE_FULL],
+                    batch->data);
+    trial_clear(trial);
+}
+
 static gboolean finish_job(gpointer data, guint number, Run *run, const GError *error)
 {
     Queue *queue = data;
-    const Batch *batch = queue->batch;
     Job job = g_array_index(queue->jobs, Job, number);
     Trial *trial = job.trial;
-    const Benchmark *benchmark = trial->benchmark;
-    Measurement *measurement = describe_job(batch, job);
 
-    trial->runs[job.is_against] = run;
-    if (error) {
-        measurement_set_text(measurement, ENTRY_RUN, RUN_FAILURE, error->message);
-    } else {
-        measure(measurement, run, batch->spec.timeout_seconds);
+    trial->runs[job.is_against][job.size] = run;
+    if (error && !trial->errors[job.is_against]) {
+        trial->errors[job.is_against] = g_strdup(error->message);
     }
-    measurement_set_add(queue->results, measurement);
     if (--trial->n_pending == 0) {
-        queue->n_finished_trials++;
-        batch->finished(benchmark, trial->runs[0], trial->runs[1], batch->data);
-        trial_clear(trial);
+        finish_trial(queue, trial);
     }
     return TRUE;
+}
+
+static void add_command(GStrvBuilder *words, const Benchmark *benchmark, Size size)
+{
+    g_autofree char *number = g_strdup_printf("%" G_GUINT64_FORMAT, benchmark->sizes[size]);
+
+    for (char **word = benchmark->argv; *word; word++) {
+        g_autoptr(GString) text = g_string_new(*word);
+        if (benchmark->limit.units) {
+            g_string_replace(text, SIZE_MARK, number, 0);
+        }
+        g_strv_builder_add(words, text->str);
+    }
 }
 
 static Run *start_job(gpointer data, guint number, GError **error)
@@ -157,7 +220,6 @@ static Run *start_job(gpointer data, guint number, GError **error)
     const Batch *batch = queue->batch;
     Job job = g_array_index(queue->jobs, Job, number);
     const Benchmark *benchmark = job.trial->benchmark;
-    const char *event_option = event_kinds[benchmark->limit.event].tool_option;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_autoptr(GStrvBuilder) options = g_strv_builder_new();
     RunSpec spec = batch->spec;
@@ -165,10 +227,8 @@ static Run *start_job(gpointer data, guint number, GError **error)
     if (*benchmark->target) {
         g_strv_builder_add(words, emulator_of(batch, job));
     }
-    g_strv_builder_addv(words, (const char **)benchmark->argv);
-    if (event_option) {
-        g_strv_builder_add(options, event_option);
-    }
+    add_command(words, benchmark, job.size);
+    limit_add_options(&benchmark->limit, options);
     g_strv_builder_addv(options, (const char **)batch->spec.tool_options);
 
     g_auto(GStrv) argv = g_strv_builder_end(words);
@@ -189,6 +249,17 @@ static void show_progress(gpointer data, guint number)
                   g_array_index(queue->jobs, Job, number).trial->benchmark->label);
 }
 
+static void add_jobs(GArray *jobs, Trial *trial)
+{
+    for (guint build = 0; build < trial->n_builds; build++) {
+        for (Size size = trial->benchmark->limit.units ? SIZE_SMALLER : SIZE_FULL; size < SIZE_COUNT;
+             size++) {
+            g_array_append_vals(jobs, &(Job){trial, build > 0, size}, 1);
+            trial->n_pending++;
+        }
+    }
+}
+
 gboolean batch_run(const Batch *batch, MeasurementSet *results)
 {
     guint n_trials = batch->benchmarks->len;
@@ -197,10 +268,9 @@ gboolean batch_run(const Batch *batch, MeasurementSet *results)
     Queue queue = {batch, results, jobs, 0};
 
     for (guint i = 0; i < n_trials; i++) {
-        Job both[] = {{&trials[i], FALSE}, {&trials[i], TRUE}};
         trials[i].benchmark = batch->benchmarks->pdata[i];
-        trials[i].n_pending = batch->against && *trials[i].benchmark->target ? 2 : 1;
-        g_array_append_vals(jobs, both, trials[i].n_pending);
+        trials[i].n_builds = batch->against && *trials[i].benchmark->target ? 2 : 1;
+        add_jobs(jobs, &trials[i]);
     }
     interrupt_catch();
     pool_run(&(Pool){jobs->len, batch->jobs, &queue, start_job, finish_job, show_progress});

@@ -9,7 +9,7 @@
 
 /*
  * Called once a benchmark's measurements are in the set, while its runs can still be saved. A run
- * is NULL if it did not start or was not wanted.
+ * is NULL if it did not start or was not wanted. Of two sizes, it is the larger's.
  */
 typedef void (*BatchFunc)(const Benchmark *benchmark, const Run *run, const Run *against,
                           gpointer data);

@@ -5,9 +5,11 @@
 
 #include "analysis/explain.h"
 #include "analysis/group.h"
+#include "check/cells.h"
 #include "check/outline.h"
 
 #define MAX_CODE_CAUSES 5
+#define MAX_CELL_CAUSES 3
 #define CAUSE_PARTS 100 /* a cause is at least one part in so many of the rise */
 
 static gint64 cause_rise(const Cause *cause)
@@ -58,8 +60,8 @@ static void find_rises(GArray *rises, const Measurement *old, const Measurement 
         Cause cause = {
             .kind = entry_kind_names[kind],
             .name = g_tree_node_key(node),
-            .old = before->costs[limit->event],
-            .new = after->costs[limit->event],
+            .old = limit_cost(limit, before->costs),
+            .new = limit_cost(limit, after->costs),
             .old_is_bound = before == bound,
             .old_calls = before->calls,
             .new_calls = after->calls,
@@ -73,6 +75,7 @@ static void find_rises(GArray *rises, const Measurement *old, const Measurement 
 static void add_cause(Result *result, Cause cause)
 {
     cause.name = g_strdup(cause.name);
+    cause.units = result->units;
     g_array_append_val(result->causes, cause);
 }
 
@@ -92,27 +95,32 @@ static void explain(Result *result, const Measurement *old, const Measurement *n
 {
     g_autoptr(Profile) before = outline_to_profile(old);
     g_autoptr(Profile) after = outline_to_profile(new);
-    Question question = {(Profile *[]){before, after}, 2, result->event, limit->excluded_phases,
+    Question question = {(Profile *[]){before, after}, 2, limit_event_name(limit), limit->excluded_phases,
                          outline_threshold(old)};
     g_autoptr(Explanation) explanation = explanation_new(&question);
 
     if (!explanation || !explanation->is_rise) {
         return;
     }
-    result->explanation = g_strdup(explanation->text);
+    g_autofree char *units = count_to_text(limit->units);
+    result->explanation =
+        limit->units ? g_strdup_printf("%s These figures are for all %s units.", explanation->text, units)
+                     : g_strdup(explanation->text);
     FOREACH (const Stack, step, explanation->steps) {
         if ((is_stripped(old) || is_stripped(new)) && !is_nameless(step->name) &&
             !step->function->is_jit) {
             const char *kind = measurement_find(new, ENTRY_HELPER, step->name)
                                    ? entry_kind_names[ENTRY_HELPER]
                                    : "stack";
-            Cause cause = {kind,
-                           step->name,
-                           step->inclusive[0],
-                           step->inclusive[1],
-                           !step->inclusive[0],
-                           step->calls[0],
-                           step->calls[1]};
+            Cause cause = {
+                .kind = kind,
+                .name = step->name,
+                .old = step->inclusive[0],
+                .new = step->inclusive[1],
+                .old_is_bound = !step->inclusive[0],
+                .old_calls = step->calls[0],
+                .new_calls = step->calls[1],
+            };
             cause.old = cause.old_is_bound ? MIN(question.unlisted * stack_depth(step), cause.new)
                                            : cause.old;
             add_cause(result, cause);
@@ -125,6 +133,7 @@ void causes_find(Result *result, const Measurement *old, const Measurement *new,
 {
     Count least = MAX(rise / CAUSE_PARTS, 1);
     g_autoptr(GArray) code = g_array_new(FALSE, FALSE, sizeof(Cause));
+    g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(Cause));
     g_autoptr(GArray) phases = g_array_new(FALSE, FALSE, sizeof(Cause));
 
     explain(result, old, new, limit);
@@ -135,6 +144,13 @@ void causes_find(Result *result, const Measurement *old, const Measurement *new,
         if (!is_named(result, g_array_index(code, Cause, i).name)) {
             add_cause(result, g_array_index(code, Cause, i));
         }
+    }
+    if (limit->event == EVENT_IR) {
+        cells_find_rises(cells, old, new, least);
+    }
+    g_array_sort(cells, compare_causes);
+    for (guint i = 0; i < MIN(cells->len, MAX_CELL_CAUSES); i++) {
+        add_cause(result, g_array_index(cells, Cause, i));
     }
     find_rises(phases, old, new, ENTRY_PHASE, limit, least);
     g_array_sort(phases, compare_causes);

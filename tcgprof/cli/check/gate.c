@@ -129,6 +129,11 @@ static gboolean combine_shards(Gate *gate, GError **error)
             return fail(error, "%s:%u: no shard has a result for '%s': give every shard's file",
                         gate->suite->path, benchmark->line, benchmark->label);
         }
+        g_autofree char *sizes = benchmark_sizes(benchmark);
+        if (g_strcmp0(sizes, measurement_text(new, ENTRY_RUN, RUN_SIZES)) != 0) {
+            return fail(error, "%s:%u: the shard ran '%s' with other sizes: run it again",
+                        gate->suite->path, benchmark->line, benchmark->label);
+        }
         g_tree_steal(all, new);
         measurement_set_add(gate->results, new);
         if (gate->spec->baseline) {

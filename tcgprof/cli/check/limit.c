@@ -44,7 +44,9 @@ static gboolean parse_amount(Limit *limit, char *amount, GError **error)
 
 static gboolean parse_event(Limit *limit, const char *word, GError **error)
 {
-    int event = choice_find_in_any_case(word, CHOICES(event_kinds));
+    int event = g_ascii_strcasecmp(word, CYCLES_EVENT) == 0
+                    ? EVENT_CYCLES
+                    : choice_find_in_any_case(word, CHOICES(event_kinds));
 
     if (event < 0) {
         g_autofree char *hint = suggestion(word, CHOICES(event_kinds));
@@ -103,10 +105,34 @@ gboolean limit_parse(Limit *limit, const char *text, GError **error)
     return TRUE;
 }
 
+const char *limit_event_name(const Limit *limit)
+{
+    return limit->event == EVENT_CYCLES ? CYCLES_EVENT : event_kinds[limit->event].name;
+}
+
+guint limit_events(const Limit *limit)
+{
+    return limit->event == EVENT_CYCLES ? cycle_model_events(&limit->model) : 1u << limit->event;
+}
+
+void limit_add_options(const Limit *limit, GStrvBuilder *options)
+{
+    if (limit->event == EVENT_CYCLES) {
+        cycle_model_add_options(&limit->model, options);
+    } else if (event_kinds[limit->event].tool_option) {
+        g_strv_builder_add(options, event_kinds[limit->event].tool_option);
+    }
+}
+
+Count limit_cost(const Limit *limit, const Count *costs)
+{
+    return limit->event == EVENT_CYCLES ? cycles_estimate(&limit->model, costs) : costs[limit->event];
+}
+
 gboolean limit_exceeded(const Limit *limit, Count old, Count change)
 {
     if (!limit->is_relative) {
-        return change > limit->amount;
+        return change > (unsigned __int128)limit->amount * MAX(limit->units, 1);
     }
     return (unsigned __int128)change * 100 * LIMIT_UNITS_PER_PERCENT >
            (unsigned __int128)old * limit->amount;
@@ -128,7 +154,7 @@ char *limit_to_text(const Limit *limit)
         g_string_printf(text, "%" G_GUINT64_FORMAT, limit->amount);
     }
     if (limit->event != EVENT_IR) {
-        g_string_append_printf(text, " %s", event_kinds[limit->event].name);
+        g_string_append_printf(text, " %s", limit_event_name(limit));
     }
     if (limit->excluded_phases) {
         g_string_append(text, " without");

@@ -3,14 +3,17 @@
 #ifndef TCGPROF_CHECK_LIMIT_H
 #define TCGPROF_CHECK_LIMIT_H
 
-#include "format/events.h"
-#include "format/profile.h"
+#include "analysis/cycles.h"
+
+#define EVENT_CYCLES EVENT_COUNT /* as a limit's event: the estimate of its model */
 
 typedef struct Limit {
     gboolean is_relative;
     Count amount; /* a count, or millionths of a percent */
     guint event;
     guint excluded_phases; /* a bit for each Phase */
+    Count units;           /* if not 0, counts are of so many units of work, and `amount` of one */
+    CycleModel model;
 } Limit;
 
 #define LIMIT_UNITS_PER_PERCENT 1000000
@@ -18,6 +21,23 @@ typedef struct Limit {
 
 /* Changes the parts of `limit` that `text` gives: [AMOUNT] [EVENT] [without PHASE...|nothing]. */
 gboolean limit_parse(Limit *limit, const char *text, GError **error);
+
+const char *limit_event_name(const Limit *limit);
+
+/* A bit for each event that must be counted. */
+guint limit_events(const Limit *limit);
+
+/* Adds the tool's options that count them. */
+void limit_add_options(const Limit *limit, GStrvBuilder *options);
+
+/* What the limit is about, of `costs` in the order of event_kinds[]. */
+Count limit_cost(const Limit *limit, const Count *costs);
+
+/* How far `count` is above `over`, or 0. */
+static inline Count count_excess(Count count, Count over)
+{
+    return count - MIN(count, over);
+}
 
 /* Whether a rise or fall of `change` from `old` is more than the limit. The test is exact. */
 gboolean limit_exceeded(const Limit *limit, Count old, Count change);

@@ -87,6 +87,26 @@ void measurement_set_text(Measurement *measurement, EntryKind kind, const char *
     entry->text = g_strstrip(text_printable(text));
 }
 
+void measurement_set_tally(Measurement *measurement, const char *item, Tally tally)
+{
+    g_autofree char *text = g_strdup_printf("%" G_GUINT64_FORMAT " calls, %" G_GUINT64_FORMAT " Ir",
+                                            tally.calls, tally.ir);
+
+    measurement_set_text(measurement, ENTRY_RUN, item, text);
+}
+
+gboolean measurement_tally(const Measurement *measurement, const char *item, Tally *tally)
+{
+    const char *text = measurement_text(measurement, ENTRY_RUN, item);
+    const char *comma = text ? strchr(text, ',') : NULL;
+
+    if (comma) {
+        tally->calls = MIN(g_ascii_strtoull(text, NULL, 10), COUNT_MAX);
+        tally->ir = MIN(g_ascii_strtoull(comma + 1, NULL, 10), COUNT_MAX);
+    }
+    return comma != NULL;
+}
+
 /* `places` has, for each of our events, its index in `costs` or -1. */
 static void add_costs(Entry *entry, const int *places, const Count *costs)
 {
@@ -153,6 +173,32 @@ void measurement_add_profile(Measurement *measurement, const Profile *profile)
     add_descriptions(measurement, profile);
 }
 
+static void subtract_entry(Entry *entry, const Entry *part)
+{
+    for (guint event = 0; part && event < EVENT_COUNT; event++) {
+        entry->costs[event] = count_excess(entry->costs[event], part->costs[event]);
+    }
+    entry->calls = count_excess(entry->calls, part ? part->calls : 0);
+}
+
+void measurement_subtract_profile(Measurement *measurement, const Profile *smaller)
+{
+    Measurement *part = measurement_new("", "", FALSE);
+    const char *noise;
+
+    measurement_add_profile(part, smaller);
+    for (EntryKind kind = 0; kind < ENTRY_RUN; kind++) {
+        FOREACH_NODE (node, measurement->entries[kind]) {
+            subtract_entry(g_tree_node_value(node),
+                           measurement_find(part, kind, g_tree_node_key(node)));
+        }
+    }
+    if ((noise = measurement_text(part, ENTRY_RUN, RUN_NOISE))) {
+        measurement_set_text(measurement, ENTRY_RUN, RUN_NOISE, noise);
+    }
+    measurement_free(part);
+}
+
 static void prune_kind(Measurement *measurement, EntryKind kind, Count threshold)
 {
     g_autoptr(GPtrArray) cheap = g_ptr_array_new();
@@ -183,15 +229,14 @@ void measurement_prune(Measurement *measurement)
 
 Count measurement_count(const Measurement *measurement, const Limit *limit)
 {
-    Count count = measurement_find(measurement, ENTRY_TOTAL, "")->costs[limit->event];
+    Entry rest = *measurement_find(measurement, ENTRY_TOTAL, "");
 
     for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
-        const Entry *entry = measurement_find(measurement, ENTRY_PHASE, phase_names[phase]);
-        if (entry && limit->excluded_phases & 1u << phase) {
-            count -= MIN(count, entry->costs[limit->event]);
+        if (limit->excluded_phases & 1u << phase) {
+            subtract_entry(&rest, measurement_find(measurement, ENTRY_PHASE, phase_names[phase]));
         }
     }
-    return count;
+    return limit_cost(limit, rest.costs);
 }
 
 static int compare_measurements(gconstpointer first, gconstpointer second,

@@ -26,6 +26,9 @@ typedef enum EntryKind {
 #define RUN_NOISE "noise"     /* why the counts may not repeat */
 #define RUN_FAILURE "failure" /* why the run does not count */
 #define RUN_STACK "stack "    /* and then a call stack: see outline.h */
+#define RUN_CAUSE "cause "    /* and then a kind and a label: see cells.h */
+#define RUN_CAUSES "causes"
+#define RUN_SIZES "sizes"     /* "100 to 300": all counts are the larger run's less the smaller's */
 #define RUN_STDERR "stderr"   /* what a failed run said last */
 
 #define SETUP_PROGRAM "program"
@@ -51,6 +54,17 @@ typedef struct Measurement {
     GTree *entries[ENTRY_KIND_COUNT]; /* item -> Entry */
 } Measurement;
 
+/* What a run entry can hold as its text, "12 calls, 3456 Ir". */
+typedef struct Tally {
+    Count calls;
+    Count ir;
+} Tally;
+
+static inline Tally tally_excess(Tally tally, Tally over)
+{
+    return (Tally){count_excess(tally.calls, over.calls), count_excess(tally.ir, over.ir)};
+}
+
 Measurement *measurement_new(const char *name, const char *target, gboolean is_against);
 void measurement_free(Measurement *measurement);
 
@@ -65,8 +79,16 @@ Entry *measurement_entry(Measurement *measurement, EntryKind kind, const char *i
 void measurement_set_text(Measurement *measurement, EntryKind kind, const char *item,
                           const char *text);
 
+void measurement_set_tally(Measurement *measurement, const char *item, Tally tally);
+
+/* FALSE if there is no such run entry, or it has been damaged. */
+gboolean measurement_tally(const Measurement *measurement, const char *item, Tally *tally);
+
 /* Takes the totals, the phases, every helper and function, the setup and the noise. */
 void measurement_add_profile(Measurement *measurement, const Profile *profile);
+
+/* Takes away the counts of a smaller run. None goes below zero. */
+void measurement_subtract_profile(Measurement *measurement, const Profile *smaller);
 
 /* Leaves out the helpers and functions that are too cheap to belong in a baseline. */
 void measurement_prune(Measurement *measurement);

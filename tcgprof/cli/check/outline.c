@@ -13,40 +13,38 @@ Count outline_threshold(const Measurement *measurement)
     return measurement_find(measurement, ENTRY_TOTAL, "")->costs[EVENT_IR] / KEPT_PARTS + 1;
 }
 
-void outline_add(Measurement *measurement, Profile *profile)
+void outline_add(Measurement *measurement, Profile *profile, Profile *smaller)
 {
-    g_autoptr(GPtrArray) stacks = stacks_new(&profile, 1, "Ir", STACKS_IN_PHASES, NULL);
+    g_autoptr(GPtrArray) stacks = stacks_new((Profile *[]){profile, smaller}, smaller ? 2 : 1, "Ir", STACKS_IN_PHASES, NULL);
     Count threshold = outline_threshold(measurement);
 
     for (guint i = 0; stacks && i < stacks->len; i++) {
         const Stack *stack = stacks->pdata[i];
-        if (stack->inclusive[0] / stack_depth(stack) < threshold) {
+        Tally tally = tally_excess((Tally){stack->calls[0], stack->inclusive[0]},
+                                   (Tally){stack->calls[1], stack->inclusive[1]});
+        if (tally.ir / stack_depth(stack) < threshold) {
             continue;
         }
         g_autoptr(GString) item = g_string_new(NULL);
-        g_autofree char *text =
-            g_strdup_printf("%" G_GUINT64_FORMAT " calls, %" G_GUINT64_FORMAT " Ir",
-                            stack->calls[0], stack->inclusive[0]);
         for (const Stack *up = stack; up; up = up->parent) {
             g_autofree char *name = g_strstrip(g_strdelimit(g_strdup(up->name), ";", ':'));
             g_string_prepend_c(g_string_prepend(item, name), ';');
         }
         g_string_prepend(g_string_prepend(item, phase_names[stack->phase]), RUN_STACK);
-        measurement_set_text(measurement, ENTRY_RUN, item->str, text);
+        measurement_set_tally(measurement, item->str, tally);
     }
 }
 
 /* `contexts` has those made so far, by path. A row that has been damaged is passed over. */
-static void add_stack(Profile *profile, GHashTable *contexts, const char *path, const char *text)
+static void add_stack(Profile *profile, GHashTable *contexts, const char *path, Tally tally)
 {
     const char *name = strrchr(path, ';');
     g_autofree char *phase_name = g_strndup(path, strcspn(path, ";"));
     g_autofree char *above = name ? g_strndup(path, name++ - path) : g_strdup("");
     Context *parent = g_hash_table_lookup(contexts, above);
     int phase = choice_find(phase_name, CHOICES(phase_names));
-    const char *comma = strchr(text, ',');
 
-    if (!name || !comma || phase < 0 || (!parent && strcmp(above, phase_name) != 0)) {
+    if (!name || phase < 0 || (!parent && strcmp(above, phase_name) != 0)) {
         return;
     }
     g_autofree char *phase_title = g_strdup_printf("(%s)", phase_name);
@@ -61,9 +59,9 @@ static void add_stack(Profile *profile, GHashTable *contexts, const char *path, 
                : profile_function(profile, unknown, unknown, profile_intern(profile, phase_title));
     Call *call = profile_call(profile, caller, function);
 
-    context->calls = MIN(g_ascii_strtoull(text, NULL, 10), COUNT_MAX);
+    context->calls = tally.calls;
     context->self[0] =
-        MIN(g_ascii_strtoull(comma + 1, NULL, 10), parent ? parent->self[0] : COUNT_MAX);
+        MIN(tally.ir, parent ? parent->self[0] : COUNT_MAX);
     if (parent) {
         parent->self[0] -= context->self[0];
     }
@@ -86,9 +84,9 @@ Profile *outline_to_profile(const Measurement *measurement)
     /* The entries are sorted, so a stack comes before its callees. */
     FOREACH_NODE (node, measurement->entries[ENTRY_RUN]) {
         const char *item = g_tree_node_key(node);
-        if (g_str_has_prefix(item, RUN_STACK)) {
-            add_stack(profile, contexts, item + strlen(RUN_STACK),
-                      ((const Entry *)g_tree_node_value(node))->text);
+        Tally tally;
+        if (g_str_has_prefix(item, RUN_STACK) && measurement_tally(measurement, item, &tally)) {
+            add_stack(profile, contexts, item + strlen(RUN_STACK), tally);
         }
     }
     FOREACH (const Context, context, profile->contexts) {

@@ -2,14 +2,15 @@
 /*
  * The costliest call stacks of a run, kept in its measurement, so that a baseline is enough to
  * follow a rise down the call tree. Each is a RUN_STACK entry, "stack PHASE;FUNCTION;CALLEE", with
- * the text "12 calls, 3456 Ir": what it cost within that phase.
+ * a Tally of what it cost within that phase.
  */
 #ifndef TCGPROF_CHECK_OUTLINE_H
 #define TCGPROF_CHECK_OUTLINE_H
 
 #include "check/measurement.h"
 
-void outline_add(Measurement *measurement, Profile *profile);
+/* Keeps what `profile` has beyond `smaller`, which may be NULL. The total must be there already. */
+void outline_add(Measurement *measurement, Profile *profile, Profile *smaller);
 
 /* A stack is kept if it costs more than this times its depth. */
 Count outline_threshold(const Measurement *measurement);

@@ -36,6 +36,7 @@ void result_free(Result *result)
 {
     g_free(result->name);
     g_free(result->target);
+    g_free(result->command);
     g_free(result->limit);
     g_free(result->problem);
     g_free(result->explanation);
@@ -52,6 +53,32 @@ gboolean result_is_bad(const Result *result)
     return result->verdict <= VERDICT_INCOMPARABLE;
 }
 
+void table_add_amount(Table *table, Count count, Count units)
+{
+    if (units) {
+        table_add_ratio(table, count, units);
+    } else {
+        table_add_count(table, count);
+    }
+}
+
+void table_add_change(Table *table, Count old, Count new, Count units)
+{
+    gint64 delta = (gint64) new - (gint64)old;
+
+    if (units) {
+        table_add_number(table, (double)delta / (double)units);
+    } else {
+        table_add_delta(table, delta);
+    }
+}
+
+char *amount_to_text(Count count, Count units)
+{
+    return units ? cell_to_text(&(Cell){.kind = CELL_NUMBER, .real = (double)count / (double)units})
+                 : count_to_text(count);
+}
+
 /* A change too small for a percentage to show is given as a count. */
 static char *change_text(const Result *result)
 {
@@ -62,7 +89,7 @@ static char *change_text(const Result *result)
         return g_strdup("0");
     }
     if (fabs(percent) < 0.001) {
-        g_autofree char *size = count_to_text(ABS(delta));
+        g_autofree char *size = amount_to_text(ABS(delta), result->units);
         return g_strconcat(delta > 0 ? "+" : "-", size, NULL);
     }
     return g_strdup_printf("%+.*f%%", fabs(percent) < 1 ? 3 : 2, percent);
@@ -84,8 +111,8 @@ char *result_cell(const Result *result)
 char *result_headline(const Result *result)
 {
     const char *verdict = verdict_names[result->verdict];
-    g_autofree char *old = count_to_text(result->old);
-    g_autofree char *new = count_to_text(result->new);
+    g_autofree char *old = amount_to_text(result->old, result->units);
+    g_autofree char *new = amount_to_text(result->new, result->units);
 
     if (result->problem) {
         return g_strdup_printf("%s: %s", verdict, result->problem);
@@ -176,14 +203,19 @@ GPtrArray *check_remarks(const Check *check)
 
 char *cause_detail(const Cause *cause)
 {
-    g_autofree char *old_calls = count_to_text(cause->old_calls);
-    g_autofree char *new_calls = count_to_text(cause->new_calls);
+    g_autofree char *old_calls = amount_to_text(cause->old_calls, cause->units);
+    g_autofree char *new_calls = amount_to_text(cause->new_calls, cause->units);
 
     if (cause->old_is_bound) {
         return g_strdup("or more: too cheap before to be listed");
     }
     if (!cause->old_calls && !cause->new_calls) {
         return g_strdup("");
+    }
+    if (cause->old_calls != cause->new_calls && cause->old_calls && cause->new_calls) {
+        return g_strdup_printf("calls went from %s to %s, and each from %.1f to %.1f", old_calls,
+                               new_calls, (double)cause->old / cause->old_calls,
+                               (double)cause->new / cause->new_calls);
     }
     if (cause->old_calls != cause->new_calls) {
         return g_strdup_printf("calls went from %s to %s", old_calls, new_calls);
@@ -209,10 +241,10 @@ Table *result_causes_table(const Result *result)
         if (cause->old_is_bound) {
             table_add_empty(table);
         } else {
-            table_add_count(table, cause->old);
+            table_add_amount(table, cause->old, cause->units);
         }
-        table_add_count(table, cause->new);
-        table_add_delta(table, (gint64)cause->new - (gint64)cause->old);
+        table_add_amount(table, cause->new, cause->units);
+        table_add_change(table, cause->old, cause->new, cause->units);
         table_add_text(table, detail);
     }
     return table;

@@ -21,22 +21,25 @@ typedef enum Verdict {
 
 extern const char *const verdict_names[VERDICT_COUNT];
 
-/* A helper, function, call stack or phase that moved. */
+/* A helper, function, call stack, phase or cell, such as a system call, that moved. */
 typedef struct Cause {
     const char *kind;
     char *name;
     Count old;
     Count new;
     gboolean old_is_bound; /* the baseline does not list it, so it cost at most `old` */
-    Count old_calls;       /* these two are 0 except for helpers and stacks */
+    Count old_calls;       /* these two are 0 for functions and phases */
     Count new_calls;
+    Count units; /* as in its Result */
 } Cause;
 
 typedef struct Result {
     char *name;
     char *target; /* or "" */
+    char *command; /* as the suite gives it, or NULL */
     Verdict verdict;
-    const char *event;
+    const char *event; /* "Ir", or "Ir per unit" */
+    Count units; /* if not 0, counts are of so many units of work, and reports divide them */
     char *limit;
     gboolean has_old;
     gboolean has_new;
@@ -46,7 +49,7 @@ typedef struct Result {
     char *problem;          /* why it failed or has nothing to be compared with, or NULL */
     GPtrArray *differences; /* sentences: how the environment differs */
     GPtrArray *notes;       /* sentences: all else worth knowing */
-    GArray *causes;         /* Cause: helpers and functions, largest rise first; then phases */
+    GArray *causes;         /* Cause: helpers and functions, largest rise first; cells; phases */
     char *explanation;      /* where the rise lies in the call tree, or NULL */
     char *old_profile;      /* the paths of kept profiles, or NULL */
     char *new_profile;
@@ -78,6 +81,11 @@ GPtrArray *check_remarks(const Check *check);
 
 /* Such as "+4.00 in each of 1,000 calls", or "". The caller frees it. */
 char *cause_detail(const Cause *cause);
+
+/* A count or a change as it is reported: whole, or for one of `units` if that is not 0. */
+void table_add_amount(Table *table, Count count, Count units);
+void table_add_change(Table *table, Count old, Count new, Count units);
+char *amount_to_text(Count count, Count units); /* the caller frees it */
 
 Table *result_causes_table(const Result *result);
 

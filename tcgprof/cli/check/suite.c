@@ -7,15 +7,17 @@
 #include "base/text.h"
 #include "check/result.h"
 #include "table/csv.h"
+#include "table/terminal.h"
 
 enum {
     SUITE_NAME,
     SUITE_COMMAND,
     SUITE_TARGET,
     SUITE_LIMIT,
+    SUITE_SIZES,
 };
 
-static const char *const suite_columns[] = {"name", "command", "target", "limit"};
+static const char *const suite_columns[] = {"name", "command", "target", "limit", "sizes"};
 static const CsvLayout suite_layout = {suite_columns, G_N_ELEMENTS(suite_columns), 2};
 
 typedef struct SuiteReader {
@@ -32,6 +34,13 @@ static void benchmark_free(gpointer data)
     g_free(benchmark->label);
     g_strfreev(benchmark->argv);
     g_free(benchmark);
+}
+
+char *benchmark_sizes(const Benchmark *benchmark)
+{
+    return benchmark->limit.units ? g_strdup_printf("%" G_GUINT64_FORMAT " to %" G_GUINT64_FORMAT,
+                                                    benchmark->sizes[0], benchmark->sizes[1])
+                                  : NULL;
 }
 
 void suite_free(Suite *suite)
@@ -95,6 +104,33 @@ static gboolean parse_command(Benchmark *benchmark, const char *command, GError 
     return TRUE;
 }
 
+/* Either half alone is let be, since a suite may have had such a column or word of its own. */
+static gboolean parse_sizes(const Suite *suite, Benchmark *benchmark, const char *const *cells,
+                            GError **error)
+{
+    const char *text = cells[SUITE_SIZES];
+    gboolean has_mark = strstr(cells[SUITE_COMMAND], SIZE_MARK) != NULL;
+
+    if (!has_mark || !*text) {
+        if (has_mark || *text) {
+            print_warning("%s:%u: the whole run counts: a cost per unit needs both sizes, such as "
+                          "100 to 200, and " SIZE_MARK " in the command",
+                          suite->path, benchmark->line);
+        }
+        return TRUE;
+    }
+    g_auto(GStrv) ends = g_regex_split_simple("\\h*to\\h*", text, G_REGEX_CASELESS, 0);
+    if (g_strv_length(ends) != 2 || !csv_parse_count(ends[0], &benchmark->sizes[0], NULL) ||
+        !csv_parse_count(ends[1], &benchmark->sizes[1], NULL) ||
+        benchmark->sizes[0] >= benchmark->sizes[1]) {
+        return fail(error,
+                    "sizes are two whole numbers, the smaller first, such as 100 to 200, not '%s'",
+                    text);
+    }
+    benchmark->limit.units = benchmark->sizes[1] - benchmark->sizes[0];
+    return TRUE;
+}
+
 static gboolean take_benchmark(const char *const *cells, guint line, gpointer data, GError **error)
 {
     const SuiteReader *reader = data;
@@ -111,7 +147,7 @@ static gboolean take_benchmark(const char *const *cells, guint line, gpointer da
     }
     g_hash_table_insert(reader->suite->by_label, benchmark->label, benchmark);
     return parse_command(benchmark, cells[SUITE_COMMAND], error) &&
-           limit_parse(&benchmark->limit, cells[SUITE_LIMIT], error);
+           parse_sizes(reader->suite, benchmark, cells, error) && limit_parse(&benchmark->limit, cells[SUITE_LIMIT], error);
 }
 
 Suite *suite_read(const char *path, const Limit *limit, GError **error)

@@ -5,14 +5,20 @@
 
 #include "check/limit.h"
 
+#define SIZE_MARK "{size}"
+
 typedef struct Benchmark {
     char *name;
     char *target; /* "" if the command runs as it is */
     char *label;  /* NAME@TARGET, or NAME */
     char **argv;
+    Count sizes[2]; /* if limit.units is not 0, each in turn stands for SIZE_MARK */
     Limit limit;
     guint line;
 } Benchmark;
+
+/* "100 to 200", or NULL if it has no sizes. The caller frees it. */
+char *benchmark_sizes(const Benchmark *benchmark);
 
 typedef struct Suite {
     char *path;

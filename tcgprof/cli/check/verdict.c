@@ -94,9 +94,12 @@ static char *find_failure(const Measurement *measurement, const Limit *limit)
     if (failure) {
         return g_strconcat(failure, said ? ", and last said: " : NULL, said, NULL);
     }
+    if (limit->event == EVENT_CYCLES && limit_events(limit) & ~measurement->events) {
+        return g_strdup("it was run without a simulation that the model of cycles needs");
+    }
     if (measurement_count(measurement, limit) == 0) {
         return g_strdup_printf("it counted zero %s, so nothing was measured",
-                               event_kinds[limit->event].name);
+                               limit_event_name(limit));
     }
     return NULL;
 }
@@ -119,22 +122,17 @@ static Count preparation(const Measurement *measurement, const Limit *limit)
     return measurement_count(measurement, limit) - measurement_count(measurement, &rest);
 }
 
-static Count excess(Count count, Count over)
-{
-    return count - MIN(count, over);
-}
-
 /* Whether the same QEMU ran the same guest in another folder, and rose only where that shows. */
 static gboolean has_only_moved(const Result *result, const Measurement *old, const Measurement *new,
                                const Limit *limit)
 {
-    Count rise = excess(result->new, result->old);
-    Count excused = excess(preparation(new, limit), preparation(old, limit));
+    Count rise = count_excess(result->new, result->old);
+    Count excused = count_excess(preparation(new, limit), preparation(old, limit));
 
     return rise <= MOST_FROM_PATHS && differs(old, new, ENTRY_SETUP, SETUP_FOLDER) &&
            is_same_build(old, new) && !differs(old, new, ENTRY_RUN, RUN_GUEST) &&
            !differs(old, new, ENTRY_RUN, RUN_COMMAND) &&
-           !limit_exceeded(limit, result->old, excess(rise, excused));
+           !limit_exceeded(limit, result->old, count_excess(rise, excused));
 }
 
 /* The saving that may be another folder's, and so must not pay for another build's rise. */
@@ -143,14 +141,14 @@ static Count saved_by_moving(const Measurement *old, const Measurement *new, con
     if (!differs(old, new, ENTRY_SETUP, SETUP_FOLDER) || is_same_build(old, new)) {
         return 0;
     }
-    return MIN(excess(preparation(old, limit), preparation(new, limit)), MOST_FROM_PATHS);
+    return MIN(count_excess(preparation(old, limit), preparation(new, limit)), MOST_FROM_PATHS);
 }
 
 /* For a row whose count is within its limit, or below it. */
 static Verdict judge_no_rise(Result *result, const Measurement *old, const Measurement *new,
                              const Limit *limit)
 {
-    Count hidden = excess(result->new + saved_by_moving(old, new, limit), result->old);
+    Count hidden = count_excess(result->new + saved_by_moving(old, new, limit), result->old);
 
     if (limit_exceeded(limit, result->old, hidden)) {
         g_ptr_array_add(result->notes,
@@ -159,8 +157,23 @@ static Verdict judge_no_rise(Result *result, const Measurement *old, const Measu
         causes_find(result, old, new, limit, hidden);
         return VERDICT_INCOMPARABLE;
     }
-    return limit_exceeded(limit, result->old, excess(result->old, result->new)) ? VERDICT_IMPROVED
+    return limit_exceeded(limit, result->old, count_excess(result->old, result->new)) ? VERDICT_IMPROVED
                                                                                 : VERDICT_OK;
+}
+
+/* Why the two counts are not of the same thing, or NULL. */
+static char *find_mismatch(const Measurement *old, const Measurement *new, const Limit *limit)
+{
+    const char *before = measurement_text(old, ENTRY_RUN, RUN_SIZES);
+
+    if (limit_events(limit) & ~old->events) {
+        return g_strdup_printf("the baseline has no %s: use --update", limit_event_name(limit));
+    }
+    if (g_strcmp0(before, measurement_text(new, ENTRY_RUN, RUN_SIZES)) != 0) {
+        return g_strdup_printf("the baseline is of %s%s: use --update",
+                               before ? "the sizes " : "one whole run", before ? before : "");
+    }
+    return NULL;
 }
 
 static Verdict compare(Result *result, const Measurement *old, const Measurement *new,
@@ -169,14 +182,13 @@ static Verdict compare(Result *result, const Measurement *old, const Measurement
     Count doubt = compare_setups(result, old, new);
 
     compare_runs(result, old, new);
-    if (!(old->events & 1u << limit->event)) {
-        result->problem = g_strdup_printf("the baseline has no %s: use --update", result->event);
+    if ((result->problem = find_mismatch(old, new, limit))) {
         return VERDICT_INCOMPARABLE;
     }
     result->has_old = TRUE;
     result->old = measurement_count(old, limit);
 
-    Count rise = excess(result->new, result->old);
+    Count rise = count_excess(result->new, result->old);
     if (!limit_exceeded(limit, result->old, rise)) {
         return judge_no_rise(result, old, new, limit);
     }
@@ -190,12 +202,23 @@ static Verdict compare(Result *result, const Measurement *old, const Measurement
     return rise <= doubt ? VERDICT_INCOMPARABLE : VERDICT_REGRESSED;
 }
 
+/* Reports keep the name for as long as they like. */
+static const char *event_title(const Limit *limit)
+{
+    g_autofree char *title =
+        g_strconcat(limit_event_name(limit), limit->units ? " per unit" : "", NULL);
+
+    return g_intern_string(title);
+}
+
 Result *verdict_judge(const Measurement *old, const Measurement *new, const Limit *limit)
 {
     Result *result = result_new(new->name, new->target);
     const char *noise = measurement_text(new, ENTRY_RUN, RUN_NOISE);
 
-    result->event = event_kinds[limit->event].name;
+    result->command = g_strdup(measurement_text(new, ENTRY_RUN, RUN_COMMAND));
+    result->event = event_title(limit);
+    result->units = limit->units;
     result->limit = limit_to_text(limit);
     result->problem = find_failure(new, limit);
     if (!result->problem && old && measurement_text(old, ENTRY_RUN, RUN_FAILURE)) {
@@ -209,6 +232,9 @@ Result *verdict_judge(const Measurement *old, const Measurement *new, const Limi
     result->has_new = TRUE;
     result->new = measurement_count(new, limit);
     result->verdict = old ? compare(result, old, new, limit) : VERDICT_NEW;
+    if (limit->event == EVENT_CYCLES) {
+        g_ptr_array_add(result->notes, cycle_model_describe(&limit->model));
+    }
     if (noise) {
         g_ptr_array_add(result->notes, g_strconcat("the count may not repeat: ", noise, NULL));
     }
@@ -221,6 +247,7 @@ Result *verdict_missing(const Measurement *old)
     const Entry *total = measurement_find(old, ENTRY_TOTAL, "");
 
     result->verdict = VERDICT_MISSING;
+    result->command = g_strdup(measurement_text(old, ENTRY_RUN, RUN_COMMAND));
     result->event = event_kinds[EVENT_IR].name;
     result->has_old = total != NULL;
     result->old = total ? total->costs[EVENT_IR] : 0;

@@ -8,6 +8,8 @@
 #include "base/file.h"
 #include "check/baseline.h"
 #include "check/gate.h"
+#include "check/ready-suite.h"
+#include "commands/estimate.h"
 #include "html/page.h"
 #include "run/interrupt.h"
 
@@ -16,14 +18,16 @@
 #define STATUS_AFTER_SIGNAL 128
 
 static const Syntax syntax = {
-    .operands = "SUITE.csv [--combine RESULTS.csv...]",
+    .operands = "SUITE.csv [--combine RESULTS.csv...] | --init FOLDER [TARGET...]",
     .summary =
         "Run a suite of benchmarks, compare the counts with a baseline or with another QEMU,\n"
         "and name what got slower. The suite has the columns name and command, and may have\n"
-        "target and limit. A limit is AMOUNT [EVENT] [without PHASE...], such as 0.1%, 5000 Bc\n"
-        "or 1% without init. The status is 1 for a regression, 3 if a benchmark failed, and 2\n"
+        "target, limit and sizes. A limit is AMOUNT [EVENT] [without PHASE...], such as 0.1%,\n"
+        "5000 Bc or 1% without init. With the sizes 100 to 200, and {size} in the command, it is\n"
+        "about one unit of work. The status is 1 for a regression, 3 if a benchmark failed, and 2\n"
         "for bad input or for a rise that another environment may have caused.",
-    .examples = "  tcgprof check suite.csv --baseline baseline.csv --update\n"
+    .examples = "  tcgprof check --init perf\n"
+"  tcgprof check suite.csv --baseline baseline.csv --update\n"
                 "  tcgprof check suite.csv --baseline baseline.csv -j 4 --report junit=junit.xml\n"
                 "  tcgprof check suite.csv --qemu-dir new/build --against old/build\n",
     .takes = TAKES_RUN_OPTIONS,
@@ -49,6 +53,8 @@ typedef struct Options {
     char *against;
     char *qemu_dir;
     char *limit;
+    char *weights;
+    char *init;
     char **only;
     char *shard;
     char *save;
@@ -73,6 +79,7 @@ static gboolean parse_options(Arguments *arguments, Options *options, int argc, 
         {"qemu-dir", 0, 0, text, &options->qemu_dir, "Test this QEMU, or folder of them (PATH)",
          "PATH"},
         {"limit", 0, 0, text, &options->limit, "The limit where a row gives none (0.1%)", "LIMIT"},
+        WEIGHTS_ENTRY(&options->weights),
         {"jobs", 'j', 0, G_OPTION_ARG_INT, &options->jobs, "Run so many at once (1)", "N"},
         {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &options->timeout_seconds,
          "Fail a run after so long (" G_STRINGIFY(DEFAULT_TIMEOUT_SECONDS) "; 0 for never)",
@@ -89,6 +96,7 @@ static gboolean parse_options(Arguments *arguments, Options *options, int argc, 
          "FORMAT=FILE"},
         {"keep", 0, 0, text, &options->keep,
          "Keep the profiles of regressions here (" DEFAULT_KEEP_FOLDER ")", "FOLDER"},
+        {"init", 0, 0, text, &options->init, "Only build a ready suite here, with the compilers found", "FOLDER"},
         G_OPTION_ENTRY_NULL,
     };
 
@@ -102,7 +110,7 @@ static const char *find_conflict(const Arguments *arguments, const Options *opti
         gboolean applies;
         const char *message;
     } conflicts[] = {
-        {arguments->n_operands == 0, "name a suite: tcgprof check SUITE.csv --baseline FILE"},
+        {arguments->n_operands == 0, "name a suite: tcgprof check SUITE.csv --baseline FILE; --init FOLDER makes one"},
         {arguments->n_operands > 1 && !options->combine,
          "name one suite; the shards' results need --combine"},
         {arguments->n_operands == 1 && options->combine,
@@ -191,7 +199,7 @@ static gboolean make_spec(GateSpec *spec, const Arguments *arguments, const Opti
         .run = arguments_run_spec(arguments),
     };
     spec->run.timeout_seconds = options->timeout_seconds;
-    return (!options->limit || limit_parse(&spec->limit, options->limit, error)) &&
+    return cycle_model_parse(&spec->limit.model, options->weights, error) && (!options->limit || limit_parse(&spec->limit, options->limit, error)) &&
            (!options->shard || selection_parse_shard(&spec->selection, options->shard, error)) &&
            (!options->update || file_check_writable(options->baseline, error)) &&
            (!options->save || file_check_writable(options->save, error));
@@ -241,6 +249,18 @@ static int conclude(Gate *gate)
     return check_count(check, VERDICT_INCOMPARABLE) ? STATUS_USAGE : STATUS_OK;
 }
 
+static int init(const Arguments *arguments, const Options *options)
+{
+    g_autoptr(GError) error = NULL;
+
+    if (!*options->init || options->baseline || options->against || options->update ||
+        options->save || options->combine || options->only) {
+        return report_usage(arguments, "--init takes a folder and any targets, and runs nothing");
+    }
+    return ready_suite_build(options->init, arguments->operands, &error) ? STATUS_OK
+                                                                         : report_error(error);
+}
+
 int command_check(int argc, char **argv)
 {
     g_auto(Arguments) arguments = {0};
@@ -251,6 +271,9 @@ int command_check(int argc, char **argv)
 
     if (!parse_options(&arguments, &options, argc, argv)) {
         return arguments.status;
+    }
+    if (options.init) {
+        return init(&arguments, &options);
     }
     const char *conflict = find_conflict(&arguments, &options);
     if (conflict) {

@@ -2,7 +2,9 @@
 /* tcgprof diff: what changed? */
 #include "commands/arguments.h"
 
+#include "commands/estimate.h"
 #include "report/changes.h"
+#include "table/csv.h"
 
 #define MAX_HELPER_ROWS 10
 #define MAX_PAYER_ROWS 5
@@ -16,7 +18,8 @@ static const Syntax syntax = {
         "A change is from the first profile to the last.",
     .examples = "  tcgprof diff old.prof new.prof\n"
                 "  tcgprof diff --by opcode old.prof -- build/qemu-aarch64 ./prog\n"
-                "  tcgprof diff --by guest O1.prof O2.prof O3.prof\n",
+                "  tcgprof diff --by guest O1.prof O2.prof O3.prof\n"
+                "  tcgprof diff --per 100 100-steps.prof 200-steps.prof\n",
     .takes = TAKES_KEY | TAKES_FORMAT | TAKES_RECORDING,
 };
 
@@ -26,6 +29,8 @@ typedef struct Options {
     char *event;
     Filter filter;
     gboolean lists_matches;
+    Count units;
+    Estimate estimate;
 } Options;
 
 static GPtrArray *load_profiles(Arguments *arguments, GroupBy by)
@@ -57,13 +62,34 @@ static GPtrArray *load_profiles(Arguments *arguments, GroupBy by)
     return g_steal_pointer(&profiles);
 }
 
-static void warn_about_setups(const GPtrArray *profiles)
+/* Two sizes of one guest are meant to differ in these ways. */
+static gboolean comes_from_size(const char *difference)
+{
+    return g_str_has_prefix(difference, "the arguments differ") ||
+           g_str_has_prefix(difference, "the lengths of the paths differ");
+}
+
+static gboolean check_sizes(Profile *const *profiles, const char *event, GError **error)
+{
+    if (g_strcmp0(profile_setting(profiles[0], "program"),
+                  profile_setting(profiles[1], "program")) != 0) {
+        print_warning("the builds differ, and --per puts that down to the units of work");
+    }
+    return profile_total(profiles[1], event) > profile_total(profiles[0], event) ||
+           fail(error, "%s has no more %s than %s: --per takes the smaller run first",
+                profiles[1]->path, event, profiles[0]->path);
+}
+
+static void warn_about_setups(const GPtrArray *profiles, gboolean are_sizes)
 {
     const Profile *first = profiles->pdata[0];
 
     FOREACH (const Profile, profile, profiles) {
         g_autoptr(GPtrArray) differences = setup_differences(first, profile);
         for (guint j = 0; j < differences->len; j++) {
+            if (are_sizes && comes_from_size(differences->pdata[j])) {
+                continue;
+            }
             print_warning("%s%s%s", profiles->len > 2 ? profile->path : "",
                           profiles->len > 2 ? ": " : "", (const char *)differences->pdata[j]);
         }
@@ -104,15 +130,24 @@ static int diff(const GPtrArray *all, const Options *options, Format format)
     const char *event = options->event ? options->event : profiles[0]->events[0];
     g_autoptr(Comparison) rows = comparison_new(profiles, all->len, options->by, event, &error);
 
-    if (!rows) {
+    if (!rows || (options->units && !check_sizes(profiles, event, &error))) {
         return report_error(error);
     }
-    warn_about_setups(all);
+    warn_about_setups(all, options->units > 0);
     for (guint i = 0; i < all->len; i++) {
         print_warnings(((const Grouping *)rows->groupings->pdata[i])->warnings);
     }
 
-    g_autoptr(Changes) changes = changes_begin(profiles, all->len, event, format, stdout);
+    Changes *changes = &(Changes){
+        .profiles = profiles,
+        .n_profiles = all->len,
+        .event = event,
+        .format = format,
+        .out = stdout,
+        .units = options->units,
+        .model = estimate_model(&options->estimate),
+    };
+    changes_begin(changes);
     if (options->by != BY_PHASE && all_have_phases(all)) {
         g_autoptr(Comparison) phases = comparison_new(profiles, all->len, BY_PHASE, event, NULL);
         changes_add(changes, phases, NULL, 0);
@@ -133,11 +168,15 @@ int command_diff(int argc, char **argv)
 {
     Options options = {.limit = 15};
     const char *key = NULL;
+    const char *units = NULL;
     const GOptionEntry entries[] = {
         {"by", 'b', 0, G_OPTION_ARG_FILENAME, &key, "What a row is (function)", "KEY"},
         {"rows", 'n', 0, G_OPTION_ARG_INT, &options.limit, "How many rows (15); 0 for all", "N"},
         {"event", 'e', 0, G_OPTION_ARG_FILENAME, &options.event, "The event to compare (Ir)",
          "EVENT"},
+        WEIGHTS_ENTRY(&options.estimate.weights),
+        {"per", 0, 0, G_OPTION_ARG_FILENAME, &units,
+         "The cost of one unit of work, where NEW did N more than OLD", "N"},
         FILTER_ENTRIES(&options.filter),
         {"matches", 0, 0, G_OPTION_ARG_NONE, &options.lists_matches,
          "Only list the matches of functions without symbols", NULL},
@@ -163,9 +202,23 @@ int command_diff(int argc, char **argv)
     if (!arguments.command[0] && (arguments.environment[0] || arguments.tool_options[0])) {
         return report_usage(&arguments, "--env and --tool-option need `-- COMMAND`");
     }
+    if (units && (!csv_parse_count(units, &options.units, NULL) || !options.units ||
+                  arguments.n_operands + (arguments.command[0] != NULL) != 2)) {
+        return report_usage(&arguments, "--per takes two runs, and the whole number of units, from "
+                                        "1 up, by which their work differs");
+    }
+    if (!estimate_prepare(&options.estimate, &arguments,
+                          g_strcmp0(options.event, CYCLES_EVENT) == 0)) {
+        return arguments.status;
+    }
 
     arguments_need_event(&arguments, options.event);
     g_autoptr(GPtrArray) profiles = load_profiles(&arguments, options.by);
+    for (guint i = 0; profiles && i < profiles->len; i++) {
+        if (!estimate_apply(&options.estimate, &arguments, profiles->pdata[i])) {
+            return arguments.status;
+        }
+    }
     if (profiles && options.lists_matches) {
         changes_write_matches((Profile *const *)profiles->pdata, profiles->len, arguments.format,
                               stdout);

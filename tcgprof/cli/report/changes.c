@@ -3,6 +3,7 @@
 
 #include "analysis/explain.h"
 #include "analysis/names.h"
+#include "report/top-down.h"
 
 static char *label_of(const Changes *changes, guint profile)
 {
@@ -28,14 +29,26 @@ static void add_numbered_columns(Table *table, const char *key, guint count)
     }
 }
 
-static Table *new_data_table(guint n_profiles)
+static double per_unit(const Changes *changes, const Count *counts)
 {
+    return (double)((gint64)counts[1] - (gint64)counts[0]) / (double)changes->units;
+}
+
+static double unit_cost(const Changes *changes)
+{
+    return per_unit(changes, (Count[]){profile_total(changes->profiles[0], changes->event),
+                                       profile_total(changes->profiles[1], changes->event)});
+}
+
+static Table *new_data_table(const Changes *changes)
+{
+    guint n_profiles = changes->n_profiles;
     Table *table = table_new();
 
     table_add_keys(table, "section name where change percent from_calls from_cost_per_call");
     add_numbered_columns(table, "cost", n_profiles);
     add_numbered_columns(table, "calls", n_profiles);
-    table_add_keys(table, "inferred");
+    table_add_keys(table, changes->units ? "inferred per_unit calls_per_unit" : "inferred");
     return table;
 }
 
@@ -62,6 +75,13 @@ static void add_data_row(Changes *changes, const GroupKey *section, const Change
     }
     table_add_empties(table, change->calls ? 0 : changes->n_profiles);
     table_add_text(table, change->match ? "yes" : "no");
+    if (changes->units) {
+        table_add_number(table, per_unit(changes, change->cost));
+    }
+    if (changes->units && change->calls) {
+        table_add_number(table, per_unit(changes, change->calls));
+    }
+    table_end_row(table);
 }
 
 /* More than two profiles need the room for a cost each. */
@@ -74,8 +94,12 @@ static Table *new_people_table(const Changes *changes, const GroupKey *section)
 {
     Table *table = table_new();
 
-    table_add_column(table, NULL, "change", COLUMN_NUMBER);
-    if (is_split(changes, section)) {
+    table_add_column(table, NULL, changes->units ? "per unit" : "change", COLUMN_NUMBER);
+    if (changes->units) {
+        table_add_column(table, NULL, "%", COLUMN_NUMBER);
+        table_add_column(table, NULL, section->calls_title, COLUMN_NUMBER);
+        table_add_column(table, NULL, section->calls_title ? "cost of each" : NULL, COLUMN_NUMBER);
+    } else if (is_split(changes, section)) {
         g_autofree char *more = g_strconcat("more ", section->calls_title, NULL);
         g_autofree char *costlier = g_strconcat("costlier ", section->calls_title, NULL);
         const char *const titles[] = {more, costlier, "cost of each", "%", section->calls_title};
@@ -134,11 +158,37 @@ static const char *home_of(const Change *change)
                                                           : group_home(change->group);
 }
 
+static void add_delta(Table *table, const Changes *changes, gint64 delta)
+{
+    if (changes->units) {
+        table_add_number(table, (double)delta / (double)changes->units);
+    } else {
+        table_add_delta(table, delta);
+    }
+}
+
+/* The calls are those that the further units added, so start-up's do not blur their cost. */
+static void add_unit_cells(Table *table, const Changes *changes, const Change *change)
+{
+    double cost = per_unit(changes, change->cost);
+    double calls = change->calls ? per_unit(changes, change->calls) : 0;
+
+    table_add_textf(table, "%.2f%%", 100 * cost / unit_cost(changes));
+    table_add_number(table, calls);
+    if (calls > 0) {
+        table_add_number(table, cost / calls);
+    } else {
+        table_add_empty(table);
+    }
+}
+
 static void add_people_row(Table *table, const Changes *changes, const GroupKey *section,
                            const Change *change)
 {
-    table_add_delta(table, change->delta);
-    if (is_split(changes, section)) {
+    add_delta(table, changes, change->delta);
+    if (changes->units) {
+        add_unit_cells(table, changes, change);
+    } else if (is_split(changes, section)) {
         table_add_delta(table, from_calls(changes, change));
         table_add_delta(table, change->delta - from_calls(changes, change));
         add_cost_of_each(table, change);
@@ -154,13 +204,13 @@ static void add_people_row(Table *table, const Changes *changes, const GroupKey 
     table_add_text(table, change->group ? home_of(change) : NULL);
 }
 
-static void add_rest(Table *table, guint n_rows, gint64 delta)
+static void add_rest(Table *table, const Changes *changes, guint n_rows, gint64 delta)
 {
     guint name_column = table->columns->len - 2;
     g_autofree char *count = count_to_text(n_rows);
 
     table_begin_footer(table);
-    table_add_delta(table, delta);
+    add_delta(table, changes, delta);
     table_add_empties(table, name_column - 1);
     table_add_textf(table, "(%s more)", count);
     table_end_row(table);
@@ -190,7 +240,7 @@ static const Change *add_section(Changes *changes, const GroupKey *section, cons
     }
     if (first && !changes->data) {
         if (n_rows > table_n_rows(table)) {
-            add_rest(table, n_rows - limit, (gint64)rest);
+            add_rest(table, changes, n_rows - limit, (gint64)rest);
         }
         write_gap(changes->format, changes->out);
         table_write(table, changes->format, changes->out);
@@ -227,23 +277,20 @@ static void add_total(Changes *changes)
     add_section(changes, &(GroupKey){"total", .title = "total"}, rows, NULL, 0);
 }
 
-Changes *changes_begin(Profile *const *profiles, guint n_profiles, const char *event, Format format,
-                       FILE *out)
+void changes_begin(Changes *changes)
 {
-    Changes *changes = g_new(Changes, 1);
-
-    *changes = (Changes){profiles, n_profiles, event, format, out, NULL, FALSE};
-    if (!format_is_for_people(format)) {
-        changes->data = new_data_table(n_profiles);
+    if (!format_is_for_people(changes->format)) {
+        changes->data = new_data_table(changes);
     }
-    for (guint i = 0; i < n_profiles; i++) {
+    model_label_write(changes->model, changes->format, changes->out);
+    for (guint i = 0; i < changes->n_profiles; i++) {
+        const Profile *profile = changes->profiles[i];
         g_autofree char *label = label_of(changes, i);
-        g_autofree char *build = profile_describe_build(profiles[i]);
-        write_prose(format, out, "%s: %s (%s)", label, profiles[i]->path,
-                    build ? build : profiles[i]->command);
+        g_autofree char *build = profile_describe_build(profile);
+        write_prose(changes->format, changes->out, "%s: %s (%s)", label, profile->path,
+                    build && !changes->units ? build : profile->command);
     }
     add_total(changes);
-    return changes;
 }
 
 static void write_json(const Changes *changes, const char *explanation)
@@ -259,6 +306,10 @@ static void write_json(const Changes *changes, const char *explanation)
                                         (json_int_t)profile_total(profile, changes->event)));
     }
     json_object_set_new(document, "event", json_string(changes->event));
+    model_label_add(changes->model, document);
+    if (changes->units) {
+        json_object_set_new(document, "units", json_integer((json_int_t)changes->units));
+    }
     json_object_set_new(document, "profiles", profiles);
     json_object_set_new(document, "rows", table_to_json(changes->data));
     json_object_set_new(document, "explanation", json_pack("s?", explanation));
@@ -268,7 +319,7 @@ static void write_json(const Changes *changes, const char *explanation)
 void changes_end(Changes *changes)
 {
     g_autoptr(Explanation) explanation =
-        changes->format == FORMAT_CSV || changes->n_profiles > STACKS_MAX_PROFILES
+        changes->format == FORMAT_CSV || changes->units || changes->n_profiles > STACKS_MAX_PROFILES
             ? NULL
             : explanation_new(
                   &(Question){changes->profiles, changes->n_profiles, changes->event, 0, 0});
@@ -286,12 +337,7 @@ void changes_end(Changes *changes)
         write_gap(changes->format, changes->out);
         write_prose(changes->format, changes->out, "%s", explanation->text);
     }
-}
-
-void changes_free(Changes *changes)
-{
     g_clear_pointer(&changes->data, table_free);
-    g_free(changes);
 }
 
 void changes_write_matches(Profile *const *profiles, guint n_profiles, Format format, FILE *out)

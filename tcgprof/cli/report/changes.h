@@ -7,6 +7,7 @@
 #define TCGPROF_REPORT_CHANGES_H
 
 #include "analysis/compare.h"
+#include "analysis/cycles.h"
 #include "analysis/filter.h"
 #include "table/table.h"
 
@@ -16,13 +17,15 @@ typedef struct Changes {
     const char *event;
     Format format;
     FILE *out;
-    Table *data; /* for programs */
+    Count units;             /* of work, by which two runs differ: see --per; or 0 */
+    const CycleModel *model; /* if the event is its estimate; or NULL */
+
+    Table *data; /* for programs; these two start as zero */
     gboolean has_moved;
 } Changes;
 
 /* Names the profiles and their builds, and gives the total. */
-Changes *changes_begin(Profile *const *profiles, guint n_profiles, const char *event, Format format,
-                       FILE *out);
+void changes_begin(Changes *changes);
 
 /* `filter` may be NULL, and `limit` 0 for none. Returns the first row, or NULL if none moved. */
 const Change *changes_add(Changes *changes, const Comparison *comparison, const Filter *filter,
@@ -30,10 +33,8 @@ const Change *changes_add(Changes *changes, const Comparison *comparison, const 
 void changes_add_payers(Changes *changes, const Comparison *payers, const char *helper,
                         guint limit);
 
-/* Ends with a sentence or two on the largest change. */
+/* Ends with a sentence or two on the largest change, and frees what changes_begin() made. */
 void changes_end(Changes *changes);
-void changes_free(Changes *changes);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Changes, changes_free)
 
 /* Instead of all that: which functions without symbols were matched, each with its self cost. */
 void changes_write_matches(Profile *const *profiles, guint n_profiles, Format format, FILE *out);

@@ -6,10 +6,10 @@
 
 #include "base/text.h"
 
-static void add_optional_count(Table *table, gboolean is_known, Count count)
+static void add_optional_count(Table *table, gboolean is_known, Count count, Count units)
 {
     if (is_known) {
-        table_add_count(table, count);
+        table_add_amount(table, count, units);
     } else {
         table_add_empty(table);
     }
@@ -24,10 +24,10 @@ static void add_result(Table *table, const Result *result)
     table_add_text(table, verdict_names[result->verdict]);
     table_add_text(table, result->event);
     table_add_text(table, result->limit);
-    add_optional_count(table, result->has_old, result->old);
-    add_optional_count(table, result->has_new, result->new);
+    add_optional_count(table, result->has_old, result->old, result->units);
+    add_optional_count(table, result->has_new, result->new, result->units);
     if (result->has_old && result->has_new) {
-        table_add_delta(table, (gint64)result->new - (gint64)result->old);
+        table_add_change(table, result->old, result->new, result->units);
         table_add_percent_change(table, result->old, result->new);
     } else {
         table_add_empties(table, 2);
@@ -95,8 +95,9 @@ void check_write_github_benchmark(const Check *check, FILE *out)
         if (result->has_new) {
             g_autofree char *label = benchmark_label(result->name, result->target);
             const char *unit = strcmp(result->event, "Ir") == 0 ? "instructions" : result->event;
-            json_array_append_new(points, json_pack("{ss ss sI}", "name", label, "unit", unit,
-                                                    "value", (json_int_t)result->new));
+            json_t *value = result->units ? json_real((double)result->new / (double)result->units)
+                                          : json_integer((json_int_t)result->new);
+            json_array_append_new(points, json_pack("{ss ss so}", "name", label, "unit", unit, "value", value));
         }
     }
     document_write(points, out);
@@ -139,8 +140,9 @@ static void write_test_case(const Result *result, FILE *out)
         write_xml(out, "      <system-out>%s\n", headline);
     }
     FOREACH_ITEM (const Cause, cause, result->causes) {
-        write_xml(out, "%s (%s): %+" G_GINT64_FORMAT "%s\n", cause->name, cause->kind,
-                  (gint64)cause->new - (gint64)cause->old, cause->old_is_bound ? " or more" : "");
+        double change = ((double)cause->new - (double)cause->old) / (double)MAX(cause->units, 1);
+        write_xml(out, "%s (%s): %+.*f%s\n", cause->name, cause->kind, cause->units ? 2 : 0, change,
+                  cause->old_is_bound ? " or more" : "");
     }
     if (result->explanation) {
         write_xml(out, "%s\n", result->explanation);

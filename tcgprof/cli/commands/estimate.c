@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "commands/estimate.h"
+
+#include <string.h>
+
+gboolean estimate_prepare(Estimate *estimate, Arguments *arguments, gboolean is_wanted)
+{
+    g_autoptr(GError) error = NULL;
+
+    estimate->is_wanted = is_wanted;
+    if (estimate->weights && !is_wanted) {
+        arguments->status = report_usage(
+            arguments, "--weights goes with `--event " CYCLES_EVENT "` or `stat --top-down`");
+    } else if (!cycle_model_parse(&estimate->model, estimate->weights, &error)) {
+        arguments->status = report_error(error);
+    } else if (is_wanted && arguments->command[0]) {
+        g_autoptr(GStrvBuilder) options = g_strv_builder_new();
+        cycle_model_add_options(&estimate->model, options);
+        g_strv_builder_addv(options, (const char **)arguments->tool_options);
+        g_strfreev(arguments->tool_options);
+        arguments->tool_options = g_strv_builder_end(options);
+    }
+    return arguments->status == STATUS_OK;
+}
+
+gboolean estimate_apply(const Estimate *estimate, Arguments *arguments, Profile *profile)
+{
+    g_autoptr(GError) error = NULL;
+    const char *options = profile_setting(profile, "options");
+
+    if (estimate->is_wanted && !cycles_add_event(&estimate->model, profile, &error)) {
+        arguments->status = report_error(error);
+        return FALSE;
+    }
+    if (estimate->is_wanted && !estimate->weights && options &&
+        !strstr(options, cycles_predictor)) {
+        print_warning("the default weights are for %s, and %s has another predictor's misses",
+                      cycles_predictor, profile->path);
+    }
+    return TRUE;
+}
+
+const CycleModel *estimate_model(const Estimate *estimate)
+{
+    return estimate->is_wanted ? &estimate->model : NULL;
+}
