@@ -42,14 +42,14 @@ static ULong target_at(const ElfSection *text, SizeT offset)
     return text->address + offset + OPCODE_AND_DISTANCE_BYTES + distance;
 }
 
-static Bool is_called(const ElfSection *text, ULong function)
+ULong translator_find_call(const ElfSection *text, ULong function)
 {
     for (SizeT at = 0; at + OPCODE_AND_DISTANCE_BYTES <= text->bytes.size; at++) {
         if (target_at(text, at) == function && text->bytes.data[at] == OPCODE_CALL) {
-            return True;
+            return text->address + at;
         }
     }
-    return False;
+    return 0;
 }
 
 static Bool is_jump(const UChar *opcode)
@@ -87,11 +87,11 @@ ULong translator_find(Elf *elf, const ElfSection *text, ULong message)
     ULong use = host_find_reference(text->bytes.data, text->bytes.size, text->address, message);
     Range function = use ? function_around(elf, use) : (Range){0, 0};
 
-    if (!function.start || is_called(text, function.start)) {
+    if (!function.start || translator_find_call(text, function.start)) {
         return function.start;
     }
 
     ULong owner = owner_of(elf, text, function);
 
-    return owner && is_called(text, owner) ? owner : 0;
+    return owner && translator_find_call(text, owner) ? owner : 0;
 }

@@ -8,4 +8,7 @@
 /* The link-time address of its entry, given that of a message that only it prints. Or zero. */
 ULong translator_find(Elf *elf, const ElfSection *text, ULong message);
 
+/* The link-time address of the first call of a function. Or zero. */
+ULong translator_find_call(const ElfSection *text, ULong function);
+
 #endif
