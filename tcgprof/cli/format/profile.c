@@ -14,6 +14,7 @@ const char *const phase_names[PHASE_COUNT + 1] = {
 };
 const char *const part_names[PART_COUNT] = {"body", "entry", "exit", "other"};
 const char *const part_titles[PART_COUNT] = {"", "(TB entry)", "(TB exit)", "(prologue and other)"};
+const char *const privilege_names[PRIVILEGE_COUNT] = {"-", "kernel", "user", "both"};
 const char *const ending_names[ENDING_COUNT] = {"unknown", "exit", "signal", "exec", "dump"};
 
 int profile_event(const Profile *profile, const char *name)

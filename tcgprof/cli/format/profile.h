@@ -44,6 +44,15 @@ typedef enum Part {
     PART_COUNT,
 } Part;
 
+/* What a guest function ran as, in system mode. The values are sets, and can be or-ed. */
+typedef enum Privilege {
+    PRIVILEGE_UNKNOWN,
+    PRIVILEGE_KERNEL,
+    PRIVILEGE_USER,
+    PRIVILEGE_BOTH,
+    PRIVILEGE_COUNT,
+} Privilege;
+
 typedef enum Ending {
     ENDING_UNKNOWN,
     ENDING_EXIT,
@@ -57,6 +66,7 @@ typedef enum Ending {
 extern const char *const phase_names[PHASE_COUNT + 1];
 #define PHASES CHOICES_N(phase_names, PHASE_COUNT)
 extern const char *const part_names[PART_COUNT];
+extern const char *const privilege_names[PRIVILEGE_COUNT];
 extern const char *const ending_names[ENDING_COUNT];
 
 /* What reports call the generated code that belongs to no guest instruction. */
@@ -116,6 +126,7 @@ struct Function {
     const char *name;
     gboolean is_jit;
     gboolean is_helper;
+    Privilege privilege;
     Count *self;
     Count *inclusive;
     Count calls;
@@ -190,6 +201,7 @@ typedef struct GuestInsn {
     guint64 address;
     Part part;
     gboolean is_thumb;
+    const char *bytes; /* "MODE HEX", as it was translated; or NULL */
     Count executions;
     Count ir;
     Count helper_ir;

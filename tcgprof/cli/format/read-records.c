@@ -198,7 +198,7 @@ static void read_guest_file(Reader *reader)
 
 static void read_guest_insn(Reader *reader)
 {
-    GuestInsn insn;
+    GuestInsn insn = {0};
 
     insn.function = take_function(reader);
     insn.file = take_file(reader);
@@ -209,6 +209,26 @@ static void read_guest_insn(Reader *reader)
     insn.ir = take_count(reader);
     insn.helper_ir = take_count(reader);
     g_array_append_val(reader->profile->guest_insns, insn);
+}
+
+static void read_guest_bytes(Reader *reader)
+{
+    GArray *insns = reader->profile->guest_insns;
+
+    if (insns->len == 0) {
+        reader_fail(reader, "this record comes before any guest-insn");
+    } else {
+        g_array_index(insns, GuestInsn, insns->len - 1).bytes = take_text(reader);
+    }
+}
+
+static void read_privilege(Reader *reader)
+{
+    Function *function = take_function(reader);
+
+    if (function) {
+        function->privilege |= take_choice(reader, CHOICES(privilege_names));
+    }
 }
 
 static void read_tb(Reader *reader)
@@ -305,6 +325,8 @@ static const struct {
 } records[] = {
     {"context", read_context},
     {"guest-insn", read_guest_insn},
+    {"guest-bytes", read_guest_bytes},
+    {"privilege", read_privilege},
     {"host-insn", read_host_insn},
     {"host-row", read_host_row},
     {"host-code", read_host_code},

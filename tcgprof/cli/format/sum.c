@@ -30,6 +30,7 @@ static void add_function(Adder *adder, const Function *from)
     Function *to = same_function(adder, from);
 
     to->is_helper |= from->is_helper;
+    to->privilege |= from->privilege;
     if (from->callers->len > 0) {
         to->entry_address = from->entry_address;
         to->entry_line = from->entry_line;
@@ -160,6 +161,7 @@ static void append_items(const Adder *adder)
         GuestInsn insn = g_array_index(part->guest_insns, GuestInsn, i);
         insn.function = same_function(adder, insn.function);
         insn.file = intern(adder, insn.file);
+        insn.bytes = intern(adder, insn.bytes);
         g_array_append_val(sum->guest_insns, insn);
     }
 }

@@ -84,6 +84,10 @@ static void put_qemu_records(Writer *writer, const GPtrArray *functions)
             RECORD(writer, "translated %u %" PRIu64 " %" PRIu64 "\n", function_id(writer, function),
                    function->translated_tbs, function->translation_ir);
         }
+        if (function->privilege) {
+            RECORD(writer, "privilege %u %s\n", function_id(writer, function),
+                   privilege_names[function->privilege]);
+        }
         if (function->repeated_ir) {
             RECORD(writer, "repeated %u %" PRIu64 "\n", function_id(writer, function),
                    function->repeated_ir);
@@ -116,6 +120,9 @@ static void put_guest_records(Writer *writer)
                function_id(writer, insn->function), file_id(writer, insn->file), insn->address,
                part_names[insn->part], insn->is_thumb ? "thumb" : "-", insn->executions, insn->ir,
                insn->helper_ir);
+        if (insn->bytes) {
+            RECORD(writer, "guest-bytes %s\n", insn->bytes);
+        }
     }
     for (guint i = 0; i < profile->tbs->len; i++) {
         const Tb *tb = profile->tbs->pdata[i];
