@@ -170,8 +170,8 @@ gboolean group_by_phase(Grouping *grouping, GError **error)
 {
     const Profile *profile = grouping->profile;
 
-    if (!profile->has_phases) {
-        return fail(error, "%s has no phases: only tcgprof's profiles of QEMU do", profile->path);
+    if (!profile_require_phases(profile, error)) {
+        return FALSE;
     }
     for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
         Group *group = grouping_add(grouping, phase_names[phase], phase_names[phase], "");
@@ -193,14 +193,17 @@ gboolean group_by_helper(Grouping *grouping, GError **error G_GNUC_UNUSED)
             continue;
         }
         Group *group = grouping_add_function(grouping, function, NULL);
+        const Function *first = group->function;
         costs_add(group->self, function->self, profile->n_events);
         FOREACH (const Call, call, function->callers) {
             if (profile->format ? call->caller->is_jit : !call->caller->is_helper) {
                 costs_add(group->cost, call->inclusive, profile->n_events);
                 costs_add(group->inclusive, call->inclusive, profile->n_events);
                 group->calls = count_sum(group->calls, call->count);
+                group_add_share(grouping, group, call->caller, call->inclusive[0], call->count);
             }
         }
+        group->function = first; /* the row is about the helper, and not who called it most */
     }
     return TRUE;
 }

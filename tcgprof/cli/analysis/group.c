@@ -6,13 +6,14 @@
 #include "analysis/names.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "base/tuple-table.h"
 
 int group_by_require_event(const Profile *profile, GroupBy by, const char *event, GError **error)
 {
     int index = profile_require_event(profile, event, error);
 
     if (index >= 0 && group_keys[by].is_ir_only && !g_str_equal(event, "Ir")) {
-        fail(error, "only Ir is recorded by %s; --sort=calls ranks by executions",
+        fail(error, "only Ir is recorded by %s; --sort=calls ranks by how often",
              group_keys[by].name);
         return -1;
     }
@@ -96,6 +97,37 @@ void group_add_self(const Grouping *grouping, Group *group, const Count *self,
     costs_add(group->inclusive, inclusive, n_events);
 }
 
+void group_add_share(Grouping *grouping, Group *group, const Function *function, Count cost,
+                     Count calls)
+{
+    const Tuple *key = TUPLE(group, function, 0);
+    Share *share = g_hash_table_lookup(grouping->shares, key);
+    const Share *leader = group->leader;
+
+    if (!share) {
+        share = g_new0(Share, 1);
+        share->function = function;
+        tuple_table_insert(grouping->shares, key, share);
+        group->shares = group->shares ? group->shares : g_ptr_array_new();
+        g_ptr_array_add(group->shares, share);
+    }
+    share->cost = count_sum(share->cost, cost);
+    share->calls = count_sum(share->calls, calls);
+    if (!leader || share->cost > leader->cost ||
+        (share->cost == leader->cost && share->calls > leader->calls)) {
+        group->leader = share;
+    }
+    group->function = group->leader->function;
+}
+
+static void group_free(gpointer data)
+{
+    Group *group = data;
+
+    g_clear_pointer(&group->shares, g_ptr_array_unref);
+    g_free(group);
+}
+
 static Grouping *new_empty(const Profile *profile, GroupBy by, GroupFlags flags)
 {
     Grouping *grouping = g_new(Grouping, 1);
@@ -104,9 +136,10 @@ static Grouping *new_empty(const Profile *profile, GroupBy by, GroupFlags flags)
         .profile = profile,
         .by = by,
         .flags = flags,
-        .groups = g_ptr_array_new_with_free_func(g_free),
+        .groups = g_ptr_array_new_with_free_func(group_free),
         .warnings = g_ptr_array_new_with_free_func(g_free),
         .by_key = g_hash_table_new(g_str_hash, g_str_equal),
+        .shares = tuple_table_new(g_free),
         .strings = g_string_chunk_new((gsize)64 * 1024),
     };
     return grouping;
@@ -123,11 +156,16 @@ Grouping *grouping_new_matched(const Profile *profile, GroupBy by, GroupFlags fl
     g_autoptr(Grouping) grouping = new_empty(profile, by, flags);
 
     g_assert(by < n_group_keys);
+    if (profile->only_phase && !group_keys[by].is_in_phases) {
+        fail(error, "--phase does not go with --by %s, which is recorded for the whole run",
+             group_keys[by].name);
+        return NULL;
+    }
     grouping->matching = matching;
     if (!group_keys[by].rule(grouping, error)) {
         return NULL;
     }
-    grouping_sort(grouping, ORDER_COST, 0);
+    grouping_rank(grouping, 0);
     return g_steal_pointer(&grouping);
 }
 
@@ -149,7 +187,7 @@ Grouping *grouping_new_payers(const Profile *profile, GroupFlags flags, const ch
             }
         }
     }
-    grouping_sort(payers, ORDER_COST, 0);
+    grouping_rank(payers, 0);
     return payers;
 }
 
@@ -158,6 +196,7 @@ void grouping_free(Grouping *grouping)
     g_ptr_array_unref(grouping->groups);
     g_ptr_array_unref(grouping->warnings);
     g_hash_table_unref(grouping->by_key);
+    g_hash_table_unref(grouping->shares);
     g_string_chunk_free(grouping->strings);
     g_free(grouping);
 }
@@ -168,29 +207,21 @@ const char *group_home(const Group *group)
                                                                       : group->where;
 }
 
-typedef struct Sorting {
-    GroupOrder order;
-    guint event;
-} Sorting;
-
-static Count sort_value(const Group *group, const Sorting *sorting)
-{
-    if (sorting->order == ORDER_CALLS) {
-        return group->calls;
-    }
-    return (sorting->order == ORDER_INCLUSIVE ? group->inclusive : group->cost)[sorting->event];
-}
-
-static int compare_groups(gconstpointer a_pointer, gconstpointer b_pointer, gpointer sorting)
+/* Some causes are counted, and have no cost of their own. */
+static int compare_groups(gconstpointer a_pointer, gconstpointer b_pointer, gpointer event_pointer)
 {
     const Group *a = *(Group *const *)a_pointer;
     const Group *b = *(Group *const *)b_pointer;
-    int order = count_order(sort_value(b, sorting), sort_value(a, sorting));
+    guint event = GPOINTER_TO_UINT(event_pointer);
+    int order = count_order(b->cost[event], a->cost[event]);
 
+    if (order == 0 && a->cost[0] == 0 && b->cost[0] == 0) {
+        order = count_order(b->calls, a->calls);
+    }
     return order ? order : strcmp(a->key, b->key);
 }
 
-void grouping_sort(Grouping *grouping, GroupOrder order, guint event)
+void grouping_rank(Grouping *grouping, guint event)
 {
-    g_ptr_array_sort_with_data(grouping->groups, compare_groups, &(Sorting){order, event});
+    g_ptr_array_sort_with_data(grouping->groups, compare_groups, GUINT_TO_POINTER(event));
 }

@@ -19,6 +19,13 @@ typedef enum GroupFlags {
 
 #define NAME_UNNAMED_IN_PROGRAM "(no symbol, in the program)"
 
+/* The part of a group that is due to one function. */
+typedef struct Share {
+    const Function *function; /* NULL for what no function is known to be behind */
+    Count cost;               /* of the first event */
+    Count calls;
+} Share;
+
 typedef struct Group {
     const char *key; /* unique in its grouping */
     const char *name;
@@ -29,9 +36,11 @@ typedef struct Group {
     Count calls; /* for an opcode or a TB, its executions */
     Count translated_tbs;
     Count translation_ir;
-    const Function *function; /* the first in the group, or an opcode's costliest user; or NULL */
+    const Function *function; /* the first in the group, or that of its leader; or NULL */
     const Tb *tb;             /* BY_TB only */
     const Match *match;       /* that gave it its name, or NULL */
+    GPtrArray *shares;        /* Share, in no order; or NULL */
+    const Share *leader;      /* the costliest of them */
 } Group;
 
 typedef struct Grouping {
@@ -42,6 +51,7 @@ typedef struct Grouping {
     GPtrArray *groups;        /* Group, costliest first by the first event */
     GPtrArray *warnings;      /* text, such as that a guest's file has changed */
     GHashTable *by_key;       /* key -> Group */
+    GHashTable *shares;       /* group, function -> Share */
     GStringChunk *strings;
 } Grouping;
 
@@ -61,14 +71,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grouping, grouping_free)
 /* Its `where` or, if that is unknown, its function's object. */
 const char *group_home(const Group *group);
 
-typedef enum GroupOrder {
-    ORDER_COST,
-    ORDER_INCLUSIVE,
-    ORDER_CALLS,
-} GroupOrder;
-
-/* Largest first; ties go by name. */
-void grouping_sort(Grouping *grouping, GroupOrder order, guint event);
+/* Costliest first; ties go by name. */
+void grouping_rank(Grouping *grouping, guint event);
+#define grouping_sort(grouping, order, event) grouping_rank(grouping, event) /* for the page */
 
 /* Like profile_require_event(), but also fails if `by` cannot split that event. */
 int group_by_require_event(const Profile *profile, GroupBy by, const char *event, GError **error);
@@ -87,5 +92,9 @@ Group *grouping_add_file(Grouping *grouping, const char *path);
 /* Adds to the group's cost and self cost, and `inclusive` to its inclusive cost. */
 void group_add_self(const Grouping *grouping, Group *group, const Count *self,
                     const Count *inclusive);
+
+/* Adds to the share of `function`, but not to the group's own counts. It can change the leader. */
+void group_add_share(Grouping *grouping, Group *group, const Function *function, Count cost,
+                     Count calls);
 
 #endif

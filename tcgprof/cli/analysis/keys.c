@@ -16,34 +16,47 @@
               {FIELD_TBS, "tbs", NULL, ALWAYS}, {FIELD_GI, "guest_instructions", "Gi", IF_ROOM}, \
               {FIELD_PER_GI, "ratio", "per Gi", ALWAYS}
 #define EXECUTIONS {FIELD_CALLS, "executions", "executions", ALWAYS}
+#define PER_CALL {FIELD_PER_CALL, "per_call", "per call", IF_ROOM}
+#define CAUSE(kind, key, help) {kind, help, group_by_cause, .is_ir_only = TRUE, .is_cause = TRUE, \
+    .title = (kind), .calls_title = "calls", \
+    .columns = {{FIELD_CALLS, "calls", "calls", ALWAYS}, PER_CALL, {FIELD_NAME, key, kind, ALWAYS}, \
+                {FIELD_FUNCTION, "function", "most from", ALWAYS}}}
 
 const GroupKey group_keys[] = {
     [BY_FILE_FUNCTION] = {"file-function", "a function's part in one source file",
-        group_by_function_file, .title = "function", .has_file = TRUE,
+        group_by_function_file, .is_in_phases = TRUE,
+        .title = "function", .has_file = TRUE,
         .columns = {INCLUSIVE, CALLS, NAME("function"), FILES}},
     [BY_FUNCTION] = {"function", "a function, with all that was inlined into it",
-        group_by_function, .title = "function", .has_file = TRUE,
+        group_by_function, .is_in_phases = TRUE,
+        .title = "function", .has_file = TRUE,
         .columns = {INCLUSIVE, CALLS, NAME("function"), FILES}},
     [BY_OBJECT] = {"object", "an executable or library",
-        group_by_object, .title = "object", .is_path = TRUE,
+        group_by_object, .is_in_phases = TRUE,
+        .title = "object", .is_path = TRUE,
         .columns = {CALLS, PATH(FIELD_NAME, "object")}},
     [BY_LINE] = {"line", "a source line",
-        group_by_line, READ_SITES, .title = "function", .has_file = TRUE,
+        group_by_line, READ_SITES, .is_in_phases = TRUE,
+        .title = "function", .has_file = TRUE,
         .columns = {INCLUSIVE, PATH(FIELD_WHERE, "line"), NAME("function")}},
     [BY_INLINE] = {"inline", "the innermost function, even if it was inlined",
-        group_by_inline, .title = "innermost function",
+        group_by_inline, .is_in_phases = TRUE,
+        .title = "innermost function",
         .columns = {CALLS, NAME("function"), {FIELD_WHERE, "inlined", "", ALWAYS}}},
     [BY_PHASE] = {"phase", "init, translate, jit, helper, dispatch, syscall or other",
-        group_by_phase, .title = "phase", .columns = {NAME("phase")}},
+        group_by_phase, .is_in_phases = TRUE,
+        .title = "phase", .columns = {NAME("phase")}},
     [BY_HELPER] = {"helper", "what generated code calls, with inclusive cost",
-        group_by_helper, .title = "helper", .calls_title = "calls",
-        .columns = {{FIELD_SELF, "self", "self", IF_ASKED}, CALLS,
-                    {FIELD_PER_CALL, "per_call", "per call", IF_ROOM}, NAME("helper"), FILES}},
+        group_by_helper, .is_in_phases = TRUE,
+        .title = "helper", .calls_title = "calls",
+        .columns = {{FIELD_SELF, "self", "self", IF_ASKED}, CALLS, PER_CALL, NAME("helper"), FILES}},
     [BY_GUEST] = {"guest", "a guest function: its code, helpers and translation",
-        group_by_guest, .title = "guest function", .has_file = TRUE,
+        group_by_guest, .is_in_phases = TRUE,
+        .title = "guest function", .has_file = TRUE,
         .columns = {GUEST, NAME("function"), PATH(FIELD_WHERE, "file")}},
     [BY_GUEST_OBJECT] = {"guest-object", "the same for a guest's executable or library",
-        group_by_guest, .title = "guest file", .is_path = TRUE,
+        group_by_guest, .is_in_phases = TRUE,
+        .title = "guest file", .is_path = TRUE,
         .columns = {GUEST, PATH(FIELD_NAME, "file")}},
     [BY_OPCODE] = {"opcode", "a guest mnemonic", /* its helper is known only from the sites */
         group_by_opcode, READ_SITES, "--dump-instr=yes", .is_ir_only = TRUE,
@@ -59,6 +72,17 @@ const GroupKey group_keys[] = {
                     TB(host_bytes, "host_bytes", "bytes"), TB(translations, "translations", "made"),
                     TB(chained, "chained", NULL), TB(lookup, "lookup", NULL),
                     TB(main_loop, "main_loop", NULL), NAME("block"), PATH(FIELD_WHERE, "file")}},
+    {"pass", "a stage of the translator",
+        group_by_pass, .is_in_phases = TRUE, .title = "pass", .calls_title = "TBs",
+        .columns = {{FIELD_CALLS, "calls", "TBs", IF_ROOM},
+                    {FIELD_PER_CALL, "per_call", "per TB", IF_ROOM}, NAME("pass")}},
+    CAUSE("syscall", "syscall", "a guest's system call"),
+    CAUSE("tlb-fill", "tlb_fill", "a kind of miss in the soft TLB"),
+    CAUSE("tlb-flush", "tlb_flush", "what asked for a flush of the soft TLB"),
+    CAUSE("device", "device", "a memory region or port, read or written"),
+    CAUSE("interrupt", "interrupt", "an interrupt or exception"),
+    CAUSE("invalidation", "invalidation", "what made QEMU throw TBs away"),
+    CAUSE("exit", "exit", "why control left generated code, or needed a look-up"),
 };
 /* clang-format on */
 

@@ -69,6 +69,8 @@ typedef struct GroupKey {
     ReadFlags read_flags;
     const char *tool_option; /* beyond what `record` always passes, or NULL */
     gboolean is_ir_only;
+    gboolean is_cause;     /* its name is a kind of the profile's causes */
+    gboolean is_in_phases; /* its rule needs no more than format/slice.h keeps */
 
     const char *title; /* these four are for `diff`; this one heads the names */
     gboolean is_path;
@@ -82,9 +84,9 @@ extern const GroupKey group_keys[];
 extern const guint n_group_keys;
 #define GROUP_KEYS CHOICES_N(group_keys, n_group_keys)
 
-/* In group-host.c and group-guest.c. */
+/* In the group-*.c files. */
 GroupRule group_by_function_file, group_by_function, group_by_object, group_by_line;
-GroupRule group_by_inline, group_by_phase, group_by_helper;
+GroupRule group_by_inline, group_by_phase, group_by_helper, group_by_pass, group_by_cause;
 GroupRule group_by_guest, group_by_opcode, group_by_tb;
 
 #endif

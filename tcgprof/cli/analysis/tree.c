@@ -94,17 +94,50 @@ static const Function *far_end(const Builder *builder, const Call *call)
     return builder->direction == TO_CALLERS ? call->caller : call->callee;
 }
 
-/* Stacks fold recursion away, but it is part of the answer to "who calls this?". */
-static void add_recursion(Builder *builder, const Function *function)
+/* Such as f.part.0, when f is a root too. Its callees are then on the second level. */
+static gboolean is_below_other_roots(const Builder *builder, const Function *function)
 {
-    const GPtrArray *calls = calls_of(builder, function);
-    Node *root = builder->nodes->pdata[0];
+    FOREACH (const Call, call, function->callers) {
+        if (!g_hash_table_contains(builder->roots, call->caller)) {
+            return FALSE;
+        }
+    }
+    return builder->direction == TO_CALLEES && function->callers->len > 0;
+}
 
-    FOREACH (const Call, call, calls) {
-        const Function *other = far_end(builder, call);
-        if (call->inclusive[0] == 0 &&
-            !g_hash_table_contains(builder->children, TUPLE(root, other, 0))) {
-            add_to_child(builder, root, other, call->count, 0)->branch.is_recursive = TRUE;
+/*
+ * The first level takes its counts from the pairs, as a stack counts recursive calls with the
+ * outermost one. Once stacks were merged it takes its costs from them too, for they stay exact.
+ */
+static void settle_first_level(Builder *builder, const GPtrArray *functions)
+{
+    Node *root = builder->nodes->pdata[0];
+    gboolean is_merged = builder->profile->contexts_merged_at && !builder->profile->only_phase;
+    g_autoptr(GHashTable) settled = g_hash_table_new(NULL, NULL);
+
+    FOREACH (const Function, function, functions) {
+        const GPtrArray *calls = calls_of(builder, function);
+        if (is_below_other_roots(builder, function)) {
+            continue;
+        }
+        FOREACH (const Call, call, calls) {
+            const Function *other = far_end(builder, call);
+            gboolean is_new = !g_hash_table_contains(builder->children, TUPLE(root, other, 0));
+            gboolean is_recursive = call->inclusive[0] == 0;
+            gboolean is_within =
+                builder->direction == TO_CALLERS && g_hash_table_contains(builder->roots, other);
+
+            if (g_str_equal(other->name, NAME_ROOT) || (is_within && !is_recursive)) {
+                continue;
+            }
+            Node *node = add_to_child(builder, root, other, 0, 0);
+            if (g_hash_table_add(settled, node)) {
+                node->branch.calls = 0;
+                node->branch.cost = is_merged ? 0 : node->branch.cost;
+                node->branch.is_recursive = is_new && is_recursive;
+            }
+            add_to_child(builder, root, other, call->count,
+                         is_merged ? call->inclusive[builder->event] : 0);
         }
     }
 }
@@ -188,9 +221,7 @@ GArray *call_tree(const Profile *profile, const GPtrArray *functions, Direction 
         return flatten(root);
     }
     add_stacks(&builder);
-    for (guint i = 0; i < functions->len; i++) {
-        add_recursion(&builder, functions->pdata[i]);
-    }
+    settle_first_level(&builder, functions);
     return flatten(root);
 }
 

@@ -5,6 +5,7 @@
  * From true stacks, a node's cost is exact for its path: a callee's is what it cost when reached
  * that way, and a caller's is the part of the root's cost that came that way. Without them a node
  * has the totals of its pair of caller and callee, and each function is opened only once.
+ * The first level is exact even if stacks were merged.
  */
 #ifndef TCGPROF_ANALYSIS_TREE_H
 #define TCGPROF_ANALYSIS_TREE_H

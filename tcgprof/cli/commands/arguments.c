@@ -30,21 +30,44 @@ int report_usage(const Arguments *arguments, const char *format, ...)
     return STATUS_USAGE;
 }
 
+/* The values of shared options that Arguments holds in another form. */
+typedef struct Shared {
+    const char *format;
+    const char *phase;
+    gboolean guest_stacks;
+    const char *causes;
+    const char *count_rep;
+    gboolean help;
+} Shared;
+
 /* The command's own options, then those it shares. */
 static GArray *all_entries(Arguments *arguments, Takes takes, const GOptionEntry *own,
-                           const char **format, gboolean *help)
+                           Shared *shared)
 {
-    const GOptionEntry format_entry = {
-        "format", 0, 0, G_OPTION_ARG_FILENAME, format, "text (the default), csv, json or markdown",
-        "FORMAT"};
+    const GOptionEntry format_entry = {"format",
+                                       0,
+                                       0,
+                                       G_OPTION_ARG_FILENAME,
+                                       &shared->format,
+                                       "text (the default), csv, json or markdown",
+                                       "FORMAT"};
+    const GOptionEntry phase_entry = {
+        "phase", 0, 0, G_OPTION_ARG_FILENAME, &shared->phase, "Only this phase, such as translate",
+        "NAME"};
     const GOptionEntry run_entries[] = {
+        {"guest-stacks", 'g', 0, G_OPTION_ARG_NONE, &shared->guest_stacks,
+         "Record the guest's own call stacks", NULL},
+        {"causes", 0, 0, G_OPTION_ARG_FILENAME, &shared->causes,
+         "Record system calls, TLB misses and the like (yes)", "yes|no"},
+        {"count-rep", 0, 0, G_OPTION_ARG_FILENAME, &shared->count_rep,
+         "Count each pass of a host rep, or once as perf does", "pass|once"},
         {"env", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->environment,
          "Set a variable for the command, or pass one on", "NAME[=VALUE]"},
         {"tool-option", 't', 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->tool_options,
          "Give the tool an option, as in -t --cache-sim=yes", "OPTION"},
     };
     const GOptionEntry last_entries[] = {
-        {"help", 'h', 0, G_OPTION_ARG_NONE, help, "Show this help", NULL},
+        {"help", 'h', 0, G_OPTION_ARG_NONE, &shared->help, "Show this help", NULL},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->operands, NULL, NULL},
     };
     GArray *entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
@@ -52,6 +75,7 @@ static GArray *all_entries(Arguments *arguments, Takes takes, const GOptionEntry
     for (; own && own->long_name; own++) {
         g_array_append_vals(entries, own, 1);
     }
+    g_array_append_vals(entries, &phase_entry, takes & TAKES_PHASE ? 1 : 0);
     g_array_append_vals(entries, &format_entry, takes & TAKES_FORMAT ? 1 : 0);
     g_array_append_vals(entries, run_entries,
                         takes & TAKES_RUN_OPTIONS ? G_N_ELEMENTS(run_entries) : 0);
@@ -150,28 +174,71 @@ static void own_values(Arguments *arguments, const GArray *entries)
     arguments->n_operands = g_strv_length(arguments->operands);
 }
 
-static gboolean check_shared(Arguments *arguments, const Syntax *syntax, const char *format,
+/* It goes first, so that those of -t override it. */
+static void add_tool_option(Arguments *arguments, const char *option)
+{
+    g_autoptr(GStrvBuilder) options = g_strv_builder_new();
+
+    g_strv_builder_add(options, option);
+    g_strv_builder_addv(options, (const char **)arguments->tool_options);
+    g_strfreev(arguments->tool_options);
+    arguments->tool_options = g_strv_builder_end(options);
+}
+
+void arguments_need_option(Arguments *arguments, const char *option)
+{
+    if (option && arguments->command[0]) {
+        add_tool_option(arguments, option);
+    }
+}
+
+static gboolean pass_to_tool(Arguments *arguments, const char *option, const char *value,
+                             Choices choices, GError **error)
+{
+    if (value && choice_parse(option, value, choices, error) < 0) {
+        return FALSE;
+    }
+    if (value) {
+        g_autofree char *text = g_strconcat(option, "=", value, NULL);
+        add_tool_option(arguments, text);
+    }
+    return TRUE;
+}
+
+static gboolean check_shared(Arguments *arguments, const Syntax *syntax, const Shared *shared,
                              gboolean has_dashes, GError **error)
 {
+    static const char *const answers[] = {"yes", "no"};
+    static const char *const ways[] = {"pass", "once"};
+
     if (has_dashes && !(syntax->takes & TAKES_COMMAND)) {
         return fail(error, "%s takes no `-- COMMAND`", arguments->name);
     }
     if (has_dashes && !arguments->command[0]) {
         return fail(error, "a command must follow --");
     }
-    int choice = choice_parse("--format", format, CHOICES(format_names), error);
-    arguments->format = MAX(choice, 0);
-    return choice >= 0;
+    int format = choice_parse("--format", shared->format, CHOICES(format_names), error);
+    int phase = format >= 0 && shared->phase ? choice_parse("--phase", shared->phase, PHASES, error)
+                                             : PHASE_NONE;
+    if (format < 0 || phase < 0) {
+        return FALSE;
+    }
+    arguments->format = format;
+    arguments->phase = phase;
+    if (shared->guest_stacks) {
+        add_tool_option(arguments, "--guest-stacks=yes");
+    }
+    return pass_to_tool(arguments, "--causes", shared->causes, CHOICES(answers), error) &&
+           pass_to_tool(arguments, "--count-rep", shared->count_rep, CHOICES(ways), error);
 }
 
 gboolean arguments_parse(Arguments *arguments, const Syntax *syntax, const GOptionEntry *entries,
                          int argc, char **argv)
 {
-    const char *format = NULL;
-    gboolean help = FALSE;
+    Shared shared = {0};
     gboolean has_dashes;
     g_autoptr(GError) error = NULL;
-    g_autoptr(GArray) all = all_entries(arguments, syntax->takes, entries, &format, &help);
+    g_autoptr(GArray) all = all_entries(arguments, syntax->takes, entries, &shared);
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_auto(GStrv) words = split_command(arguments, argc, argv, &has_dashes);
 
@@ -180,11 +247,11 @@ gboolean arguments_parse(Arguments *arguments, const Syntax *syntax, const GOpti
     g_option_context_add_main_entries(context, (GOptionEntry *)all->data, NULL);
     gboolean is_parsed = g_option_context_parse_strv(context, &words, &error);
     own_values(arguments, all);
-    if (is_parsed && help) {
+    if (is_parsed && shared.help) {
         print_help(arguments->name, syntax, all);
         return FALSE;
     }
-    if (!is_parsed || !check_shared(arguments, syntax, format, has_dashes, &error)) {
+    if (!is_parsed || !check_shared(arguments, syntax, &shared, has_dashes, &error)) {
         g_autofree char *message = explain_unknown(error, syntax, all);
         arguments->status = report_usage(arguments, "%s", message);
         return FALSE;

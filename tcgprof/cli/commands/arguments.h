@@ -44,9 +44,10 @@
 
 typedef enum Takes {
     TAKES_FORMAT = 1,      /* --format=text|csv|json|markdown */
-    TAKES_RUN_OPTIONS = 2, /* --env and --tool-option */
+    TAKES_RUN_OPTIONS = 2, /* --env, --tool-option, and those of the tool that have a short way */
     TAKES_COMMAND = 4,     /* -- COMMAND... */
     TAKES_KEY = 8,         /* --help lists the keys of its --by */
+    TAKES_PHASE = 16,      /* --phase */
     TAKES_RECORDING = TAKES_RUN_OPTIONS | TAKES_COMMAND,
 } Takes;
 
@@ -66,6 +67,7 @@ typedef struct Arguments {
     char **environment;
     char **tool_options;
     Format format;
+    Phase phase;       /* PHASE_NONE for all */
     GPtrArray *values; /* owns the text and lists that the options were given */
     int status;        /* what to return, unless the command has worse news */
 } Arguments;
@@ -80,8 +82,8 @@ gboolean arguments_parse(Arguments *arguments, const Syntax *syntax, const GOpti
 /* The command, environment and tool options of the command line. It points into `arguments`. */
 RunSpec arguments_run_spec(const Arguments *arguments);
 
-/* If there is a command to record, turns on the simulation that counts `event`, which may be NULL.
- */
+/* If there is a command to record, these give the tool an option, or count an event; or NULL. */
+void arguments_need_option(Arguments *arguments, const char *option);
 void arguments_need_event(Arguments *arguments, const char *event);
 
 /* Whether the first operand can be a function. If not, an error has been printed. */
@@ -93,11 +95,14 @@ gboolean arguments_check_output(const Arguments *arguments, const char *path, GE
 /*
  * The profile to report on: a new recording of `-- COMMAND...`, with the further tool option
  * `needed` if that is not NULL; or the sum of the operands from `first_operand` on; or else
- * DEFAULT_PROFILE. Prints its warnings, or the error. If the recorded command failed, the profile
- * is returned and the status is STATUS_COMMAND_FAILED.
+ * DEFAULT_PROFILE. It is cut down to --phase. Prints its warnings, or the error. If the recorded
+ * command failed, the profile is returned and the status is STATUS_COMMAND_FAILED.
  */
 Profile *arguments_load(Arguments *arguments, guint first_operand, ReadFlags flags,
                         const char *needed);
+
+/* Likewise, but an array with a Profile for each operand, and then the command's or the default. */
+GPtrArray *arguments_load_each(Arguments *arguments, ReadFlags flags, const char *needed);
 
 /*
  * The functions that `name` means, as profile_find_functions() gives them. If they lie in several
@@ -105,7 +110,7 @@ Profile *arguments_load(Arguments *arguments, guint first_operand, ReadFlags fla
  */
 GPtrArray *choose_functions(const Profile *profile, const char *name, GError **error);
 
-/* Warns if the program failed, the profile is not all of the run, or the tool left a warning. */
+/* Prints profile_cautions(). */
 void warn_about_profile(const Profile *profile);
 
 /* Prints each text as a warning. */

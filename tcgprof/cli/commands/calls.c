@@ -4,6 +4,7 @@
 
 #include "analysis/tree.h"
 #include "base/text.h"
+#include "format/repeats.h"
 
 #define MAX_INDENTED_DEPTH 100
 
@@ -14,7 +15,7 @@ static const Syntax syntax = {
                "FUNCTION is a name, FILE:NAME, or jit:NAME for a guest's function.",
     .examples = "  tcgprof calls helper_mulsd\n"
                 "  tcgprof calls --callees --depth 0 --min-percent 1 tb_gen_code\n",
-    .takes = TAKES_FORMAT | TAKES_RECORDING,
+    .takes = TAKES_PHASE | TAKES_FORMAT | TAKES_RECORDING,
 };
 
 typedef struct Options {
@@ -125,9 +126,10 @@ static void print_for_people(const Report *report, const Options *options)
 
     write_heading(report->format, stdout, "%s%s in %s", sum.function->name,
                   report->functions->len > 1 ? " and its other parts," : "", home);
-    write_prose(report->format, stdout, "%s %s inclusive (%.2f%% of the run), %s self, %s call%s",
+    write_prose(report->format, stdout, "%s %s inclusive (%.2f%% of the %s), %s self, %s call%s",
                 inclusive, report->profile->events[report->event],
-                total ? 100.0 * (double)report->cost / (double)total : 0, self, calls,
+                total ? 100.0 * (double)report->cost / (double)total : 0,
+                report->profile->only_phase ? "phase" : "run", self, calls,
                 sum.calls == 1 ? "" : "s");
     for (Direction direction = TO_CALLERS; direction <= TO_CALLEES; direction++) {
         if (!options->wants[direction]) {
@@ -153,10 +155,16 @@ static void warn_about_stacks(const Profile *profile, const Options *options)
                       "pair of functions, on every path",
                       profile->path);
     }
-    if (profile->contexts_merged_at) {
-        print_warning("the run had more than %" G_GUINT64_FORMAT " call stacks, and later ones are "
-                      "merged into their callers; raise -t --max-contexts=N",
-                      profile->contexts_merged_at);
+}
+
+static void note_repeats(const Report *report)
+{
+    const Function *function = report->functions->pdata[0];
+    guint percent = repeats_percent(report->profile, function, function->inclusive[0], TRUE);
+
+    if (percent > 0 && report->event == 0) {
+        print_note("repetitions of a host rep are at least %u%% of %s; " REPEATS_CURE, percent,
+                   function->name);
     }
 }
 
@@ -183,6 +191,7 @@ static int calls(Arguments *arguments, const Options *options, const char *event
     } else {
         print_for_programs(&report, options);
     }
+    note_repeats(&report);
     return arguments->status;
 }
 

@@ -7,6 +7,7 @@
 #include "analysis/names.h"
 #include "base/file.h"
 #include "format/events.h"
+#include "format/slice.h"
 #include "run/interrupt.h"
 
 RunSpec arguments_run_spec(const Arguments *arguments)
@@ -18,22 +19,9 @@ RunSpec arguments_run_spec(const Arguments *arguments)
     };
 }
 
-/* It goes first, so that the user's own options override it. */
-static void need_tool_option(Arguments *arguments, const char *option)
-{
-    g_autoptr(GStrvBuilder) options = g_strv_builder_new();
-
-    if (option && arguments->command[0]) {
-        g_strv_builder_add(options, option);
-        g_strv_builder_addv(options, (const char **)arguments->tool_options);
-        g_strfreev(arguments->tool_options);
-        arguments->tool_options = g_strv_builder_end(options);
-    }
-}
-
 void arguments_need_event(Arguments *arguments, const char *event)
 {
-    need_tool_option(arguments, event ? event_kind(event).tool_option : NULL);
+    arguments_need_option(arguments, event ? event_kind(event).tool_option : NULL);
 }
 
 /* A guest's executable often has the name of a function, so to be a file is not enough. */
@@ -96,23 +84,14 @@ GPtrArray *choose_functions(const Profile *profile, const char *name, GError **e
 
 void warn_about_profile(const Profile *profile)
 {
-    if (profile_failed(profile)) {
-        g_autofree char *ending = profile_describe_ending(profile);
-        print_warning("in %s, the program %s", profile->path, ending);
-    }
-    if (profile_is_partial(profile)) {
-        g_autofree char *ending = profile_describe_ending(profile);
-        print_warning("%s is only part of a run: the program %s", profile->path, ending);
-    }
-    for (guint i = 0; i < profile->incomplete->len; i++) {
-        print_warning("%s is incomplete: %s", profile->path, (char *)profile->incomplete->pdata[i]);
-    }
-    print_warnings(profile->warnings);
+    g_autoptr(GPtrArray) cautions = profile_cautions(profile);
+
+    print_warnings(cautions);
 }
 
 static Profile *record(Arguments *arguments, ReadFlags flags, const char *needed, GError **error)
 {
-    need_tool_option(arguments, needed);
+    arguments_need_option(arguments, needed);
     RunSpec spec = arguments_run_spec(arguments);
     spec.output = RUN_OUTPUT_TO_STDERR;
 
@@ -154,10 +133,6 @@ static Profile *load(Arguments *arguments, char **paths, ReadFlags flags, const 
     if (arguments->command[0]) {
         return record(arguments, flags, needed, error);
     }
-    if (arguments->environment[0] || arguments->tool_options[0]) {
-        fail(error, "--env and --tool-option need `-- COMMAND`: a saved profile cannot change");
-        return NULL;
-    }
     if (paths[0]) {
         return read_profiles(paths, flags, error);
     }
@@ -169,18 +144,61 @@ static Profile *load(Arguments *arguments, char **paths, ReadFlags flags, const 
     return profile_read(DEFAULT_PROFILE, flags, error);
 }
 
+static gboolean check_run_options(const Arguments *arguments, GError **error)
+{
+    return arguments->command[0] || (!arguments->environment[0] && !arguments->tool_options[0]) ||
+           fail(
+               error,
+               "-g, --env and the tool's options need `-- COMMAND`: a saved profile cannot change");
+}
+
+/* Takes `profile`, which is NULL after an error, and makes it what the options ask for. */
+static Profile *prepare(Arguments *arguments, Profile *profile, GError **error)
+{
+    if (profile && arguments->phase != PHASE_NONE) {
+        g_autoptr(Profile) whole = profile;
+        profile = profile_slice(whole, arguments->phase, error);
+    }
+    if (profile) {
+        warn_about_profile(profile);
+    } else {
+        int status = report_error(*error);
+        arguments->status = arguments->status ? arguments->status : status;
+    }
+    return profile;
+}
+
 Profile *arguments_load(Arguments *arguments, guint first_operand, ReadFlags flags,
                         const char *needed)
 {
     g_autoptr(GError) error = NULL;
     char **paths = arguments->operands + MIN(first_operand, arguments->n_operands);
-    Profile *profile = load(arguments, paths, flags, needed, &error);
+    Profile *profile =
+        check_run_options(arguments, &error) ? load(arguments, paths, flags, needed, &error) : NULL;
 
-    if (profile) {
-        warn_about_profile(profile);
-    } else {
-        int status = report_error(error);
-        arguments->status = arguments->status ? arguments->status : status;
+    return prepare(arguments, profile, &error);
+}
+
+GPtrArray *arguments_load_each(Arguments *arguments, ReadFlags flags, const char *needed)
+{
+    g_autoptr(GPtrArray) profiles = g_ptr_array_new_with_free_func((GDestroyNotify)profile_free);
+    g_autoptr(GError) error = NULL;
+
+    for (char **path = arguments->operands; *path; path++) {
+        Profile *profile =
+            check_run_options(arguments, &error) ? profile_read(*path, flags, &error) : NULL;
+        profile = prepare(arguments, profile, &error);
+        if (!profile) {
+            return NULL;
+        }
+        g_ptr_array_add(profiles, profile);
     }
-    return profile;
+    if (arguments->command[0] || profiles->len == 0) {
+        Profile *profile = arguments_load(arguments, arguments->n_operands, flags, needed);
+        if (!profile) {
+            return NULL;
+        }
+        g_ptr_array_add(profiles, profile);
+    }
+    return g_steal_pointer(&profiles);
 }

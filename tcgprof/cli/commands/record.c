@@ -13,6 +13,7 @@ static const Syntax syntax = {
         "The command sees only a fixed PATH, QEMU_* variables and those of --env.\n"
         "The status is the command's, or 125 if tcgprof fails.",
     .examples = "  tcgprof record -- qemu-x86_64 ./prog\n"
+                "  tcgprof record -g -- qemu-x86_64 ./prog\n"
                 "  tcgprof record -o old.prof -t --dump-instr=yes -- qemu-aarch64 ./prog 100\n",
     .takes = TAKES_RECORDING,
 };

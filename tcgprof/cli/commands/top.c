@@ -2,6 +2,8 @@
 /* tcgprof top: where does it go? */
 #include "commands/arguments.h"
 
+#include "format/events.h"
+#include "format/repeats.h"
 #include "report/ranking.h"
 
 static const Syntax syntax = {
@@ -9,25 +11,36 @@ static const Syntax syntax = {
     .summary = "Rank where the instructions went.",
     .examples = "  tcgprof top --by helper\n"
                 "  tcgprof top --by function --sort inclusive --keep '*/target/*'\n"
+                "  tcgprof top --by tlb-flush --sort calls boot.prof\n"
                 "  tcgprof top --by opcode -n 10 -- qemu-aarch64 ./prog\n",
-    .takes = TAKES_KEY | TAKES_FORMAT | TAKES_RECORDING,
+    .takes = TAKES_KEY | TAKES_PHASE | TAKES_FORMAT | TAKES_RECORDING,
 };
 
 typedef struct Options {
     int limit;
     char *by;
     char *sort;
+    char *sort_event; /* these two are what `sort` means, or NULL */
+    const KeyColumn *sort_column;
     char *events;
     gboolean with_inclusive;
     Filter filter;
 } Options;
 
-static GroupOrder order_of(const Options *options)
+/* An event comes before a column of its name, as it changes what the other columns count. */
+static void choose_order(Options *options, GroupBy by)
 {
-    if (g_strcmp0(options->sort, "inclusive") == 0) {
-        return ORDER_INCLUSIVE;
+    static const char *const costs[] = {"rank", "#", "percent", "%"};
+    const char *sort = options->sort;
+
+    if (!sort || choice_find(sort, CHOICES(costs)) >= 0) {
+        return;
     }
-    return g_strcmp0(options->sort, "calls") == 0 ? ORDER_CALLS : ORDER_COST;
+    gboolean is_inclusive = g_str_equal(sort, "inclusive");
+    options->sort_column = *event_kind(sort).meaning ? NULL : ranking_find_column(by, sort);
+    options->sort_event = options->sort_column || is_inclusive ? NULL : options->sort;
+    options->with_inclusive |=
+        is_inclusive || (options->sort_column && options->sort_column->showing == IF_ASKED);
 }
 
 /* The one to sort by comes first. There may be none. */
@@ -36,8 +49,8 @@ static char **event_names(const Options *options)
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     g_auto(GStrv) listed = g_strsplit(options->events ? options->events : "", ",", -1);
 
-    if (options->sort && order_of(options) == ORDER_COST) {
-        g_strv_builder_add(names, options->sort);
+    if (options->sort_event) {
+        g_strv_builder_add(names, options->sort_event);
     }
     g_strv_builder_addv(names, (const char **)listed);
     return g_strv_builder_end(names);
@@ -62,6 +75,22 @@ static gboolean choose_events(Ranking *ranking, const Profile *profile, GroupBy 
     return TRUE;
 }
 
+static void note_repeats(const Ranking *ranking)
+{
+    g_autoptr(GString) rows = g_string_new(NULL);
+
+    FOREACH (const Group, group, ranking->listed) {
+        guint percent = ranking_repeats_percent(ranking, group);
+        if (percent > 0) {
+            g_string_append_printf(rows, "%s%u%% of %s", rows->len ? ", " : "", percent,
+                                   group->name);
+        }
+    }
+    if (rows->len > 0) {
+        print_note("repetitions of a host rep are at least %s; " REPEATS_CURE, rows->str);
+    }
+}
+
 static void print_ranking(const Ranking *ranking, Format format)
 {
     const Profile *profile = ranking->grouping->profile;
@@ -76,6 +105,9 @@ static void print_ranking(const Ranking *ranking, Format format)
                                                    profile->events[event], "total",
                                                    (json_int_t)profile->totals[event], "kept",
                                                    (json_int_t)kept, "rows", table_to_json(table)));
+        if (profile->only_phase) {
+            json_object_set_new(document, "phase", json_string(profile->only_phase));
+        }
         document_write(document, stdout);
     } else {
         table_write(table, format, stdout);
@@ -86,6 +118,7 @@ static void print_ranking(const Ranking *ranking, Format format)
         print_note("no helper was called in %s%s", profile->path,
                    profile->qemu ? "" : ", which does not seem to be a profile of QEMU");
     }
+    note_repeats(ranking);
 }
 
 static int top(Arguments *arguments, const Options *options, GroupBy by)
@@ -98,16 +131,24 @@ static int top(Arguments *arguments, const Options *options, GroupBy by)
     }
     g_autoptr(Profile) profile =
         arguments_load(arguments, 0, group_keys[by].read_flags, group_keys[by].tool_option);
+    g_autoptr(GPtrArray) listed = g_ptr_array_new();
     Ranking ranking = {
         .with_inclusive = options->with_inclusive,
         .filter = &options->filter,
         .limit = options->limit,
+        .order = options->sort_column,
+        .listed = listed,
     };
 
     if (!profile) {
         return arguments->status;
     }
     if (!choose_events(&ranking, profile, by, events, &error)) {
+        if (options->sort_event && ranking.n_events == 0 && !*event_kind(options->sort).meaning) {
+            g_autofree char *columns = ranking_column_names(by);
+            g_prefix_error(&error, "--sort takes an event, or a column of --by %s (%s); ",
+                           group_keys[by].name, columns);
+        }
         return report_error(error);
     }
     g_autoptr(Grouping) grouping = grouping_new(profile, by, GROUP_EXACT, &error);
@@ -115,7 +156,7 @@ static int top(Arguments *arguments, const Options *options, GroupBy by)
         return report_error(error);
     }
     print_warnings(grouping->warnings);
-    grouping_sort(grouping, order_of(options), ranking.events[0]);
+    grouping_rank(grouping, ranking.events[0]);
     ranking.grouping = grouping;
     print_ranking(&ranking, arguments->format);
     return arguments->status;
@@ -127,7 +168,7 @@ int command_top(int argc, char **argv)
     const GOptionEntry entries[] = {
         {"by", 'b', 0, G_OPTION_ARG_FILENAME, &options.by, "What a row is (file-function)", "KEY"},
         {"rows", 'n', 0, G_OPTION_ARG_INT, &options.limit, "How many rows (25); 0 for all", "N"},
-        {"sort", 's', 0, G_OPTION_ARG_FILENAME, &options.sort, "An event (Ir), inclusive or calls",
+        {"sort", 's', 0, G_OPTION_ARG_FILENAME, &options.sort, "An event (Ir), or any column",
          "ORDER"},
         {"event", 'e', 0, G_OPTION_ARG_FILENAME, &options.events, "The events to show, as in Ir,Bc",
          "EVENTS"},
@@ -149,7 +190,9 @@ int command_top(int argc, char **argv)
     if (options.limit < 0) {
         return report_usage(&arguments, "-n takes a number of rows, or 0 for all");
     }
-    options.with_inclusive |= order_of(&options) == ORDER_INCLUSIVE;
+    /* A function that runs in several phases is not split by file within one. */
+    by = !options.by && arguments.phase != PHASE_NONE ? BY_FUNCTION : by;
+    choose_order(&options, by);
     if (options.with_inclusive && !ranking_has_inclusive(by)) {
         return report_usage(
             &arguments, "inclusive cost goes with --by file-function, function, line or helper");

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "base/tuple-table.h"
+#include "format/repeats.h"
 
 #define SLAB_BYTES ((gsize)64 * 1024)
 
@@ -313,4 +314,5 @@ void profile_finish(Profile *profile)
             costs_add(context->parent->inclusive, context->inclusive, profile->n_events);
         }
     }
+    repeats_find(profile);
 }

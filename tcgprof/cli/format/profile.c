@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "format/events.h"
 
 #define SHOWN_ID_DIGITS 12
@@ -51,6 +52,12 @@ gboolean profile_fail_for_lack(const Profile *profile, const char *what, const c
                 "%s has no %s: record it with `tcgprof record --tool-option=%s`, or give "
                 "`-- COMMAND` in place of the profile",
                 profile->path, what, option);
+}
+
+gboolean profile_require_phases(const Profile *profile, GError **error)
+{
+    return profile->has_phases ||
+           fail(error, "%s has no phases: only tcgprof's profiles of QEMU do", profile->path);
 }
 
 Count profile_total(const Profile *profile, const char *event)
@@ -115,6 +122,43 @@ char *profile_describe_build(const Profile *profile)
     g_autofree char *valid = g_utf8_make_valid(build, -1);
     g_autofree char *text = g_regex_replace(long_id, valid, -1, 0, "\\1", 0, NULL);
     return g_strconcat(profile->qemu ? "QEMU " : "", text, NULL);
+}
+
+#define CAUTION(...) g_ptr_array_add(cautions, g_strdup_printf(__VA_ARGS__))
+
+GPtrArray *profile_cautions(const Profile *profile)
+{
+    GPtrArray *cautions = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *ending = profile_describe_ending(profile);
+    g_autofree char *contexts = count_to_text(profile->contexts_merged_at);
+    g_autofree char *dropped = count_to_text(profile->host_code_dropped);
+
+    if (profile_failed(profile)) {
+        CAUTION("in %s, the program %s", profile->path, ending);
+    }
+    if (profile_is_partial(profile)) {
+        CAUTION("%s is only part of a run: the program %s", profile->path, ending);
+    }
+    FOREACH (const char, text, profile->incomplete) {
+        CAUTION("%s is incomplete: %s", profile->path, text);
+    }
+    if (profile->contexts_merged_at) {
+        CAUTION("the run of %s had more than %s call stacks, and later ones are merged into their "
+                "callers%s; raise -t --max-contexts=N",
+                profile->path, contexts,
+                profile->only_phase ? ", which within one phase have their costs too"
+                                    : ". Functions and pairs of caller and callee stay exact, but "
+                                      "longer paths do not");
+    }
+    if (profile->host_code_dropped) {
+        CAUTION("%s lacks the host code of %s translations, which came after the tool's bound of "
+                "16 MiB; the counts are whole",
+                profile->path, dropped);
+    }
+    FOREACH (const char, text, profile->warnings) {
+        CAUTION("%s", text);
+    }
+    return cautions;
 }
 
 const char *function_home(const Function *function)

@@ -134,10 +134,11 @@ struct Function {
     guint64 entry_line;
     Count translated_tbs;
     Count translation_ir;
-    Count repeated_ir;  /* of its self cost: the passes of a host rep after the first */
-    GPtrArray *files;   /* FunctionFile */
-    GPtrArray *callers; /* Call */
-    GPtrArray *callees; /* Call */
+    Count repeated_ir;           /* of its self cost: the passes of a host rep after the first */
+    Count repeated_inclusive_ir; /* no more than the same of its inclusive cost */
+    GPtrArray *files;            /* FunctionFile */
+    GPtrArray *callers;          /* Call */
+    GPtrArray *callees;          /* Call */
 };
 
 /* One true call stack. */
@@ -277,6 +278,7 @@ typedef struct Profile {
     const char *qemu; /* "user", "system" or NULL */
     gboolean has_phases;
     Count phases[PHASE_COUNT][PROFILE_MAX_EVENTS];
+    const char *only_phase;    /* its name, if the rest of the run was left out; or NULL */
     gboolean has_guest_stacks; /* guest functions call one another */
     Count flushes;
     TranslatedCode translated; /* zeros if the file does not say */
@@ -304,6 +306,8 @@ int profile_require_event(const Profile *profile, const char *name, GError **err
 gboolean profile_fail_for_lack(const Profile *profile, const char *what, const char *option,
                                GError **error);
 
+gboolean profile_require_phases(const Profile *profile, GError **error);
+
 /* The total of an event, or 0 if the profile lacks it. */
 Count profile_total(const Profile *profile, const char *event);
 
@@ -324,6 +328,9 @@ char *profile_describe_ending(const Profile *profile);
 
 /* "QEMU 7.2.22, build 5e2219c84f31", or NULL if the profile does not say. The caller frees it. */
 char *profile_describe_build(const Profile *profile);
+
+/* What every report warns of: a failed or partial run, each bound reached, the tool's warnings. */
+GPtrArray *profile_cautions(const Profile *profile);
 
 /* Its source file or, if that is unknown, its object. */
 const char *function_home(const Function *function);

@@ -1,6 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "report/ranking.h"
 
+#include <string.h>
+
+#include "format/repeats.h"
+
 #define FOREACH_COLUMN(column, ranking)                                                        \
     for (const KeyColumn *column = group_keys[(ranking)->grouping->by].columns; column->field; \
          column++)
@@ -8,6 +12,49 @@
 gboolean ranking_has_inclusive(GroupBy by)
 {
     return group_keys[by].columns[0].showing == IF_ASKED;
+}
+
+const KeyColumn *ranking_find_column(GroupBy by, const char *name)
+{
+    for (const KeyColumn *column = group_keys[by].columns; column->field; column++) {
+        if (g_strcmp0(name, column->key) == 0 || g_strcmp0(name, column->title) == 0 ||
+            (column->field == FIELD_CALLS && g_str_equal(name, "calls"))) {
+            return column;
+        }
+    }
+    return NULL;
+}
+
+char *ranking_column_names(GroupBy by)
+{
+    GString *names = g_string_new(NULL);
+
+    for (const KeyColumn *column = group_keys[by].columns; column->field; column++) {
+        if (column->key) {
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "", column->key);
+        }
+    }
+    return g_string_free(names, FALSE);
+}
+
+guint ranking_repeats_percent(const Ranking *ranking, const Group *group)
+{
+    const Grouping *grouping = ranking->grouping;
+    const Share *leader = grouping->by == BY_HELPER ? NULL : group->leader;
+    gboolean has_callees = leader || grouping->by == BY_HELPER || grouping->by == BY_GUEST;
+
+    if (!group->function || ranking->events[0] != 0) {
+        return 0;
+    }
+    Count part =
+        leader ? leader->cost : group->cost[0] - MIN(group->cost[0], group->translation_ir);
+    guint percent = repeats_percent(grouping->profile, group->function, part, has_callees);
+    if (percent > 0) {
+        return (guint)(percent * ((double)part / (double)group->cost[0]));
+    }
+    return ranking->with_inclusive
+               ? repeats_percent(grouping->profile, group->function, group->inclusive[0], TRUE)
+               : 0;
 }
 
 /* Translation is recorded in Ir only. */
@@ -92,7 +139,7 @@ static void add_field(Table *table, const Ranking *ranking, const KeyColumn *col
     case FIELD_OBJECT:
         return table_add_text(table, group->function->object);
     case FIELD_FUNCTION:
-        return table_add_text(table, group->function->name);
+        return table_add_text(table, group->function ? group->function->name : NULL);
     default:
         g_assert(column->field >= FIELD_TB);
         return table_add_count(table, G_STRUCT_MEMBER(Count, group->tb, column->field - FIELD_TB));
@@ -129,6 +176,7 @@ static void add_total(Table *table, const Ranking *ranking, const Count *costs, 
             table_add_text(table, column->field == FIELD_NAME ? label : NULL);
         }
     }
+    table_end_row(table);
 }
 
 static gboolean deserves_row(const Ranking *ranking, const Group *group)
@@ -136,32 +184,99 @@ static gboolean deserves_row(const Ranking *ranking, const Group *group)
     guint event = ranking->events[0];
     gboolean has_cost = group->cost[event] > 0 || group->cost[0] > 0 ||
                         (ranking->with_inclusive && group->inclusive[event] > 0) ||
-                        (ranking->grouping->by == BY_OPCODE && group->calls > 0) ||
+                        (group_keys[ranking->grouping->by].is_ir_only && group->calls > 0) ||
                         ranking->grouping->by == BY_PHASE;
 
     return has_cost && !g_str_equal(group->name, NAME_ROOT) &&
            filter_passes(ranking->filter, group);
 }
 
+typedef struct Row {
+    const Group *group;
+    const Cell *cell; /* what it is sorted by */
+} Row;
+
+/* Numbers from the largest, text from A, and empty cells last. */
+static int compare_rows(gconstpointer a_pointer, gconstpointer b_pointer)
+{
+    const Cell *a = ((const Row *)a_pointer)->cell;
+    const Cell *b = ((const Row *)b_pointer)->cell;
+
+    if (a->kind == CELL_EMPTY || b->kind == CELL_EMPTY) {
+        return (a->kind == CELL_EMPTY) - (b->kind == CELL_EMPTY);
+    }
+    if (a->kind == CELL_TEXT) {
+        return strcmp(a->text, b->text);
+    }
+    int order = count_order(b->integer, a->integer);
+    return order ? order : (b->real > a->real) - (b->real < a->real);
+}
+
+/* By the very cells that the table would show. GLib's sort is stable. */
+static void sort_rows(GArray *rows, const Ranking *ranking)
+{
+    g_autoptr(Table) cells = table_new();
+
+    table_add_keys(cells, "order");
+    FOREACH_ITEM (const Row, row, rows) {
+        if (ranking->order->field == FIELD_EXITS) {
+            table_add_ratio(cells, row->group->tb->chained, row->group->tb->executions);
+        } else {
+            add_field(cells, ranking, ranking->order, row->group);
+        }
+    }
+    for (guint i = 0; i < rows->len; i++) {
+        g_array_index(rows, Row, i).cell = table_cell(cells, i, 0);
+    }
+    g_array_sort(rows, compare_rows);
+}
+
+static GArray *choose_rows(const Ranking *ranking)
+{
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(Row));
+
+    FOREACH (const Group, group, ranking->grouping->groups) {
+        if (deserves_row(ranking, group)) {
+            g_array_append_vals(rows, &(Row){group, NULL}, 1);
+        }
+    }
+    if (ranking->order) {
+        sort_rows(rows, ranking);
+    }
+    return rows;
+}
+
 Table *ranking_to_table(const Ranking *ranking, Count *kept)
 {
-    const Grouping *grouping = ranking->grouping;
-    const Profile *profile = grouping->profile;
+    const Profile *profile = ranking->grouping->profile;
+    g_autoptr(GArray) rows = choose_rows(ranking);
     Table *table = table_new();
     Count all[PROFILE_MAX_EVENTS] = {0};
     Count rest[PROFILE_MAX_EVENTS] = {0};
-    guint n_rows = 0;
+    guint n_rows = rows->len;
+    guint n_shown = ranking->limit ? MIN(ranking->limit, n_rows) : n_rows;
+    gboolean has_repeats = FALSE;
 
     add_columns(table, ranking);
-    FOREACH (const Group, group, grouping->groups) {
-        if (!deserves_row(ranking, group)) {
+    for (guint i = 0; i < n_shown; i++) {
+        has_repeats |= ranking_repeats_percent(ranking, g_array_index(rows, Row, i).group) > 0;
+    }
+    if (has_repeats) {
+        table_add_column(table, NULL, "", COLUMN_TEXT);
+    }
+    for (guint i = 0; i < n_rows; i++) {
+        const Group *group = g_array_index(rows, Row, i).group;
+        costs_add(all, group->cost, profile->n_events);
+        if (i >= n_shown) {
+            costs_add(rest, group->cost, profile->n_events);
             continue;
         }
-        costs_add(all, group->cost, profile->n_events);
-        if (++n_rows <= ranking->limit || ranking->limit == 0) {
-            add_row(table, ranking, n_rows, group);
-        } else {
-            costs_add(rest, group->cost, profile->n_events);
+        add_row(table, ranking, i + 1, group);
+        if (has_repeats) {
+            table_add_text(table, ranking_repeats_percent(ranking, group) ? "(rep)" : NULL);
+        }
+        if (ranking->listed) {
+            g_ptr_array_add(ranking->listed, (gpointer)group);
         }
     }
 

@@ -7,16 +7,27 @@
 #include "table/table.h"
 
 typedef struct Ranking {
-    const Grouping *grouping;         /* sorted */
+    const Grouping *grouping;         /* its order breaks ties */
     guint events[PROFILE_MAX_EVENTS]; /* the first is ranked; each has a column */
     guint n_events;
     gboolean with_inclusive; /* self and inclusive cost side by side */
     const Filter *filter;
-    guint limit; /* of rows; 0 for none */
+    guint limit;            /* of rows; 0 for none */
+    const KeyColumn *order; /* the column to sort by, or NULL to keep the grouping's order */
+    GPtrArray *listed;      /* if not NULL, gets the Group of each row */
 } Ranking;
 
 /* Whether self and inclusive cost differ, and are both known, for this key. */
 gboolean ranking_has_inclusive(GroupBy by);
+
+/* The column with this key or title, or NULL. "calls" is also what stands in for them. */
+const KeyColumn *ranking_find_column(GroupBy by, const char *name);
+
+/* The names that it finds, with commas between. The caller frees them. */
+char *ranking_column_names(GroupBy by);
+
+/* How much of a row, at least, is repetitions of a host rep; 0 unless it is marked for that. */
+guint ranking_repeats_percent(const Ranking *ranking, const Group *group);
 
 /* `kept` gets the cost of all rows that pass the filter, shown or not. */
 Table *ranking_to_table(const Ranking *ranking, Count *kept);

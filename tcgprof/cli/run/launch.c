@@ -96,7 +96,7 @@ static gboolean add_valgrind(GStrvBuilder *argv, const RunSpec *spec, const char
         add_file_option(argv, "--callgrind-out-file", folder, RUN_PROFILE_NAME ".%p");
     } else {
         g_strv_builder_add_many(argv, "--tool=tcgprof", "--deterministic=full",
-                                "--read-inline-info=yes", NULL);
+                                "--read-inline-info=yes", "--causes=yes", NULL);
         add_file_option(argv, "--tcgprof-out-file", folder, RUN_PROFILE_NAME);
     }
     return add_tool_options(argv, spec->tool_options, error);

@@ -4,8 +4,8 @@
  * three streams.
  *
  * The command sees a fixed PATH, our QEMU_* variables and the spec's own, and nothing else.
- * The tool gets --deterministic=full, --read-inline-info=yes and --trace-children=yes, then the
- * spec's options, which override them.
+ * The tool gets --deterministic=full, --read-inline-info=yes, --causes=yes and
+ * --trace-children=yes, then the spec's options, which override them.
  */
 #ifndef TCGPROF_RUN_LAUNCH_H
 #define TCGPROF_RUN_LAUNCH_H
