@@ -2,7 +2,9 @@
 /* tcgprof stat: totals, rates, phases and the verdict on repeatability. */
 #include "commands/arguments.h"
 
+#include "commands/estimate.h"
 #include "format/events.h"
+#include "report/top-down.h"
 
 static const Syntax syntax = {
     .operands = "[PROFILE... | -- COMMAND...]",
@@ -230,15 +232,26 @@ static void print_json(const Profile *profile)
 int command_stat(int argc, char **argv)
 {
     g_auto(Arguments) arguments = {0};
+    Estimate estimate = {0};
+    gboolean is_top_down = FALSE;
+    const GOptionEntry entries[] = {
+        {"top-down", 0, 0, G_OPTION_ARG_NONE, &is_top_down,
+         "Show a model's estimate of cycles instead, and their split", NULL},
+        WEIGHTS_ENTRY(&estimate.weights),
+        G_OPTION_ENTRY_NULL,
+    };
 
-    if (!arguments_parse(&arguments, &syntax, NULL, argc, argv)) {
+    if (!arguments_parse(&arguments, &syntax, entries, argc, argv) ||
+        !estimate_prepare(&estimate, &arguments, is_top_down)) {
         return arguments.status;
     }
     g_autoptr(Profile) profile = arguments_load(&arguments, 0, READ_FUNCTIONS, NULL);
-    if (!profile) {
+    if (!profile || !estimate_apply(&estimate, &arguments, profile)) {
         return arguments.status;
     }
-    if (arguments.format == FORMAT_JSON) {
+    if (is_top_down) {
+        top_down_write(profile, &estimate.model, arguments.format, stdout);
+    } else if (arguments.format == FORMAT_JSON) {
         print_json(profile);
     } else if (arguments.format == FORMAT_CSV) {
         print_csv(profile);

@@ -2,9 +2,11 @@
 /* tcgprof top: where does it go? */
 #include "commands/arguments.h"
 
+#include "commands/estimate.h"
 #include "format/events.h"
 #include "format/repeats.h"
 #include "report/ranking.h"
+#include "report/top-down.h"
 
 static const Syntax syntax = {
     .operands = "[PROFILE... | -- COMMAND...]",
@@ -25,6 +27,7 @@ typedef struct Options {
     char *events;
     gboolean with_inclusive;
     Filter filter;
+    Estimate estimate;
 } Options;
 
 /* An event comes before a column of its name, as it changes what the other columns count. */
@@ -91,15 +94,17 @@ static void note_repeats(const Ranking *ranking)
     }
 }
 
-static void print_ranking(const Ranking *ranking, Format format)
+static void print_ranking(const Ranking *ranking, const CycleModel *model, Format format)
 {
     const Profile *profile = ranking->grouping->profile;
     guint event = ranking->events[0];
     Count kept;
     g_autoptr(Table) table = ranking_to_table(ranking, &kept);
 
+    model_label_write(model, format, stdout);
     if (format == FORMAT_JSON) {
         json_t *document = document_new();
+        model_label_add(model, document);
         json_object_update_new(document, json_pack("{s:s, s:s, s:I, s:I, s:o}", "by",
                                                    group_keys[ranking->grouping->by].name, "event",
                                                    profile->events[event], "total",
@@ -121,11 +126,15 @@ static void print_ranking(const Ranking *ranking, Format format)
     note_repeats(ranking);
 }
 
-static int top(Arguments *arguments, const Options *options, GroupBy by)
+static int top(Arguments *arguments, Options *options, GroupBy by)
 {
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) events = event_names(options);
 
+    if (!estimate_prepare(&options->estimate, arguments,
+                          g_strv_contains((const char *const *)events, CYCLES_EVENT))) {
+        return arguments->status;
+    }
     for (char **event = events; *event; event++) {
         arguments_need_event(arguments, *event);
     }
@@ -140,7 +149,7 @@ static int top(Arguments *arguments, const Options *options, GroupBy by)
         .listed = listed,
     };
 
-    if (!profile) {
+    if (!profile || !estimate_apply(&options->estimate, arguments, profile)) {
         return arguments->status;
     }
     if (!choose_events(&ranking, profile, by, events, &error)) {
@@ -158,7 +167,7 @@ static int top(Arguments *arguments, const Options *options, GroupBy by)
     print_warnings(grouping->warnings);
     grouping_rank(grouping, ranking.events[0]);
     ranking.grouping = grouping;
-    print_ranking(&ranking, arguments->format);
+    print_ranking(&ranking, estimate_model(&options->estimate), arguments->format);
     return arguments->status;
 }
 
@@ -174,6 +183,7 @@ int command_top(int argc, char **argv)
          "EVENTS"},
         {"inclusive", 'i', 0, G_OPTION_ARG_NONE, &options.with_inclusive,
          "Show self and inclusive cost side by side", NULL},
+        WEIGHTS_ENTRY(&options.estimate.weights),
         FILTER_ENTRIES(&options.filter),
         G_OPTION_ENTRY_NULL,
     };

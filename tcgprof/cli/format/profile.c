@@ -36,6 +36,11 @@ int profile_require_event(const Profile *profile, const char *name, GError **err
              option);
         return -1;
     }
+    if (g_ascii_strcasecmp(name, "cycles") == 0 || g_ascii_strcasecmp(name, "CEst") == 0) {
+        fail(error, "%s has no event '%s': top, diff and check can estimate cycles, as CEst",
+             profile->path, name);
+        return -1;
+    }
     g_autoptr(GString) known = g_string_new(NULL);
     for (guint i = 0; i < profile->n_events; i++) {
         g_string_append_printf(known, " %s", profile->events[i]);
