@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "analysis/jumps.h"
 #include "report/annotate.h"
 
 static const Syntax syntax = {
@@ -96,7 +97,7 @@ static gboolean has_lines(const Annotation *annotation)
     return FALSE;
 }
 
-static void print_code(Annotator *annotator, const Options *options)
+static void print_code(Annotator *annotator, const GArray *jumps, const Options *options)
 {
     const Annotation *annotation = annotator->annotation;
     gboolean with_instructions = !options->source && annotation->instructions->len > 0;
@@ -105,7 +106,7 @@ static void print_code(Annotator *annotator, const Options *options)
         annotator_write_source(annotator, (const char *const *)options->folders, options->context);
     }
     if (with_instructions) {
-        annotator_write_instructions(annotator);
+        annotator_write_instructions(annotator, jumps);
     } else if (!has_lines(annotation) && annotation->warnings->len == 0) {
         print_note("%s has no line information: build it with -g%s", annotation->binary,
                    options->source ? ""
@@ -152,7 +153,8 @@ static gboolean annotate(const Profile *profile, const char *operand, const Opti
     print_warnings(annotation->warnings);
     print_heading(&annotator, profile, functions);
     if (!options->host) {
-        print_code(&annotator, options);
+        g_autoptr(GArray) jumps = jumps_of(profile, functions);
+        print_code(&annotator, jumps, options);
     } else if (!print_host_code(&annotator, profile, tbs, options->n_tbs, error)) {
         return FALSE;
     }
@@ -160,12 +162,24 @@ static gboolean annotate(const Profile *profile, const char *operand, const Opti
     return TRUE;
 }
 
+/* The tool then collects no jumps. */
+static gboolean separates_threads(const Arguments *arguments)
+{
+    for (char **option = arguments->tool_options; *option; option++) {
+        if (g_str_has_suffix(*option, "separate-threads=yes")) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
 int command_annotate(int argc, char **argv)
 {
     Options options = {.context = 2, .n_tbs = 5};
     const GOptionEntry entries[] = {
         {"source", 0, 0, G_OPTION_ARG_NONE, &options.source, "Only the source", NULL},
-        {"asm", 0, 0, G_OPTION_ARG_NONE, &options.instructions, "Only the instructions", NULL},
+        {"asm", 0, 0, G_OPTION_ARG_NONE, &options.instructions,
+         "Only the instructions, and where they branched", NULL},
         {"host", 0, 0, G_OPTION_ARG_NONE, &options.host,
          "Host instructions under each guest instruction", NULL},
         {"blocks", 'n', 0, G_OPTION_ARG_INT, &options.n_tbs,
@@ -192,6 +206,9 @@ int command_annotate(int argc, char **argv)
     }
 
     arguments_need_event(&arguments, options.event);
+    if (options.instructions && !separates_threads(&arguments)) {
+        arguments_need_option(&arguments, "--collect-jumps=yes");
+    }
     g_autoptr(Profile) profile = arguments_load(
         &arguments, 1, READ_SITES, options.host ? "--keep-host-code=yes" : "--dump-instr=yes");
     if (profile && !annotate(profile, arguments.operands[0], &options, arguments.format, &error)) {

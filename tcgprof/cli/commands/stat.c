@@ -4,12 +4,14 @@
 
 #include "commands/estimate.h"
 #include "format/events.h"
+#include "format/repeats.h"
+#include "report/overview.h"
 #include "report/top-down.h"
 
 static const Syntax syntax = {
     .operands = "[PROFILE... | -- COMMAND...]",
-    .summary = "Show the totals, QEMU's phases, host instructions per guest instruction, and\n"
-               "whether the counts will repeat.",
+    .summary = "Show the totals, QEMU's phases and causes, what a guest instruction costs to run\n"
+               "and to translate, and whether the counts will repeat.",
     .examples = "  tcgprof stat -- qemu-x86_64 ./prog\n"
                 "  tcgprof stat -t --branch-sim=yes -t --cache-sim=yes -- qemu-arm ./prog\n"
                 "  tcgprof stat --format=json old.prof | jq .phases.helper.Ir\n",
@@ -38,16 +40,6 @@ static Count execution_cost(const Profile *profile)
 {
     return count_sum(count_sum(profile->phases[PHASE_JIT][0], profile->phases[PHASE_HELPER][0]),
                      profile->phases[PHASE_DISPATCH][0]);
-}
-
-static Count translated_tbs(const Profile *profile)
-{
-    Count tbs = 0;
-
-    for (guint i = 0; i < profile->functions->len; i++) {
-        tbs = count_sum(tbs, ((const Function *)profile->functions->pdata[i])->translated_tbs);
-    }
-    return tbs;
 }
 
 static void print_events(const Profile *profile, Format format)
@@ -94,6 +86,7 @@ static void print_phases(const Profile *profile, Format format)
     write_gap(format, stdout);
     table_write(table, format, stdout);
     write_gap(format, stdout);
+    overview_write_causes(profile, format, stdout);
     if (gi > 0) {
         write_prose(format, stdout,
                     "Host instructions per guest instruction: %.2f (%.2f in jit, helper and "
@@ -101,9 +94,18 @@ static void print_phases(const Profile *profile, Format format)
                     (double)profile->totals[0] / (double)gi,
                     (double)execution_cost(profile) / (double)gi);
     }
-    g_autofree char *tbs = count_to_text(translated_tbs(profile));
-    g_autofree char *flushes = count_to_text(profile->flushes);
-    write_prose(format, stdout, "TBs translated: %s; buffer flushes: %s", tbs, flushes);
+    overview_write_translator(profile, format, stdout);
+}
+
+static void print_repeats(const Profile *profile, Format format)
+{
+    double percent =
+        100.0 * (double)overview_repeated_ir(profile) / (double)MAX(profile->totals[0], 1);
+
+    if (percent >= REPEATS_NOTABLE_PERCENT_OF_RUN) {
+        write_prose(format, stdout, "Repetitions of host reps: %.2f%% of Ir; " REPEATS_CURE,
+                    percent);
+    }
 }
 
 static void print_verdict(const Profile *profile, Format format)
@@ -137,14 +139,8 @@ static void print_for_people(const Profile *profile, guint n_files, Format forma
     } else {
         write_gap(format, stdout);
     }
+    print_repeats(profile, format);
     print_verdict(profile, format);
-}
-
-static void begin_row(Table *table, const char *section, const char *name)
-{
-    table_end_row(table);
-    table_add_text(table, section);
-    table_add_text(table, name);
 }
 
 static void print_csv(const Profile *profile)
@@ -153,22 +149,22 @@ static void print_csv(const Profile *profile)
 
     table_add_keys(table, "section name value percent");
     for (guint i = 0; i < profile->n_events; i++) {
-        begin_row(table, "event", profile->events[i]);
+        overview_begin_row(table, "event", profile->events[i]);
         table_add_count(table, profile->totals[i]);
         table_add_percent(table, profile->totals[i], base_of(profile, profile->events[i]));
     }
     for (Phase phase = 0; profile->has_phases && phase < PHASE_COUNT; phase++) {
-        begin_row(table, "phase", phase_names[phase]);
+        overview_begin_row(table, "phase", phase_names[phase]);
         table_add_count(table, profile->phases[phase][0]);
         table_add_percent(table, profile->phases[phase][0], profile->totals[0]);
     }
-    begin_row(table, "run", "host_per_guest");
+    overview_begin_row(table, "run", "host_per_guest");
     table_add_ratio(table, profile->totals[0], profile_total(profile, "Gi"));
-    begin_row(table, "run", "deterministic");
+    overview_begin_row(table, "run", "deterministic");
     table_add_text(table, profile->deterministic);
-    begin_row(table, "run", "reproducible");
+    overview_begin_row(table, "run", "reproducible");
     table_add_text(table, profile->reproducible ? "yes" : "no");
-    table_end_row(table);
+    overview_add_rows(profile, table);
     table_write(table, FORMAT_CSV, stdout);
 }
 
@@ -226,6 +222,7 @@ static void print_json(const Profile *profile)
     json_object_set_new(document, "host_per_guest",
                         gi ? json_real((double)profile->totals[0] / (double)gi) : json_null());
     json_object_update_new(document, run_to_json(profile));
+    overview_add_fields(profile, document);
     document_write(document, stdout);
 }
 

@@ -2,7 +2,6 @@
 #include "format/repeats.h"
 
 #define NOTABLE_PERCENT 25
-#define NOTABLE_PERCENT_OF_RUN 1
 
 /* Even if all that is not repeated in `whole` lies in `part`, this much of `part` is. */
 static Count at_least(Count part, Count whole, Count repeated)
@@ -51,7 +50,8 @@ guint repeats_percent(const Profile *profile, const Function *function, Count ir
                          : at_least(ir, function->self[0], function->repeated_ir);
     double percent = MIN(100.0 * (double)repeated / (double)MAX(ir, 1), 100);
 
-    return percent >= NOTABLE_PERCENT && ir >= profile->totals[0] / 100 * NOTABLE_PERCENT_OF_RUN
+    return percent >= NOTABLE_PERCENT &&
+                   ir >= profile->totals[0] / 100 * REPEATS_NOTABLE_PERCENT_OF_RUN
                ? (guint)percent
                : 0;
 }

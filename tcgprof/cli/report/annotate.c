@@ -101,6 +101,30 @@ static void add_call(Annotator *annotator, const AnnotatedLine *row, const Annot
     table_end_row(table);
 }
 
+static void add_jump(Annotator *annotator, const AnnotatedLine *row, const Jump *jump)
+{
+    Table *table = annotator->table;
+
+    if (format_is_for_people(annotator->format)) {
+        g_autofree char *taken = count_to_text(jump->taken);
+        g_autofree char *all = count_to_text(jump->executed);
+        g_autofree char *text =
+            jump->is_conditional
+                ? g_strdup_printf("  => 0x%" PRIx64 " (taken %s of %s times)", jump->target_address,
+                                  taken, all)
+                : g_strdup_printf("  => 0x%" PRIx64 " (%sx)", jump->target_address, taken);
+        add_remark(table, text);
+        return;
+    }
+    table_add_text(table, jump->is_conditional ? "branch" : "jump");
+    table_add_percent(table, jump->taken, jump->is_conditional ? jump->executed : 0);
+    table_add_empties(table, 2);
+    table_add_count(table, jump->taken);
+    add_place(table, row, TRUE);
+    table_add_textf(table, "0x%" PRIx64, jump->target_address);
+    table_end_row(table);
+}
+
 static void add_row(Annotator *annotator, const AnnotatedLine *row, gboolean has_address,
                     const char *text, const char *origin)
 {
@@ -197,10 +221,11 @@ void annotator_write_source(Annotator *annotator, const char *const *folders, gu
     }
 }
 
-void annotator_write_instructions(Annotator *annotator)
+void annotator_write_instructions(Annotator *annotator, const GArray *jumps)
 {
     const GPtrArray *rows = annotator->annotation->instructions;
     const AnnotatedLine *previous = NULL;
+    guint next_jump = 0;
 
     begin_section(annotator, annotator->annotation->binary, FALSE);
     FOREACH (const AnnotatedLine, row, rows) {
@@ -212,6 +237,15 @@ void annotator_write_instructions(Annotator *annotator)
                 : NULL;
         add_row(annotator, row, TRUE, row->part == PART_BODY ? row->text : part_titles[row->part],
                 origin);
+        for (; next_jump < jumps->len; next_jump++) {
+            const Jump *jump = &g_array_index(jumps, Jump, next_jump);
+            if (jump->address > row->address) {
+                break;
+            }
+            if (jump->address == row->address) {
+                add_jump(annotator, row, jump);
+            }
+        }
         previous = row;
     }
     end_section(annotator);

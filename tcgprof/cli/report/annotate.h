@@ -20,7 +20,9 @@ typedef struct Annotator {
 
 /* `folders` are as for source_open(). `context` is the number of lines around those that ran. */
 void annotator_write_source(Annotator *annotator, const char *const *folders, guint context);
-void annotator_write_instructions(Annotator *annotator);
+
+/* Under each instruction go those of `jumps`, as jumps_of() gives them, that start there. */
+void annotator_write_instructions(Annotator *annotator, const GArray *jumps);
 
 /* The host code of each of `tbs` (Tb), under the guest instructions that it stands for. */
 gboolean annotator_write_host_code(Annotator *annotator, const Profile *profile,
