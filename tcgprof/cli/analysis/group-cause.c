@@ -17,7 +17,7 @@ static gboolean require_kind(const Profile *profile, const char *name, GError **
                     "--causes=no, or give `-- COMMAND` in place of the profile",
                     profile->path, name);
     }
-    return !kind->lack || fail(error, "%s has no rows by %s. %s", profile->path, name, kind->lack);
+    return !kind->lack || fail(error, "%s has no rows by %s: %s", profile->path, name, kind->lack);
 }
 
 gboolean group_by_cause(Grouping *grouping, GError **error)

@@ -16,7 +16,9 @@ static const char *name_of(Choices choices, gsize row)
 static int find(const char *word, Choices choices, int (*compare)(const char *, const char *))
 {
     for (guint i = 0; i < choices.n_rows; i++) {
-        if (compare(word, name_of(choices, i)) == 0) {
+        const char *name = name_of(choices, i);
+        /* The reader comes here for every line, and most names differ at once, in any case. */
+        if ((*word | 0x20) == (*name | 0x20) && compare(word, name) == 0) {
             return (int)i;
         }
     }

@@ -3,8 +3,19 @@
 
 #include <string.h>
 
+gboolean text_is_plain(const char *bytes)
+{
+    while (*bytes >= ' ' && *bytes <= '~') {
+        bytes++;
+    }
+    return *bytes == '\0';
+}
+
 char *text_printable(const char *bytes)
 {
+    if (text_is_plain(bytes)) {
+        return g_strdup(bytes);
+    }
     g_autofree char *valid = g_utf8_make_valid(bytes, -1);
     GString *text = g_string_sized_new(strlen(valid));
 

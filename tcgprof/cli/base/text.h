@@ -5,6 +5,9 @@
 
 #include <glib.h>
 
+/* Whether it is all printable ASCII, as nearly every name is. */
+gboolean text_is_plain(const char *bytes);
+
 /* A copy of `bytes` that is valid UTF-8, with each control character written as \xNN. */
 char *text_printable(const char *bytes);
 

@@ -125,9 +125,11 @@ void profile_free(Profile *profile)
 
 const char *profile_intern(Profile *profile, const char *bytes)
 {
-    g_autofree char *text = bytes ? text_printable(bytes) : NULL;
-
-    return text ? g_string_chunk_insert_const(profile->store->strings, text) : NULL;
+    if (!bytes) {
+        return NULL;
+    }
+    g_autofree char *text = text_is_plain(bytes) ? NULL : text_printable(bytes);
+    return g_string_chunk_insert_const(profile->store->strings, text ? text : bytes);
 }
 
 Count *profile_new_costs(Profile *profile, const Count *costs)

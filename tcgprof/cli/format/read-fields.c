@@ -6,6 +6,8 @@
 
 #include "base/error.h"
 
+#define SAFE_DIGITS 16
+
 void reader_fail(Reader *reader, const char *format, ...)
 {
     va_list arguments;
@@ -28,8 +30,7 @@ gboolean reader_has_more(Reader *reader)
     return *reader->cursor != '\0';
 }
 
-/* Most of a profile is numbers, and this is several times faster than strtoull(). */
-guint64 take_number(Reader *reader)
+static G_GNUC_NO_INLINE guint64 take_any_number(Reader *reader)
 {
     reader_has_more(reader);
 
@@ -59,6 +60,38 @@ guint64 take_number(Reader *reader)
         reader->cursor = p;
     }
     return reader->error ? 0 : value;
+}
+
+static inline guint hex_digit(char character)
+{
+    guint digit = (guint)character - '0';
+    guint letter = (guint)character - 'a';
+
+    return digit < 10 ? digit : letter < 6 ? letter + 10 : G_MAXUINT;
+}
+
+/* Most of a profile is numbers as the tool writes them, too short to overflow. */
+guint64 take_number(Reader *reader)
+{
+    char *digits = reader->cursor + (*reader->cursor == ' ');
+    gboolean is_hex = digits[0] == '0' && digits[1] == 'x';
+    char *p = digits += is_hex ? 2 : 0;
+    guint64 value = 0;
+
+    if (is_hex) {
+        for (guint digit; (digit = hex_digit(*p)) < 16; p++) {
+            value = value << 4 | digit;
+        }
+    } else {
+        for (guint digit; (digit = (guint)*p - '0') < 10; p++) {
+            value = value * 10 + digit;
+        }
+    }
+    if (p == digits || p - digits > SAFE_DIGITS || (*p != ' ' && *p != '\0') || reader->error) {
+        return take_any_number(reader);
+    }
+    reader->cursor = p;
+    return value;
 }
 
 Count take_count(Reader *reader)

@@ -9,35 +9,41 @@ static Count at_least(Count part, Count whole, Count repeated)
     return part > whole ? 0 : repeated - MIN(repeated, whole - part);
 }
 
-static void credit_callers(const Profile *profile, const Function *repeater)
+static void finish(Function *function)
 {
-    g_autofree Count *below = g_new0(Count, profile->functions->len);
-    g_autofree const Context **last_seen = g_new0(const Context *, profile->functions->len);
+    Count repeated = function->repeated_ir;
 
-    FOREACH (const Context, context, profile->contexts) {
-        for (const Context *above = context; context->function == repeater && above;
-             above = above->parent) {
-            guint index = above->function->index;
-            if (last_seen[index] != context) {
-                last_seen[index] = context;
-                below[index] = count_sum(below[index], context->self[0]);
-            }
-        }
+    FOREACH (const Call, call, function->callees) {
+        const Function *callee = call->callee;
+        repeated = count_sum(repeated, at_least(call->inclusive[0], callee->inclusive[0],
+                                                callee->repeated_inclusive_ir));
     }
-    FOREACH (Function, function, profile->functions) {
-        Count part = function == repeater ? repeater->self[0] : below[function->index];
-        function->repeated_inclusive_ir =
-            count_sum(function->repeated_inclusive_ir,
-                      at_least(part, repeater->self[0], repeater->repeated_ir));
-    }
+    function->repeated_inclusive_ir = MIN(repeated, function->inclusive[0]);
 }
 
+/* Callees first. One that is still open, through recursion, adds nothing. */
 void repeats_find(Profile *profile)
 {
-    /* Each takes a pass over the contexts, and small ones cannot make a row notable. */
-    FOREACH (const Function, function, profile->functions) {
-        if (function->repeated_ir > profile->totals[0] / 1000) {
-            credit_callers(profile, function);
+    g_autofree guint *steps = g_new0(guint, profile->functions->len); /* 1 + the callees visited */
+    g_autoptr(GPtrArray) open = g_ptr_array_new();
+
+    FOREACH (Function, first, profile->functions) {
+        if (steps[first->index] == 0) {
+            steps[first->index] = 1;
+            g_ptr_array_add(open, first);
+        }
+        while (open->len > 0) {
+            Function *function = open->pdata[open->len - 1];
+            guint next = steps[function->index]++ - 1;
+            if (next == function->callees->len) {
+                finish(g_ptr_array_steal_index(open, open->len - 1));
+                continue;
+            }
+            Function *callee = ((const Call *)function->callees->pdata[next])->callee;
+            if (steps[callee->index] == 0) {
+                steps[callee->index] = 1;
+                g_ptr_array_add(open, callee);
+            }
         }
     }
 }

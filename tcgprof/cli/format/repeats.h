@@ -12,7 +12,7 @@
 #define REPEATS_NOTABLE_PERCENT_OF_RUN 1
 #define REPEATS_CURE "record with --count-rep=once to count each rep once, as perf does"
 
-/* Sets each function's repeated_inclusive_ir, once the contexts have their sums. */
+/* Sets each function's repeated_inclusive_ir, once the functions have their sums. */
 void repeats_find(Profile *profile);
 
 /*

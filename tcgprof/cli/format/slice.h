@@ -6,7 +6,7 @@
 #include "format/profile.h"
 
 /* Stands for the file, and the inlined function, of a cost that the contexts cannot split so. */
-#define NAME_SHARED "(not split: also runs in other phases)"
+#define NAME_SHARED "(not split within a phase)"
 
 /*
  * A new profile with the contexts of `phase`, and those that lead to them with no cost of their

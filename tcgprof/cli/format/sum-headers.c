@@ -126,7 +126,7 @@ static void add_cause_kind(Profile *sum, const char *name, const GPtrArray *part
         if (part->qemu && !kind.lack) {
             kind.lack = profile_intern(
                 sum, known ? known->lack
-                           : "Not every one of the profiles was recorded with --causes=yes.");
+                           : "not every one of the profiles was recorded with --causes=yes.");
         }
     }
     g_array_append_val(sum->cause_kinds, kind);

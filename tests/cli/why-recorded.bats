@@ -1,0 +1,62 @@
+#!/usr/bin/env bats
+# Reports on real runs: branches, guest stacks, the translator's passes and the bound on contexts.
+# shellcheck disable=SC2154 # run sets $stderr
+
+bats_require_minimum_version 1.5.0
+load ../common
+load reports
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+}
+
+@test "annotate --asm shows how often a branch was taken" {
+    program=$(guest x86_64 by-hand -nostdlib)
+    run -3 tcgprof annotate --asm loop_to_entry -- "$program"
+    [[ $output =~ jne[^$'\n']*$'\n'\ +'=> 0x'[0-9a-f]+' (taken 9 of 10 times)' ]]
+    run -5 tcgprof record -o p -t --dump-instr=yes -t --collect-jumps=yes -- "$program"
+    [ "$(rows 'select(.kind == "branch") | .count, .percent' annotate --asm loop_to_entry p p)" = "18 90" ]
+}
+
+@test "record counts a rep for each pass, or once if asked" {
+    program=$(guest x86_64 by-hand -nostdlib)
+    run -5 tcgprof record -o passes -- "$program"
+    run -5 tcgprof record -o once --count-rep=once -- "$program"
+    [ "$(rows .Ir top --keep repeat_store passes) $(rows .Ir top --keep repeat_store once)" = "14 4" ]
+    refused "did you mean 'once'?" top --count-rep=onec -- "$program"
+    refused 'a saved profile cannot change' top -g once
+}
+
+@test "guest stacks change no guest function's cost, and no helper's" {
+    program=$(guest x86_64 fibonacci)
+    tcgprof record -q -o flat -t --dump-instr=yes -- qemu-x86_64 "$program" >/dev/null
+    tcgprof record -q -o stacks -g -t --dump-instr=yes -- qemu-x86_64 "$program" >/dev/null
+    for key in guest guest-object helper opcode phase; do
+        tcgprof top -n 0 --by "$key" --format=csv flat | same "$(tcgprof top -n 0 --by "$key" --format=csv stacks)"
+    done
+    tcgprof stat flat | same "$(tcgprof stat stacks)"
+    total=$(tcgprof stat --format=json stacks | jq .events.Ir)
+    [ "$(tcgprof export stacks | awk '{ sum += $NF } END { printf "%.0f", sum }')" = "$total" ]
+}
+
+@test "the translator's passes add up to its phase, and a stripped QEMU is refused" {
+    program=$(guest x86_64 by-hand -nostdlib)
+    run -5 tcgprof record -o p -- "$(part qemu-11.1-debug)/qemu-x86_64" "$program"
+    phase=$(tcgprof stat --format=json p | jq .phases.translate.Ir)
+    tcgprof top --by pass --format=json p | jq -e "(.rows | length) == 6 and ([.rows[].Ir] | add) == $phase"
+    [ "$(rows .Ir top --by pass --keep optimiser p)" = "$(rows .inclusive top --by function -i --keep tcg_optimize p)" ]
+    [ "$(tcgprof top --phase translate --format=json p | jq .kept)" = "$phase" ]
+    run -5 tcgprof record -o stripped -- qemu-x86_64 "$program"
+    refused 'use a QEMU that is not stripped' top --by pass stripped
+}
+
+@test "a function's callers and callees are the same past the bound on contexts" {
+    program=$(guest x86_64 by-hand -nostdlib)
+    qemu=$(part qemu-11.1-debug)/qemu-x86_64
+    run -5 tcgprof record -o all -- "$qemu" "$program"
+    run -5 tcgprof record -o few -t --max-contexts=100 -- "$qemu" "$program"
+    [[ $output == *'more than 100 call stacks'* ]]
+    for function in tcg_gen_code tcg_op_alloc; do
+        tcgprof calls --format=csv "$function" few | same "$(tcgprof calls --format=csv "$function" all)"
+    done
+}
