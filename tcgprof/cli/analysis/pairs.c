@@ -12,7 +12,7 @@
  */
 static const double limits[] = {0.1, 0.3, 0.6, 1.0, 1.4, 1.8};
 #define LEAST_LEAD 0.05 /* over the nearest rival, besides a share of the distance */
-#define LEAD_SHARE 0.5
+#define LEAD_SHARE 0.7
 #define WEIGHT_OF_CALLS 0.6
 #define WEIGHT_OF_INCLUSIVE 0.1
 #define WEIGHT_OF_SHAPE 0.3
@@ -166,7 +166,8 @@ static double links_differ(const GArray *first, const GArray *second)
         double b_calls = order >= 0 ? 1 + (double)b++->calls : 0;
         double weight = log(1 + MAX(a_calls, b_calls));
         all += weight;
-        shared += weight * MIN(a_calls, b_calls) / MAX(a_calls, b_calls);
+        /* Having the neighbour at all says more than how often it is called. */
+        shared += weight * sqrt(MIN(a_calls, b_calls) / MAX(a_calls, b_calls));
     }
     return 1 - shared / all;
 }
