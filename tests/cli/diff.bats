@@ -87,7 +87,7 @@ END
 @test "diff matches helpers, guest functions and opcodes between the stripped QEMU 7.2 and 10" {
     sort=$(guest aarch64 sort)
     tcgprof record -t --dump-instr=yes -o old -- qemu-aarch64 "$sort" 3
-    tcgprof record -t --dump-instr=yes -o new -- "$(part qemu-10)" "$sort" 3
+    tcgprof record -t --dump-instr=yes -o new -- "$(part qemu-10.0)/qemu-aarch64" "$sort" 3
     run -0 tcgprof diff old new
     [[ $output == *"old: old (QEMU 7.2."*"new: new (QEMU 10."* ]]
     # Only 7.2 exports this name, which it lends to the same function of 10.

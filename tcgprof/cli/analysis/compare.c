@@ -16,21 +16,29 @@ static GroupFlags flags_for(Profile *const *profiles, guint n_profiles)
     return GROUP_PORTABLE;
 }
 
+static Change *find_change(Comparison *comparison, GHashTable *by_key, const char *key)
+{
+    Change *change = g_hash_table_lookup(by_key, key);
+    gsize n_profiles = comparison->n_profiles;
+
+    if (!change) {
+        change = g_malloc0(sizeof(*change) + 2 * n_profiles * sizeof(Count));
+        change->key = change->name = key;
+        change->where = "";
+        change->cost = (Count *)(change + 1);
+        change->calls = change->cost + n_profiles;
+        g_ptr_array_add(comparison->changes, change);
+        g_hash_table_insert(by_key, (gpointer)key, change);
+    }
+    return change;
+}
+
 static void add_grouping(Comparison *comparison, GHashTable *by_key, guint column, int event)
 {
     const Grouping *grouping = comparison->groupings->pdata[column];
-    gsize n_profiles = comparison->n_profiles;
 
     FOREACH (const Group, group, grouping->groups) {
-        Change *change = g_hash_table_lookup(by_key, group->key);
-        if (!change) {
-            change = g_malloc0(sizeof(*change) + 2 * n_profiles * sizeof(Count));
-            change->key = group->key;
-            change->cost = (Count *)(change + 1);
-            change->calls = change->cost + n_profiles;
-            g_ptr_array_add(comparison->changes, change);
-            g_hash_table_insert(by_key, (gpointer)change->key, change);
-        }
+        Change *change = find_change(comparison, by_key, group->key);
         change->name = group->name;
         change->where = group->where;
         change->group = group;
@@ -72,6 +80,14 @@ static Comparison *new_empty(guint n_profiles)
     return comparison;
 }
 
+static void rank_changes(Comparison *comparison)
+{
+    FOREACH (Change, change, comparison->changes) {
+        change_measure(change, comparison->n_profiles);
+    }
+    g_ptr_array_sort(comparison->changes, compare_changes);
+}
+
 static void match_groupings(Comparison *comparison, const char *event)
 {
     g_autoptr(GHashTable) by_key = g_hash_table_new(g_str_hash, g_str_equal);
@@ -80,10 +96,7 @@ static void match_groupings(Comparison *comparison, const char *event)
         const Grouping *grouping = comparison->groupings->pdata[i];
         add_grouping(comparison, by_key, i, profile_event(grouping->profile, event));
     }
-    for (guint i = 0; i < comparison->changes->len; i++) {
-        change_measure(comparison->changes->pdata[i], comparison->n_profiles);
-    }
-    g_ptr_array_sort(comparison->changes, compare_changes);
+    rank_changes(comparison);
 }
 
 Comparison *comparison_new(Profile *const *profiles, guint n_profiles, GroupBy by,
@@ -119,6 +132,27 @@ Comparison *comparison_new_payers(Profile *const *profiles, guint n_profiles,
         g_ptr_array_add(comparison->groupings, grouping_new_payers(profiles[i], flags, helper_key));
     }
     match_groupings(comparison, event);
+    return comparison;
+}
+
+Comparison *comparison_new_shares(const Comparison *rows, const char *key)
+{
+    Comparison *comparison = new_empty(rows->n_profiles);
+    g_autoptr(GHashTable) by_key = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (guint i = 0; i < rows->n_profiles; i++) {
+        const Grouping *grouping = rows->groupings->pdata[i];
+        const Group *group = g_hash_table_lookup(grouping->by_key, key);
+        for (guint j = 0; group && group->shares && j < group->shares->len; j++) {
+            const Share *share = group->shares->pdata[j];
+            Change *change =
+                find_change(comparison, by_key,
+                            share->function ? share->function->name : "(no guest function)");
+            change->cost[i] = count_sum(change->cost[i], share->cost);
+            change->calls[i] = count_sum(change->calls[i], share->calls);
+        }
+    }
+    rank_changes(comparison);
     return comparison;
 }
 

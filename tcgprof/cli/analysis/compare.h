@@ -36,6 +36,9 @@ Comparison *comparison_new(Profile *const *profiles, guint n_profiles, GroupBy b
 Comparison *comparison_new_payers(Profile *const *profiles, guint n_profiles,
                                   const char *helper_key, const char *event);
 
+/* The guest functions behind the row of `rows` with this key, in Ir. Its rows have no groups. */
+Comparison *comparison_new_shares(const Comparison *rows, const char *key);
+
 void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
 

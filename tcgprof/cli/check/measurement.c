@@ -137,8 +137,12 @@ static void add_groups(Measurement *measurement, EntryKind kind, const Profile *
 
 static void add_descriptions(Measurement *measurement, const Profile *profile)
 {
+    g_autoptr(GPtrArray) cautions = profile_cautions(profile);
     guint64 guest_digest = 0;
 
+    if (cautions->len) {
+        measurement_set_text(measurement, ENTRY_RUN, RUN_WARNING, cautions->pdata[0]);
+    }
     FOREACH_ITEM (const Setting, setting, profile->setup) {
         measurement_set_text(measurement, ENTRY_SETUP, setting->key, setting->text);
     }

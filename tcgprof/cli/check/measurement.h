@@ -24,12 +24,13 @@ typedef enum EntryKind {
 #define RUN_GUEST "guest"     /* a digest of the guest's code */
 #define RUN_OUTPUT "output"   /* a digest of the standard output */
 #define RUN_NOISE "noise"     /* why the counts may not repeat */
+#define RUN_WARNING "warning" /* the first of the profile's cautions */
 #define RUN_FAILURE "failure" /* why the run does not count */
 #define RUN_STACK "stack "    /* and then a call stack: see outline.h */
 #define RUN_CAUSE "cause "    /* and then a kind and a label: see cells.h */
 #define RUN_CAUSES "causes"
-#define RUN_SIZES "sizes"     /* "100 to 300": all counts are the larger run's less the smaller's */
-#define RUN_STDERR "stderr"   /* what a failed run said last */
+#define RUN_SIZES "sizes"   /* "100 to 300": all counts are the larger run's less the smaller's */
+#define RUN_STDERR "stderr" /* what a failed run said last */
 
 #define SETUP_PROGRAM "program"
 

@@ -157,8 +157,9 @@ static Verdict judge_no_rise(Result *result, const Measurement *old, const Measu
         causes_find(result, old, new, limit, hidden);
         return VERDICT_INCOMPARABLE;
     }
-    return limit_exceeded(limit, result->old, count_excess(result->old, result->new)) ? VERDICT_IMPROVED
-                                                                                : VERDICT_OK;
+    return limit_exceeded(limit, result->old, count_excess(result->old, result->new))
+               ? VERDICT_IMPROVED
+               : VERDICT_OK;
 }
 
 /* Why the two counts are not of the same thing, or NULL. */
@@ -215,6 +216,7 @@ Result *verdict_judge(const Measurement *old, const Measurement *new, const Limi
 {
     Result *result = result_new(new->name, new->target);
     const char *noise = measurement_text(new, ENTRY_RUN, RUN_NOISE);
+    const char *warning = measurement_text(new, ENTRY_RUN, RUN_WARNING);
 
     result->command = g_strdup(measurement_text(new, ENTRY_RUN, RUN_COMMAND));
     result->event = event_title(limit);
@@ -234,6 +236,9 @@ Result *verdict_judge(const Measurement *old, const Measurement *new, const Limi
     result->verdict = old ? compare(result, old, new, limit) : VERDICT_NEW;
     if (limit->event == EVENT_CYCLES) {
         g_ptr_array_add(result->notes, cycle_model_describe(&limit->model));
+    }
+    if (warning) {
+        g_ptr_array_add(result->notes, g_strdup(warning));
     }
     if (noise) {
         g_ptr_array_add(result->notes, g_strconcat("the count may not repeat: ", noise, NULL));

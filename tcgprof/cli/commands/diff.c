@@ -4,23 +4,27 @@
 
 #include "commands/estimate.h"
 #include "report/changes.h"
+#include "report/matches.h"
 #include "table/csv.h"
 
 #define MAX_HELPER_ROWS 10
 #define MAX_PAYER_ROWS 5
+#define MAX_CAUSE_ROWS 3
+#define CAUSE_PARTS \
+    20 /* a kind of cause is shown unasked if it has one part in so many of the change */
 
 static const Syntax syntax = {
     .operands = "OLD NEW... | OLD... -- COMMAND...",
     .summary =
         "Compare profiles: the total, the phases, the helpers, the guest functions that\n"
-        "paid for the helper that moved most, and then the rows that moved most. It ends\n"
-        "with where the largest change lies. Functions without symbols are matched across builds.\n"
-        "A change is from the first profile to the last.",
+        "paid for the helper that moved most, any causes that moved, and then the rows that\n"
+        "moved most. It ends with where the largest change lies. Functions without symbols\n"
+        "are matched across builds. A change is from the first profile to the last.",
     .examples = "  tcgprof diff old.prof new.prof\n"
                 "  tcgprof diff --by opcode old.prof -- build/qemu-aarch64 ./prog\n"
                 "  tcgprof diff --by guest O1.prof O2.prof O3.prof\n"
                 "  tcgprof diff --per 100 100-steps.prof 200-steps.prof\n",
-    .takes = TAKES_KEY | TAKES_FORMAT | TAKES_RECORDING,
+    .takes = TAKES_KEY | TAKES_PHASE | TAKES_FORMAT | TAKES_RECORDING,
 };
 
 typedef struct Options {
@@ -33,31 +37,22 @@ typedef struct Options {
     Estimate estimate;
 } Options;
 
-static GPtrArray *load_profiles(Arguments *arguments, GroupBy by)
+static guint count_profiles(const Arguments *arguments)
 {
-    g_autoptr(GPtrArray) profiles = g_ptr_array_new_with_free_func((GDestroyNotify)profile_free);
-    g_autoptr(GError) error = NULL;
-    /* Between two profiles, the closing sentence can name source lines. */
-    ReadFlags flags = arguments->n_operands + (arguments->command[0] != NULL) == 2
-                          ? READ_SITES
-                          : group_keys[by].read_flags;
+    return arguments->n_operands + (arguments->command[0] != NULL);
+}
 
-    for (guint i = 0; i < arguments->n_operands; i++) {
-        Profile *profile = profile_read(arguments->operands[i], flags, &error);
-        if (!profile) {
-            arguments->status = report_error(error);
+static GPtrArray *load_profiles(Arguments *arguments, const Options *options)
+{
+    const GroupKey *key = &group_keys[options->by];
+    /* Between two profiles, the closing sentence can name source lines. */
+    ReadFlags flags = count_profiles(arguments) == 2 ? READ_SITES : key->read_flags;
+    g_autoptr(GPtrArray) profiles = arguments_load_each(arguments, flags, key->tool_option);
+
+    for (guint i = 0; profiles && i < profiles->len; i++) {
+        if (!estimate_apply(&options->estimate, arguments, profiles->pdata[i])) {
             return NULL;
         }
-        warn_about_profile(profile);
-        g_ptr_array_add(profiles, profile);
-    }
-    if (arguments->command[0]) {
-        Profile *profile =
-            arguments_load(arguments, arguments->n_operands, flags, group_keys[by].tool_option);
-        if (!profile) {
-            return NULL;
-        }
-        g_ptr_array_add(profiles, profile);
     }
     return g_steal_pointer(&profiles);
 }
@@ -101,25 +96,58 @@ static void warn_about_setups(const GPtrArray *profiles, gboolean are_sizes)
     }
 }
 
-static gboolean all_have_phases(const GPtrArray *profiles)
+/* `limit` of 0 is for all rows. */
+static guint at_most(guint limit, guint most)
 {
-    for (guint i = 0; i < profiles->len; i++) {
-        if (!((const Profile *)profiles->pdata[i])->has_phases) {
-            return FALSE;
-        }
-    }
-    return TRUE;
+    return limit ? MIN(limit, most) : 0;
 }
 
-static void add_helpers(Changes *changes, const Comparison *helpers, const Filter *filter,
-                        guint limit)
+static void add_rows(Changes *changes, const Comparison *rows, GroupBy by, const Filter *filter,
+                     guint limit)
 {
-    const Change *first = changes_add(changes, helpers, filter, limit);
+    const Change *first = changes_add(changes, rows, filter, limit);
+    g_autoptr(Comparison) payers = NULL;
 
-    if (first) {
-        g_autoptr(Comparison) payers = comparison_new_payers(changes->profiles, changes->n_profiles,
-                                                             first->key, changes->event);
+    if (first && by == BY_HELPER) {
+        payers = comparison_new_payers(changes->profiles, changes->n_profiles, first->key,
+                                       changes->event);
+    } else if (first && group_keys[by].is_cause) {
+        payers = comparison_new_shares(rows, first->key);
+    }
+    if (payers) {
         changes_add_payers(changes, payers, first->name, MAX_PAYER_ROWS);
+    }
+}
+
+/* NULL if some profile cannot be grouped so. */
+static Comparison *compare_by(const Changes *changes, GroupBy by)
+{
+    return comparison_new(changes->profiles, changes->n_profiles, by, changes->event, NULL);
+}
+
+/* What comes before the rows that were asked for: phases, helpers and the causes that matter. */
+static void add_overview(Changes *changes, const Options *options)
+{
+    g_autoptr(Comparison) phases = options->by == BY_PHASE || changes->profiles[0]->only_phase
+                                       ? NULL
+                                       : compare_by(changes, BY_PHASE);
+    g_autoptr(Comparison) helpers =
+        options->by == BY_HELPER ? NULL : compare_by(changes, BY_HELPER);
+
+    if (phases) {
+        changes_add(changes, phases, NULL, 0);
+    }
+    if (helpers && group_keys[options->by].is_cause) {
+        changes_add(changes, helpers, NULL, at_most(options->limit, MAX_CAUSE_ROWS));
+    } else if (helpers) {
+        add_rows(changes, helpers, BY_HELPER, NULL, at_most(options->limit, MAX_HELPER_ROWS));
+    }
+    for (GroupBy by = 0; options->by == BY_FUNCTION && by < n_group_keys; by++) {
+        g_autoptr(Comparison) causes = group_keys[by].is_cause ? compare_by(changes, by) : NULL;
+        const Change *first = causes && causes->changes->len ? causes->changes->pdata[0] : NULL;
+        if (first && first->spread >= changes->spread / CAUSE_PARTS) {
+            changes_add(changes, causes, NULL, at_most(options->limit, MAX_CAUSE_ROWS));
+        }
     }
 }
 
@@ -148,18 +176,8 @@ static int diff(const GPtrArray *all, const Options *options, Format format)
         .model = estimate_model(&options->estimate),
     };
     changes_begin(changes);
-    if (options->by != BY_PHASE && all_have_phases(all)) {
-        g_autoptr(Comparison) phases = comparison_new(profiles, all->len, BY_PHASE, event, NULL);
-        changes_add(changes, phases, NULL, 0);
-    }
-    if (options->by == BY_HELPER) {
-        add_helpers(changes, rows, &options->filter, options->limit);
-    } else {
-        g_autoptr(Comparison) helpers = comparison_new(profiles, all->len, BY_HELPER, event, NULL);
-        add_helpers(changes, helpers, NULL,
-                    options->limit ? MIN(options->limit, MAX_HELPER_ROWS) : 0);
-        changes_add(changes, rows, &options->filter, options->limit);
-    }
+    add_overview(changes, options);
+    add_rows(changes, rows, options->by, &options->filter, options->limit);
     changes_end(changes);
     return STATUS_OK;
 }
@@ -196,14 +214,11 @@ int command_diff(int argc, char **argv)
     if (options.limit < 0) {
         return report_usage(&arguments, "-n takes a number of rows, or 0 for all");
     }
-    if (arguments.n_operands + (arguments.command[0] != NULL) < 2) {
+    if (count_profiles(&arguments) < 2) {
         return report_usage(&arguments, "give two profiles or more, or one and `-- COMMAND`");
     }
-    if (!arguments.command[0] && (arguments.environment[0] || arguments.tool_options[0])) {
-        return report_usage(&arguments, "--env and --tool-option need `-- COMMAND`");
-    }
     if (units && (!csv_parse_count(units, &options.units, NULL) || !options.units ||
-                  arguments.n_operands + (arguments.command[0] != NULL) != 2)) {
+                  count_profiles(&arguments) != 2)) {
         return report_usage(&arguments, "--per takes two runs, and the whole number of units, from "
                                         "1 up, by which their work differs");
     }
@@ -213,15 +228,9 @@ int command_diff(int argc, char **argv)
     }
 
     arguments_need_event(&arguments, options.event);
-    g_autoptr(GPtrArray) profiles = load_profiles(&arguments, options.by);
-    for (guint i = 0; profiles && i < profiles->len; i++) {
-        if (!estimate_apply(&options.estimate, &arguments, profiles->pdata[i])) {
-            return arguments.status;
-        }
-    }
+    g_autoptr(GPtrArray) profiles = load_profiles(&arguments, &options);
     if (profiles && options.lists_matches) {
-        changes_write_matches((Profile *const *)profiles->pdata, profiles->len, arguments.format,
-                              stdout);
+        matches_write((Profile *const *)profiles->pdata, profiles->len, arguments.format, stdout);
         return arguments.status;
     }
     int status = profiles ? diff(profiles, &options, arguments.format) : STATUS_OK;

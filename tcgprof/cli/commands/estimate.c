@@ -9,16 +9,17 @@ gboolean estimate_prepare(Estimate *estimate, Arguments *arguments, gboolean is_
 
     estimate->is_wanted = is_wanted;
     if (estimate->weights && !is_wanted) {
-        arguments->status = report_usage(
-            arguments, "--weights goes with `--event " CYCLES_EVENT "` or `stat --top-down`");
+        arguments->status = report_usage(arguments, "--weights goes with `--event " CYCLES_EVENT
+                                                    "` or `stat --top-down`");
     } else if (!cycle_model_parse(&estimate->model, estimate->weights, &error)) {
         arguments->status = report_error(error);
-    } else if (is_wanted && arguments->command[0]) {
-        g_autoptr(GStrvBuilder) options = g_strv_builder_new();
-        cycle_model_add_options(&estimate->model, options);
-        g_strv_builder_addv(options, (const char **)arguments->tool_options);
-        g_strfreev(arguments->tool_options);
-        arguments->tool_options = g_strv_builder_end(options);
+    } else if (is_wanted) {
+        g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+        cycle_model_add_options(&estimate->model, builder);
+        g_auto(GStrv) options = g_strv_builder_end(builder);
+        for (char **option = options; *option; option++) {
+            arguments_need_option(arguments, *option);
+        }
     }
     return arguments->status == STATUS_OK;
 }

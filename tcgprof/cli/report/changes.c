@@ -3,11 +3,14 @@
 
 #include "analysis/explain.h"
 #include "analysis/names.h"
+#include "format/repeats.h"
+#include "report/ranking.h"
 #include "report/top-down.h"
+#include "table/terminal.h"
 
-static char *label_of(const Changes *changes, guint profile)
+char *changes_label(guint profile, guint n_profiles)
 {
-    if (changes->n_profiles == 2) {
+    if (n_profiles == 2) {
         return g_strdup(profile == 0 ? "old" : "new");
     }
     return g_strdup_printf("[%u]", profile + 1);
@@ -110,7 +113,7 @@ static Table *new_people_table(const Changes *changes, const GroupKey *section)
     } else {
         table_add_column(table, NULL, "%", COLUMN_NUMBER);
         for (guint i = 0; i < changes->n_profiles; i++) {
-            g_autofree char *label = label_of(changes, i);
+            g_autofree char *label = changes_label(i, changes->n_profiles);
             table_add_column(table, NULL, label, COLUMN_NUMBER);
             /* A narrow terminal loses the middle of a series, and keeps its ends. */
             if (changes->n_profiles == 2 || (i > 0 && i + 1 < changes->n_profiles)) {
@@ -248,12 +251,32 @@ static const Change *add_section(Changes *changes, const GroupKey *section, cons
     return first;
 }
 
+static void note_repeats(const Comparison *comparison, const Change *change)
+{
+    guint percent = 0;
+
+    FOREACH (const Grouping, grouping, comparison->groupings) {
+        const Group *group = g_hash_table_lookup(grouping->by_key, change->key);
+        Ranking ranking = {.grouping = grouping};
+        percent = MAX(percent, group ? ranking_repeats_percent(&ranking, group) : 0);
+    }
+    if (percent > 0) {
+        print_note("repetitions of a host rep are at least %u%% of %s; " REPEATS_CURE, percent,
+                   change->name);
+    }
+}
+
 const Change *changes_add(Changes *changes, const Comparison *comparison, const Filter *filter,
                           guint limit)
 {
     const Grouping *grouping = comparison->groupings->pdata[0];
+    const Change *first =
+        add_section(changes, &group_keys[grouping->by], comparison->changes, filter, limit);
 
-    return add_section(changes, &group_keys[grouping->by], comparison->changes, filter, limit);
+    if (first && g_str_equal(changes->event, "Ir")) {
+        note_repeats(comparison, first);
+    }
+    return first;
 }
 
 void changes_add_payers(Changes *changes, const Comparison *payers, const char *helper, guint limit)
@@ -273,6 +296,7 @@ static void add_total(Changes *changes)
         costs[i] = profile_total(changes->profiles[i], changes->event);
     }
     change_measure(&total, changes->n_profiles);
+    changes->spread = total.spread;
     g_ptr_array_add(rows, &total);
     add_section(changes, &(GroupKey){"total", .title = "total"}, rows, NULL, 0);
 }
@@ -285,10 +309,14 @@ void changes_begin(Changes *changes)
     model_label_write(changes->model, changes->format, changes->out);
     for (guint i = 0; i < changes->n_profiles; i++) {
         const Profile *profile = changes->profiles[i];
-        g_autofree char *label = label_of(changes, i);
+        g_autofree char *label = changes_label(i, changes->n_profiles);
         g_autofree char *build = profile_describe_build(profile);
         write_prose(changes->format, changes->out, "%s: %s (%s)", label, profile->path,
                     build && !changes->units ? build : profile->command);
+    }
+    if (changes->profiles[0]->only_phase) {
+        write_prose(changes->format, changes->out, "Only the phase %s counts.",
+                    changes->profiles[0]->only_phase);
     }
     add_total(changes);
 }
@@ -307,6 +335,9 @@ static void write_json(const Changes *changes, const char *explanation)
     }
     json_object_set_new(document, "event", json_string(changes->event));
     model_label_add(changes->model, document);
+    if (changes->profiles[0]->only_phase) {
+        json_object_set_new(document, "phase", json_string(changes->profiles[0]->only_phase));
+    }
     if (changes->units) {
         json_object_set_new(document, "units", json_integer((json_int_t)changes->units));
     }
@@ -338,31 +369,4 @@ void changes_end(Changes *changes)
         write_prose(changes->format, changes->out, "%s", explanation->text);
     }
     g_clear_pointer(&changes->data, table_free);
-}
-
-void changes_write_matches(Profile *const *profiles, guint n_profiles, Format format, FILE *out)
-{
-    g_autoptr(Matching) matching = matching_new(profiles, n_profiles);
-    g_autoptr(Table) table = table_new();
-    Changes labels = {.n_profiles = n_profiles};
-
-    for (guint i = 0; i < 2 * n_profiles; i++) {
-        g_autofree char *key = g_strdup_printf("%s_%u", i % 2 ? "function" : "cost", i / 2 + 1);
-        g_autofree char *label = label_of(&labels, i / 2);
-        table_add_column(table, key, i % 2 ? "" : label, i % 2 ? COLUMN_TEXT : COLUMN_NUMBER);
-    }
-    table_add_column(table, "name", "matched as", COLUMN_TEXT);
-    for (guint row = 0; matching && row < matching_list(matching)->len; row++) {
-        const Match *match = matching_list(matching)->pdata[row];
-        for (guint i = 0; i < n_profiles; i++) {
-            if (match->functions[i]) {
-                table_add_count(table, match->functions[i]->self[0]);
-                table_add_text(table, match->functions[i]->name);
-            } else {
-                table_add_empties(table, 2);
-            }
-        }
-        table_add_text(table, match->name);
-    }
-    table_write(table, format, out);
 }

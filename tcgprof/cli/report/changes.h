@@ -20,7 +20,8 @@ typedef struct Changes {
     Count units;             /* of work, by which two runs differ: see --per; or 0 */
     const CycleModel *model; /* if the event is its estimate; or NULL */
 
-    Table *data; /* for programs; these two start as zero */
+    Table *data;  /* for programs; these three start as zero */
+    Count spread; /* of the totals */
     gboolean has_moved;
 } Changes;
 
@@ -36,7 +37,7 @@ void changes_add_payers(Changes *changes, const Comparison *payers, const char *
 /* Ends with a sentence or two on the largest change, and frees what changes_begin() made. */
 void changes_end(Changes *changes);
 
-/* Instead of all that: which functions without symbols were matched, each with its self cost. */
-void changes_write_matches(Profile *const *profiles, guint n_profiles, Format format, FILE *out);
+/* "old", "new" or "[3]". The caller frees it. */
+char *changes_label(guint profile, guint n_profiles);
 
 #endif

@@ -97,7 +97,8 @@ void check_write_github_benchmark(const Check *check, FILE *out)
             const char *unit = strcmp(result->event, "Ir") == 0 ? "instructions" : result->event;
             json_t *value = result->units ? json_real((double)result->new / (double)result->units)
                                           : json_integer((json_int_t)result->new);
-            json_array_append_new(points, json_pack("{ss ss so}", "name", label, "unit", unit, "value", value));
+            json_array_append_new(
+                points, json_pack("{ss ss so}", "name", label, "unit", unit, "value", value));
         }
     }
     document_write(points, out);
@@ -141,8 +142,8 @@ static void write_test_case(const Result *result, FILE *out)
     }
     FOREACH_ITEM (const Cause, cause, result->causes) {
         double change = ((double)cause->new - (double)cause->old) / (double)MAX(cause->units, 1);
-        write_xml(out, "%s (%s): %+.*f%s\n", cause->name, cause->kind, cause->units ? 2 : 0, change,
-                  cause->old_is_bound ? " or more" : "");
+        write_xml(out, cause->units ? "%s (%s): %+.2f%s\n" : "%s (%s): %+.0f%s\n", cause->name,
+                  cause->kind, change, cause->old_is_bound ? " or more" : "");
     }
     if (result->explanation) {
         write_xml(out, "%s\n", result->explanation);

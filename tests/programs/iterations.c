@@ -1,0 +1,29 @@
+/*
+ * Usage: iterations SIZE. A unit of work is 19 instructions: 7 in work, of which one calls getpid,
+ * and 3 calls of step at 4 each. With -DSLOWER, step has 5.
+ */
+#include <stdlib.h>
+
+#ifdef SLOWER
+#define EXTRA "nop; "
+#else
+#define EXTRA
+#endif
+
+/* clang-format off */
+__asm__(".text\n"
+        ".type step, @function\n"
+        "step: nop; nop; nop; " EXTRA "ret\n"
+        ".size step, . - step\n"
+        ".type work, @function\n"
+        "work: call step; call step; call step; mov $39, %eax; syscall; dec %rdi; jnz work; ret\n"
+        ".size work, . - work\n");
+/* clang-format on */
+
+void work(long units);
+
+int main(int argc, char **argv)
+{
+    work(strtol(argv[argc - 1], NULL, 10));
+    return 0;
+}
