@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "report/matches.h"
 
-#include "report/changes.h"
+#include "report/change-table.h"
 
 void matches_write(Profile *const *profiles, guint n_profiles, Format format, FILE *out)
 {
