@@ -28,9 +28,9 @@ setup() {
 }
 
 @test "guest stacks change no guest function's cost, and no helper's" {
-    program=$(guest x86_64 fibonacci)
-    tcgprof record -q -o flat -t --dump-instr=yes -- qemu-x86_64 "$program" >/dev/null
-    tcgprof record -q -o stacks -g -t --dump-instr=yes -- qemu-x86_64 "$program" >/dev/null
+    program=$(guest x86_64 sort)
+    tcgprof record -q -o flat -t --dump-instr=yes -- qemu-x86_64 "$program" 2 >/dev/null
+    tcgprof record -q -o stacks -g -t --dump-instr=yes -- qemu-x86_64 "$program" 2 >/dev/null
     for key in guest guest-object helper opcode phase; do
         tcgprof top -n 0 --by "$key" --format=csv flat | same "$(tcgprof top -n 0 --by "$key" --format=csv stacks)"
     done

@@ -70,7 +70,8 @@ END
 }
 
 @test "--phase leaves one phase's costs, under the callers that led there" {
-    same "$(rows '.function, .Ir, .inclusive' top -i --phase helper --sort inclusive --keep '[mrj]*' "$BY_HAND")" <<'END'
+    same "$(rows '.function, .Ir, .inclusive' top -i --phase helper --sort inclusive -k main -k 'round*' -k 'jit:*' \
+        "$BY_HAND")" <<'END'
 main 0 5600
 round.isra.0 3500 4500
 jit:multiply 0 4000
