@@ -41,28 +41,43 @@ sample() {
         "$kilobytes" "$instructions" >>"$work/samples"
 }
 
-# sample_tool CASE VARIANT ROUND TOOL ARGUMENT...: TOOL can be "other", the build from --against.
+# sample_tool CASE VARIANT ROUND TOOL [OPTION...] PROGRAM...
+# TOOL is one of Valgrind's, "other" for the build from --against, "record", or "alone" for none.
 sample_tool() {
-    local tool=$4 folder=$TOOL_DIR flags=()
+    local tool=$4 folder=$TOOL_DIR flags=() label=("${@:1:3}")
+    shift 4
+    while [[ $1 == --* ]]; do
+        flags+=("$1")
+        shift
+    done
     case $tool in
+    alone)
+        sample "${label[@]}" "$@"
+        return
+        ;;
+    record)
+        flags+=("${options[@]}")
+        sample "${label[@]}" "$TCGPROF" record -q -o "$work/profile" \
+            "${flags[@]/#/--tool-option=}" -- "$@"
+        return
+        ;;
     other) tool=tcgprof folder=$against ;;&
-    tcgprof | other) flags=("${options[@]}") ;;
-    cachegrind) flags=(--cache-sim=no --branch-sim=no) ;;
+    tcgprof | other) flags+=("${options[@]}") ;;
+    cachegrind) flags+=(--cache-sim=no --branch-sim=no) ;;
     esac
     [[ $tool == none ]] || flags+=("--$tool-out-file=$work/profile")
-    VALGRIND_LIB=$folder sample "$1" "$2" "$3" "$folder/valgrind" -q --tool="$tool" \
-        "${flags[@]}" "${@:5}"
+    VALGRIND_LIB=$folder sample "${label[@]}" "$folder/valgrind" -q --tool="$tool" "${flags[@]}" "$@"
 }
 
 # rivals TOOL...: sets $rivals to those that --tools selects, and $ratios to how they are shown.
 rivals() {
     local tool
-    rivals=() ratios=()
+    subject=tcgprof rivals=() ratios=()
     for tool; do
         if [[ " ${tools[*]} " == *" $tool "* ]]; then
             rivals+=("$tool")
-            if [[ $tool == none ]]; then
-                ratios+=(tcgprof/none)
+            if [[ $tool == alone || $tool == none ]]; then
+                ratios+=("tcgprof/$tool")
             else
                 ratios+=("$tool/tcgprof")
             fi
@@ -73,12 +88,20 @@ rivals() {
     fi
 }
 
-# race CASE ARGUMENT...: tcgprof and $rivals take turns, so that the machine's drift hits them alike.
+# with_and_without TOOL OPTION: sets up races of TOOL with this option, and without it.
+with_and_without() {
+    subject="$1 $2" rivals=("$1") ratios=("${2#--}/$1")
+}
+
+# race CASE ARGUMENT...
+# $subject and $rivals take turns, so that the machine's drift hits them alike. Each is a tool, or a
+# tool and an option, which is then its name.
 race() {
-    local round tool
+    local round variant words
     for ((round = 1; round <= rounds; round++)); do
-        for tool in tcgprof "${rivals[@]}"; do
-            sample_tool "$1" "$tool" "$round" "$tool" "${@:2}"
+        for variant in "$subject" "${rivals[@]}"; do
+            read -ra words <<<"$variant"
+            sample_tool "$1" "${variant#* --}" "$round" "${words[@]}" "${@:2}"
         done
     done
 }

@@ -4,21 +4,21 @@
 all_targets=(x86_64 aarch64)
 all_guests=(nbody matmul-int matmul-fp sort paths search run-once)
 
-# The sizes at which QEMU 7.2 executes a little over 2 G host instructions.
+# The sizes at which stock QEMU 11.1 executes a little over 3 G host instructions.
 declare -A sizes=(
-    ['x86_64 nbody']=8600 ['aarch64 nbody']=8400
-    ['x86_64 matmul-int']=1470 ['aarch64 matmul-int']=1540
-    ['x86_64 matmul-fp']=510 ['aarch64 matmul-fp']=520
-    ['x86_64 sort']=590 ['aarch64 sort']=500
-    ['x86_64 paths']=1420 ['aarch64 paths']=870
-    ['x86_64 search']=1610 ['aarch64 search']=1390
-    ['x86_64 run-once']=1500 ['aarch64 run-once']=1800
+    ['x86_64 nbody']=10400 ['aarch64 nbody']=11400
+    ['x86_64 matmul-int']=1790 ['aarch64 matmul-int']=2060
+    ['x86_64 matmul-fp']=630 ['aarch64 matmul-fp']=510
+    ['x86_64 sort']=680 ['aarch64 sort']=480
+    ['x86_64 paths']=1840 ['aarch64 paths']=1200
+    ['x86_64 search']=2830 ['aarch64 search']=2000
+    ['x86_64 run-once']=1500 ['aarch64 run-once']=2050
 )
 
-# What --quick runs. The default section is whole, and the others are cut down.
+# What --quick runs.
 quick_runs=(
-    '--sections=default --rounds=1'
-    '--sections=branch --rounds=1 --targets=x86_64'
+    '--sections=default,programs,boot --rounds=1 --tools=alone'
+    '--sections=branch --rounds=1 --targets=x86_64 --guests=nbody,sort,search'
     '--sections=static --rounds=1 --guests=nbody,sort,search'
     '--sections=empty --rounds=5'
     '--sections=system --rounds=1 --tools=callgrind'
@@ -66,8 +66,59 @@ tenfold() {
 
 section_default() {
     begin "Default options"
-    rivals none cachegrind callgrind
+    rivals alone none cachegrind callgrind
     race_guests
+}
+
+section_programs() {
+    begin "Everyday programs under record"
+    subject=record rivals=(alone)
+    # shellcheck disable=SC2016 # this is Perl
+    command=(qemu-x86_64 /usr/bin/perl -e '$h{$_ * 7919 % 100003} .= "x" for 1 .. shift;
+        print scalar(keys %h), "\n"' "$(scaled 200000)")
+    expect "${command[@]}"
+    race perl "${command[@]}"
+    command=(qemu-x86_64 /usr/bin/sqlite3 -init /dev/null :memory: "create table t as
+        with recursive c(n) as (select 1 union all select n + 1 from c limit $(scaled 100000))
+        select n, n * 7919 % 100003 as k from c; create index i on t(k); select sum(k) from t")
+    expect "${command[@]}"
+    race sqlite3 "${command[@]}"
+    report record/alone
+}
+
+# The kernel's messages have times in them, so only the status is checked.
+race_boot() {
+    local linux
+    linux=$(part linux)
+    expected_status=0
+    rm -f "$work/expected"
+    race Linux "$1" -nographic -no-reboot -nic none -kernel "$linux/vmlinuz" \
+        -initrd "$linux/initrd.cpio" -append 'console=ttyS0 nokaslr quiet'
+    report "${ratios[@]}"
+}
+
+section_boot() {
+    begin "A Linux boot under record"
+    subject=record rivals=(alone) ratios=(record/alone)
+    race_boot qemu-system-x86_64
+}
+
+section_causes() {
+    begin "The same on QEMU with debug info, which has every cause"
+    subject=record rivals=(alone 'record --causes=no') ratios=(record/alone record/causes=no)
+    race_boot "$(part qemu-11.1-debug)/qemu-system-x86_64"
+}
+
+section_stacks() {
+    begin "With --guest-stacks=yes"
+    with_and_without tcgprof --guest-stacks=yes
+    race_guests
+}
+
+section_ops() {
+    begin "With --dump-ops=yes, on QEMU with debug info"
+    with_and_without tcgprof --dump-ops=yes
+    PATH=$(part qemu-11.1-debug):$PATH race_guests
 }
 
 section_branch() {
@@ -100,7 +151,7 @@ section_static() {
 section_empty() {
     local target
     begin "An empty guest"
-    rivals none cachegrind callgrind
+    rivals alone none cachegrind callgrind
     for target in "${targets[@]}"; do
         prepare "$target" empty 1
         race "$target empty" "${command[@]}"
@@ -111,7 +162,7 @@ section_empty() {
 section_system() {
     local object
     begin "System mode"
-    rivals none cachegrind callgrind
+    rivals alone none cachegrind callgrind
     object=$(guest x86_64 boot-loop -c -DPASSES="$(scaled 20000000)")
     objcopy -O binary -j .text "$object" "$work/boot.img"
     command=(qemu-system-x86_64 -nodefaults -display none -m 16 -no-reboot

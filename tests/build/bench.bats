@@ -24,7 +24,7 @@ load ../common
     [ "$status" -eq 0 ]
     [ "$(grep -c '^aarch64 sort  *0\.[01]' <<<"$output")" -eq 2 ]
     [ "$(grep -c '^1 MB ' <<<"$output")" -eq 2 ]
-    [[ $output == *callgrind/tcgprof* && $output != *tcgprof/none* && $output != *nbody* ]]
+    [[ $output == *callgrind/tcgprof* && $output != *tcgprof/alone* && $output != *nbody* ]]
 }
 
 @test "an unknown guest is refused with the known ones" {

@@ -3,9 +3,6 @@
 # shellcheck source=tests/profile.bash
 source "$(dirname "${BASH_SOURCE[0]}")/../profile.bash"
 
-# The tool's options in the second run, which must not change a byte of the profile.
-read -ra SECOND_RUN_OPTIONS <<<"${TCGPROF_SECOND_RUN-}"
-
 # outcome NAME COMMAND...
 # Runs COMMAND in an empty folder, and leaves NAME.status and NAME.output. The output has the error
 # output after it, less tcgprof's own lines.
@@ -36,7 +33,8 @@ same() {
 
 # as_plain fixed|varies QEMU ARGUMENT...
 # Fails unless the guest succeeds under plain QEMU and under `record`, with the same output if that
-# is fixed. A run that says that it repeats must do so, and adds a line to the file "repeated".
+# is fixed. A run that says that it repeats must do so, even under the other engine, and adds a line
+# to the file "repeated".
 as_plain() {
     local output=$1 tool_options=()
     shift
@@ -47,7 +45,7 @@ as_plain() {
     (($(total Gi first.profile) > 0)) || return
     [[ $(record reproducible first.profile) == yes ]] || return 0
 
-    tool_options=("${SECOND_RUN_OPTIONS[@]}")
+    tool_options=(--engine=vex)
     recorded second "$@"
     same status first second && same output first second && same profile first second &&
         echo "$*" >>repeated
