@@ -14,7 +14,7 @@ struct Thread;
 
 /* Any of these can be NULL. */
 typedef struct {
-    /* Asked once of each host function, before it first runs. Its calls then go through C. */
+    /* Asked of each host function, before it first runs. Its calls then go through C. */
     Bool (*watches)(const Function *function);
     /*
      * For such a function's outermost calls. At the first, its arguments are in the registers; at
@@ -27,6 +27,12 @@ typedef struct {
     /* For plan_tally(), at each host instruction of a TB. It may be planned often, and never run.
      */
     void (*planning)(struct Plan *plan, Tb *tb);
+    /* The thread is about to be no more. Its calls are not left. */
+    void (*ended)(struct Thread *thread);
+    /* Past --max-contexts, a context is about to be merged into its parent. */
+    void (*retired)(const struct Context *context);
+    /* It is told of recursive calls too, and not only of the outermost. */
+    Bool sees_recursion;
 } Observer;
 
 /* Before the program runs. */

@@ -147,6 +147,7 @@ void plan_insn(Plan *plan, const Insn *insn)
     lengths[plan->insn_count++] = insn->length;
     plan->insn = *insn;
     plan->guest_transfer = 0;
+    plan->mark = 0;
     if (origin->tb) {
         plan_in_tb(plan, origin->tb);
     } else if (function_is_jit(origin->span.function)) {
@@ -224,6 +225,7 @@ Exit plan_exit(Plan *plan, Going going, Addr target)
         .target = target,
         .place = plan->place,
         .steps = steps,
+        .mark = plan->mark,
         .progress = !count_keeps_progress       ? 0
                     : program.mode == QEMU_NONE ? steps
                                                 : plan->guest_insn_count,

@@ -39,6 +39,7 @@ typedef struct {
     UChar steps;         /* this to thread_regs.steps, */
     UShort progress;     /* and this to count_progress */
     UChar way;
+    UChar mark;
     Bool loops; /* it is a jump backwards or an indirect one: no loop is without either */
 } Exit;
 
@@ -48,6 +49,7 @@ typedef struct Plan {
     Insn insn; /* the one at hand, and its place */
     Place *place;
     Int guest_transfer; /* if not zero, the engine puts it in thread_regs before this instruction */
+    UChar mark; /* an observer's, for a call: those that differ have contexts of their own */
     UInt insn_count;
     UInt guest_insn_count;
 } Plan;

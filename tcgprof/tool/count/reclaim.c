@@ -2,6 +2,7 @@
 #include "count/reclaim.h"
 
 #include "count/edges.h"
+#include "count/observer.h"
 #include "count/stack.h"
 
 /* Most contexts never run again. The allowance grows, so a large program is not held back. */
@@ -19,6 +20,16 @@ void reclaim_add_superblock(Superblock *block)
     superblock_add(block);
 }
 
+static void retire(const Context *context)
+{
+    edges_retire(context);
+    for (UInt i = 0; observers[i]; i++) {
+        if (observers[i]->retired) {
+            observers[i]->retired(context);
+        }
+    }
+}
+
 void reclaim_tidy(void)
 {
     Bool sweeps = contexts_need_sweep();
@@ -29,7 +40,7 @@ void reclaim_tidy(void)
     stacks_detach(sweeps);
     slots_release_all();
     if (sweeps) {
-        contexts_sweep(edges_retire);
+        contexts_sweep(retire);
     } else {
         allowed_slot_bytes += allowed_slot_bytes / 4;
     }

@@ -8,30 +8,42 @@
 static XArray *codes;
 static ULong removed;
 
+static Bool has_returns(const Function *function)
+{
+    return function->kind != FUNCTION_TCG && function->kind != FUNCTION_PLT;
+}
+
+void code_ask_observers(FunctionCode *code)
+{
+    const Function *function = code->function;
+    const HChar *name = function->name;
+
+    code->observers = code->recursion_observers = 0;
+    for (UInt i = 0; observers[i] && function->kind == FUNCTION_HOST; i++) {
+        if (observers[i]->watches && observers[i]->watches(function)) {
+            code->observers |= 1 << i;
+            code->recursion_observers |= observers[i]->sees_recursion << i;
+        }
+    }
+    code->watched = code->observers || code->translates ||
+                    (has_returns(function) && (options_watch(WATCH_DUMP_BEFORE, name) ||
+                                               options_watch(WATCH_DUMP_AFTER, name) ||
+                                               options_watch(WATCH_ZERO_BEFORE, name)));
+}
+
 FunctionCode *code_make(Function *function)
 {
-    const HChar *name = function->name;
-    Bool has_returns = function->kind != FUNCTION_TCG && function->kind != FUNCTION_PLT;
-    Bool translates = has_returns && phase_is_translator(function);
-
     function->code = VG_(perm_malloc)(sizeof(FunctionCode), vg_alignof(FunctionCode));
     *function->code = (FunctionCode){
         .function = function,
         .id = array_size(codes) + 1,
         .used = SLOTS_FIXED,
-        .toggles = (has_returns || (function->kind == FUNCTION_TCG && options.guest_stacks)) &&
-                   options_watch(WATCH_TOGGLE_COLLECT, name),
-        .watched = translates || (has_returns && (options_watch(WATCH_DUMP_BEFORE, name) ||
-                                                  options_watch(WATCH_DUMP_AFTER, name) ||
-                                                  options_watch(WATCH_ZERO_BEFORE, name))),
-        .translates = translates,
+        .toggles =
+            (has_returns(function) || (function->kind == FUNCTION_TCG && options.guest_stacks)) &&
+            options_watch(WATCH_TOGGLE_COLLECT, function->name),
+        .translates = has_returns(function) && phase_is_translator(function),
     };
-    for (UInt i = 0; observers[i] && function->kind == FUNCTION_HOST; i++) {
-        if (observers[i]->watches && observers[i]->watches(function)) {
-            function->code->observers |= 1 << i;
-            function->code->watched = True;
-        }
-    }
+    code_ask_observers(function->code);
     code_forget_sibling(function->code);
     list_add(&codes, function->code);
     return function->code;

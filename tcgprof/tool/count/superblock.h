@@ -57,6 +57,7 @@ typedef enum {
     ENTRY_POINTER_CALL,
     ENTRY_JUMP,
     ENTRY_FOR_GUEST, /* the main loop translates, or makes a system call, for a guest function */
+    ENTRY_MARKED,    /* and above: a call that an observer has marked. See Plan */
 } Entry;
 
 typedef struct {
@@ -86,6 +87,7 @@ typedef struct FunctionCode {
     Bool toggles;    /* --toggle-collect names it */
     Bool watched;    /* entering or leaving it does more than count */
     UChar observers; /* a bit for each that watches it */
+    UChar recursion_observers;
     Bool translates; /* it is tb_gen_code */
 } FunctionCode;
 
@@ -103,6 +105,9 @@ static inline FunctionCode *code_of(Function *function)
 {
     return function->code ? function->code : code_make(function);
 }
+
+/* Asks again which observers watch it. One may stop, but none may begin. */
+void code_ask_observers(FunctionCode *code);
 
 FunctionCode *code_by_id(UInt id);
 void code_forget_sibling(FunctionCode *code);

@@ -4,6 +4,7 @@
 #include "pub_tool_threadstate.h"
 
 #include "base/options.h"
+#include "count/observer.h"
 #include "count/reclaim.h"
 
 ThreadRegs thread_regs;
@@ -35,6 +36,11 @@ Thread *thread_get(ThreadId tid)
 void thread_end(ThreadId tid)
 {
     if (thread_exists(tid)) {
+        for (UInt i = 0; observers[i]; i++) {
+            if (observers[i]->ended) {
+                observers[i]->ended(&threads[tid]);
+            }
+        }
         stack_free(threads[tid].stack);
         threads[tid].stack = NULL;
         if (threads[tid].guest_stack) {

@@ -20,7 +20,9 @@ enum {
 
 static Bool is_watched(const Context *arc)
 {
-    return arc->function->code->watched && !arc->recursive;
+    const FunctionCode *code = arc->function->code;
+
+    return arc->recursive ? code->recursion_observers != 0 : code->watched;
 }
 
 /* Enters a function from the running one, and returns the arc if a site may cache it. */
@@ -168,7 +170,9 @@ static void miss(Thread *thread, Exit exit, const Target *target)
     Context *arc = NULL;
     ULong removed = superblocks_removed();
 
-    if (exit.way != WAY_JUMP) {
+    if (exit.mark) {
+        arc = enter(thread, exit.place, ENTRY_MARKED + exit.mark, target);
+    } else if (exit.way != WAY_JUMP) {
         arc = enter(thread, exit.place, exit.target ? ENTRY_CALL : ENTRY_POINTER_CALL, target);
     } else if (exit.target || target->is_entry || kind == FUNCTION_PLT ||
                kind == FUNCTION_RESOLVER) {

@@ -25,9 +25,16 @@ void watch_first_translation(Thread *thread, Addr translator)
     watch_hooks.first_translation();
 }
 
+static Bool is_observed(const Context *context, UInt index)
+{
+    const FunctionCode *code = context->function->code;
+
+    return (context->recursive ? code->recursion_observers : code->observers) >> index & 1;
+}
+
 void watch_entered(Thread *thread, Context *context)
 {
-    if (context->mode.enabled) {
+    if (context->mode.enabled && !context->recursive) {
         watch_hooks.entered(context->function);
     }
     if (phase_is_translator(context->function)) {
@@ -35,7 +42,7 @@ void watch_entered(Thread *thread, Context *context)
         tb_index_translating(thread->tid);
     }
     for (UInt i = 0; observers[i]; i++) {
-        if (context->function->code->observers >> i & 1 && observers[i]->entered) {
+        if (is_observed(context, i) && observers[i]->entered) {
             observers[i]->entered(thread, context);
         }
     }
@@ -63,7 +70,7 @@ static void translated(Thread *thread, Context *context)
 void watch_left(Thread *thread, Context *context, Bool returned)
 {
     for (UInt i = 0; observers[i]; i++) {
-        if (context->function->code->observers >> i & 1 && observers[i]->left) {
+        if (is_observed(context, i) && observers[i]->left) {
             observers[i]->left(thread, context, returned);
         }
     }
@@ -74,7 +81,7 @@ void watch_left(Thread *thread, Context *context, Bool returned)
             translated(thread, context);
         }
     }
-    if (context->mode.enabled) {
+    if (context->mode.enabled && !context->recursive) {
         watch_hooks.left(context->function);
     }
 }
