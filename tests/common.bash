@@ -66,6 +66,6 @@ link_source() {
     mkdir -p source/tests
     cp -rsf "$SRC"/{configure,configure.ac,aclocal.m4,Makefile.am,Makefile.in} \
         "$SRC"/{build-aux,docs,tcgprof} source/
-    cp -rsf "$SRC"/tests/{tests.am,bench,unit} source/tests/
+    cp -rsf "$SRC"/tests/{tests.am,bench,unit,support} source/tests/
     find source \( -name '*.[oad]' -o -name '*.Po' -o -name .dirstamp \) -delete
 }

@@ -6,6 +6,7 @@
 #include "count/abandon.h"
 #include "count/edges.h"
 #include "count/jumps.h"
+#include "count/observer.h"
 #include "count/progress.h"
 #include "count/transfer.h"
 #include "qemu/cells.h"
@@ -111,6 +112,11 @@ void count_zero(void)
         code->translated_tbs = 0;
         code->translation_cost = 0;
         code->repeated = 0;
+    }
+    for (UInt i = 0; observers[i]; i++) {
+        if (observers[i]->zero) {
+            observers[i]->zero();
+        }
     }
     edges_zero();
     cells_zero();

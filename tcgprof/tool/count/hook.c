@@ -3,6 +3,7 @@
 
 #include "base/options.h"
 #include "count/guest.h"
+#include "count/observer.h"
 #include "count/progress.h"
 #include "count/watch.h"
 #include "qemu/tb-index.h"
@@ -18,6 +19,11 @@ Bool hook_precedes(const Origin *origin, const Insn *insn)
     const Tb *tb = origin->tb;
 
     if (!tb) {
+        for (UInt i = 0; observers[i]; i++) {
+            if (observers[i]->stops_before && observers[i]->stops_before(origin, insn)) {
+                return True;
+            }
+        }
         return code_of(origin->span.function)->translates && tcg_may_store_tc_ptr(insn);
     }
     if (!tb->mixed && !options.watches[WATCH_ZERO_BEFORE] && !options.watches[WATCH_DUMP_BEFORE]) {
@@ -52,6 +58,12 @@ static void begin_rows(const Origin *origin)
 
 void hook_run(Addr address)
 {
+    for (UInt i = 0; observers[i]; i++) {
+        if (observers[i]->stopped && observers[i]->stopped(thread_running, address)) {
+            return;
+        }
+    }
+
     Origin origin = origin_of(address);
 
     if (origin.tb) {

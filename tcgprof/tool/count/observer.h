@@ -6,7 +6,7 @@
 #ifndef TCGPROF_COUNT_OBSERVER_H
 #define TCGPROF_COUNT_OBSERVER_H
 
-#include "qemu/tb.h"
+#include "count/origin.h"
 
 struct Context;
 struct Plan;
@@ -33,6 +33,12 @@ typedef struct {
     void (*retired)(const struct Context *context);
     /* It is told of recursive calls too, and not only of the outermost. */
     Bool sees_recursion;
+    /* Whether to stop each time before this instruction, which is in no TB. Asked when planning. */
+    Bool (*stops_before)(const Origin *origin, const Insn *insn);
+    /* Called at every stop of any kind. True if it was this observer's. */
+    Bool (*stopped)(struct Thread *thread, Addr address);
+    /* The counts are being zeroed, and its tallies have been settled. */
+    void (*zero)(void);
 } Observer;
 
 /* Before the program runs. */

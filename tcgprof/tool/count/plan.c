@@ -137,6 +137,18 @@ static void plan_in_tb(Plan *plan, Tb *tb)
     }
 }
 
+/* Tallies do not break a run of instructions that share one charge of Ir. */
+static Charge *charge_before_tallies(void)
+{
+    UInt count = charge_count;
+
+    while (count > 0 && charges[count - 1].kind == CHARGE_PATH &&
+           charges[count - 1].event == EVENT_TALLY) {
+        count--;
+    }
+    return count ? &charges[count - 1] : NULL;
+}
+
 void plan_insn(Plan *plan, const Insn *insn)
 {
     const Origin *origin = plan->origin;
@@ -156,7 +168,7 @@ void plan_insn(Plan *plan, const Insn *insn)
         plan->place = objects_place(&origin->span, insn->address);
     }
 
-    Charge *last = charge_count ? &charges[charge_count - 1] : NULL;
+    Charge *last = charge_before_tallies();
 
     if (!insn->length) {
         return;

@@ -12,6 +12,7 @@
 #include "output/body.h"
 #include "output/cells.h"
 #include "output/guest.h"
+#include "output/ops.h"
 #include "output/tree.h"
 #include "qemu/program.h"
 #include "repeat/audit/verdict.h"
@@ -110,6 +111,7 @@ static Bool write_file(Writer *writer, const HChar *path, const DumpInfo *dump)
     write_run(writer, dump);
     if (program.mode != QEMU_NONE) {
         guest_records_write(writer, lines, &totals);
+        op_records_write(writer, lines);
     }
     cell_records_write(writer);
     body_write_repeated(writer);

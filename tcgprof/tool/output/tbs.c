@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "output/tbs.h"
 
+#include "output/ops.h"
 #include "qemu/tb-record.h"
 
 static Int order_records(const void *a, const void *b)
@@ -49,10 +50,12 @@ static void write_host_code(Writer *writer, UInt id, const TbRecord *record, con
         offset = code->rows[i].host_end;
     }
     writer_record(writer, "host-row %u -\n", offset);
+    op_records_write_host_code(writer, code);
     for (const HostInsn *insn = code->insns; insn; insn = insn->next) {
         if (insn->count) {
             writer_record(writer, "host-insn %u %s %llu %u\n", insn->offset, part_name(insn->part),
                           insn->count, insn->callee ? insn->callee->output_id : 0);
+            op_records_write_host_insn(writer, code, insn);
         }
     }
 }

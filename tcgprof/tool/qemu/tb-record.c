@@ -53,7 +53,7 @@ HostCode *tb_record_keep_code(TbRecord *record, const TbContents *contents)
 {
     SizeT rows_bytes = contents->insn_count * sizeof(HostRow);
 
-    if (kept_bytes + contents->host_bytes > HOST_CODE_BOUND_BYTES) {
+    if (dropped || kept_bytes + contents->host_bytes > HOST_CODE_BOUND_BYTES) {
         dropped++;
         return NULL;
     }
@@ -62,8 +62,9 @@ HostCode *tb_record_keep_code(TbRecord *record, const TbContents *contents)
     HostCode *code =
         VG_(malloc)("tcgprof.host-code", sizeof *code + rows_bytes + contents->host_bytes);
 
-    *code =
-        (HostCode){contents->code, (UChar *)code->rows + rows_bytes, contents->host_bytes, NULL};
+    *code = (HostCode){.address = contents->code,
+                       .bytes = (UChar *)code->rows + rows_bytes,
+                       .size = contents->host_bytes};
     VG_(memcpy)(code->bytes, (const void *)code->address, code->size);
     list_add(&record->host_code, code);
     return code;

@@ -7,6 +7,8 @@
 #define TCGPROF_QEMU_TB_RECORD_H
 
 #include "qemu/layout.h"
+#include "qemu/ops/list.h"
+#include "qemu/ops/state.h"
 #include "symbols/place.h"
 
 /* Which part of a TB a host instruction is. */
@@ -25,6 +27,9 @@ typedef struct HostInsn {
     Function *callee;
     UInt offset;
     TbPart part;
+    StateField *field; /* with --dump-ops=yes: what it loads, stores or points at, or NULL; */
+    const Op *op;      /* what it is part of, or NULL; */
+    Role role;         /* and if so, what it is for */
 } HostInsn;
 
 typedef struct {
@@ -38,6 +43,7 @@ typedef struct {
     UChar *bytes;
     UInt size;
     HostInsn *insns;
+    const OpList *ops; /* or NULL */
     HostRow rows[];
 } HostCode;
 
@@ -62,7 +68,7 @@ typedef struct {
 
 TbRecord *tb_record_for(const Place *start, const TbContents *contents);
 
-/* The caller fills in the rows. NULL if the bound is reached. */
+/* The caller fills in the rows. NULL once the bound has been reached. */
 HostCode *tb_record_keep_code(TbRecord *record, const TbContents *contents);
 HostInsn *tb_record_host_insn(HostCode *code, UInt offset);
 
