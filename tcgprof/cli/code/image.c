@@ -96,6 +96,50 @@ Image *image_open_guest(const Profile *profile, const char *path, GError **error
     return g_steal_pointer(&image);
 }
 
+Image *image_open_host(const Profile *profile, const char *path, GError **error)
+{
+    g_autoptr(Image) image = image_open(path, error);
+    const char *build = profile_setting(profile, "program");
+    g_autofree char *id = image ? image_build_id(image) : NULL;
+
+    if (id && build && path == profile->program_object) {
+        id[MIN(strlen(id), 8)] = '\0';
+        if (!strstr(build, id)) {
+            fail(error, "%s has changed since the run", path);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&image);
+}
+
+Image *image_of_machine(guint machine, const char *dialect)
+{
+    Image *image = g_new0(Image, 1);
+
+    image->path = g_strdup("the guest's code");
+    image->code = g_array_new(FALSE, FALSE, sizeof(GElf_Phdr));
+    image->header.e_ident[EI_CLASS] = machine == EM_ARM ? ELFCLASS32 : ELFCLASS64;
+    image->header.e_ident[EI_DATA] = ELFDATA2LSB;
+    image->header.e_machine = machine;
+    image->dialect = dialect;
+    return image;
+}
+
+gboolean image_is_guest_file(const Profile *profile, const char *path)
+{
+    FOREACH_ITEM (const GuestFile, file, profile->guest_files) {
+        if (g_str_equal(file->path, path)) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+GuestFile image_describe(const Image *image)
+{
+    return (GuestFile){image->path, g_mapped_file_get_length(image->file), code_digest(image)};
+}
+
 void image_free(Image *image)
 {
     elf_end(image->elf);
@@ -130,4 +174,19 @@ char *image_build_id(const Image *image)
         g_string_append_printf(text, "%02x", ((const guint8 *)id)[i]);
     }
     return g_string_free(text, FALSE);
+}
+
+Dwfl *debug_info_open(const char *path, Dwfl_Module **module)
+{
+    static const Dwfl_Callbacks callbacks = {
+        .find_debuginfo = dwfl_standard_find_debuginfo,
+        .section_address = dwfl_offline_section_address,
+    };
+    Dwfl *dwfl = dwfl_begin(&callbacks);
+
+    /* With this set, libdw would send the file's build id to those servers. */
+    g_unsetenv("DEBUGINFOD_URLS");
+    *module = dwfl_report_elf(dwfl, path, path, -1, 0, true);
+    dwfl_report_end(dwfl, NULL, NULL);
+    return dwfl;
 }

@@ -3,6 +3,7 @@
 #ifndef TCGPROF_CODE_IMAGE_H
 #define TCGPROF_CODE_IMAGE_H
 
+#include <elfutils/libdwfl.h>
 #include <gelf.h>
 
 #include "format/profile.h"
@@ -13,12 +14,25 @@ typedef struct Image {
     Elf *elf;
     GElf_Ehdr header;
     GArray *code; /* GElf_Phdr: the executable segments, each of which lies within the file */
+    const char *dialect; /* an option that objdump needs for it, or NULL */
 } Image;
 
 Image *image_open(const char *path, GError **error);
 
 /* Also fails unless the file is as it was when `profile` was recorded. */
 Image *image_open_guest(const Profile *profile, const char *path, GError **error);
+
+/* The same for a host object. The profile has the program's build id; a library is trusted. */
+Image *image_open_host(const Profile *profile, const char *path, GError **error);
+
+/* Stands for a little-endian machine, where there is no file. It has no code. */
+Image *image_of_machine(guint machine, const char *dialect);
+
+/* Whether `path` was an ELF file in the run, and not a perf map, a System.map or NAME_UNKNOWN. */
+gboolean image_is_guest_file(const Profile *profile, const char *path);
+
+/* As a profile would record it. */
+GuestFile image_describe(const Image *image);
 
 void image_free(Image *image);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Image, image_free)
@@ -28,5 +42,9 @@ const guint8 *image_code(const Image *image, guint64 address, gsize *length);
 
 /* In hexadecimal, or NULL. The caller frees it. */
 char *image_build_id(const Image *image);
+
+/* The file with its debug file, if this machine has one. It needs dwfl_end(), even for no module.
+ */
+Dwfl *debug_info_open(const char *path, Dwfl_Module **module);
 
 #endif

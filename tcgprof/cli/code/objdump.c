@@ -198,7 +198,8 @@ GArray *objdump_chunks(const Image *image, const Chunk *chunks, guint n_chunks, 
     }
     if (write_excerpt(fd, image, chunks, n_chunks)) {
         g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fd);
-        listing = run_objdump(image, (const char *[]){path, NULL}, is_thumb, error);
+        listing = run_objdump(image, (const char *[]){path, image ? image->dialect : NULL, NULL},
+                              is_thumb, error);
     } else {
         fail(error, "cannot make a file for objdump: %s", elf_errmsg(-1));
     }

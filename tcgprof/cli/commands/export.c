@@ -1,38 +1,49 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* tcgprof export: the exact cost of every call stack, in another tool's format. */
+/* tcgprof export: a profile in another tool's format. */
 #include "commands/arguments.h"
 
+#include "analysis/guest-source.h"
 #include "base/destination.h"
+#include "format/write.h"
 #include "report/export.h"
 
 static const Syntax syntax = {
     .operands = "[PROFILE... | -- COMMAND...]",
     .summary =
-        "Write the exact cost of every call stack, for flamegraph.pl, inferno or speedscope.",
+        "Write the exact cost of every call stack, for flamegraph.pl, inferno or speedscope;\n"
+        "or the whole profile with the guest's source lines, for KCachegrind.",
     .examples = "  tcgprof export --format folded | flamegraph.pl > flame.svg\n"
-                "  tcgprof export --format speedscope -o prog.json -- qemu-x86_64 ./prog\n",
-    .takes = TAKES_RECORDING,
+                "  tcgprof export --format speedscope -o prog.json -- qemu-x86_64 ./prog\n"
+                "  tcgprof export --format callgrind -g -o callgrind.out -- qemu-x86_64 ./prog\n",
+    .takes = TAKES_PHASE | TAKES_RECORDING,
 };
 
+/* The last is the whole profile, and not its stacks. */
 static const struct {
     const char *name;
     void (*write)(const Export *export, FILE *out);
-} formats[] = {{"folded", export_write_folded}, {"speedscope", export_write_speedscope}};
+} formats[] = {
+    {"folded", export_write_folded}, {"speedscope", export_write_speedscope}, {"callgrind", NULL}};
 
-static gboolean export_profile(Profile *profile, const char *event, int format,
-                               Destination *destination, GError **error)
+static gboolean write_stacks(Profile *profile, const char *event, int format, FILE *out,
+                             GError **error)
 {
     g_autoptr(GPtrArray) stacks = stacks_new(&profile, 1, event, STACKS_BY_NAME, error);
 
-    if (!stacks) {
-        return FALSE;
+    if (stacks) {
+        formats[format].write(&(Export){profile->command, event, stacks}, out);
     }
-    if (profile->contexts_merged_at) {
-        print_warning(
-            "the run reached --max-contexts, so later stacks are merged into their callers");
-    }
-    formats[format].write(&(Export){profile->command, event, stacks}, destination->out);
-    return destination_commit(destination, error);
+    return stacks != NULL;
+}
+
+static void write_callgrind(Profile *profile, FILE *out)
+{
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+
+    guest_source_attach(profile, warnings);
+    print_warnings(warnings);
+    g_autoptr(GString) text = profile_to_text(profile);
+    fwrite(text->str, 1, text->len, out);
 }
 
 int command_export(int argc, char **argv)
@@ -41,8 +52,8 @@ int command_export(int argc, char **argv)
     const char *event = NULL;
     const char *output = NULL;
     const GOptionEntry entries[] = {
-        {"format", 0, 0, G_OPTION_ARG_FILENAME, &format_name, "folded (the default) or speedscope",
-         "FORMAT"},
+        {"format", 0, 0, G_OPTION_ARG_FILENAME, &format_name,
+         "folded (the default), speedscope or callgrind", "FORMAT"},
         {"event", 'e', 0, G_OPTION_ARG_FILENAME, &event, "What to count (Ir)", "EVENT"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write here, not to standard output",
          "FILE"},
@@ -62,9 +73,18 @@ int command_export(int argc, char **argv)
     }
     event = event ? event : "Ir";
     arguments_need_event(&arguments, event);
-    g_autoptr(Profile) profile = arguments_load(&arguments, 0, READ_FUNCTIONS, NULL);
-    if (profile && !export_profile(profile, event, format, &destination, &error)) {
-        return report_error(error);
+    gboolean is_whole = !formats[format].write;
+    g_autoptr(Profile) profile = is_whole
+                                     ? arguments_load(&arguments, 0, READ_SITES, "--dump-instr=yes")
+                                     : arguments_load(&arguments, 0, READ_FUNCTIONS, NULL);
+    if (!profile) {
+        return arguments.status;
     }
-    return arguments.status;
+    if (is_whole && profile_require_event(profile, event, &error) >= 0) {
+        write_callgrind(profile, destination.out);
+    } else if (!is_whole) {
+        write_stacks(profile, event, format, destination.out, &error);
+    }
+    return !error && destination_commit(&destination, &error) ? arguments.status
+                                                              : report_error(error);
 }
