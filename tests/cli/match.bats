@@ -76,6 +76,18 @@ END
     [[ $(functions old new) == 'added 7000 no' ]]
 }
 
+# The body keeps its 100 of each call, and gains 10, under a wrapper that was renamed.
+@test "a function whose caller was renamed is not called new" {
+    local build each
+    for build in old new; do
+        [[ $build == old ]] && each=100 || each=110
+        profile $build "${build}_wrapper 1000 1" "body 1000 $each"
+        sed -i 's/context 3 1 3/context 3 2 3/' $build
+    done
+    [[ $(sentence old new) == *'Within that, +10,000 is in body: costlier calls, 100.0 -> 110.0 each'* ]]
+    [[ $(sentence new old) == *'Within that, -10,000 is in body: cheaper calls, 110.0 -> 100.0 each'* ]]
+}
+
 @test "a series of a dozen builds has one row for a function, and says where it rose" {
     for i in {1..12}; do
         profile "$i" "qemu+0x${i}0 1000 $((i < 8 ? 100 : 120))" "qemu+0x${i}8 30 9"
@@ -130,7 +142,7 @@ judge() {
 @test "between stripped 7.2 and 11.1, what is matched is nearly all right" {
     read -r right wrong < <(judge "$(part qemu-debug)" "$(part qemu-11.1-debug)/qemu-x86_64")
     echo "$right% right, $wrong% wrong"
-    ((right >= 40 && wrong < 5))
+    ((right >= 60 && wrong < 1))
 }
 
 # callee_cost PROFILE: of one call of helper_lookup_tb_ptr's costliest callee, with no matching.
@@ -165,6 +177,18 @@ callee_cost() {
     tcgprof check suite.csv --baseline baseline.csv --update --combine old.csv
     run -1 --separate-stderr tcgprof check suite.csv --baseline baseline.csv --combine new.csv --format json
     same "$(jq '.benchmarks[].explanation' <<<"$output")" < <(jq '.benchmarks[].explanation' <<<"$json")
+}
+
+@test "guest stacks change no row of a diff, nor its sentence" {
+    local release flag
+    for flag in -g -q; do
+        for release in 10.0 11.1; do
+            tcgprof record -q $flag -o $release -- "$(part qemu-$release)/qemu-riscv64" "$(guest riscv64 sort)" 5
+        done
+        tcgprof diff -n 5 10.0 11.1 | grep -v ' more)$' >"report$flag"
+    done
+    grep 'callee 1 (inferred): costlier calls' report-g
+    diff report-q report-g
 }
 
 @test "two builds that one check runs are comparable, though one has its own libc" {

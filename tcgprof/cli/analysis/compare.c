@@ -6,10 +6,8 @@
 /* Offsets name the same code only in the same build. */
 static GroupFlags flags_for(Profile *const *profiles, guint n_profiles)
 {
-    const char *build = profile_setting(profiles[0], "program");
-
     for (guint i = 1; i < n_profiles; i++) {
-        if (g_strcmp0(build, profile_setting(profiles[i], "program")) != 0) {
+        if (!profiles_share_build(profiles[0], profiles[i])) {
             return GROUP_PORTABLE | GROUP_FOLD_UNNAMED;
         }
     }

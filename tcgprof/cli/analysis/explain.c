@@ -2,6 +2,7 @@
 #include "analysis/explain.h"
 
 #include "analysis/compare.h"
+#include "analysis/moves.h"
 #include "base/text.h"
 
 /* As fractions of a change: to follow it into one callee, and to name a callee or a reason. */
@@ -73,6 +74,11 @@ static void add_reason(const Explainer *explainer, const Stack *stack)
                         (double)difference(explainer, stack->inclusive);
     GString *text = explainer->text;
 
+    if (old && !old_calls && new_calls && stack->function == stack->last_function &&
+ !explainer->question->unlisted) {
+        g_string_append(text, ": new, and net of the callees that it took over");
+        return;
+    }
     if (stack->function->is_jit || g_str_equal(stack->name, NAME_UNMATCHED) ||
         (old && !old_calls) || (new && !new_calls)) {
         return;
@@ -263,6 +269,9 @@ Explanation *explanation_new(const Question *question)
     Phase largest = 0;
 
     *explanation = (Explanation){NULL, g_ptr_array_new(), stacks, FALSE};
+    if (!profiles_share_build(question->profiles[0], question->profiles[explainer.last])) {
+        stacks_follow_moves(stacks, explainer.last);
+    }
     for (Phase phase = 0; phase <= PHASE_NONE; phase++) {
         changes[phase] = question->excluded_phases & 1u << phase
                              ? 0

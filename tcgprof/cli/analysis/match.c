@@ -17,7 +17,7 @@ struct Matching {
     guint n_profiles;
 };
 
-static gboolean is_same_build(const Profile *a, const Profile *b)
+gboolean profiles_share_build(const Profile *a, const Profile *b)
 {
     return g_strcmp0(profile_setting(a, "program"), profile_setting(b, "program")) == 0;
 }
@@ -238,7 +238,7 @@ Matching *matching_new(Profile *const *profiles, guint n_profiles)
     gboolean spans_builds = FALSE;
 
     for (guint i = 1; i < n_profiles; i++) {
-        spans_builds |= !is_same_build(profiles[0], profiles[i]);
+        spans_builds |= !profiles_share_build(profiles[0], profiles[i]);
     }
     if (!spans_builds) {
         return NULL;

@@ -20,6 +20,8 @@ typedef struct Match {
     const Function *functions[]; /* one per profile, or NULL; at least one has no symbol */
 } Match;
 
+gboolean profiles_share_build(const Profile *a, const Profile *b);
+
 typedef struct Matching Matching;
 
 /* NULL if all are of one build, where an offset is name enough. */

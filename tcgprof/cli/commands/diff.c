@@ -66,8 +66,7 @@ static gboolean comes_from_size(const char *difference)
 
 static gboolean check_sizes(Profile *const *profiles, const char *event, GError **error)
 {
-    if (g_strcmp0(profile_setting(profiles[0], "program"),
-                  profile_setting(profiles[1], "program")) != 0) {
+    if (!profiles_share_build(profiles[0], profiles[1])) {
         print_warning("the builds differ, and --per puts that down to the units of work");
     }
     return profile_total(profiles[1], event) > profile_total(profiles[0], event) ||

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "report/changes.h"
 
+#include <string.h>
+
 #include "analysis/explain.h"
 #include "format/repeats.h"
 #include "report/ranking.h"
@@ -58,8 +60,13 @@ const Change *changes_add(Changes *changes, const Comparison *comparison, const 
                           guint limit)
 {
     const Grouping *grouping = comparison->groupings->pdata[0];
-    const Change *first =
-        add_section(changes, &group_keys[grouping->by], comparison->changes, filter, limit);
+    GroupKey section = group_keys[grouping->by];
+
+    /* Names such as "f > callee 1.2" differ at their ends, and so are cut like paths. */
+    FOREACH (const Change, change, comparison->changes) {
+        section.is_path |= change->match && strstr(change->name, " > ");
+    }
+    const Change *first = add_section(changes, &section, comparison->changes, filter, limit);
 
     if (first && g_str_equal(changes->event, "Ir")) {
         note_repeats(comparison, first);

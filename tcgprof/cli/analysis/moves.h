@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Between builds, a function is renamed or inlined, and so every stack below it seems to be gone
+ * from one place and new in another. This joins the two again.
+ */
+#ifndef TCGPROF_ANALYSIS_MOVES_H
+#define TCGPROF_ANALYSIS_MOVES_H
+
+#include "analysis/stacks.h"
+
+/*
+ * Gives the costs of each stack that the profile `last` lacks to a stack of the same name that the
+ * first lacks, if both hang from one caller that stayed. Afterwards a parent may follow its child.
+ */
+void stacks_follow_moves(GPtrArray *stacks, guint last);
+
+#endif
