@@ -5,7 +5,7 @@
 
 static Bool is_empty(const Cell *cell)
 {
-    return (!cell->calls && !cell->cost) || cell->kind->lack;
+    return (cell->total.calls <= 0 && cell->total.cost <= 0) || cell->kind->lack;
 }
 
 static UInt function_id(const Cell *cell)
@@ -15,6 +15,7 @@ static UInt function_id(const Cell *cell)
 
 void cell_records_declare(Writer *writer)
 {
+    cells_total();
     for (Word i = 0; writer->holds_process && i < array_size(cells_all()); i++) {
         const Cell *cell = list_at(cells_all(), i);
 
@@ -55,8 +56,8 @@ void cell_records_write(Writer *writer)
     for (Word i = 0; i < array_size(cells); i++) {
         const Cell *cell = list_at(cells, i);
 
-        writer_record(writer, "cause %s %u %llu %llu", cell->kind->name, function_id(cell),
-                      cell->calls, cell->cost);
+        writer_record(writer, "cause %s %u %lld %lld", cell->kind->name, function_id(cell),
+                      MAX(cell->total.calls, 0), MAX(cell->total.cost, 0));
         writer_end_text(writer, cell->label);
     }
     array_free(cells);

@@ -1,6 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "qemu/cells.h"
 
+#include "base/names.h"
+
+#define RECENT_CELLS 4096
+
+typedef struct {
+    const HChar *label; /* as it was given */
+    Cell *cell;
+} Recent;
+
+CellHooks cell_hooks;
+
+static Recent recents[RECENT_CELLS];
 static XArray *kinds;
 static VgHashTable *table;
 static XArray *cells;
@@ -24,14 +36,12 @@ static Word cells_differ(const void *a, const void *b)
            left->function != right->function;
 }
 
-Cell *cell_for(const CellKind *kind, const HChar *label, Function *function)
+static Cell *intern(const CellKind *kind, const HChar *label, Function *function)
 {
     Cell wanted = {{NULL, hash_word(hash_word((UWord)kind, (UWord)label), (UWord)function)},
-                   kind,
-                   label,
-                   function,
-                   0,
-                   0};
+                   .kind = kind,
+                   .label = label,
+                   .function = function};
 
     if (!table) {
         table = VG_(HT_construct)("tcgprof.cells");
@@ -48,16 +58,41 @@ Cell *cell_for(const CellKind *kind, const HChar *label, Function *function)
     return cell;
 }
 
+Cell *cell_for(const CellKind *kind, const HChar *label, Function *function)
+{
+    Recent *recent =
+        &recents[hash_word(hash_word(0, (UWord)label), (UWord)function) % RECENT_CELLS];
+
+    if (recent->label != label || recent->cell->function != function ||
+        recent->cell->kind != kind) {
+        *recent = (Recent){label, intern(kind, name_intern(label), function)};
+    }
+    return recent->cell;
+}
+
 const XArray *cells_all(void)
 {
     return cells;
 }
 
-void cells_zero(void)
+void cells_total(void)
 {
     for (Word i = 0; i < array_size(cells); i++) {
         Cell *cell = list_at(cells, i);
 
-        cell->calls = cell->cost = 0;
+        cell->total = cell->sum;
+    }
+    if (cell_hooks.add_to_totals) {
+        cell_hooks.add_to_totals();
+    }
+}
+
+void cells_zero(void)
+{
+    for (Word i = 0; i < array_size(cells); i++) {
+        ((Cell *)list_at(cells, i))->sum = (CellSum){0};
+    }
+    if (cell_hooks.zeroed) {
+        cell_hooks.zeroed();
     }
 }

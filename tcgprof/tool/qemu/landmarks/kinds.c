@@ -1,0 +1,147 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "qemu/landmarks/kinds.h"
+
+#include "base/names.h"
+#include "qemu/program.h"
+#include "symbols/debug-file.h"
+#include "valgrind/core.h"
+
+static CauseKind *const kinds[] = {&syscall_kind, &tlb_fill_kind,  &tlb_flush_kind,
+                                   &device_kind,  &interrupt_kind, &invalidation_kind,
+                                   &exit_kind};
+
+/* What the symbols say of one landmark. */
+typedef struct {
+    const Landmark *landmark;
+    CauseKind *kind;
+    const HChar *altered; /* a symbol which shows that some calls would be missed or misread */
+    Bool found;
+    Bool needed;
+} Search;
+
+static XArray *searches;
+static XArray *sites;
+
+static void add_site(Search *search, ULong address)
+{
+    for (Word i = 0; i < array_size(sites); i++) {
+        const LandmarkSite *site = VG_(indexXA)(sites, i);
+
+        if (site->address == address && site->landmark == search->landmark) {
+            return;
+        }
+    }
+    VG_(addToXA)(sites, &(LandmarkSite){address, search->landmark, search->kind});
+    search->found = True;
+}
+
+static void take_symbol(Search *search, const ElfSymbol *symbol)
+{
+    const HChar *suffix = symbol->name + landmark_stem(symbol->name);
+    Bool must_be_itself = search->landmark->flags & LANDMARK_ARGUMENTS || search->landmark->by_path;
+    Bool is_clone = VG_(strstr)(suffix, ".isra") || VG_(strstr)(suffix, ".constprop");
+
+    if (VG_(strstr)(suffix, ".cold")) {
+        return;
+    }
+    /* A compiler splits off a part so that it can inline the rest. */
+    if (VG_(strstr)(suffix, ".part") || (must_be_itself && is_clone)) {
+        search->altered = name_intern(symbol->name);
+    } else {
+        add_site(search, symbol->address);
+    }
+}
+
+static void match_symbol(void *data, const ElfSymbol *symbol)
+{
+    Search *first = VG_(indexXA)(searches, 0);
+
+    (void)data;
+    for (Search *search = first, *end = first + array_size(searches); search < end; search++) {
+        const Landmark *landmark = search->landmark;
+
+        if (landmark_is(symbol->name, landmark->function)) {
+            take_symbol(search, symbol);
+        }
+        search->needed |= landmark->needed_with && landmark_is(symbol->name, landmark->needed_with);
+    }
+}
+
+static void search_program(void)
+{
+    Elf elf;
+    Elf debug;
+
+    if (!array_size(searches) || !elf_map(&elf, core_program_path())) {
+        return;
+    }
+    elf_each_function(&elf, &elf, match_symbol, NULL);
+    if (debug_file_map(&debug, &elf, core_program_path())) {
+        elf_each_function(&debug, &elf, match_symbol, NULL);
+        elf_unmap(&debug);
+    }
+    for (Word i = 0; i < array_size(searches); i++) {
+        Search *search = VG_(indexXA)(searches, i);
+        ULong address = !search->found && search->landmark->find ? search->landmark->find(&elf) : 0;
+
+        if (address) {
+            add_site(search, address);
+        }
+    }
+    elf_unmap(&elf);
+}
+
+static const HChar *lack_of(const CauseKind *kind)
+{
+    Bool any = False;
+
+    for (Word i = 0; i < array_size(searches); i++) {
+        const Search *search = VG_(indexXA)(searches, i);
+
+        if (search->kind != kind) {
+            continue;
+        }
+        if (search->needed && search->altered) {
+            return name_printf("the compiler has turned %s into %s. Build QEMU with "
+                               "--extra-cflags='-fno-partial-inlining -fno-ipa-sra -fno-ipa-cp'.",
+                               search->landmark->function, search->altered);
+        }
+        if (search->needed && !search->found) {
+            return name_printf("this QEMU has no symbol %s. Use a build that is not stripped, with "
+                               "-g and without link-time optimisation.",
+                               search->landmark->function);
+        }
+        any |= search->found;
+    }
+    return any ? NULL : kind->none_found;
+}
+
+const XArray *kinds_locate(void)
+{
+    searches = array_new("tcgprof.searches", sizeof(Search));
+    sites = array_new("tcgprof.landmarks", sizeof(LandmarkSite));
+    for (UInt i = 0; i < COUNT_OF(kinds); i++) {
+        CauseKind *kind = kinds[i];
+
+        cells_declare(&kind->cells);
+        kind->cells.lack = program.mode == QEMU_NONE   ? "the program is not QEMU."
+                           : program.mode == QEMU_USER ? kind->not_in_user_mode
+                                                       : kind->not_in_system_mode;
+        for (const Landmark *at = kind->landmarks; at->function && !kind->cells.lack; at++) {
+            Search search = {at, kind, .needed = !(at->flags & LANDMARK_OPTIONAL)};
+
+            VG_(addToXA)(searches, &search);
+        }
+    }
+    search_program();
+    for (UInt i = 0; i < COUNT_OF(kinds); i++) {
+        kinds[i]->cells.lack = kinds[i]->cells.lack ? kinds[i]->cells.lack : lack_of(kinds[i]);
+    }
+    for (Word i = array_size(sites) - 1; i >= 0; i--) {
+        if (((const LandmarkSite *)VG_(indexXA)(sites, i))->kind->cells.lack) {
+            VG_(removeIndexXA)(sites, i);
+        }
+    }
+    array_free(searches);
+    return sites;
+}

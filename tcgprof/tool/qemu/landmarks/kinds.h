@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Every kind of cause, and where its landmarks are in the program. */
+#ifndef TCGPROF_QEMU_LANDMARKS_KINDS_H
+#define TCGPROF_QEMU_LANDMARKS_KINDS_H
+
+#include "qemu/landmarks/landmark.h"
+
+extern CauseKind syscall_kind;
+extern CauseKind tlb_fill_kind;
+extern CauseKind tlb_flush_kind;
+extern CauseKind device_kind;
+extern CauseKind interrupt_kind;
+extern CauseKind invalidation_kind;
+extern CauseKind exit_kind;
+
+/* One function can be a landmark of several kinds, and one landmark can have several clones. */
+typedef struct {
+    ULong address; /* link-time */
+    const Landmark *landmark;
+    CauseKind *kind;
+} LandmarkSite;
+
+/* Declares the kinds, each with what it lacks, and returns the sites of those that lack nothing. */
+const XArray *kinds_locate(void);
+
+#endif
