@@ -10,6 +10,7 @@
 #include "analysis/compare.h"
 #include "analysis/explain.h"
 #include "analysis/tree.h"
+#include "format/slice.h"
 #include "format/sum.h"
 #include "format/write.h"
 #include "report/ranking.h"
@@ -38,7 +39,11 @@ static void group(Profile *profile)
         g_autoptr(Comparison) comparison =
             comparison_new((Profile *[]){profile, profile}, 2, by, profile->events[0], NULL);
         if (comparison) {
-            Ranking ranking = {comparison->groupings->pdata[0], {0}, 1, FALSE, &(Filter){0}, 3};
+            Ranking ranking = {.grouping = comparison->groupings->pdata[0],
+                               .n_events = 1,
+                               .filter = &(Filter){0},
+                               .limit = 3,
+                               .order = group_keys[by].columns};
             table_free(ranking_to_table(&ranking, &(Count){0}));
             for (guint i = 0; i < comparison->changes->len; i++) {
                 g_assert_cmpuint(((Change *)comparison->changes->pdata[i])->spread, ==, 0);
@@ -96,6 +101,13 @@ int LLVMFuzzerTestOneInput(const guint8 *bytes, size_t length)
     explain(profile);
     walk(profile);
     write_and_read(profile);
+
+    g_autoptr(Profile) slice = profile_slice(profile, PHASE_HELPER, NULL);
+    if (slice) {
+        group(slice);
+        walk(slice);
+        write_and_read(slice);
+    }
 
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     g_ptr_array_add(parts, profile);
