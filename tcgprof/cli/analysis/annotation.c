@@ -133,7 +133,7 @@ static void add_sites(Builder *builder, const FunctionFile *portion)
         if (!builder->annotation->is_guest) {
             *(site->callee ? &row.called : &row.self) = call.cost;
             add(builder, &row, site->callee ? &call : NULL);
-        } else if (site->callee && !site->callee->is_jit) {
+        } else if (site->callee && site->callee->is_helper) {
             add_guest_call(builder, site, &call);
         }
     }

@@ -1,0 +1,129 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Grouping generated code by TCG op, by role, and by the field of the CPU's state that it uses. */
+#include "analysis/group.h"
+
+#include "base/error.h"
+#include "base/tuple-table.h"
+
+static void add_ir(const Grouping *grouping, Count *costs, Count ir)
+{
+    int event = profile_event(grouping->profile, "Ir");
+
+    if (event >= 0) {
+        costs[event] = count_sum(costs[event], ir);
+    }
+}
+
+static Group *add_row(Grouping *grouping, const char *name, Count ir)
+{
+    Group *group = grouping_add(grouping, name, name, "");
+
+    add_ir(grouping, group->cost, ir);
+    add_ir(grouping, group->self, ir);
+    add_ir(grouping, group->inclusive, ir);
+    return group;
+}
+
+/* Keeps the interned name with the most cost as the group's `where`. `sums` is by group and name.
+ */
+static void add_to_main(GHashTable *sums, Group *group, const char *name, Count ir)
+{
+    const Count *most = g_hash_table_lookup(sums, TUPLE(group, group->where, 0));
+    Count *sum = g_hash_table_lookup(sums, TUPLE(group, name, 0));
+
+    if (!sum) {
+        sum = g_new0(Count, 1);
+        tuple_table_insert(sums, TUPLE(group, name, 0), sum);
+    }
+    *sum = count_sum(*sum, ir);
+    if (*sum > (most ? *most : 0)) {
+        group->where = name;
+    }
+}
+
+/* `attributed` is what the records add up to. The first thread's file has those of all threads. */
+static gboolean check(const Profile *profile, gboolean needs_ops, Count attributed, GError **error)
+{
+    Count generated = profile_jit_ir(profile);
+
+    if (!profile->qemu) {
+        return fail(error, "%s has no generated code: only tcgprof's profiles of QEMU do",
+                    profile->path);
+    }
+    if (!profile_has_state(profile)) {
+        return profile_fail_for_lack(profile, needs_ops ? "TCG ops" : "uses of the CPU's state",
+                                     "--dump-ops=yes", error);
+    }
+    if (needs_ops && profile->ops->lack) {
+        return fail(error, "%s has no TCG ops, since %s. `--by state` works without", profile->path,
+                    profile->ops->lack);
+    }
+    return attributed <= generated ||
+           fail(error,
+                "%s has the ops of all threads but the costs of only some: give the files of "
+                "all its threads",
+                profile->path);
+}
+
+/* What is in no TB has no op. That is the prologue, unless a warning tells of more. */
+static gboolean add_remainder(Grouping *grouping, GError **error)
+{
+    const Profile *profile = grouping->profile;
+    Count attributed = 0;
+
+    FOREACH_ITEM (const OpTotal, total, profile->ops->totals) {
+        attributed = count_sum(attributed, op_counts_ir(&total->counts));
+    }
+    if (!check(profile, TRUE, attributed, error)) {
+        return FALSE;
+    }
+    add_row(grouping, part_titles[PART_OTHER], profile_jit_ir(profile) - attributed);
+    return TRUE;
+}
+
+gboolean group_by_op(Grouping *grouping, GError **error)
+{
+    const OpProfile *ops = grouping->profile->ops;
+    g_autoptr(GHashTable) sums = tuple_table_new(g_free);
+
+    FOREACH_ITEM (const OpTotal, total, ops->totals) {
+        Group *group = add_row(grouping, total->name, op_counts_ir(&total->counts));
+        group->calls = count_sum(group->calls, total->counts.executions);
+        op_counts_add(&group->ops, &total->counts);
+    }
+    FOREACH_ITEM (const OpCall, call, ops->calls) {
+        Group *group = add_row(grouping, call->op, 0);
+        add_ir(grouping, group->inclusive, call->ir);
+        add_to_main(sums, group, call->callee->name, call->ir);
+    }
+    return add_remainder(grouping, error);
+}
+
+gboolean group_by_role(Grouping *grouping, GError **error)
+{
+    g_autoptr(GHashTable) sums = tuple_table_new(g_free);
+
+    FOREACH_ITEM (const OpTotal, total, grouping->profile->ops->totals) {
+        for (Role role = 0; role < ROLE_COUNT; role++) {
+            Count ir = total->counts.ir[role];
+            add_to_main(sums, add_row(grouping, role_names[role], ir), total->name, ir);
+        }
+    }
+    return add_remainder(grouping, error);
+}
+
+gboolean group_by_state(Grouping *grouping, GError **error)
+{
+    Count attributed = 0;
+
+    FOREACH_ITEM (const StateField, field, grouping->profile->ops->state) {
+        Count uses = count_sum(field->loads, field->stores);
+        Group *group = add_row(grouping, field->name, uses);
+
+        group->calls = count_sum(group->calls, uses);
+        group->ops.ir[ROLE_LOAD_STATE] = count_sum(group->ops.ir[ROLE_LOAD_STATE], field->loads);
+        group->ops.ir[ROLE_STORE_STATE] = count_sum(group->ops.ir[ROLE_STORE_STATE], field->stores);
+        attributed = count_sum(attributed, uses);
+    }
+    return check(grouping->profile, FALSE, attributed, error);
+}
