@@ -3,6 +3,7 @@
 
 load ../common
 load ../build/helpers
+load readme
 
 @test "a clone builds in place without dirtying itself, installs, and works once it is gone" {
     cd "$BATS_TEST_TMPDIR"
@@ -12,4 +13,5 @@ load ../build/helpers
     git -C clone status --porcelain | diff /dev/null -
     rm -rf clone
     works_from "$PWD/prefix"
+    readme_works env PATH="$PWD/prefix/bin:$PATH" VALGRIND_LIB="$PWD/prefix/libexec/tcgprof"
 }

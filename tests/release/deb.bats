@@ -3,6 +3,7 @@
 
 load ../common
 load ../build/helpers
+load readme
 
 @test "the package can be installed, and then the plain valgrind and the command work" {
     cd "$BATS_TEST_TMPDIR"
@@ -11,4 +12,5 @@ load ../build/helpers
     apt-get --simulate --no-install-recommends install "$package"
     dpkg-deb --extract "$package" root
     package_works "$PWD/root"
+    readme_works as_if_installed "$PWD/root"
 }

@@ -30,6 +30,8 @@ tcgprof top --by guest old >guests
 tcgprof top --by opcode -- qemu-x86_64 ../nbody 100 >opcodes
 tcgprof html -o report.html old
 tcgprof diff old new >changes
+tcgprof check --init perf
+tcgprof check perf/suite.csv --baseline baseline.csv --update --only sort
 JOB
     mkdir results
     # shellcheck disable=SC2016 # mmdebstrap's shell expands $1 to the root
@@ -48,4 +50,5 @@ JOB
     grep -q mulsd opcodes
     grep -q attract changes
     [ -s report.html ]
+    grep -q jit:quicksort baseline.csv
 }

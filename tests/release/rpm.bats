@@ -3,6 +3,7 @@
 
 load ../common
 load ../build/helpers
+load readme
 
 @test "the RPM requires its Valgrind, and its files make the plain valgrind and the command work" {
     cd "$BATS_TEST_TMPDIR"
@@ -16,4 +17,5 @@ load ../build/helpers
     ls root/usr/share/man/man1/tcgprof.1*
     [ -f root/usr/share/bash-completion/completions/tcgprof ]
     package_works "$PWD/root"
+    readme_works as_if_installed "$PWD/root"
 }
