@@ -115,8 +115,11 @@ gboolean group_by_line(Grouping *grouping, GError **error G_GNUC_UNUSED)
     warn_about_stripped(grouping, "source lines");
     FOREACH (const Function, function, profile->functions) {
         FOREACH (const FunctionFile, portion, function->files) {
+            Group *group = NULL;
             FOREACH_ITEM (const Site, site, portion->sites) {
-                Group *group = line_group(grouping, portion, site->line);
+                if (!group || site->line != site[-1].line) {
+                    group = line_group(grouping, portion, site->line);
+                }
                 if (site->callee) {
                     costs_add(group->inclusive, site->costs, profile->n_events);
                 } else {
