@@ -213,12 +213,12 @@ char *cause_detail(const Cause *cause)
         return g_strdup("");
     }
     if (cause->old_calls != cause->new_calls && cause->old_calls && cause->new_calls) {
-        return g_strdup_printf("calls went from %s to %s, and each from %.1f to %.1f", old_calls,
-                               new_calls, (double)cause->old / cause->old_calls,
+        return g_strdup_printf("calls %s -> %s, each %.1f -> %.1f", old_calls, new_calls,
+                               (double)cause->old / cause->old_calls,
                                (double)cause->new / cause->new_calls);
     }
     if (cause->old_calls != cause->new_calls) {
-        return g_strdup_printf("calls went from %s to %s", old_calls, new_calls);
+        return g_strdup_printf("calls %s -> %s", old_calls, new_calls);
     }
     return g_strdup_printf("%+.2f in each of %s calls",
                            ((double)cause->new - (double)cause->old) / cause->new_calls, new_calls);

@@ -1,0 +1,34 @@
+#!/usr/bin/env bats
+# Causes in diff and check. Each unit of the guest's work makes one getpid, in the function work.
+
+bats_require_minimum_version 1.5.0
+load ../common
+load reports
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    cp "$(guest x86_64 iterations)" prog
+    qemu=$(part qemu-debug)
+}
+
+@test "diff splits a cause into more and costlier calls, shows it unasked, and names who paid" {
+    tcgprof record -q -o old -- "$qemu" ./prog 1000
+    tcgprof record -q -o new -- "$qemu" ./prog 3000
+    [[ $(rows 'select(.section == "syscall") | .name, .calls_1, .calls_2, .from_calls == .change' diff old new) == \
+        'getpid 1000 3000 true' ]]
+    [[ $(rows 'select(.section == "payer") | .name, .calls_2' diff --by syscall old new) == 'jit:work 3000' ]]
+    [[ $(rows 'select(.name == "getpid") | .calls_per_unit' diff --by syscall --per 2000 old new) == 1 ]]
+    refused 'has no rows by device' diff --by device old new
+}
+
+@test "check names a system call among the causes, but not against a baseline that could not tell" {
+    printf '%s\n' name,target,command 'loop,x86_64,prog 1000' >suite.csv
+    tcgprof check suite.csv --qemu-dir "$qemu" --baseline baseline.csv --update
+    sed -i s/1000/3000/ suite.csv
+    run -1 tcgprof check suite.csv --qemu-dir "$qemu" --baseline baseline.csv --save results.csv
+    grep -E '^getpid +syscall .* calls 1,000 -> 3,000, each ([0-9.]+) -> \1$' <<<"$output"
+
+    sed -i '/,run,"\?cause/d' baseline.csv
+    run -1 tcgprof check suite.csv --baseline baseline.csv --combine results.csv
+    [[ $output == *regressed* && $output != *$'\ngetpid '* ]]
+}
