@@ -8,7 +8,7 @@ load reports
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
     cp "$(guest x86_64 iterations)" prog
-    qemu=$(part qemu-debug)
+    qemu=$(part qemu-11.1-debug)/qemu-x86_64
 }
 
 @test "diff splits a cause into more and costlier calls, shows it unasked, and names who paid" {
