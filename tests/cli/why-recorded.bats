@@ -56,6 +56,7 @@ setup() {
     run -5 tcgprof record -o all -- "$qemu" "$program"
     run -5 tcgprof record -o few -t --max-contexts=100 -- "$qemu" "$program"
     [[ $output == *'more than 100 call stacks'* ]]
+    tcgprof top --by pass few | same "$(tcgprof top --by pass all)"
     for function in tcg_gen_code tcg_op_alloc; do
         tcgprof calls --format=csv "$function" few | same "$(tcgprof calls --format=csv "$function" all)"
     done

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Grouping the translate phase by the translator's stages. A call stack belongs to the innermost
- * stage that one of its functions begins, so the rows add up to the phase.
+ * Grouping the translate phase by the translator's stages. The phase starts out as one row, and
+ * each call that begins a stage moves its cost to that stage's. So the rows add up to the phase,
+ * and stay exact when stacks were merged.
  */
 #include "analysis/group.h"
 
@@ -34,6 +35,9 @@ static const struct {
     const char *pattern;
     Pass pass;
 } beginnings[] = {
+    {"tb_gen_code", PASS_FINISH},
+    {"setjmp_gen_code", PASS_FINISH},
+    {"tcg_gen_code", PASS_EMIT},
     {"tcg_tb_alloc", PASS_SETUP},
     {"tcg_func_start", PASS_SETUP},
     {"get_page_addr_code_hostp", PASS_SETUP},
@@ -43,10 +47,9 @@ static const struct {
     {"tcg_optimize", PASS_OPTIMISER},
     {"reachable_code_pass", PASS_LIVENESS},
     {"liveness_pass_?", PASS_LIVENESS},
-    {"tcg_gen_code", PASS_EMIT},
 };
 
-/* PASS_FINISH if it begins none. */
+/* PASS_COUNT if it begins none. */
 static Pass pass_begun_by(const char *function)
 {
     g_autofree char *name = portable_name(function);
@@ -56,20 +59,33 @@ static Pass pass_begun_by(const char *function)
             return beginnings[i].pass;
         }
     }
-    return PASS_FINISH;
+    return PASS_COUNT;
 }
 
-static void warn_about_inlined(Grouping *grouping, const Pass *begun)
+static void warn_about_inlined(Grouping *grouping, const Function *function, Pass outer)
 {
     FOREACH_ITEM (const Inlined, inlined, grouping->profile->inlined) {
-        Pass pass = begun[inlined->function->index] == PASS_EMIT ? pass_begun_by(inlined->name)
-                                                                 : PASS_FINISH;
-        if (pass > PASS_SETUP) {
+        Pass pass = inlined->function == function ? pass_begun_by(inlined->name) : PASS_COUNT;
+        if (pass > PASS_SETUP && pass < PASS_COUNT) {
             g_ptr_array_add(
                 grouping->warnings,
                 g_strdup_printf("%s was inlined into %s, and so counts as %s, not as %s",
-                                inlined->name, inlined->function->name, passes[PASS_EMIT].name,
+                                inlined->name, function->name, passes[outer].name,
                                 passes[pass].name));
+        }
+    }
+}
+
+/* Gives each stage the calls that `function` makes to it, and notes that they are in `outer`'s too.
+ */
+static void add_stages(const Profile *profile, const Function *function, Pass outer,
+                       Count costs[][PROFILE_MAX_EVENTS], Count inner[][PROFILE_MAX_EVENTS])
+{
+    FOREACH (const Call, call, function->callees) {
+        Pass pass = pass_begun_by(call->callee->name);
+        if (pass > outer && pass < PASS_COUNT) {
+            costs_add(costs[pass], call->inclusive, profile->n_events);
+            costs_add(inner[outer], call->inclusive, profile->n_events);
         }
     }
 }
@@ -77,7 +93,7 @@ static void warn_about_inlined(Grouping *grouping, const Pass *begun)
 static gboolean add_rows(Grouping *grouping, Count costs[][PROFILE_MAX_EVENTS], Count calls,
                          GError **error)
 {
-    for (Pass pass = 0; calls > 0 && pass < PASS_COUNT; pass++) {
+    for (Pass pass = 0; pass < PASS_COUNT; pass++) {
         if (passes[pass].needs && costs[pass][0] == 0) {
             return fail(error,
                         "%s cannot tell the translator's passes apart, for it has no function %s: "
@@ -94,29 +110,31 @@ static gboolean add_rows(Grouping *grouping, Count costs[][PROFILE_MAX_EVENTS], 
 gboolean group_by_pass(Grouping *grouping, GError **error)
 {
     const Profile *profile = grouping->profile;
-    g_autofree Pass *begun = g_new0(Pass, profile->functions->len);
-    g_autofree Pass *of_context = g_new0(Pass, profile->contexts->len);
     Count costs[PASS_COUNT][PROFILE_MAX_EVENTS] = {0};
+    Count inner[PASS_SETUP][PROFILE_MAX_EVENTS] = {0};
     Count calls = 0;
 
     if (!profile_require_phases(profile, error)) {
         return FALSE;
     }
+    if (profile->phases[PHASE_TRANSLATE][0] == 0) {
+        return TRUE;
+    }
+    costs_add(costs[PASS_FINISH], profile->phases[PHASE_TRANSLATE], profile->n_events);
     FOREACH (const Function, function, profile->functions) {
-        begun[function->index] = function->is_jit ? PASS_FINISH : pass_begun_by(function->name);
-    }
-    FOREACH (const Context, context, profile->contexts) {
-        if (context->phase != PHASE_TRANSLATE) {
-            continue;
+        Pass pass = function->is_jit ? PASS_COUNT : pass_begun_by(function->name);
+        if (pass < PASS_SETUP) {
+            add_stages(profile, function, pass, costs, inner);
+            warn_about_inlined(grouping, function, pass);
         }
-        gboolean is_outermost = !context->parent || context->parent->phase != PHASE_TRANSLATE;
-        Pass outer = is_outermost ? PASS_FINISH : of_context[context->parent->index];
-        Pass pass = outer >= PASS_SETUP ? outer : MAX(outer, begun[context->function->index]);
-
-        of_context[context->index] = pass;
-        costs_add(costs[pass], context->self, profile->n_events);
-        calls = count_sum(calls, is_outermost ? context->calls : 0);
+        if (g_str_equal(function->name, "tb_gen_code")) {
+            calls = count_sum(calls, function->calls);
+        }
     }
-    warn_about_inlined(grouping, begun);
+    for (Pass pass = 0; pass < PASS_SETUP; pass++) {
+        for (guint event = 0; event < profile->n_events; event++) {
+            costs[pass][event] -= MIN(costs[pass][event], inner[pass][event]);
+        }
+    }
     return add_rows(grouping, costs, calls, error);
 }

@@ -148,7 +148,7 @@ GPtrArray *profile_cautions(const Profile *profile)
         CAUTION("%s is incomplete: %s", profile->path, text);
     }
     if (profile->contexts_merged_at) {
-        CAUTION("the run of %s had more than %s call stacks, and later ones are merged into their "
+        CAUTION("%s had more than %s call stacks, and later ones are merged into their "
                 "callers%s; raise -t --max-contexts=N",
                 profile->path, contexts,
                 profile->only_phase ? ", which within one phase have their costs too"
