@@ -142,7 +142,7 @@ offered() {
     cp "$BY_HAND" callgrind.out.tcgprof
     [ "$(offered 'tcgprof sta')" = "stat stability" ]
     [ "$(offered 'tcgprof calls --calle')" = "--callers --callees" ]
-    [ "$(offered 'tcgprof top --by gu')" = "guest guest-object" ]
+    [ "$(offered 'tcgprof top --by gu')" = "guest guest-object guest-line guest-inline" ]
     [ "$(offered 'tcgprof export --format=s')" = speedscope ]
     [ "$(offered 'tcgprof calls helper_')" = "helper_mulsd helper_addsd" ]
     [ "$(offered 'tcgprof annotate --host jit:m')" = multiply ]

@@ -15,6 +15,9 @@
 #define GUEST OWN_AND_HELPERS, {FIELD_TRANSLATION, "translation", "translation", IF_ROOM}, \
               {FIELD_TBS, "tbs", NULL, ALWAYS}, {FIELD_GI, "guest_instructions", "Gi", IF_ROOM}, \
               {FIELD_PER_GI, "ratio", "per Gi", ALWAYS}
+#define GUEST_CODE OWN_AND_HELPERS, {FIELD_CALLS, "calls", "Gi", IF_ROOM}, \
+                   {FIELD_PER_CALL, "per_call", "per Gi", ALWAYS}
+#define MOST_IN {FIELD_FUNCTION, "function", "most in", IF_ROOM}
 #define EXECUTIONS {FIELD_CALLS, "executions", "executions", ALWAYS}
 #define PER_CALL {FIELD_PER_CALL, "per_call", "per call", IF_ROOM}
 #define CAUSE(kind, key, help) {kind, help, group_by_cause, .is_ir_only = TRUE, .is_cause = TRUE, \
@@ -72,6 +75,19 @@ const GroupKey group_keys[] = {
                     TB(host_bytes, "host_bytes", "bytes"), TB(translations, "translations", "made"),
                     TB(chained, "chained", NULL), TB(lookup, "lookup", NULL),
                     TB(main_loop, "main_loop", NULL), NAME("block"), PATH(FIELD_WHERE, "file")}},
+    {"guest-line", "a line of the guest's source, with its helpers",
+        group_by_guest_line, READ_SITES, "--dump-instr=yes", .title = "guest line",
+        .is_path = TRUE, .calls_title = "Gi",
+        .columns = {GUEST_CODE, {FIELD_NAME, "guest_line", "line", AS_PATH}, MOST_IN}},
+    {"guest-inline", "the guest's innermost function, even if it was inlined",
+        group_by_guest_inline, READ_SITES, "--dump-instr=yes", .title = "innermost guest function",
+        .calls_title = "Gi",
+        .columns = {GUEST_CODE, {FIELD_NAME, "guest_inline", "function", ALWAYS},
+                    {FIELD_WHERE, "inlined", "", IF_ROOM}, MOST_IN}},
+    {"privilege", "kernel or user code in a system's guest",
+        group_by_privilege, .is_in_phases = TRUE, .title = "privilege", .calls_title = "Gi",
+        .columns = {{FIELD_TRANSLATION, "translation", "translation", IF_ROOM}, GUEST_CODE,
+                    NAME("privilege")}},
     {"pass", "a stage of the translator",
         group_by_pass, .is_in_phases = TRUE, .title = "pass", .calls_title = "TBs",
         .columns = {{FIELD_CALLS, "calls", "TBs", IF_ROOM},

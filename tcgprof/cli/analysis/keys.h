@@ -88,5 +88,6 @@ extern const guint n_group_keys;
 GroupRule group_by_function_file, group_by_function, group_by_object, group_by_line;
 GroupRule group_by_inline, group_by_phase, group_by_helper, group_by_pass, group_by_cause;
 GroupRule group_by_guest, group_by_opcode, group_by_tb;
+GroupRule group_by_guest_line, group_by_guest_inline, group_by_privilege;
 
 #endif

@@ -4,12 +4,14 @@
 
 #include <string.h>
 
+#include "analysis/guest-symbols.h"
 #include "analysis/keys.h"
 
 void arguments_clear(Arguments *arguments)
 {
     g_strfreev(arguments->command);
     g_strfreev(arguments->tool_options);
+    g_clear_pointer(&arguments->guest_symbols, g_ptr_array_unref);
     g_clear_pointer(&arguments->values, g_ptr_array_unref);
 }
 
@@ -34,6 +36,7 @@ int report_usage(const Arguments *arguments, const char *format, ...)
 typedef struct Shared {
     const char *format;
     const char *phase;
+    const char *const *guest_symbols;
     gboolean guest_stacks;
     const char *causes;
     const char *count_rep;
@@ -54,6 +57,14 @@ static GArray *all_entries(Arguments *arguments, Takes takes, const GOptionEntry
     const GOptionEntry phase_entry = {
         "phase", 0, 0, G_OPTION_ARG_FILENAME, &shared->phase, "Only this phase, such as translate",
         "NAME"};
+    const GOptionEntry symbols_entry = {
+        "guest-symbols",
+        0,
+        0,
+        G_OPTION_ARG_FILENAME_ARRAY,
+        &shared->guest_symbols,
+        "Name a system's code: ELF[@0xADDRESS], System.map or kallsyms",
+        "FILE"};
     const GOptionEntry run_entries[] = {
         {"guest-stacks", 'g', 0, G_OPTION_ARG_NONE, &shared->guest_stacks,
          "Record the guest's own call stacks", NULL},
@@ -76,6 +87,7 @@ static GArray *all_entries(Arguments *arguments, Takes takes, const GOptionEntry
         g_array_append_vals(entries, own, 1);
     }
     g_array_append_vals(entries, &phase_entry, takes & TAKES_PHASE ? 1 : 0);
+    g_array_append_vals(entries, &symbols_entry, takes & TAKES_SYMBOLS ? 1 : 0);
     g_array_append_vals(entries, &format_entry, takes & TAKES_FORMAT ? 1 : 0);
     g_array_append_vals(entries, run_entries,
                         takes & TAKES_RUN_OPTIONS ? G_N_ELEMENTS(run_entries) : 0);
@@ -225,6 +237,10 @@ static gboolean check_shared(Arguments *arguments, const Syntax *syntax, const S
     }
     arguments->format = format;
     arguments->phase = phase;
+    if (shared->guest_symbols &&
+        !(arguments->guest_symbols = guest_symbols_open(shared->guest_symbols, error))) {
+        return FALSE;
+    }
     if (shared->guest_stacks) {
         add_tool_option(arguments, "--guest-stacks=yes");
     }

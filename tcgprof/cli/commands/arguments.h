@@ -48,7 +48,9 @@ typedef enum Takes {
     TAKES_COMMAND = 4,     /* -- COMMAND... */
     TAKES_KEY = 8,         /* --help lists the keys of its --by */
     TAKES_PHASE = 16,      /* --phase */
-    TAKES_RECORDING = TAKES_RUN_OPTIONS | TAKES_COMMAND,
+    TAKES_SYMBOLS = 32,    /* --guest-symbols */
+    TAKES_RUN = TAKES_RUN_OPTIONS | TAKES_COMMAND,
+    TAKES_RECORDING = TAKES_RUN | TAKES_SYMBOLS, /* a report on profiles, or on a new recording */
 } Takes;
 
 typedef struct Syntax {
@@ -67,9 +69,10 @@ typedef struct Arguments {
     char **environment;
     char **tool_options;
     Format format;
-    Phase phase;       /* PHASE_NONE for all */
-    GPtrArray *values; /* owns the text and lists that the options were given */
-    int status;        /* what to return, unless the command has worse news */
+    Phase phase;              /* PHASE_NONE for all */
+    GPtrArray *guest_symbols; /* as guest_symbols_open() gives them, or NULL */
+    GPtrArray *values;        /* owns the text and lists that the options were given */
+    int status;               /* what to return, unless the command has worse news */
 } Arguments;
 
 void arguments_clear(Arguments *arguments);

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "analysis/guest-symbols.h"
 #include "analysis/names.h"
 #include "base/file.h"
 #include "format/events.h"
@@ -155,6 +156,9 @@ static gboolean check_run_options(const Arguments *arguments, GError **error)
 /* Takes `profile`, which is NULL after an error, and makes it what the options ask for. */
 static Profile *prepare(Arguments *arguments, Profile *profile, GError **error)
 {
+    if (profile && arguments->guest_symbols) {
+        profile = guest_symbols_apply(arguments->guest_symbols, profile);
+    }
     if (profile && arguments->phase != PHASE_NONE) {
         g_autoptr(Profile) whole = profile;
         profile = profile_slice(whole, arguments->phase, error);

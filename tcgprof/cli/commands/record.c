@@ -15,7 +15,7 @@ static const Syntax syntax = {
     .examples = "  tcgprof record -- qemu-x86_64 ./prog\n"
                 "  tcgprof record -g -- qemu-x86_64 ./prog\n"
                 "  tcgprof record -o old.prof -t --dump-instr=yes -- qemu-aarch64 ./prog 100\n",
-    .takes = TAKES_RECORDING,
+    .takes = TAKES_RUN,
 };
 
 static void print_summary(const Profile *profile, const char *path)

@@ -15,7 +15,7 @@ static const Syntax syntax = {
                "The status is 1 if tcgprof's counts varied, and 3 if the command failed.",
     .examples = "  tcgprof stability -- qemu-x86_64 ./prog\n"
                 "  tcgprof stability -n 20 --callgrind --native --format=csv -- qemu-arm ./prog\n",
-    .takes = TAKES_FORMAT | TAKES_RECORDING,
+    .takes = TAKES_FORMAT | TAKES_RUN,
 };
 
 typedef struct Options {

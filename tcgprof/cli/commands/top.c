@@ -3,6 +3,7 @@
 #include "commands/arguments.h"
 
 #include "commands/estimate.h"
+#include "commands/unused.h"
 #include "format/events.h"
 #include "format/repeats.h"
 #include "report/ranking.h"
@@ -26,6 +27,7 @@ typedef struct Options {
     const KeyColumn *sort_column;
     char *events;
     gboolean with_inclusive;
+    gboolean unused;
     Filter filter;
     Estimate estimate;
 } Options;
@@ -183,6 +185,8 @@ int command_top(int argc, char **argv)
          "EVENTS"},
         {"inclusive", 'i', 0, G_OPTION_ARG_NONE, &options.with_inclusive,
          "Show self and inclusive cost side by side", NULL},
+        {"unused", 0, 0, G_OPTION_ARG_NONE, &options.unused,
+         "List the functions that never ran, largest first", NULL},
         WEIGHTS_ENTRY(&options.estimate.weights),
         FILTER_ENTRIES(&options.filter),
         G_OPTION_ENTRY_NULL,
@@ -199,6 +203,12 @@ int command_top(int argc, char **argv)
     }
     if (options.limit < 0) {
         return report_usage(&arguments, "-n takes a number of rows, or 0 for all");
+    }
+    if (options.unused) {
+        return options.sort || options.events || options.with_inclusive ||
+                       arguments.phase != PHASE_NONE
+                   ? report_usage(&arguments, "--unused has no costs to sort by, show or split")
+                   : top_unused(&arguments, by, &options.filter, options.limit);
     }
     /* A function that runs in several phases is not split by file within one. */
     by = !options.by && arguments.phase != PHASE_NONE ? BY_FUNCTION : by;

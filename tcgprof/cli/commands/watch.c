@@ -27,7 +27,7 @@ static const Syntax syntax = {
     .examples =
         "  tcgprof watch -- qemu-x86_64 ./prog\n"
         "  tcgprof watch --by guest --interval 0.5 --duration 30 -- qemu-aarch64 ./server\n",
-    .takes = TAKES_RECORDING,
+    .takes = TAKES_RUN,
 };
 
 static const char *const view_names[] = {"function", "helper", "guest"};
