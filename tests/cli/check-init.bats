@@ -23,7 +23,7 @@ init() {
 @test "it builds a suite that runs, names what it left out, and keeps the user's edits" {
     run -0 init 'my perf'
     [[ $output == *'cannot find -lc'*'left out'*' aarch64 alpha arm '*'Next: tcgprof check my\ perf/suite.csv'* ]]
-    [[ $(ls 'my perf' | xargs) == 'sources suite.csv x86_64' ]]
+    [[ $(cd 'my perf' && echo *) == 'sources suite.csv x86_64' ]]
     [[ $(grep -c ',x86_64,x86_64/' 'my perf/suite.csv') == 7 ]]
     timeout -s KILL 120 "$TCGPROF" check 'my perf/suite.csv' --baseline baseline.csv --update --only sort
     grep -q '^sort,x86_64,function,jit:quicksort,' baseline.csv

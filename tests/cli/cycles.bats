@@ -106,11 +106,11 @@ made_up() {
         echo "$1 t $2 cache $event 0"
     done >>counts
     printf "$1 t $2 %s\n" "cache Ir $3" 'p Bcm 0' "p Bim $4" >>counts
-    printf "$1 t $2 %s\n" '1 0.2 0.1' "1000000001 $5 0.3" '1 5 0' '1000000001 99999 0' >>times
+    printf "$1 t $2 %s\n" '1 0.2 0.1' "1000000001 $5 0.3" '1 5 0' '1000000001 99999 0' >>seconds
 }
 
 fit() {
-    awk -v ghz=1 -v predictors=p -v pull=0 -f "$SRC/tests/bench/cycles.awk" counts times
+    awk -v ghz=1 -v predictors=p -v pull=0 -f "$SRC/tests/bench/cycles.awk" counts seconds
 }
 
 @test "the fit finds the weights that made-up times have, and judges on runs that it has not seen" {
@@ -124,7 +124,7 @@ fit() {
     grep -E '^\| .Ir. \|.* 16.9% \| 16.9% \| 0 of 1 \|$' <<<"$output"
 
     # Each of two guests is predicted by the other's cycles for an instruction, 0.5 or 1.
-    rm counts times
+    rm counts seconds
     made_up one a 100 0 50
     made_up one b 100 0 100
     fit | grep -F '| 75.0% | 100.0% |'
