@@ -8,6 +8,7 @@
 
 #include "analysis/keys.h"
 #include "analysis/match.h"
+#include "format/ops.h"
 
 typedef enum GroupFlags {
     GROUP_EXACT = 0,
@@ -36,6 +37,7 @@ typedef struct Group {
     Count calls; /* for an opcode or a TB, its executions */
     Count translated_tbs;
     Count translation_ir;
+    OpCounts ops;             /* of an op, an opcode, or a field of the state */
     const Function *function; /* the first in the group, or that of its leader; or NULL */
     const Tb *tb;             /* BY_TB only */
     const Match *match;       /* that gave it its name, or NULL */

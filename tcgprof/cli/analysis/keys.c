@@ -20,6 +20,10 @@
 #define MOST_IN {FIELD_FUNCTION, "function", "most in", IF_ROOM}
 #define EXECUTIONS {FIELD_CALLS, "executions", "executions", ALWAYS}
 #define PER_CALL {FIELD_PER_CALL, "per_call", "per call", IF_ROOM}
+#define OF_JIT {FIELD_JIT_PERCENT, "jit_percent", "of jit", ALWAYS}
+#define FOR_PROGRAMS(field, key) {field, key, NULL, ALWAYS}
+#define GENERATED(name, help, rule) name, help, rule, READ_FUNCTIONS, "--dump-ops=yes", \
+    .is_ir_only = TRUE, .title = (name)
 #define CAUSE(kind, key, help) {kind, help, group_by_cause, .is_ir_only = TRUE, .is_cause = TRUE, \
     .title = (kind), .calls_title = "calls", \
     .columns = {{FIELD_CALLS, "calls", "calls", ALWAYS}, PER_CALL, {FIELD_NAME, key, kind, ALWAYS}, \
@@ -65,8 +69,12 @@ const GroupKey group_keys[] = {
         group_by_opcode, READ_SITES, "--dump-instr=yes", .is_ir_only = TRUE,
         .title = "opcode", .calls_title = "runs",
         .columns = {EXECUTIONS, OWN_AND_HELPERS, {FIELD_PER_CALL, "per_execution", "each", ALWAYS},
-                    NAME("opcode"), {FIELD_WHERE, "helper", "main helper", IF_ROOM},
-                    {FIELD_FUNCTION, "function", "most in", IF_ROOM}}},
+                    {FIELD_OPS_PER_CALL, NULL, "ops", IF_ROOM}, NAME("opcode"),
+                    {FIELD_ROLE, NULL, "main role", IF_ROOM},
+                    {FIELD_WHERE, "helper", "main helper", IF_ROOM},
+                    {FIELD_FUNCTION, "function", "most in", IF_ROOM},
+                    FOR_PROGRAMS(FIELD_OPS_PER_CALL, "ops_per_execution"),
+                    FOR_PROGRAMS(FIELD_ROLE, "role")}},
     [BY_TB] = {"block", "a TB",
         group_by_tb, READ_FUNCTIONS, "--dump-instr=yes", .is_ir_only = TRUE,
         .title = "block", .calls_title = "runs",
@@ -88,6 +96,20 @@ const GroupKey group_keys[] = {
         group_by_privilege, .is_in_phases = TRUE, .title = "privilege", .calls_title = "Gi",
         .columns = {{FIELD_TRANSLATION, "translation", "translation", IF_ROOM}, GUEST_CODE,
                     NAME("privilege")}},
+    {GENERATED("op", "a TCG op, after optimisation", group_by_op), .calls_title = "runs",
+        .columns = {OF_JIT, {FIELD_CALLS, "calls", "executions", ALWAYS},
+                    {FIELD_PER_CALL, "per_call", "each", ALWAYS},
+                    {FIELD_CALLED, "helpers", "helpers", IF_ROOM}, NAME("op"),
+                    {FIELD_ROLE, "role", "main role", IF_ROOM},
+                    {FIELD_WHERE, "helper", "main helper", IF_ROOM}}},
+    {GENERATED("role", "what a generated instruction is for", group_by_role),
+        .columns = {OF_JIT, FOR_PROGRAMS(FIELD_CALLS, "calls"),
+                    FOR_PROGRAMS(FIELD_PER_CALL, "per_call"), NAME("role"),
+                    {FIELD_WHERE, "op", "main op", IF_ROOM}}},
+    {GENERATED("state", "a field of the guest CPU's state", group_by_state),
+        .columns = {OF_JIT, FOR_PROGRAMS(FIELD_CALLS, "calls"),
+                    FOR_PROGRAMS(FIELD_PER_CALL, "per_call"), {FIELD_LOADS, "loads", "loads", ALWAYS},
+                    {FIELD_STORES, "stores", "stores", ALWAYS}, NAME("state")}},
     {"pass", "a stage of the translator",
         group_by_pass, .is_in_phases = TRUE, .title = "pass", .calls_title = "TBs",
         .columns = {{FIELD_CALLS, "calls", "TBs", IF_ROOM},

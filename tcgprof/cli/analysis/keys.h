@@ -26,10 +26,11 @@ typedef enum GroupBy {
 /* What a column of `top` shows of a Group. report/ranking.c works each out. */
 typedef enum Field {
     FIELD_END,
-    FIELD_NAME, /* these five are text */
+    FIELD_NAME, /* these six are text */
     FIELD_WHERE,
     FIELD_HOME,
     FIELD_OBJECT,
+    FIELD_ROLE,
     FIELD_FUNCTION,
     FIELD_SELF,
     FIELD_INCLUSIVE,
@@ -41,6 +42,10 @@ typedef enum Field {
     FIELD_TBS,
     FIELD_GI,
     FIELD_PER_GI,
+    FIELD_JIT_PERCENT,
+    FIELD_OPS_PER_CALL,
+    FIELD_LOADS,
+    FIELD_STORES,
     FIELD_EXITS,
     FIELD_TB, /* plus the offset of a count in the group's Tb */
 } Field;
@@ -87,6 +92,7 @@ extern const guint n_group_keys;
 /* In the group-*.c files. */
 GroupRule group_by_function_file, group_by_function, group_by_object, group_by_line;
 GroupRule group_by_inline, group_by_phase, group_by_helper, group_by_pass, group_by_cause;
+GroupRule group_by_op, group_by_role, group_by_state;
 GroupRule group_by_guest, group_by_opcode, group_by_tb;
 GroupRule group_by_guest_line, group_by_guest_inline, group_by_privilege;
 

@@ -12,7 +12,8 @@ static const Syntax syntax = {
     .summary = "Show a function's source with its costs, and its instructions if the profile\n"
                "has addresses (-t --dump-instr=yes). For jit:NAME these are the guest's, each\n"
                "with what it cost on the host. --host shows the code that TCG generated\n"
-               "(-t --keep-host-code=yes), and also takes one TB: jit:NAME@0xADDRESS.",
+               "(-t --keep-host-code=yes) with its ops (-t --dump-ops=yes), and also takes one\n"
+               "TB: jit:NAME@0xADDRESS.",
     .examples = "  tcgprof annotate helper_mulsd\n"
                 "  tcgprof annotate --asm jit:main -- qemu-aarch64 ./prog\n"
                 "  tcgprof annotate --host jit:main -- qemu-aarch64 ./prog\n",
@@ -181,7 +182,7 @@ int command_annotate(int argc, char **argv)
         {"asm", 0, 0, G_OPTION_ARG_NONE, &options.instructions,
          "Only the instructions, and where they branched", NULL},
         {"host", 0, 0, G_OPTION_ARG_NONE, &options.host,
-         "Host instructions under each guest instruction", NULL},
+         "Ops and host instructions under each guest instruction", NULL},
         {"blocks", 'n', 0, G_OPTION_ARG_INT, &options.n_tbs,
          "How many TBs --host shows (5); 0 for all", "N"},
         {"context", 'C', 0, G_OPTION_ARG_INT, &options.context,
@@ -209,6 +210,7 @@ int command_annotate(int argc, char **argv)
     if (options.instructions && !separates_threads(&arguments)) {
         arguments_need_option(&arguments, "--collect-jumps=yes");
     }
+    arguments_need_option(&arguments, options.host ? "--dump-ops=yes" : NULL);
     g_autoptr(Profile) profile = arguments_load(
         &arguments, 1, READ_SITES, options.host ? "--keep-host-code=yes" : "--dump-instr=yes");
     if (profile && !annotate(profile, arguments.operands[0], &options, arguments.format, &error)) {

@@ -140,6 +140,7 @@ static int top(Arguments *arguments, Options *options, GroupBy by)
     for (char **event = events; *event; event++) {
         arguments_need_event(arguments, *event);
     }
+    arguments_need_option(arguments, by == BY_OPCODE ? "--dump-ops=yes" : NULL);
     g_autoptr(Profile) profile =
         arguments_load(arguments, 0, group_keys[by].read_flags, group_keys[by].tool_option);
     g_autoptr(GPtrArray) listed = g_ptr_array_new();

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "base/tuple-table.h"
+#include "format/ops.h"
 #include "format/repeats.h"
 
 #define SLAB_BYTES ((gsize)64 * 1024)
@@ -93,6 +94,7 @@ Profile *profile_new(const char *path)
     profile->guest_insns = g_array_new(FALSE, FALSE, sizeof(GuestInsn));
     profile->tbs = g_ptr_array_new();
     profile->host_code = g_ptr_array_new_with_free_func(host_code_clear);
+    profile->ops = op_profile_new();
     return profile;
 }
 
@@ -112,6 +114,7 @@ void profile_free(Profile *profile)
     g_array_unref(profile->guest_insns);
     g_ptr_array_unref(profile->tbs);
     g_ptr_array_unref(profile->host_code);
+    op_profile_free(profile->ops);
 
     ProfileStore *store = profile->store;
     g_string_chunk_free(store->strings);

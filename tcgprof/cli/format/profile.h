@@ -206,6 +206,7 @@ typedef struct GuestInsn {
     Count executions;
     Count ir;
     Count helper_ir;
+    const struct OpCounts *ops; /* see ops.h; or NULL */
 } GuestInsn;
 
 /* One TB, with all translations of the same guest code added up. */
@@ -243,8 +244,9 @@ typedef struct HostCode {
     Tb *tb;
     guint64 host_address;
     GByteArray *bytes;
-    GArray *rows;  /* HostRow */
-    GArray *insns; /* HostInsn */
+    GArray *rows;        /* HostRow */
+    GArray *insns;       /* HostInsn */
+    struct HostOps *ops; /* see ops.h; or NULL */
 } HostCode;
 
 typedef struct Profile {
@@ -289,6 +291,7 @@ typedef struct Profile {
     GPtrArray *tbs;            /* Tb */
     GPtrArray *host_code;      /* HostCode */
     Count host_code_dropped;
+    struct OpProfile *ops; /* see ops.h */
 
     struct ProfileStore *store;
 } Profile;

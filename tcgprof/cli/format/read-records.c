@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The `# tcgprof:` records. A later version may add kinds, and fields after those known here. */
-#include "format/reader.h"
+#include "format/op-records.h"
 
 #include <string.h>
 
@@ -328,6 +328,10 @@ static const struct {
     {"guest-bytes", read_guest_bytes},
     {"privilege", read_privilege},
     {"host-insn", read_host_insn},
+    {"host-role", read_host_role},
+    {"host-op", read_host_op},
+    {"host-field", read_host_field},
+    {"guest-ops", read_guest_ops},
     {"host-row", read_host_row},
     {"host-code", read_host_code},
     {"block", read_tb},
@@ -353,6 +357,10 @@ static const struct {
     {"flushes", read_flushes},
     {"guest-file", read_guest_file},
     {"host-code-dropped", read_host_code_dropped},
+    {"ops", read_ops},
+    {"op", read_op},
+    {"op-call", read_op_call},
+    {"state", read_state},
 };
 
 void read_record(Reader *reader)

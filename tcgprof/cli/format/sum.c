@@ -2,7 +2,7 @@
 #include "format/sum.h"
 
 #include "base/tuple-table.h"
-#include "format/adder.h"
+#include "format/op-records.h"
 
 static void add_site(Adder *adder, FunctionFile *portion, const Site *from)
 {
@@ -127,6 +127,7 @@ static void add_tbs(Adder *adder)
         HostCode *to = profile_add_host_code(adder->sum, same[from->tb->index], from->host_address);
         g_byte_array_append(to->bytes, from->bytes->data, from->bytes->len);
         g_array_append_vals(to->rows, from->rows->data, from->rows->len);
+        copy_host_ops(adder, to, from);
         for (guint j = 0; j < from->insns->len; j++) {
             HostInsn insn = g_array_index(from->insns, HostInsn, j);
             insn.callee = same_function(adder, insn.callee);
@@ -162,6 +163,7 @@ static void append_items(const Adder *adder)
         insn.function = same_function(adder, insn.function);
         insn.file = intern(adder, insn.file);
         insn.bytes = intern(adder, insn.bytes);
+        insn.ops = copy_guest_ops(adder, insn.ops);
         g_array_append_val(sum->guest_insns, insn);
     }
 }
@@ -191,6 +193,7 @@ static void add_part(Adder *adder, const Profile *part)
     }
     add_tbs(adder);
     append_items(adder);
+    add_op_totals(adder);
     adder->functions = NULL;
 }
 

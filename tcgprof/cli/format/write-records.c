@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The `# tcgprof:` records. */
-#include "format/writer.h"
+#include "format/op-records.h"
 
 static void put_texts(Writer *writer, const char *kind, const GPtrArray *texts)
 {
@@ -123,6 +123,7 @@ static void put_guest_records(Writer *writer)
         if (insn->bytes) {
             RECORD(writer, "guest-bytes %s\n", insn->bytes);
         }
+        put_guest_ops(writer, insn);
     }
     for (guint i = 0; i < profile->tbs->len; i++) {
         const Tb *tb = profile->tbs->pdata[i];
@@ -148,9 +149,12 @@ static void put_host_code(Writer *writer, const HostCode *code)
             RECORD(writer, "host-row %" PRIu64 " 0x%" PRIx64 "\n", row->offset, row->address);
         }
     }
-    FOREACH_ITEM (const HostInsn, insn, code->insns) {
+    put_host_ops(writer, code);
+    for (guint i = 0; i < code->insns->len; i++) {
+        const HostInsn *insn = &g_array_index(code->insns, HostInsn, i);
         RECORD(writer, "host-insn %" PRIu64 " %s %" PRIu64 " %u\n", insn->offset,
                part_names[insn->part], insn->count, function_id(writer, insn->callee));
+        put_host_insn_use(writer, code, i);
     }
 }
 
@@ -162,6 +166,7 @@ void put_records(Writer *writer, const GPtrArray *functions)
     put_context_records(writer);
     put_qemu_records(writer, functions);
     put_causes(writer);
+    put_op_totals(writer);
     put_guest_records(writer);
     for (guint i = 0; i < profile->host_code->len; i++) {
         put_host_code(writer, profile->host_code->pdata[i]);

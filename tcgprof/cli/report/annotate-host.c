@@ -1,131 +1,96 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The host instructions that TCG generated, under the guest instructions that they stand for. */
+/* The code that TCG generated, under the ops and guest instructions that it stands for. */
 #include "report/annotate.h"
 
 #include <inttypes.h>
 
+#include "analysis/host-listing.h"
 #include "base/error.h"
-#include "code/objdump.h"
+#include "format/ops.h"
 
-/* The state of listing one translation. */
-typedef struct Lister {
-    Annotator *annotator;
-    GHashTable *guest_texts; /* address -> text */
-    const HostCode *code;
-    GHashTable *ran; /* offset -> HostInsn */
-    guint next_row;
-    const HostRow *row; /* NULL before the first */
-} Lister;
-
-static void begin_table(Annotator *annotator)
+/* For programs `count` is of host instructions alone, so that it adds up to Ir. */
+static void begin_table(Annotator *annotator, gboolean has_ops)
 {
     if (annotator->table) {
         return;
     }
     Table *table = annotator->table = table_new();
-    table_add_keys(table, "kind block guest_address");
-    table_add_column(table, "count", "count", COLUMN_NUMBER);
+    table_add_keys(table, "kind block guest_address count");
+    table_add_column(table, NULL, "count", COLUMN_NUMBER);
     table_add_column(table, "address", "address", COLUMN_NUMBER);
-    table_add_column(table, "text", NULL, COLUMN_TEXT);
+    table_add_keys(table, "text part callee bytes executions");
+    table_add_column(table, "role", has_ops ? "role" : NULL, COLUMN_TEXT);
+    table_add_keys(table, "field op");
     table_add_column(table, NULL, "", COLUMN_TEXT);
-    table_add_keys(table, "part callee bytes");
 }
 
-static void begin_row(const Lister *lister, const char *kind)
+static void add_count_if(Table *table, gboolean is_wanted, Count count)
 {
-    Table *table = lister->annotator->table;
-
-    table_add_text(table, kind);
-    table_add_textf(table, "0x%" PRIx64, lister->code->tb->address);
-    if (lister->row && !lister->row->is_end) {
-        table_add_textf(table, "0x%" PRIx64, lister->row->address);
+    if (is_wanted) {
+        table_add_count(table, count);
     } else {
         table_add_empty(table);
     }
 }
 
-static void add_guest_row(const Lister *lister)
+static void add_address_if(Table *table, gboolean is_wanted, guint64 address)
 {
-    Table *table = lister->annotator->table;
-    const char *text = g_hash_table_lookup(lister->guest_texts, &lister->row->address);
-
-    begin_row(lister, "guest");
-    table_add_empty(table);
-    table_add_textf(table, "0x%" PRIx64, lister->row->address);
-    table_add_text(table, text);
-    table_add_text(table, text ? text : "(a guest instruction)");
-    table_end_row(table);
-}
-
-/* Prints the guest instructions whose code starts at or before `offset`. */
-static void advance_to(Lister *lister, guint64 offset)
-{
-    const GArray *rows = lister->code->rows;
-
-    while (lister->next_row < rows->len &&
-           g_array_index(rows, HostRow, lister->next_row).offset <= offset) {
-        lister->row = &g_array_index(rows, HostRow, lister->next_row++);
-        if (!lister->row->is_end) {
-            add_guest_row(lister);
-        }
+    if (is_wanted) {
+        table_add_textf(table, "0x%" PRIx64, address);
+    } else {
+        table_add_empty(table);
     }
 }
 
-static char *text_for_people(const Lister *lister, const char *text, const HostInsn *ran)
+static void add_bytes(Table *table, const HostCode *code, const ListedLine *line)
 {
-    if (ran && ran->callee) {
-        return g_strdup_printf("    call %s", ran->callee->name);
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    for (guint i = 0; i < line->length; i++) {
+        g_string_append_printf(text, "%s%02x", i ? " " : "",
+                               code->bytes->data[line->address - code->host_address + i]);
     }
-    const char *remark = ran && ran->part != PART_BODY ? part_titles[ran->part] : "";
-    if (!*remark && lister->row && lister->row->is_end) {
-        remark = "(slow path)";
-    }
-    return g_strdup_printf(*remark ? "    %-32s %s" : "    %s%s", text, remark);
+    table_add_text(table, line->length ? text->str : NULL);
 }
 
-static void add_host_row(const Lister *lister, const Instruction *instruction, guint64 end,
-                         const HostInsn *ran)
+/* Without roles, the code that is not the guest instruction's own has a remark. */
+static void add_shown(Table *table, const ListedLine *line)
 {
-    Table *table = lister->annotator->table;
-    const HostCode *code = lister->code;
-    g_autofree char *text = text_for_people(lister, instruction->text, ran);
-    g_autoptr(GString) bytes = g_string_new(NULL);
+    const char *remark = "";
 
-    for (guint64 i = instruction->address - code->host_address; i < end; i++) {
-        g_string_append_printf(bytes, "%s%02x", bytes->len ? " " : "", code->bytes->data[i]);
+    if (line->ran && !line->role && !line->ran->callee) {
+        remark = line->row && line->row->is_end && line->ran->part == PART_BODY
+                     ? "(slow path)"
+                     : part_titles[line->ran->part];
     }
-    begin_row(lister, "host");
-    table_add_count(table, ran ? ran->count : 0);
-    table_add_textf(table, "0x%" PRIx64, instruction->address);
-    table_add_text(table, instruction->text);
-    table_add_text(table, text);
+    table_add_textf(table, "%*s%-*s%s%s", 2 * (int)line->level, "", *remark ? 32 : 0, line->shown,
+                    *remark ? " " : "", remark);
+}
+
+static void add_line(Table *table, const HostCode *code, const ListedLine *line)
+{
+    const HostInsn *ran = line->ran;
+    gboolean has_guest = line->row && !line->row->is_end;
+
+    table_add_text(table, level_names[line->level]);
+    add_address_if(table, TRUE, code->tb->address);
+    add_address_if(table, has_guest, has_guest ? line->row->address : 0);
+    add_count_if(table, line->level == LEVEL_HOST, line->count);
+    add_count_if(table, line->has_count, line->count);
+    add_address_if(table, line->level != LEVEL_OP, line->address);
+    table_add_text(table, line->text);
     table_add_text(table, ran ? part_names[ran->part] : NULL);
     table_add_text(table, ran && ran->callee ? ran->callee->name : NULL);
-    table_add_text(table, bytes->str);
+    add_bytes(table, code, line);
+    add_count_if(table, line->has_count, line->count);
+    table_add_text(table, line->role);
+    table_add_text(table, line->field);
+    table_add_text(table, line->op);
+    add_shown(table, line);
 }
 
-/* After the guest's instructions, slow paths and constants are mixed: only what ran is code. */
-static void add_instructions(Lister *lister, const Instruction *instructions, guint count)
+static void write_heading_of(Annotator *annotator, const Tb *tb)
 {
-    const HostCode *code = lister->code;
-
-    for (guint i = 0; i < count; i++) {
-        guint64 offset = instructions[i].address - code->host_address;
-        guint64 end =
-            i + 1 < count ? instructions[i + 1].address - code->host_address : G_MAXUINT64;
-        const HostInsn *ran = g_hash_table_lookup(lister->ran, &offset);
-
-        advance_to(lister, offset);
-        if (ran || !lister->row || !lister->row->is_end) {
-            add_host_row(lister, &instructions[i], MIN(end, code->bytes->len), ran);
-        }
-    }
-    advance_to(lister, G_MAXUINT64);
-}
-
-static void write_heading_of(Annotator *annotator, const HostCode *code)
-{
-    const Tb *tb = code->tb;
     g_autofree char *executions = count_to_text(tb->executions);
     g_autofree char *ir = count_to_text(tb->ir);
 
@@ -135,78 +100,29 @@ static void write_heading_of(Annotator *annotator, const HostCode *code)
                   ir, tb->translations > 1 ? "; this is one of its translations" : "");
 }
 
-static void write_code(Lister *lister, const Instruction *instructions, guint count)
-{
-    const GArray *insns = lister->code->insns;
-    g_autoptr(GHashTable) ran = g_hash_table_new(g_int64_hash, g_int64_equal);
-
-    FOREACH_ITEM (HostInsn, insn, insns) {
-        g_hash_table_insert(ran, &insn->offset, insn);
-    }
-    lister->ran = ran;
-    write_heading_of(lister->annotator, lister->code);
-    begin_table(lister->annotator);
-    add_instructions(lister, instructions, count);
-    if (format_is_for_people(lister->annotator->format)) {
-        annotator_end(lister->annotator);
-    }
-}
-
-static GPtrArray *translations_of(const Profile *profile, const GPtrArray *tbs)
-{
-    GPtrArray *codes = g_ptr_array_new();
-
-    for (guint i = 0; i < tbs->len; i++) {
-        for (guint j = 0; j < profile->host_code->len && codes->len < OBJDUMP_MAX_CHUNKS; j++) {
-            HostCode *code = profile->host_code->pdata[j];
-            if (code->tb == tbs->pdata[i] && code->bytes->len > 0) {
-                g_ptr_array_add(codes, code);
-            }
-        }
-    }
-    return codes;
-}
-
-static GHashTable *guest_texts_of(const Annotation *annotation)
-{
-    GHashTable *texts = g_hash_table_new(g_int64_hash, g_int64_equal);
-
-    FOREACH (AnnotatedLine, row, annotation->instructions) {
-        if (row->text) {
-            g_hash_table_insert(texts, &row->address, (gpointer)row->text);
-        }
-    }
-    return texts;
-}
-
 gboolean annotator_write_host_code(Annotator *annotator, const Profile *profile,
                                    const GPtrArray *tbs, GError **error)
 {
-    g_autoptr(GPtrArray) codes = translations_of(profile, tbs);
-    g_autoptr(GHashTable) guest_texts = guest_texts_of(annotator->annotation);
-    g_autofree Chunk *chunks = g_new(Chunk, codes->len);
+    g_autoptr(GPtrArray) annotations = g_ptr_array_new();
 
-    if (codes->len == 0) {
-        return fail(error, "the profile has no host code for this function%s",
-                    profile->host_code_dropped ? ": it came after the tool's bound of 16 MiB" : "");
-    }
-    for (guint i = 0; i < codes->len; i++) {
-        const HostCode *code = codes->pdata[i];
-        chunks[i] = (Chunk){code->host_address, code->bytes->data, code->bytes->len};
-    }
-    g_autoptr(GArray) listing = objdump_chunks(NULL, chunks, codes->len, FALSE, error);
+    g_ptr_array_add(annotations, (gpointer)annotator->annotation);
+    g_autoptr(HostListing) listing = host_listing_new(profile, tbs, annotations, error);
     if (!listing) {
         return FALSE;
     }
-
-    const Instruction *all = (const Instruction *)listing->data;
-    for (guint first = 0, end = 0; first < listing->len && all[first].chunk < codes->len;
-         first = end) {
-        Lister lister = {annotator, guest_texts, codes->pdata[all[first].chunk], NULL, 0, NULL};
-        while (end < listing->len && all[end].chunk == all[first].chunk) {
-            end++;
+    if (listing->codes->len == 0) {
+        return fail(error, "the profile has no host code for this function%s",
+                    profile->host_code_dropped ? ": it came after the tool's bound of 16 MiB" : "");
+    }
+    FOREACH (const ListedCode, listed, listing->codes) {
+        write_heading_of(annotator, listed->code->tb);
+        begin_table(annotator, profile_has_ops(profile));
+        FOREACH_ITEM (const ListedLine, line, listed->lines) {
+            add_line(annotator->table, listed->code, line);
         }
-        write_code(&lister, all + first, end - first);
+        if (format_is_for_people(annotator->format)) {
+            annotator_end(annotator);
+        }
     }
     return TRUE;
 }

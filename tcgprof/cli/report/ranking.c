@@ -63,6 +63,11 @@ static gboolean is_shown(const Ranking *ranking, const KeyColumn *column)
     if (column->field == FIELD_TRANSLATION) {
         return g_str_equal(ranking->grouping->profile->events[ranking->events[0]], "Ir");
     }
+    if (ranking->grouping->by == BY_OPCODE &&
+        (column->field == FIELD_OPS_PER_CALL || column->field == FIELD_ROLE)) {
+        const Profile *profile = ranking->grouping->profile;
+        return profile_has_ops(profile) && profile->ops->guest->len > 0;
+    }
     return column->showing != IF_ASKED || ranking->with_inclusive;
 }
 
@@ -128,6 +133,16 @@ static void add_field(Table *table, const Ranking *ranking, const KeyColumn *col
         return table_add_count(table, gi);
     case FIELD_PER_GI:
         return table_add_ratio(table, group->cost[event], gi);
+    case FIELD_JIT_PERCENT:
+        return table_add_percent(table, group->cost[event], profile_jit_ir(profile));
+    case FIELD_OPS_PER_CALL:
+        return table_add_ratio(table, group->ops.executions, group->calls);
+    case FIELD_LOADS:
+        return table_add_count(table, group->ops.ir[ROLE_LOAD_STATE]);
+    case FIELD_STORES:
+        return table_add_count(table, group->ops.ir[ROLE_STORE_STATE]);
+    case FIELD_ROLE:
+        return table_add_text(table, op_counts_main_role(&group->ops));
     case FIELD_NAME:
         return table_add_text(table, group->name);
     case FIELD_WHERE:
@@ -172,7 +187,10 @@ static void add_total(Table *table, const Ranking *ranking, const Count *costs, 
     table_add_empty(table);
     add_costs(table, ranking, costs);
     FOREACH_COLUMN (column, ranking) {
-        if (is_shown(ranking, column)) {
+        if (column->field == FIELD_JIT_PERCENT) {
+            table_add_percent(table, costs[ranking->events[0]],
+                              profile_jit_ir(ranking->grouping->profile));
+        } else if (is_shown(ranking, column)) {
             table_add_text(table, column->field == FIELD_NAME ? label : NULL);
         }
     }
@@ -184,7 +202,8 @@ static gboolean deserves_row(const Ranking *ranking, const Group *group)
     guint event = ranking->events[0];
     gboolean has_cost = group->cost[event] > 0 || group->cost[0] > 0 ||
                         (ranking->with_inclusive && group->inclusive[event] > 0) ||
-                        (group_keys[ranking->grouping->by].is_ir_only && group->calls > 0) ||
+                        (group_keys[ranking->grouping->by].is_ir_only &&
+                         (group->calls > 0 || group->inclusive[event] > 0)) ||
                         ranking->grouping->by == BY_PHASE;
 
     return has_cost && !g_str_equal(group->name, NAME_ROOT) &&
