@@ -3,6 +3,7 @@
 
 #include "base/options.h"
 #include "output/body.h"
+#include "output/ops.h"
 #include "output/tbs.h"
 #include "qemu/guest.h"
 #include "qemu/program.h"
@@ -116,6 +117,7 @@ static void write_guest_insns(Writer *writer, const XArray *lines)
             if (key->bytes) {
                 writer_record(writer, "guest-bytes %s\n", key->bytes);
             }
+            op_records_write_guest_insn(writer, place);
             helper_cost = 0;
         }
     }
