@@ -18,19 +18,24 @@ static void trace(GPtrArray *path, Stack *stack)
 void export_write_folded(const Export *export, FILE *out)
 {
     g_autoptr(GPtrArray) path = g_ptr_array_new();
+    g_autoptr(GString) line = g_string_new(NULL);
 
     FOREACH (Stack, stack, export->stacks) {
         if (!stack->self[0]) {
             continue;
         }
         trace(path, stack);
+        g_string_truncate(line, 0);
         for (guint depth = path->len; depth-- > 0;) {
+            gsize start = line->len;
+            g_string_append(line, ((const Stack *)path->pdata[depth])->name);
             /* The format cannot escape its separator. */
-            g_autofree char *name = g_strdup(((const Stack *)path->pdata[depth])->name);
-            fputs(g_strdelimit(name, ";", ':'), out);
-            fputc(depth ? ';' : ' ', out);
+            for (char *at = line->str + start; (at = strchr(at, ';'));) {
+                *at = ':';
+            }
+            g_string_append_c(line, depth ? ';' : ' ');
         }
-        fprintf(out, "%" G_GUINT64_FORMAT "\n", stack->self[0]);
+        fprintf(out, "%s%" G_GUINT64_FORMAT "\n", line->str, stack->self[0]);
     }
 }
 
