@@ -12,6 +12,7 @@
 enum {
     LONGEST_INSN_BYTES = 16,
     FRAME_WORDS = 64,
+    RAM_ALIGNMENT_BITS = 16,
     SMALLEST_PAGE_BYTES = 1024,
 };
 
@@ -27,14 +28,15 @@ static ULong possible_words = ~0ULL;
 
 static Bool is_ram(const NSegment *segment)
 {
-    return segment && segment->hasR &&
+    return segment && segment->hasR && !segment->hasX &&
            (segment->kind == SkAnonC || segment->kind == SkFileC || segment->kind == SkShmC);
 }
 
 /*
  * tb_gen_code passes on the address of host_pc, so that is in its frame, which is still whole. It
  * is a whole number of pages from the TB's page_addr[0]. QEMU aligns both ends of that distance far
- * more than that, which tells it from a word that fits by chance.
+ * more than that, which tells it from a word that fits by chance. The later of two such words is
+ * taken, since the earlier may be left from a callee's frame.
  */
 void guest_bytes_find_ram(ThreadId tid, const TbContents *contents)
 {
@@ -58,8 +60,8 @@ void guest_bytes_find_ram(ThreadId tid, const TbContents *contents)
             continue;
         }
         fitting |= 1ULL << i;
-        if (__builtin_ctzl(bias) > best_alignment) {
-            best_alignment = __builtin_ctzl(bias);
+        if (__builtin_ctzl(bias) >= best_alignment) {
+            best_alignment = MIN(__builtin_ctzl(bias), RAM_ALIGNMENT_BITS);
             block = (Range){segment->start, segment->end + 1};
             block_bias = bias;
         }

@@ -8,7 +8,7 @@
 
 #include "qemu/layout.h"
 
-/* In system mode: this thread has just returned this TB from tb_gen_code. */
+/* In system mode: this thread has just returned this TB from tb_gen_code. Its pc is known. */
 void guest_bytes_find_ram(ThreadId tid, const TbContents *contents);
 
 /*

@@ -262,6 +262,7 @@ static Tb *take_translation(ThreadId tid)
             tb_flush();
         }
         if (program.mode == QEMU_SYSTEM && options.dump_instr) {
+            find_requested_pc(request, request + 1);
             guest_bytes_find_ram(tid, &contents);
         }
         tb = add(request, request + 1);
