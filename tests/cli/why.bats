@@ -66,6 +66,7 @@ END
     [ "$(rows .chained top --by block --sort chain/look/loop "$BY_HAND" | xargs)" = "50 40" ]
     [ "$(rows .translations top --by block --sort made "$BY_HAND" | xargs)" = "2 1" ]
     refused 'a column of --by guest (own, helpers, translation,' top --by guest --sort calls "$BY_HAND"
+    refused 'cannot sort by ops' top --by opcode --sort ops "$BY_HAND"
     refused 'a column of --by line' top --by line --sort calls "$BY_HAND"
 }
 

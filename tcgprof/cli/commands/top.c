@@ -170,6 +170,10 @@ static int top(Arguments *arguments, Options *options, GroupBy by)
     print_warnings(grouping->warnings);
     grouping_rank(grouping, ranking.events[0]);
     ranking.grouping = grouping;
+    if (ranking.order && !ranking_shows(&ranking, ranking.order)) {
+        return report_usage(arguments, "cannot sort by %s, which is not known for %s in %s",
+                            options->sort, profile->events[ranking.events[0]], profile->path);
+    }
     print_ranking(&ranking, estimate_model(&options->estimate), arguments->format);
     return arguments->status;
 }

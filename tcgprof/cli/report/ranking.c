@@ -58,7 +58,7 @@ guint ranking_repeats_percent(const Ranking *ranking, const Group *group)
 }
 
 /* Translation is recorded in Ir only. */
-static gboolean is_shown(const Ranking *ranking, const KeyColumn *column)
+gboolean ranking_shows(const Ranking *ranking, const KeyColumn *column)
 {
     if (column->field == FIELD_TRANSLATION) {
         return g_str_equal(ranking->grouping->profile->events[ranking->events[0]], "Ir");
@@ -85,7 +85,7 @@ static void add_columns(Table *table, const Ranking *ranking)
         }
     }
     FOREACH_COLUMN (column, ranking) {
-        if (is_shown(ranking, column)) {
+        if (ranking_shows(ranking, column)) {
             ColumnKind kind = column->field <= FIELD_FUNCTION ? COLUMN_TEXT : COLUMN_NUMBER;
             table_add_column(table, column->key, column->title,
                              column->showing == AS_PATH ? COLUMN_PATH : kind);
@@ -176,7 +176,7 @@ static void add_row(Table *table, const Ranking *ranking, guint rank, const Grou
     table_add_count(table, rank);
     add_costs(table, ranking, group->cost);
     FOREACH_COLUMN (column, ranking) {
-        if (is_shown(ranking, column)) {
+        if (ranking_shows(ranking, column)) {
             add_field(table, ranking, column, group);
         }
     }
@@ -190,7 +190,7 @@ static void add_total(Table *table, const Ranking *ranking, const Count *costs, 
         if (column->field == FIELD_JIT_PERCENT) {
             table_add_percent(table, costs[ranking->events[0]],
                               profile_jit_ir(ranking->grouping->profile));
-        } else if (is_shown(ranking, column)) {
+        } else if (ranking_shows(ranking, column)) {
             table_add_text(table, column->field == FIELD_NAME ? label : NULL);
         }
     }

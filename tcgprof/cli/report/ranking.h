@@ -23,7 +23,10 @@ gboolean ranking_has_inclusive(GroupBy by);
 /* The column with this key or title, or NULL. "calls" is also what stands in for them. */
 const KeyColumn *ranking_find_column(GroupBy by, const char *name);
 
-/* The names that it finds, with commas between. The caller frees them. */
+/* Some columns depend on the event, or on what was recorded. */
+gboolean ranking_shows(const Ranking *ranking, const KeyColumn *column);
+
+/* The names that ranking_find_column() finds, with commas between. The caller frees them. */
 char *ranking_column_names(GroupBy by);
 
 /* How much of a row, at least, is repetitions of a host rep; 0 unless it is marked for that. */
