@@ -224,3 +224,10 @@ gpointer reader_item(Reader *reader, const GPtrArray *items, guint64 id, const c
     }
     return items->pdata[id - 1];
 }
+
+void take_next_id(Reader *reader, const GPtrArray *items, const char *kind)
+{
+    if (take_number(reader) != (guint64)items->len + 1) {
+        reader_fail(reader, "%s %u should come next", kind, items->len + 1);
+    }
+}

@@ -96,6 +96,9 @@ void take_all_costs(Reader *reader, Count *costs);
 /* The item with an id, counted from 1, or NULL after a failure. */
 gpointer reader_item(Reader *reader, const GPtrArray *items, guint64 id, const char *kind);
 
+/* Fails unless the id is that of the next of `items`. */
+void take_next_id(Reader *reader, const GPtrArray *items, const char *kind);
+
 void read_cost_line(Reader *reader);
 
 /* `key=`, with the cursor after it. FALSE if the format has no such key. */
@@ -103,5 +106,12 @@ gboolean read_assignment(Reader *reader, const char *key);
 
 /* With the cursor at the record's kind. */
 void read_record(Reader *reader);
+
+/* Kinds of record in read-tbs.c. */
+void read_tb(Reader *reader);
+void read_host_code(Reader *reader);
+void read_host_row(Reader *reader);
+void read_host_insn(Reader *reader);
+void read_host_code_dropped(Reader *reader);
 
 #endif
