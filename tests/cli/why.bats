@@ -45,7 +45,7 @@ END
     with_causes >p
     run -0 tcgprof stat p
     [[ $output =~ tlb-flush\ +33\ +660\ +6.60%\ +full,\ CR3\ write ]]
-    [[ $output =~ device\ +\(.top\ --by\ device ]]
+    [[ $output =~ device\ +\(it\ needs\ memory_region_name ]]
     tcgprof stat --format=json p | jq -e '.causes | .exit == {calls: 16, Ir: 0} and .device.Ir == null'
     tcgprof stat --format=csv p | grep -qx cause,tlb-flush,660,6.6
 }

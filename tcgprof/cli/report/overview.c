@@ -122,7 +122,7 @@ void overview_write_causes(const Profile *profile, Format format, FILE *out)
         table_add_text(table, total->kind->name);
         if (total->kind->lack) {
             table_add_empties(table, 3);
-            table_add_textf(table, "(`top --by %s` says why there is none)", total->kind->name);
+            table_add_textf(table, "(%s)", total->kind->lack);
             continue;
         }
         table_add_count(table, total->calls);
