@@ -204,6 +204,7 @@ static gboolean deserves_row(const Ranking *ranking, const Group *group)
                         (ranking->with_inclusive && group->inclusive[event] > 0) ||
                         (group_keys[ranking->grouping->by].is_ir_only &&
                          (group->calls > 0 || group->inclusive[event] > 0)) ||
+                        (group_keys[ranking->grouping->by].calls_title && group->calls > 0) ||
                         ranking->grouping->by == BY_PHASE;
 
     return has_cost && !g_str_equal(group->name, NAME_ROOT) &&
