@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/tuple-table.h"
+#include "code/guest-text.h"
 #include "code/lines.h"
 #include "code/listing.h"
 
@@ -14,7 +15,8 @@ typedef struct Builder {
     guint event;
     const Lines *guest_lines; /* or NULL */
     GHashTable *lines;        /* file, line -> AnnotatedLine */
-    GHashTable *instructions; /* address, part -> AnnotatedLine */
+    GHashTable *instructions; /* address, part, bytes -> AnnotatedLine */
+    GHashTable *callers;      /* address, part -> the GuestInsn there with the costliest helpers */
 } Builder;
 
 static void row_free(gpointer data)
@@ -63,9 +65,10 @@ static void add(Builder *builder, const AnnotatedLine *more, const AnnotatedCall
     if (builder->profile->has_addresses) {
         place.address = more->address;
         place.part = more->part;
-        place.is_thumb = more->is_thumb;
+        place.insn = more->insn;
         rows[1] = find_row(builder->instructions, annotation->instructions,
-                           TUPLE(more->address, more->part, 0), &place);
+                           TUPLE(more->address, more->part, more->insn ? more->insn->bytes : NULL),
+                           &place);
     }
     for (guint i = 0; i < G_N_ELEMENTS(rows) && rows[i]; i++) {
         rows[i]->executions = count_sum(rows[i]->executions, more->executions);
@@ -79,11 +82,11 @@ static void add(Builder *builder, const AnnotatedLine *more, const AnnotatedCall
     annotation->called = count_sum(annotation->called, more->called);
 }
 
-static AnnotatedLine guest_place(Builder *builder, guint64 address, Part part)
+static AnnotatedLine guest_place(Builder *builder, const GuestInsn *insn)
 {
-    AnnotatedLine place = {.address = address, .part = part};
-    g_autofree char *file =
-        builder->guest_lines ? lines_find(builder->guest_lines, address, &place.line) : NULL;
+    AnnotatedLine place = {.address = insn->address, .part = insn->part, .insn = insn};
+    const char *file =
+        builder->guest_lines ? lines_at(builder->guest_lines, insn->address, &place.line) : NULL;
 
     place.file =
         g_string_chunk_insert_const(builder->annotation->strings, file ? file : NAME_UNKNOWN);
@@ -100,8 +103,12 @@ static void add_guest_insns(Builder *builder, const GPtrArray *functions)
     }
     FOREACH_ITEM (const GuestInsn, insn, insns) {
         if (is_wanted[insn->function->index]) {
-            AnnotatedLine row = guest_place(builder, insn->address, insn->part);
-            row.is_thumb = insn->is_thumb;
+            AnnotatedLine row = guest_place(builder, insn);
+            const Tuple *key = TUPLE(insn->address, insn->part, 0);
+            const GuestInsn *rival = g_hash_table_lookup(builder->callers, key);
+            if (insn->helper_ir > (rival ? rival->helper_ir : 0)) {
+                tuple_table_insert(builder->callers, key, (gpointer)insn);
+            }
             row.executions = insn->executions;
             row.self = insn->ir;
             row.called = insn->helper_ir;
@@ -114,10 +121,10 @@ static void add_guest_insns(Builder *builder, const GPtrArray *functions)
 static void add_guest_call(Builder *builder, const Site *site, const AnnotatedCall *call)
 {
     for (Part part = 0; part < PART_COUNT; part++) {
-        const AnnotatedLine *row =
-            g_hash_table_lookup(builder->instructions, TUPLE(site->address, part, 0));
-        if (row && row->called > 0) {
-            AnnotatedLine place = guest_place(builder, site->address, part);
+        const GuestInsn *insn =
+            g_hash_table_lookup(builder->callers, TUPLE(site->address, part, 0));
+        if (insn) {
+            AnnotatedLine place = guest_place(builder, insn);
             add(builder, &place, call);
             return;
         }
@@ -139,77 +146,62 @@ static void add_sites(Builder *builder, const FunctionFile *portion)
     }
 }
 
-/* The program's build id is in the profile. A library's is not, so it is taken on trust. */
-static Image *open_host_image(const Profile *profile, const char *path, GError **error)
-{
-    g_autoptr(Image) image = image_open(path, error);
-    const char *build = profile_setting(profile, "program");
-    g_autofree char *id = image ? image_build_id(image) : NULL;
-
-    if (id && build && path == profile->program_object) {
-        id[MIN(strlen(id), 8)] = '\0';
-        if (!strstr(build, id)) {
-            fail(error, "%s has changed since the run", path);
-            return NULL;
-        }
-    }
-    return g_steal_pointer(&image);
-}
-
 static void warn(Annotation *annotation, const GError *error)
 {
     g_ptr_array_add(annotation->warnings,
                     g_strdup_printf("%s; its code is shown by address", error->message));
 }
 
-static Image *open_image(const Profile *profile, Annotation *annotation)
+static Lines *open_guest_lines(const Profile *profile, Annotation *annotation)
 {
     g_autoptr(GError) error = NULL;
-    Image *image = NULL;
+    g_autoptr(Image) image = image_is_guest_file(profile, annotation->binary)
+                                 ? image_open_guest(profile, annotation->binary, &error)
+                                 : NULL;
+    Lines *lines = image ? lines_open(annotation->binary, &error) : NULL;
 
-    if (strcmp(annotation->binary, NAME_UNKNOWN) == 0) {
-        fail(&error, "this function is in no known file");
-    } else if (annotation->is_guest) {
-        image = image_open_guest(profile, annotation->binary, &error);
-    } else {
-        image = open_host_image(profile, annotation->binary, &error);
-    }
     if (error) {
-        warn(annotation, error);
-    }
-    return image;
-}
-
-static Lines *open_lines(Annotation *annotation)
-{
-    g_autoptr(GError) error = NULL;
-    Lines *lines = lines_open(annotation->binary, &error);
-
-    if (!lines) {
         g_ptr_array_add(annotation->warnings, g_strdup(error->message));
     }
     return lines;
 }
 
-static void disassemble(Annotation *annotation, const Image *image)
+static void disassemble_guest(const Profile *profile, Annotation *annotation)
+{
+    g_autoptr(GPtrArray) insns = g_ptr_array_new();
+
+    FOREACH (const AnnotatedLine, row, annotation->instructions) {
+        if (row->part == PART_BODY) {
+            g_ptr_array_add(insns, (gpointer)row->insn);
+        }
+    }
+    g_autofree const char **texts =
+        guest_texts(profile, insns, TRUE, annotation->strings, annotation->warnings);
+    const char **next = texts;
+    FOREACH (AnnotatedLine, row, annotation->instructions) {
+        row->text = row->part == PART_BODY ? *next++ : NULL;
+    }
+}
+
+static void disassemble_host(const Profile *profile, Annotation *annotation)
 {
     g_autoptr(Listing) listing = listing_new();
     g_autoptr(GError) error = NULL;
 
-    FOREACH (const AnnotatedLine, row, annotation->instructions) {
-        if (row->part == PART_BODY) {
-            listing_want(listing, row->address, row->is_thumb);
-        }
+    if (strcmp(annotation->binary, NAME_UNKNOWN) == 0) {
+        fail(&error, "this function is in no known file");
     }
-    if (!listing_fill(listing, image, TRUE, &error)) {
+    g_autoptr(Image) image = error ? NULL : image_open_host(profile, annotation->binary, &error);
+    FOREACH (const AnnotatedLine, row, annotation->instructions) {
+        listing_want(listing, row->address, FALSE);
+    }
+    if (!image || !listing_fill(listing, image, TRUE, &error)) {
         warn(annotation, error);
         return;
     }
     FOREACH (AnnotatedLine, row, annotation->instructions) {
-        const char *text = listing_text(listing, row->address, row->is_thumb);
-        if (text && row->part == PART_BODY) {
-            row->text = g_string_chunk_insert(annotation->strings, text);
-        }
+        const char *text = listing_text(listing, row->address, FALSE);
+        row->text = text ? g_string_chunk_insert(annotation->strings, text) : NULL;
     }
 }
 
@@ -287,12 +279,11 @@ Annotation *annotation_new(const Profile *profile, const GPtrArray *functions, g
         .strings = g_string_chunk_new(4096),
     };
     with_disassembly &= profile->has_addresses;
-    g_autoptr(Image) image =
-        with_disassembly || first->is_jit ? open_image(profile, annotation) : NULL;
-    g_autoptr(Lines) guest_lines = image && first->is_jit ? open_lines(annotation) : NULL;
+    g_autoptr(Lines) guest_lines = first->is_jit ? open_guest_lines(profile, annotation) : NULL;
+    g_autoptr(GHashTable) callers = tuple_table_new(NULL);
     g_autoptr(GHashTable) lines = tuple_table_new(NULL);
     g_autoptr(GHashTable) instructions = tuple_table_new(NULL);
-    Builder builder = {profile, annotation, event, guest_lines, lines, instructions};
+    Builder builder = {profile, annotation, event, guest_lines, lines, instructions, callers};
 
     add_guest_insns(&builder, functions);
     FOREACH (const Function, function, functions) {
@@ -300,8 +291,8 @@ Annotation *annotation_new(const Profile *profile, const GPtrArray *functions, g
             add_sites(&builder, function->files->pdata[j]);
         }
     }
-    if (image && with_disassembly) {
-        disassemble(annotation, image);
+    if (with_disassembly) {
+        (first->is_jit ? disassemble_guest : disassemble_host)(profile, annotation);
     }
     sort(annotation, first->file);
     return annotation;

@@ -21,9 +21,9 @@ typedef struct AnnotatedLine {
     guint64 line;
     guint64 address; /* these four are for instructions */
     Part part;
-    gboolean is_thumb;
-    const char *text; /* NULL if it could not be disassembled */
-    Count executions; /* of guest instructions */
+    const GuestInsn *insn; /* or NULL */
+    const char *text;      /* NULL if it could not be disassembled */
+    Count executions;      /* of guest instructions */
     Count self;
     Count called;
     GArray *calls; /* AnnotatedCall, costliest first */

@@ -230,11 +230,6 @@ const char *lines_at(const Lines *lines, guint64 address, guint64 *line)
     return whole_path(lines, unit, dwarf_linesrc(entry, NULL, NULL));
 }
 
-char *lines_find(const Lines *lines, guint64 address, guint64 *line)
-{
-    return g_strdup(lines_at(lines, address, line));
-}
-
 /* dwarf_decl_file() takes file 0 for none, though DWARF 5 counts from it and clang uses it. */
 static const char *declared_in(Dwarf_Die *die)
 {

@@ -35,7 +35,4 @@ const Scope *lines_scope(const Lines *lines, guint64 address, gboolean with_inli
 /* Scope. The caller frees the array. */
 GPtrArray *lines_all_scopes(const Lines *lines);
 
-/* The source file of the code at a link-time address, or NULL. The caller frees it. */
-char *lines_find(const Lines *lines, guint64 address, guint64 *line);
-
 #endif
