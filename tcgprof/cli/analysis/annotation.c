@@ -17,6 +17,7 @@ typedef struct Builder {
     GHashTable *lines;        /* file, line -> AnnotatedLine */
     GHashTable *instructions; /* address, part, bytes -> AnnotatedLine */
     GHashTable *callers;      /* address, part -> the GuestInsn there with the costliest helpers */
+    GHashTable *calls;        /* row, callee -> its index in the row's calls, plus 1 */
 } Builder;
 
 static void row_free(gpointer data)
@@ -41,16 +42,20 @@ static AnnotatedLine *find_row(GHashTable *table, GPtrArray *rows, const Tuple *
     return row;
 }
 
-static void add_call(AnnotatedLine *row, const AnnotatedCall *call)
+/* One line of cpu_tb_exec calls every guest function, so its calls are not searched one by one. */
+static void add_call(Builder *builder, AnnotatedLine *row, const AnnotatedCall *call)
 {
-    FOREACH_ITEM (AnnotatedCall, known, row->calls) {
-        if (known->callee == call->callee) {
-            known->count = count_sum(known->count, call->count);
-            known->cost = count_sum(known->cost, call->cost);
-            return;
-        }
+    const Tuple *key = TUPLE(row, call->callee, 0);
+    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(builder->calls, key));
+
+    if (number) {
+        AnnotatedCall *known = &g_array_index(row->calls, AnnotatedCall, number - 1);
+        known->count = count_sum(known->count, call->count);
+        known->cost = count_sum(known->cost, call->cost);
+    } else {
+        g_array_append_vals(row->calls, call, 1);
+        tuple_table_insert(builder->calls, key, GUINT_TO_POINTER(row->calls->len));
     }
-    g_array_append_vals(row->calls, call, 1);
 }
 
 /* Adds the counts of `more`, and `call` unless it is NULL, to its line and its instruction. */
@@ -75,7 +80,7 @@ static void add(Builder *builder, const AnnotatedLine *more, const AnnotatedCall
         rows[i]->self = count_sum(rows[i]->self, more->self);
         rows[i]->called = count_sum(rows[i]->called, more->called);
         if (call) {
-            add_call(rows[i], call);
+            add_call(builder, rows[i], call);
         }
     }
     annotation->self = count_sum(annotation->self, more->self);
@@ -283,7 +288,8 @@ Annotation *annotation_new(const Profile *profile, const GPtrArray *functions, g
     g_autoptr(GHashTable) callers = tuple_table_new(NULL);
     g_autoptr(GHashTable) lines = tuple_table_new(NULL);
     g_autoptr(GHashTable) instructions = tuple_table_new(NULL);
-    Builder builder = {profile, annotation, event, guest_lines, lines, instructions, callers};
+    g_autoptr(GHashTable) calls = tuple_table_new(NULL);
+    Builder builder = {profile, annotation, event, guest_lines, lines, instructions, callers, calls};
 
     add_guest_insns(&builder, functions);
     FOREACH (const Function, function, functions) {
