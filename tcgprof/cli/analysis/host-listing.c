@@ -8,6 +8,7 @@
 #include "format/ops.h"
 
 #define ENV_OPERAND "(%rbp)"
+#define SEVERAL_INSTRUCTIONS "(one of several instructions that were here)"
 
 const char *const level_names[LEVEL_COUNT] = {"guest", "op", "host"};
 
@@ -201,9 +202,11 @@ static GHashTable *guest_texts_of(const GPtrArray *annotations)
 
     FOREACH (const Annotation, annotation, annotations) {
         FOREACH (const AnnotatedLine, row, annotation->instructions) {
+            const Tuple *key = TUPLE(annotation->binary, row->address, 0);
+            /* The profile does not say which of them each translation was made from. */
+            const char *text = g_hash_table_contains(texts, key) ? SEVERAL_INSTRUCTIONS : row->text;
             if (row->text) {
-                tuple_table_insert(texts, TUPLE(annotation->binary, row->address, 0),
-                                   (gpointer)row->text);
+                tuple_table_insert(texts, key, (gpointer)text);
             }
         }
     }

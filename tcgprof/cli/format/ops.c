@@ -65,8 +65,13 @@ gboolean state_name_is_offset(const char *name)
 Count profile_jit_ir(const Profile *profile)
 {
     int event = profile_event(profile, "Ir");
+    Count ir = 0;
 
-    return event < 0 ? 0 : profile->phases[PHASE_JIT][event];
+    /* Past the bound on contexts, the phase jit also holds what was merged into it. */
+    FOREACH (const Function, function, profile->functions) {
+        ir = count_sum(ir, function->is_jit && event >= 0 ? function->self[event] : 0);
+    }
+    return ir;
 }
 
 gboolean profile_has_state(const Profile *profile)

@@ -8,7 +8,7 @@
 
 enum {
     OPCODES = 256,
-    WIDTHS = 3, /* none, 32 and 64 */
+    WIDTHS = 5, /* in units of 32 bits, from none to 128 */
 };
 
 /* How the ops further on use what a temporary holds. */
