@@ -207,15 +207,19 @@ const char *group_home(const Group *group)
                                                                       : group->where;
 }
 
-/* Some causes are counted, and have no cost of their own. */
-static int compare_groups(gconstpointer a_pointer, gconstpointer b_pointer, gpointer event_pointer)
+typedef struct Sorting {
+    guint event;
+    gboolean then_by_calls; /* some causes are counted, and have no cost of their own */
+} Sorting;
+
+static int compare_groups(gconstpointer a_pointer, gconstpointer b_pointer, gpointer data)
 {
     const Group *a = *(Group *const *)a_pointer;
     const Group *b = *(Group *const *)b_pointer;
-    guint event = GPOINTER_TO_UINT(event_pointer);
-    int order = count_order(b->cost[event], a->cost[event]);
+    const Sorting *sorting = data;
+    int order = count_order(b->cost[sorting->event], a->cost[sorting->event]);
 
-    if (order == 0 && a->cost[0] == 0 && b->cost[0] == 0) {
+    if (order == 0 && sorting->then_by_calls) {
         order = count_order(b->calls, a->calls);
     }
     return order ? order : strcmp(a->key, b->key);
@@ -223,5 +227,6 @@ static int compare_groups(gconstpointer a_pointer, gconstpointer b_pointer, gpoi
 
 void grouping_rank(Grouping *grouping, guint event)
 {
-    g_ptr_array_sort_with_data(grouping->groups, compare_groups, GUINT_TO_POINTER(event));
+    g_ptr_array_sort_with_data(grouping->groups, compare_groups,
+                               &(Sorting){event, group_keys[grouping->by].is_cause});
 }

@@ -217,11 +217,8 @@ typedef struct Row {
 } Row;
 
 /* Numbers from the largest, text from A, and empty cells last. */
-static int compare_rows(gconstpointer a_pointer, gconstpointer b_pointer)
+static int compare_cells(const Cell *a, const Cell *b)
 {
-    const Cell *a = ((const Row *)a_pointer)->cell;
-    const Cell *b = ((const Row *)b_pointer)->cell;
-
     if (a->kind == CELL_EMPTY || b->kind == CELL_EMPTY) {
         return (a->kind == CELL_EMPTY) - (b->kind == CELL_EMPTY);
     }
@@ -232,7 +229,16 @@ static int compare_rows(gconstpointer a_pointer, gconstpointer b_pointer)
     return order ? order : (b->real > a->real) - (b->real < a->real);
 }
 
-/* By the very cells that the table would show. GLib's sort is stable. */
+static int compare_rows(gconstpointer a_pointer, gconstpointer b_pointer)
+{
+    const Row *a = a_pointer;
+    const Row *b = b_pointer;
+    int order = compare_cells(a->cell, b->cell);
+
+    return order ? order : strcmp(a->group->key, b->group->key);
+}
+
+/* By the very cells that the table would show. */
 static void sort_rows(GArray *rows, const Ranking *ranking)
 {
     g_autoptr(Table) cells = table_new();

@@ -7,7 +7,7 @@
 #include "table/table.h"
 
 typedef struct Ranking {
-    const Grouping *grouping;         /* its order breaks ties */
+    const Grouping *grouping;         /* ranked */
     guint events[PROFILE_MAX_EVENTS]; /* the first is ranked; each has a column */
     guint n_events;
     gboolean with_inclusive; /* self and inclusive cost side by side */
