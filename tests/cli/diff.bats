@@ -84,6 +84,18 @@ END
     jq -e '.explanation | test("helper_mulsd: costlier calls, .* in its own code at ops_sse.h:528")' report
 }
 
+# Each of 1,000 units has three calls of a function that gains one instruction, which stores a register.
+@test "diff by state has only the phases before its rows, and names the field first" {
+    qemu=$(part qemu-11.1-debug)/qemu-x86_64
+    cp "$(guest x86_64 iterations)" prog
+    tcgprof record -q -t --dump-ops=yes -o old -- "$qemu" ./prog 1000
+    cp "$(guest x86_64 iterations -DSLOWER)" prog
+    tcgprof record -q -t --dump-ops=yes -o new -- "$qemu" ./prog 1000
+    [[ $(rows .section diff --by state old new | uniq | xargs) == 'total phase state' ]]
+    [[ $(rows 'select(.section == "state") | .name, .change' diff --by state old new | head -n 1) == \
+        'r11 3000' ]]
+}
+
 @test "diff matches helpers, guest functions and opcodes between the stripped QEMU 7.2 and 10" {
     sort=$(guest aarch64 sort)
     tcgprof record -t --dump-instr=yes -o old -- qemu-aarch64 "$sort" 3

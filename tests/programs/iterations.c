@@ -1,11 +1,11 @@
 /*
  * Usage: iterations SIZE. A unit of work is 19 instructions: 7 in work, of which one calls getpid,
- * and 3 calls of step at 4 each. With -DSLOWER, step has 5.
+ * and 3 calls of step at 4 each. With -DSLOWER, step has 5, for it also sets r11.
  */
 #include <stdlib.h>
 
 #ifdef SLOWER
-#define EXTRA "nop; "
+#define EXTRA "mov $7, %r11d; "
 #else
 #define EXTRA
 #endif

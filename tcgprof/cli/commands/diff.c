@@ -101,6 +101,14 @@ static guint at_most(guint limit, guint most)
     return limit ? MIN(limit, most) : 0;
 }
 
+/* Such rows split one phase, so helpers and a sentence about the whole run would lead astray. */
+static gboolean splits_one_phase(GroupBy by)
+{
+    static const char *const keys[] = {"op", "role", "state", "pass"};
+
+    return choice_find(group_keys[by].name, CHOICES(keys)) >= 0;
+}
+
 static void add_rows(Changes *changes, const Comparison *rows, GroupBy by, const Filter *filter,
                      guint limit)
 {
@@ -130,8 +138,9 @@ static void add_overview(Changes *changes, const Options *options)
     g_autoptr(Comparison) phases = options->by == BY_PHASE || changes->profiles[0]->only_phase
                                        ? NULL
                                        : compare_by(changes, BY_PHASE);
-    g_autoptr(Comparison) helpers =
-        options->by == BY_HELPER ? NULL : compare_by(changes, BY_HELPER);
+    g_autoptr(Comparison) helpers = options->by == BY_HELPER || splits_one_phase(options->by)
+                                        ? NULL
+                                        : compare_by(changes, BY_HELPER);
 
     if (phases) {
         changes_add(changes, phases, NULL, 0);
@@ -177,7 +186,7 @@ static int diff(const GPtrArray *all, const Options *options, Format format)
     changes_begin(changes);
     add_overview(changes, options);
     add_rows(changes, rows, options->by, &options->filter, options->limit);
-    changes_end(changes);
+    changes_end(changes, !options->units && !splits_one_phase(options->by));
     return STATUS_OK;
 }
 

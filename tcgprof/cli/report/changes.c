@@ -142,10 +142,10 @@ static void write_json(const Changes *changes, const char *explanation)
     document_write(document, changes->out);
 }
 
-void changes_end(Changes *changes)
+void changes_end(Changes *changes, gboolean explains)
 {
     g_autoptr(Explanation) explanation =
-        changes->format == FORMAT_CSV || changes->units || changes->n_profiles > STACKS_MAX_PROFILES
+        changes->format == FORMAT_CSV || !explains || changes->n_profiles > STACKS_MAX_PROFILES
             ? NULL
             : explanation_new(
                   &(Question){changes->profiles, changes->n_profiles, changes->event, 0, 0});

@@ -18,7 +18,8 @@ const Change *changes_add(Changes *changes, const Comparison *comparison, const 
 void changes_add_payers(Changes *changes, const Comparison *payers, const char *helper,
                         guint limit);
 
-/* Ends with a sentence or two on the largest change, and frees what changes_begin() made. */
-void changes_end(Changes *changes);
+/* Ends, with a sentence or two on the largest change if `explains`, and frees what changes_begin()
+ * made. */
+void changes_end(Changes *changes, gboolean explains);
 
 #endif
