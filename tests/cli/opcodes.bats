@@ -106,13 +106,16 @@ instruction-call $cost helper_vfp_divd
 END
 }
 
-@test "a guest that has changed or gone is shown by address" {
+@test "a guest that has changed or gone is shown as it ran, or by address if the profile lacks its bytes" {
     record_loop x86_64
+    grep -v guest-bytes p >older
     sed -i 's/\xf2\x0f\x5e/\xf2\x0f\x59/' loop # divsd becomes mulsd
     for trouble in 'has changed since the run' 'is missing'; do
         for report in 'top --by opcode' 'annotate jit:_start'; do
             read -ra words <<<"$report"
             run -0 --separate-stderr tcgprof "${words[@]}" p
+            [[ $output == *' divsd '* && $output != *mulsd* ]]
+            run -0 --separate-stderr tcgprof "${words[@]}" older
             [[ $stderr == *"loop $trouble"* && $output == *0x4010* && $output != *mulsd* ]]
         done
         rm -f loop

@@ -180,3 +180,14 @@ damage() {
     equal "$(record translated-code)" "$(awk -F '[]=]' '/^ ---- / { insns++ }
         /^OUT: / { tbs++; bytes += $2 } END { print tbs, insns, bytes }' made)"
 }
+
+@test "a guest's rep has Gi for each pass on QEMU 7.2, and from 10.0 for each 65,536" {
+    printf '%s\n' '.globl _start; _start: mov $buffer, %edi; mov $200000, %ecx' \
+        'clear: rep stosb' 'leave: mov $60, %eax; xor %edi, %edi; syscall' \
+        '.bss; buffer: .skip 200000' | gcc -nostdlib -static -o rep -x assembler -
+    for qemu in qemu-x86_64 "$(part qemu-10.0)/qemu-x86_64" "$(part qemu-11.1)/qemu-x86_64"; do
+        profile "$qemu" ./rep
+        self jit:clear Gi
+    done | xargs >counts
+    equal "$(<counts)" '200001 4 4'
+}

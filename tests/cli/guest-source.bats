@@ -1,0 +1,101 @@
+#!/usr/bin/env bats
+# The guest's source lines and inlined functions, and the functions that never ran.
+# shellcheck disable=SC2154 # run sets $stderr
+
+bats_require_minimum_version 1.5.0
+load ../common
+load reports
+
+SOURCE=$SRC/tests/programs/source.c
+
+setup_file() {
+    cd "$BATS_FILE_TMPDIR" || return
+    cp "$(guest aarch64 source)" prog
+    tcgprof record -q -g -t --dump-instr=yes -o guest -- qemu-aarch64 ./prog
+}
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    GUEST=$BATS_FILE_TMPDIR/guest
+}
+
+line_of() {
+    grep -n "/\* $1 \*/" "$SOURCE" | cut -d : -f 1
+}
+
+unused() {
+    rows .function top --unused -n 0 --keep source.c "$@" | LC_ALL=C sort | xargs
+}
+
+@test "a guest line has the instructions counted by hand, and the cost of its helper" {
+    [ "$(rows '.calls, .function' top --by guest-line --keep "source.c:$(line_of seven)" "$GUEST")" = '700 jit:work' ]
+    [ "$(rows .calls top --by guest-line --keep "source.c:$(line_of eleven)" "$GUEST")" = 1100 ]
+    [ "$(rows .helpers top --by guest-line --keep "source.c:$(line_of quotient)" "$GUEST")" = \
+        "$(rows .Ir top --by helper --keep helper_vfp_divd "$GUEST")" ]
+}
+
+@test "a guest function that was inlined away has a row" {
+    same "$(rows 'select(.inlined != "") | .guest_inline, .calls, .function' top --by guest-inline -n 0 "$GUEST")" <<'END'
+jit:inner 700 jit:work
+jit:also_exported 300 jit:work
+END
+}
+
+@test "lines and inlined functions add up to what the opcodes do" {
+    for key in opcode guest-line guest-inline; do
+        tcgprof top --by $key -n 0 --format=json "$GUEST" |
+            jq -c '[.kept, (.rows | map(.executions // .calls) | add)]'
+    done >sums
+    [[ $(wc -l <sums) -eq 3 && $(sort -u sums | wc -l) -eq 1 ]]
+}
+
+@test "callgrind_annotate finds the guest's lines and calls in the export, which has the same totals" {
+    tcgprof export --format callgrind -o exported "$GUEST"
+    [ "$(grep ^totals: exported)" = "$(grep ^totals: "$GUEST")" ]
+    callgrind_annotate --show=Gi --show-percs=no --threshold=100 --auto=no exported "$SOURCE" >listing
+    grep -E '^ *700 +NOPS\(7\)' listing
+    grep -A 1 '/\* caller \*/' listing | grep -E 'source.c:jit:divide \(100x\)'
+    diff <(rows '.function, .Ir' top --by function -n 0 "$GUEST" | sort) \
+        <(rows '.function, .Ir' top --by function -n 0 exported | sort)
+}
+
+@test "without costs by instruction, or lines, the cure is named" {
+    tcgprof record -q -o plain -- qemu-x86_64 "$(guest x86_64 opcodes/loop -nostdlib)"
+    refused --dump-instr=yes top --by guest-line plain
+    run -0 --separate-stderr tcgprof export --format callgrind plain
+    [[ $stderr == *--dump-instr=yes* && $output == *jit:_start* ]]
+    run -0 --separate-stderr tcgprof top --by guest-line -- qemu-x86_64 "$(guest x86_64 opcodes/loop -nostdlib -g0)"
+    [[ $stderr == *'build it with -g'* && $output == *'jit:leaf (no line)'* ]]
+}
+
+@test "the unused functions are those by hand, from lines or from addresses, in one run or two" {
+    program=$(guest x86_64 source)
+    for with_addresses in no yes; do
+        tcgprof record -q -t --dump-instr=$with_addresses -o one -- "$program"
+        tcgprof record -q -t --dump-instr=$with_addresses -o two -- "$program" argument
+        [ "$(unused one)" = 'inlined_but_skipped never_called with_argument' ]
+        [ "$(unused one two)" = 'inlined_but_skipped never_called' ]
+    done
+    [ "$(unused --drop 'never*' one two)" = inlined_but_skipped ]
+    # Forty nops and a ret.
+    [ "$(rows .bytes top --unused --keep never_called one)" = 41 ]
+    run -0 tcgprof top --unused --keep source.c one
+    [[ $output == *'3 of 9 functions never ran.' ]]
+}
+
+@test "so are the guest's" {
+    [ "$(unused --by guest "$GUEST")" = 'jit:inlined_but_skipped jit:never_called jit:with_argument' ]
+    tcgprof record -q -o plain -- qemu-aarch64 "$BATS_FILE_TMPDIR/prog"
+    run -0 --separate-stderr unused --by guest plain
+    [[ $output == 'jit:never_called jit:with_argument' && $stderr == *'was inlined'*--dump-instr=yes* ]]
+}
+
+@test "a helper is either called or unused, and a stripped QEMU is refused" {
+    tcgprof record -q -o p -- "$(part qemu-11.1-debug)/qemu-x86_64" "$(guest x86_64 opcodes/loop -nostdlib)"
+    rows .function top --unused --by helper -n 0 p >unused
+    rows .helper top --by helper -n 0 p >called
+    grep -x helper_divsd called && grep -x helper_mulsd unused
+    [ -z "$(grep -Fxf called unused)" ]
+    refused 'is stripped' top --unused --by helper "$GUEST"
+    refused 'goes with --by' top --unused --by opcode "$GUEST"
+}
