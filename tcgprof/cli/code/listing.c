@@ -145,20 +145,23 @@ char *instruction_mnemonic(const char *text)
 {
     /* x86's prefixes: those that change the translation, and those that do not. */
     static const char *const kept[] = {"lock", "rep", "repz", "repnz", NULL};
-    static const char *const dropped[] = {"notrack", "bnd", "data16", "addr32", "cs", "ds",
-                                          "es",      "fs",  "gs",     "ss",     NULL};
-    g_auto(GStrv) words = g_strsplit(text, " ", -1);
-    GString *mnemonic = g_string_new(NULL);
+    static const char *const dropped[] = {"notrack", "bnd", "data16", "data32", "addr16",
+                                          "addr32",  "cs",  "ds",     "es",     "fs",
+                                          "gs",      "ss",  NULL};
+    char *mnemonic = g_strdup(text);
+    char *end = mnemonic;
 
-    for (char **word = words; *word; word++) {
-        gboolean is_kept = g_strv_contains(kept, *word);
-        if (word[1] && (g_strv_contains(dropped, *word) || g_str_has_prefix(*word, "rex"))) {
+    for (char *rest = mnemonic, *word; (word = strsep(&rest, " "));) {
+        gsize length = strlen(word);
+        if (rest && (g_strv_contains(dropped, word) || g_str_has_prefix(word, "rex"))) {
             continue;
         }
-        g_string_append_printf(mnemonic, "%s%s", mnemonic->len ? " " : "", *word);
-        if (!is_kept) {
+        gboolean goes_on = rest && g_strv_contains(kept, word);
+        end = (char *)memmove(end, word, length + 1) + length;
+        if (!goes_on) {
             break;
         }
+        *end++ = ' ';
     }
-    return g_string_free(mnemonic, FALSE);
+    return mnemonic;
 }
