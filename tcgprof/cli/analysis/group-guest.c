@@ -189,6 +189,9 @@ gboolean group_by_opcode(Grouping *grouping, GError **error)
         Count with_helpers = count_sum(insn->ir, insn->helper_ir);
 
         group->calls = count_sum(group->calls, insn->executions);
+        if (insn->ops) {
+            op_counts_add(&group->ops, insn->ops);
+        }
         add_count(grouping, group->self, "Ir", insn->ir);
         add_count(grouping, group->cost, "Ir", with_helpers);
         add_count(grouping, group->inclusive, "Ir", with_helpers);
