@@ -11,7 +11,7 @@ endif
 
 tcgprof_amd64_linux_SOURCES = $(TCGPROF_TOOL_SOURCES)
 tcgprof_amd64_linux_CPPFLAGS = -I$(srcdir)/tool $(AM_CPPFLAGS_AMD64_LINUX)
-tcgprof_amd64_linux_CFLAGS = $(AM_CFLAGS_AMD64_LINUX)
+tcgprof_amd64_linux_CFLAGS = $(AM_CFLAGS_AMD64_LINUX) -mgeneral-regs-only
 tcgprof_amd64_linux_DEPENDENCIES = $(TOOL_DEPENDENCIES_AMD64_LINUX)
 tcgprof_amd64_linux_LDADD = $(TOOL_LDADD_AMD64_LINUX)
 tcgprof_amd64_linux_LDFLAGS = $(TOOL_LDFLAGS_AMD64_LINUX) $(TCGPROF_TOOL_WRAPS)

@@ -15,13 +15,14 @@ Options options = {
     .collect_atstart = True,
     .instr_atstart = True,
     .code_cache_bytes = 1 << 30,
-    .max_contexts = 500000,
+    .max_contexts = 2000000,
     .caches = {{32768, 8, 64}, {32768, 8, 64}, {8388608, 16, 64}},
 };
 
 static const HChar *const detail_names[] = {"function", "block", "buffer"};
 static const HChar *const deterministic_names[] = {"qemu", "full", "no"};
 static const HChar *const engine_names[] = {"auto", "direct", "vex"};
+static const HChar *const predictor_names[] = {"no", "yes", "history"};
 static const HChar *const cache_names[CACHE_KINDS] = {"--I1", "--D1", "--LL"};
 static const HChar *const watch_names[WATCH_KINDS] = {"--toggle-collect", "--dump-before",
                                                       "--dump-after", "--zero-before"};
@@ -163,6 +164,10 @@ Bool options_parse(const HChar *argument)
         }
         return True;
     }
+    if (VG_STR_CLO(argument, "--branch-sim", value)) {
+        options.branch_sim = parse_choice(argument, value, predictor_names);
+        return True;
+    }
     if (VG_STR_CLO(argument, "--engine", value)) {
         options.engine = parse_choice(argument, value, engine_names);
         return True;
@@ -182,7 +187,6 @@ Bool options_parse(const HChar *argument)
            VG_BOOL_CLO(argument, "--collect-jumps", options.collect_jumps) ||
            VG_BOOL_CLO(argument, "--causes", options.causes) ||
            VG_BOOL_CLO(argument, "--dump-ops", options.dump_ops) ||
-           VG_BOOL_CLO(argument, "--branch-sim", options.branch_sim) ||
            VG_BOOL_CLO(argument, "--cache-sim", options.cache_sim) ||
            VG_BOOL_CLO(argument, "--separate-threads", options.separate_threads) ||
            VG_BOOL_CLO(argument, "--collect-atstart", options.collect_atstart) ||
@@ -237,8 +241,9 @@ void options_usage(void)
      "    --causes=no|yes             record why: system calls, TLB misses, devices, exits [no]\n"
      "    --dump-ops=no|yes           record TCG ops, and what each host instruction is for [no]\n"
      "    --read-inline-info=no|yes   record inlined functions by name [no]\n"
-     "    --max-contexts=N            calling contexts kept; later ones are merged [500000]\n"
-     "    --branch-sim=no|yes         count mispredicted branches [no]\n"
+     "    --max-contexts=N            calling contexts kept; later ones are merged [2000000]\n"
+     "    --branch-sim=no|yes|history count mispredicted branches, as Callgrind does or with a\n"
+     "                                history of indirect ones [no]\n"
      "    --cache-sim=no|yes          count memory accesses and cache misses [no]\n"
      "    --I1=SIZE,WAYS,LINE         the instruction cache [32768,8,64]\n"
      "    --D1=SIZE,WAYS,LINE         the data cache [32768,8,64]\n"
@@ -275,12 +280,14 @@ const HChar *options_deterministic_name(void)
 
 const HChar *options_describe(void)
 {
-    const HChar *text =
-        name_printf("--deterministic=%s --jit-detail=%s%s%s%s%s", options_deterministic_name(),
-                    detail_names[options.jit_detail], options.branch_sim ? " --branch-sim=yes" : "",
-                    options.cache_sim ? " --cache-sim=yes" : "",
-                    options.collect_atstart ? "" : " --collect-atstart=no",
-                    options.instr_atstart ? "" : " --instr-atstart=no");
+    const HChar *text = name_printf(
+        "--deterministic=%s --jit-detail=%s%s%s%s%s", options_deterministic_name(),
+        detail_names[options.jit_detail],
+        options.branch_sim ? name_printf(" --branch-sim=%s", predictor_names[options.branch_sim])
+                           : "",
+        options.cache_sim ? " --cache-sim=yes" : "",
+        options.collect_atstart ? "" : " --collect-atstart=no",
+        options.instr_atstart ? "" : " --instr-atstart=no");
 
     text = name_printf("%s%s", text, options.count_rep_once ? " --count-rep=once" : "");
     for (UInt kind = 0; options.cache_sim && kind < CACHE_KINDS; kind++) {

@@ -6,6 +6,12 @@
 #include "base/support.h"
 
 typedef enum {
+    BRANCH_SIM_NO,
+    BRANCH_SIM_YES,
+    BRANCH_SIM_HISTORY,
+} BranchSim;
+
+typedef enum {
     DETAIL_FUNCTION,
     DETAIL_TB,
     DETAIL_BUFFER
@@ -70,7 +76,7 @@ typedef struct {
     Bool causes;
     Bool dump_ops;
     Bool inline_names;
-    Bool branch_sim;
+    BranchSim branch_sim;
     Bool cache_sim;
     Bool separate_threads;
     Bool collect_atstart;

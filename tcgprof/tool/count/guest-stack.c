@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "count/guest-stack.h"
 
+#include "base/notes.h"
 #include "base/options.h"
 #include "count/watch.h"
 #include "qemu/tb-index.h"
@@ -8,38 +9,82 @@
 /* Past this depth the older half is forgotten, and those returns are matched by function. */
 #define MOST_FRAMES (1 << 16)
 
+#define MOVE_BITS 14
+
+/* What an arrival does, as far as that does not depend on the frames. */
+typedef struct {
+    const Context *from; /* the first five are the key */
+    const Function *function;
+    ULong pc;
+    Int transfer;
+    Bool from_stub;
+    Bool to_stub;
+    Bool may_return; /* if the top frame is for here, which overrides the rest */
+    Bool takes_transfer;
+    Context *to;         /* or NULL, if that has not been worked out or depends on the frames */
+    Context *arc;        /* which counts a call, or NULL */
+    Addr return_address; /* for a new frame, or 0 */
+} Move;
+
+static Move moves[1 << MOVE_BITS];
+
 /* The base frame holds the prologue's context. */
 static Context *prologue_of(const Stack *guest)
 {
     return context_of(guest->frames->caller.slots);
 }
 
-static Context *enter(Context *parent, Place *site, Function *callee, Entry entry)
+static void enter(Move *move, Context *parent, Place *site, Function *callee, Entry entry)
 {
-    Context *arc =
+    move->arc =
         context_arc(parent, site ? site : place_of_function(parent->function), callee, entry);
-
-    arc->calls++;
-    return context_led_to(arc);
+    move->to = context_led_to(move->arc);
 }
 
-/* A guest's frame has no stack pointer, and keeps in its place whether the caller was a stub. */
-static Context *call(Thread *thread, const GuestTransfer *transfer, ULong after,
-                     const GuestArrival *callee)
+static void make_room(Stack *guest)
 {
-    Stack *guest = thread->guest_stack;
-
-    if (guest->top - guest->frames > MOST_FRAMES) {
+    if (guest->top - guest->frames >= MOST_FRAMES) {
+        note_warning("A guest's stack was over %d calls deep. Its older half was forgotten, so the "
+                     "returns into that half were matched by function.",
+                     MOST_FRAMES);
         VG_(memmove)
         (guest->frames + 1, guest->top + 1 - MOST_FRAMES / 2, MOST_FRAMES / 2 * sizeof(Frame));
         guest->top = guest->frames + MOST_FRAMES / 2;
     }
-    stack_push(guest, FRAME_GUEST, after & FRAME_ADDRESS_MASK, thread->in_guest_stub,
-               guest->current);
-    thread->in_guest_stub = callee->stub == STUB_SURELY;
-    return enter(guest->current,
-                 transfer->place->key.function == guest->current->function ? transfer->place : NULL,
-                 callee->function, ENTRY_CALL);
+    stack_reserve(guest);
+}
+
+static Bool returns(const Stack *guest, const Move *move)
+{
+    return move->may_return && guest->top > guest->frames &&
+           frame_address(guest->top) == (move->pc & FRAME_ADDRESS_MASK) &&
+           context_of(guest->top->caller.slots)->function == move->function;
+}
+
+/* A guest's frame has no stack pointer, and keeps in its place whether the caller was a stub. */
+static void pop(Thread *thread)
+{
+    Stack *guest = thread->guest_stack;
+
+    thread->in_guest_stub = guest->top->sp;
+    guest->current = context_of(guest->top->caller.slots);
+    guest->top--;
+}
+
+/* For a call, the current context must have slots, and the stack room. */
+static void go_on(Thread *thread, const Move *move)
+{
+    Stack *guest = thread->guest_stack;
+
+    if (move->return_address) {
+        *++guest->top =
+            (Frame){NULL, {guest->current->slots}, thread->in_guest_stub, move->return_address};
+    }
+    if (move->arc) {
+        move->arc->calls++;
+    }
+    thread->in_guest_stub = move->to_stub;
+    guest->current = move->to;
 }
 
 /* The context of `function`, among this one and those that jumped to it. */
@@ -75,59 +120,76 @@ static Context *unwind(Stack *guest, const Function *function)
 
 /*
  * Neither a call nor the expected return. A tail call nests, as on the host. Any other new function
- * takes the place of the current one, so that the tree cannot grow without end.
+ * takes the place of the current one, so that the tree cannot grow without end. True if it has
+ * looked at the frames.
  */
-static Context *jump(Thread *thread, const GuestArrival *arrival, Bool returns)
+static Bool jump(Stack *guest, Move *move, const GuestArrival *arrival, Bool is_return)
+{
+    Context *current = guest->current;
+    Bool is_called = (arrival->is_entry || arrival->stub == STUB_SURELY) && !is_return;
+
+    move->to_stub =
+        arrival->stub == STUB_SURELY || (arrival->stub == STUB_IF_AFTER_ONE && move->from_stub);
+    if (is_called && !move->from_stub) {
+        enter(move, current, NULL, arrival->function, ENTRY_JUMP);
+        return False;
+    }
+    move->to = jumped_from(current, arrival->function);
+    if (move->to) {
+        return False;
+    }
+    if (!is_called && (is_return || !move->from_stub) &&
+        (move->to = unwind(guest, arrival->function))) {
+        return True;
+    }
+    /* A return to nowhere is a signal handler's, into the code that ends it. */
+    move->to_stub |= is_return;
+    enter(move, current->parent, current->site, arrival->function, current->entry);
+    return False;
+}
+
+static void follow(Thread *thread, Move *move, const GuestArrival *arrival,
+                   const GuestTransfer *transfer)
 {
     Stack *guest = thread->guest_stack;
     Context *current = guest->current;
-    Bool from_stub = thread->in_guest_stub;
-    Bool is_called = (arrival->is_entry || arrival->stub == STUB_SURELY) && !returns;
-
-    thread->in_guest_stub =
-        arrival->stub == STUB_SURELY || (arrival->stub == STUB_IF_AFTER_ONE && from_stub);
-    if (is_called && !from_stub) {
-        return enter(current, NULL, arrival->function, ENTRY_JUMP);
-    }
-
-    Context *resumed = jumped_from(current, arrival->function);
-
-    if (!resumed && !is_called && (returns || !from_stub)) {
-        resumed = unwind(guest, arrival->function);
-    }
-    /* A return to nowhere is a signal handler's, into the code that ends it. */
-    thread->in_guest_stub |= returns && !resumed;
-    return resumed ? resumed
-                   : enter(current->parent, current->site, arrival->function, current->entry);
-}
-
-static Context *follow(Thread *thread, const GuestArrival *arrival, const GuestTransfer *transfer)
-{
-    Stack *guest = thread->guest_stack;
-    Bool stays = arrival->function == guest->current->function;
+    Bool stays = arrival->function == current->function;
+    Bool unwinds = False;
     GuestTransferKind kind = transfer ? transfer->kind : GUEST_PLAIN;
     ULong after = transfer ? transfer->node.key + transfer->bytes + transfer->delay_slot_bytes : 0;
 
     /* On mips a stub calls the resolver, which returns to the stub's own caller. */
-    if (kind == GUEST_CALL && thread->in_guest_stub && !stays && arrival->stub &&
-        guest->current->function->file != arrival->function->file) {
+    if (kind == GUEST_CALL && move->from_stub && !stays && arrival->stub &&
+        current->function->file != arrival->function->file) {
         kind = GUEST_PLAIN;
     }
+
     /* A call within a function reads the pc, unless it is to the entry. */
-    if (arrival->pc != after &&
-        (kind == GUEST_CALL ? !stays || arrival->is_entry
-                            : kind == GUEST_UNKNOWN && !stays && arrival->is_entry)) {
-        return call(thread, transfer, after, arrival);
+    Bool calls = arrival->pc != after &&
+                 (kind == GUEST_CALL ? !stays || arrival->is_entry
+                                     : kind == GUEST_UNKNOWN && !stays && arrival->is_entry);
+
+    move->may_return = !calls && (kind == GUEST_RETURN || !stays);
+    if (returns(guest, move)) {
+        pop(thread);
+        return;
     }
-    if (guest->top > guest->frames &&
-        frame_address(guest->top) == (arrival->pc & FRAME_ADDRESS_MASK) &&
-        (kind == GUEST_RETURN || !stays) &&
-        context_of(guest->top->caller.slots)->function == arrival->function) {
-        thread->in_guest_stub = guest->top->sp;
-        guest->top--;
-        return context_of(guest->top[1].caller.slots);
+    if (calls) {
+        make_room(guest);
+        slots_of(current);
+        move->return_address = (Addr)FRAME_GUEST << FRAME_KIND_SHIFT | (after & FRAME_ADDRESS_MASK);
+        move->to_stub = arrival->stub == STUB_SURELY;
+        enter(move, current,
+              transfer->place->key.function == current->function ? transfer->place : NULL,
+              arrival->function, ENTRY_CALL);
+    } else if (stays) {
+        move->to = current;
+        move->to_stub = move->from_stub;
+    } else {
+        unwinds = jump(guest, move, arrival, kind == GUEST_RETURN);
     }
-    return stays ? guest->current : jump(thread, arrival, kind == GUEST_RETURN);
+    go_on(thread, move);
+    move->to = unwinds ? NULL : move->to;
 }
 
 /* The instruction that led here, or NULL: its delay slot comes first, and a fault begins it again.
@@ -160,14 +222,59 @@ static void note_left(const Context *from, const Context *to)
     }
 }
 
-static void move(Thread *thread, const GuestArrival *arrival)
+static Move *move_for(const Context *from, ULong pc, Int transfer)
 {
-    Stack *guest = thread->guest_stack;
-    Context *from = guest->current;
+    return &moves[((Addr)from + (pc << 20) + ((ULong)transfer << 8)) * 0x9e3779b97f4a7c15ULL >>
+                  (64 - MOVE_BITS)];
+}
 
-    guest->current = follow(thread, arrival, take_transfer(arrival->pc));
+static void arrive(Thread *thread, const GuestArrival *arrival)
+{
+    Context *from = thread->guest_stack->current;
+    Move move = {.from = from,
+                 .function = arrival->function,
+                 .pc = arrival->pc,
+                 .transfer = thread_regs.guest_transfer,
+                 .from_stub = thread->in_guest_stub};
+
+    follow(thread, &move, arrival, take_transfer(arrival->pc));
+    move.takes_transfer = !thread_regs.guest_transfer;
     if (options.watches[WATCH_DUMP_AFTER]) {
-        note_left(from, guest->current);
+        note_left(from, thread->guest_stack->current);
+    } else {
+        *move_for(from, move.pc, move.transfer) = move;
+    }
+}
+
+Bool guest_stack_arrive_again(const GuestArrival *arrival)
+{
+    Thread *thread = thread_running;
+    Stack *guest = thread->guest_stack;
+    const Move *move =
+        guest ? move_for(guest->current, arrival->pc, thread_regs.guest_transfer) : NULL;
+
+    if (!move || move->from != guest->current || move->function != arrival->function ||
+        move->pc != arrival->pc || move->transfer != thread_regs.guest_transfer ||
+        move->from_stub != thread->in_guest_stub) {
+        return False;
+    }
+    if (returns(guest, move)) {
+        pop(thread);
+    } else if (move->to && move->to->slots && move->from->slots &&
+               guest->top - guest->frames < MIN(guest->capacity - 1, MOST_FRAMES)) {
+        go_on(thread, move);
+    } else {
+        return False;
+    }
+    thread_regs.guest_transfer = move->takes_transfer ? 0 : move->transfer;
+    thread_regs.slots = guest->current->slots;
+    return True;
+}
+
+void guest_stack_forget_moves(void)
+{
+    if (options.guest_stacks) {
+        VG_(memset)(moves, 0, sizeof moves);
     }
 }
 
@@ -176,12 +283,14 @@ void guest_stack_arrive(Thread *thread, const GuestArrival *arrival)
     Context *prologue = thread->stack->current;
 
     if (thread->guest_stack) {
-        move(thread, arrival);
+        arrive(thread, arrival);
     } else {
+        Move first = {0};
+
         thread->guest_stack = stack_new(thread->stack->mode);
         stack_push(thread->guest_stack, FRAME_BASE, 0, 0, prologue);
-        thread->guest_stack->current =
-            enter(prologue->parent, prologue->site, arrival->function, prologue->entry);
+        enter(&first, prologue->parent, prologue->site, arrival->function, prologue->entry);
+        go_on(thread, &first);
     }
     thread->stack->current = thread->guest_stack->current;
 }
@@ -210,7 +319,7 @@ Context *guest_stack_parent(Thread *thread, Context *from, const Function *calle
         GuestArrival arrival = tb_index_requested(thread->tid);
 
         if (arrival.function) {
-            move(thread, &arrival);
+            arrive(thread, &arrival);
         }
     }
     return thread->guest_stack->current;

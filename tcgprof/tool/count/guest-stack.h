@@ -16,6 +16,15 @@ void guest_stack_arrive(Thread *thread, const GuestArrival *arrival);
 void guest_stack_leave(Thread *thread);
 
 /*
+ * The same as guest_stack_arrive(), for the running thread without its stack loaded, if the same
+ * thing has happened lately; else it does nothing and returns False. It calls nothing in the core.
+ */
+Bool guest_stack_arrive_again(const GuestArrival *arrival);
+
+/* Contexts are about to be freed. */
+void guest_stack_forget_moves(void);
+
+/*
  * The context under which the main loop's call to `callee` is to hang, if it is made for the guest;
  * else NULL. It is `from` itself while the thread has run no guest code.
  */

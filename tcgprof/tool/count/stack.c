@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "count/stack.h"
 
+#include "base/notes.h"
 #include "qemu/program.h"
 
 enum {
@@ -134,6 +135,9 @@ Frame *stack_find(const Stack *stack, const Function *function, Addr sp)
 void stack_park(Stack *stack)
 {
     if (array_size(parked) == MOST_PARKED) {
+        note_warning("Over %d coroutines were left waiting. The oldest were forgotten, and if one "
+                     "ran again its callers are missing.",
+                     MOST_PARKED);
         stack_free(list_at(parked, 0));
         VG_(removeIndexXA)(parked, 0);
     }

@@ -10,7 +10,7 @@
 
 static ULong tenths(ULong part, ULong whole)
 {
-    return whole ? (ULong)((double)part * 10 / (double)whole + 0.5) : 0;
+    return whole ? part / whole * 10 + (part % whole * 10 + whole / 2) / whole : 0;
 }
 
 void summary_print_totals(Printer *print, const Totals *totals)

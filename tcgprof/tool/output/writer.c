@@ -112,7 +112,7 @@ Bool writer_has_event(Event event)
         return options.cache_sim;
     }
     if (event >= EVENT_BCM) {
-        return options.branch_sim;
+        return options.branch_sim != BRANCH_SIM_NO;
     }
     return event != EVENT_GI || layout_known();
 }

@@ -12,6 +12,7 @@
 enum {
     CHECK_ALL_CODE = 2,
     CHECK_CODE_IN_NO_FILE = 3,
+    ADVICE_HUGE_PAGES = 14,
     VGDB_FULL = 2,
     NO_VGDB_ERROR = 999999999,
 };
@@ -122,6 +123,11 @@ Bool core_make_executable(void *start, SizeT size)
     }
     VG_(am_notify_mprotect)((Addr)start, size, protection);
     return True;
+}
+
+void core_prefer_huge_pages(void *start, SizeT size)
+{
+    core_syscall(__NR_madvise, (UWord)start, size, ADVICE_HUGE_PAGES, 0, 0, 0);
 }
 
 Bool wrap_gdbserver_point(PointKind kind, Bool inserts, Addr address, Int size)

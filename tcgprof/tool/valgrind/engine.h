@@ -34,6 +34,7 @@ Bool core_checks_code(Bool is_file);
 
 /* Makes part of the tool's own data executable. */
 Bool core_make_executable(void *start, SizeT size);
+void core_prefer_huge_pages(void *start, SizeT size);
 
 /* Whether the options wait for gdb, or gdb has set a breakpoint or is stepping. */
 Bool core_is_debugged(void);

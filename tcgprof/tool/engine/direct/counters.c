@@ -63,9 +63,9 @@ void counters_emit_branch(Addr insn, Bool is_taken, UInt miss_slot)
     emit_store(mem_fixed(&cpu.spilled[0]), RCX);
     emit_load_byte(RCX, counter);
     emit_mmx(MMX_LOAD, MMX_SCRATCH, slot_at(miss_slot));
-    emit_mmx(MMX_ADD, MMX_SCRATCH, mem_in_table(predictor.is_miss[is_taken], RCX, 3));
+    emit_mmx(MMX_ADD, MMX_SCRATCH, mem_in_table(predictor_rules.is_miss[is_taken], RCX, 3));
     emit_mmx(MMX_STORE, MMX_SCRATCH, slot_at(miss_slot));
-    emit_load_byte(RCX, mem_at(RCX, (Long)(Addr)predictor.next_counter[is_taken]));
+    emit_load_byte(RCX, mem_at(RCX, (Long)(Addr)predictor_rules.next_counter[is_taken]));
     emit_store_byte(counter, RCX);
     emit_load(RCX, mem_fixed(&cpu.spilled[0]));
     emit_mmx_registers(MMX_ADD_BYTES, HISTORY, HISTORY);
@@ -74,15 +74,36 @@ void counters_emit_branch(Addr insn, Bool is_taken, UInt miss_slot)
     }
 }
 
+/* A shift would change the flags, so the target loses its low byte by way of memory. */
+static void emit_follow_path(void)
+{
+    emit_load(RCX, mem_fixed(&predictor.path));
+    emit_lea(RCX, mem_in_table(NULL, RCX, PATH_SHIFT - 3));
+    emit_store(mem_fixed(&cpu.scratch), SCRATCH);
+    emit_load(SCRATCH, mem_fixed((const UChar *)&cpu.scratch + 1));
+    emit_lea(RCX, (Mem){SCRATCH, RCX, 3, 0});
+    emit_store(mem_fixed(&predictor.path), RCX);
+    emit_load(SCRATCH, mem_fixed(&cpu.scratch));
+}
+
 void counters_emit_indirect(Addr insn, UInt miss_slot)
 {
     if (!options.branch_sim) {
         return;
     }
 
-    Mem last = mem_fixed(predictor_last_target(insn));
+    Bool has_history = options.branch_sim == BRANCH_SIM_HISTORY;
+    Mem last = has_history ? mem_in_table(predictor.last_targets, RDX, 3)
+                           : mem_fixed(predictor_last_target(insn));
 
     emit_store(mem_fixed(&cpu.spilled[0]), RCX);
+    if (has_history) {
+        emit_store(mem_fixed(&cpu.spilled[1]), RDX);
+        emit_load(RDX, mem_fixed(&predictor.path));
+        emit_lea(RDX, mem_at(RDX, (Long)(insn % PATH_SLOTS)));
+        emit_low_16_bits(RDX, RDX);
+        emit_follow_path();
+    }
     emit_load(RCX, last);
     emit_not(RCX);
     emit_lea(RCX, mem_sum(RCX, SCRATCH, 1));
@@ -93,4 +114,7 @@ void counters_emit_indirect(Addr insn, UInt miss_slot)
     emit_add_one(slot_at(miss_slot), RCX);
     emit_label(predicted);
     emit_load(RCX, mem_fixed(&cpu.spilled[0]));
+    if (has_history) {
+        emit_load(RDX, mem_fixed(&cpu.spilled[1]));
+    }
 }

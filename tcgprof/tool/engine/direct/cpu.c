@@ -23,6 +23,7 @@ typedef struct {
 } Segments;
 
 Cpu cpu;
+const void *(*cpu_on_brief_stop)(void);
 
 static Segments *segments;
 static const void *(*stopped)(void);
@@ -66,6 +67,20 @@ __attribute__((used)) static void define_ways_in_and_out(void)
         "mov %%r10, %%rsp\n"
         "mov %[go], %%r10\n"
         "jmp stop\n"
+
+        LABEL(cpu_stop_briefly)
+        "mov %%r11, %[slots]\n"
+        "mov %%rsp, %%r10\n"
+        "mov %[tool_sp], %%rsp\n"
+        ".irp r, rax, rcx, rdx, rsi, rdi, r8, r9, r10; push %%\\r; .endr\n"
+        "call *%[brief]\n"
+        "mov %%rax, %%r10\n"
+        ".irp r, r11, r9, r8, rdi, rsi, rdx, rcx, rax; pop %%\\r; .endr\n"
+        "mov %%r11, %%rsp\n"
+        "mov %[slots], %%r11\n"
+        "test %%r10, %%r10\n"
+        "jz stop\n"
+        "jmp *%%r10\n"
 
         LABEL(cpu_stop_spilled)
         "mov %[spilled], %%rcx\n"
@@ -132,7 +147,8 @@ __attribute__((used)) static void define_ways_in_and_out(void)
           [general] "m"(cpu.general), [vectors] "m"(cpu.vectors), [tool_sp] "m"(cpu.tool_sp),
           [steps] "m"(cpu.steps), [progress] "m"(cpu.progress), [stop] "m"(cpu.stop),
           [flags] "m"(cpu.flags), [goes_down] "m"(cpu.goes_down), [slots] "m"(thread_regs.slots),
-          [top] "m"(thread_regs.top), [history] "m"(predictor.history), [stopped] "m"(stopped));
+          [top] "m"(thread_regs.top), [history] "m"(predictor.history), [stopped] "m"(stopped),
+          [brief] "m"(cpu_on_brief_stop));
     /* clang-format on */
 }
 
@@ -158,6 +174,11 @@ static void set_segment(UWord which, Addr *current, Addr wanted)
     }
 }
 
+static void set_mxcsr(UInt value)
+{
+    __asm__ volatile("ldmxcsr %0" : : "m"(value));
+}
+
 void cpu_load(ThreadId tid)
 {
     VexGuestAMD64State *state = core_registers(tid);
@@ -177,7 +198,7 @@ void cpu_load(ThreadId tid)
     cpu.goes_down = (Long)state->guest_DFLAG < 0;
     /* Of MXCSR, VEX keeps the rounding alone. */
     if (state->guest_SSEROUND) {
-        __builtin_ia32_ldmxcsr(DEFAULT_MXCSR | state->guest_SSEROUND << ROUNDING_SHIFT);
+        set_mxcsr(DEFAULT_MXCSR | state->guest_SSEROUND << ROUNDING_SHIFT);
     }
 }
 
@@ -190,7 +211,7 @@ void cpu_store(ThreadId tid, Addr address)
     state->guest_CC_DEP1 = (cpu.flags >> 8 | (cpu.flags & 1) << OVERFLOW_BIT) & ARITHMETIC_FLAGS;
     state->guest_RIP = address;
     if (state->guest_SSEROUND) {
-        __builtin_ia32_ldmxcsr(DEFAULT_MXCSR);
+        set_mxcsr(DEFAULT_MXCSR);
     }
 }
 

@@ -58,6 +58,14 @@ void cpu_thread_starts(ThreadId tid);
 /* Runs `code`. At each stop it calls `on_stop`, and goes on with its result until that is NULL. */
 void cpu_run(const void *code, const void *(*on_stop)(void));
 
+/*
+ * At a brief stop this is called first, and unless it returns NULL, that is all. The flags are
+ * lost, and no vector register is saved: the tool is compiled to use none, but the core must not be
+ * called.
+ */
+extern const void *(*cpu_on_brief_stop)(void);
+extern const UChar cpu_stop_briefly[];
+
 /* Where code jumps to stop, once it has set `cpu.stop`; by the Holding at that point. */
 extern const void *const cpu_stops[4];
 

@@ -23,7 +23,7 @@ static void emit_guest_switch(const Trace *trace, const FunctionCode *code)
 {
     emit_compare_constant_32(fixed_slot(SLOTS, SLOT_FUNCTION), code->id);
     if (options.guest_stacks) {
-        emit_branch(IF_NOT_EQUAL, traces_stub(STOP_GUEST, trace, cpu_stops[0]));
+        emit_branch(IF_NOT_EQUAL, traces_stub(STOP_GUEST, trace, cpu_stop_briefly));
         return;
     }
 
@@ -115,7 +115,7 @@ void doors_emit_checks(Trace *trace, const Origin *origin, const Insn *first, Bo
     }
     if (options.guest_stacks && origin->tb && origin->tb->code.start == origin->address) {
         emit_compare_constant_32(mem_fixed(&thread_regs.guest_transfer), 0);
-        emit_branch(IF_GREATER, traces_stub(STOP_GUEST, trace, cpu_stops[0]));
+        emit_branch(IF_GREATER, traces_stub(STOP_GUEST, trace, cpu_stop_briefly));
         trace->past_guest = emit_next - trace->doors[DOOR_PLAIN];
     }
     trace->turn_point = turn_point_before(origin, first);

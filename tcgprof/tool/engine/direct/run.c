@@ -2,6 +2,7 @@
 #include "engine/direct/run.h"
 
 #include "base/options.h"
+#include "count/guest-stack.h"
 #include "count/guest.h"
 #include "count/hook.h"
 #include "count/progress.h"
@@ -233,6 +234,20 @@ static const void *on_stop(void)
     return code;
 }
 
+/* Only a trace at the start of a TB has code to pass for the guest's stack. */
+static const void *on_brief_stop(void)
+{
+    void *record;
+
+    traces_stop(&record);
+
+    const Trace *trace = record;
+
+    return trace->block && trace->past_guest && guest_stack_arrive_again(&trace->tb->arrival)
+               ? trace->doors[DOOR_PLAIN] + trace->past_guest
+               : NULL;
+}
+
 Addr run_thread(void)
 {
     ThreadId tid = thread_running->tid;
@@ -261,6 +276,7 @@ const HChar *run_start(void)
     counters_start();
     slice_end = SLICE_STEPS;
     frame_default_resume = cpu_stop_returning;
+    cpu_on_brief_stop = on_brief_stop;
     core_engine_hooks = (EngineHooks){traces_discard, faults_catch};
     return NULL;
 }

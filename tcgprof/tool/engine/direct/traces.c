@@ -12,8 +12,8 @@ enum {
     RECORD_BYTES = 128 << 20,
     /* More than the longest chain of traces takes of each. */
     MARGIN_BYTES = 1 << 20,
-    ADDRESS_BUCKETS = 1 << 16,
-    PAGE_BUCKETS = 1 << 12,
+    ADDRESS_BUCKETS = 1 << 20,
+    PAGE_BUCKETS = 1 << 15,
     STOP_KIND_BITS = 4,
 };
 
@@ -25,7 +25,7 @@ static struct {
     UChar stubs[STUB_BYTES];
 } cache __attribute__((aligned(VKI_PAGE_SIZE)));
 
-static ULong records[RECORD_BYTES / sizeof(ULong)];
+static ULong records[RECORD_BYTES / sizeof(ULong)] __attribute__((aligned(VKI_PAGE_SIZE)));
 static ULong *next_record = records;
 static UChar *next_stub = cache.stubs;
 
@@ -36,6 +36,8 @@ static XArray *by_code;
 Bool traces_start(void)
 {
     emit_next = cache.code;
+    core_prefer_huge_pages(&cache, sizeof cache);
+    core_prefer_huge_pages(records, sizeof records);
     return core_make_executable(&cache, sizeof cache);
 }
 
@@ -89,11 +91,17 @@ StopKind traces_stop(void **record)
     return cpu.stop % (1 << STOP_KIND_BITS);
 }
 
+/* Neighbours are looked up together, so they share the processor's cache lines. */
+static Trace **bucket_of(Addr address)
+{
+    return &by_address[address / 16 % ADDRESS_BUCKETS];
+}
+
 /* The link to the latest trace for this address, even a discarded one, or to the end of its list.
  */
 static Trace **link_to(Addr address)
 {
-    Trace **link = &by_address[hash_word(0, address) % ADDRESS_BUCKETS];
+    Trace **link = bucket_of(address);
 
     while (*link && (*link)->address != address) {
         link = &(*link)->next;
@@ -205,7 +213,7 @@ void traces_flush(void)
         if (trace->block) {
             forget(trace);
         }
-        by_address[hash_word(0, trace->address) % ADDRESS_BUCKETS] = NULL;
+        *bucket_of(trace->address) = NULL;
         by_page[trace->address / VKI_PAGE_SIZE % PAGE_BUCKETS] = NULL;
         *traces_tb_entry(trace->address) = traces_switches[trace->address % JUMP_ENTRIES] =
             (JumpEntry){0};

@@ -25,10 +25,24 @@ void branch_conditional(Builder *builder, IRExpr *taken)
                  ir_binop(out, Iop_Shl64, taken, ir_byte(2)));
     IRExpr *longer = ir_binop(out, Iop_Shl64, ir_binop(out, Iop_Add64, history, taken), ir_byte(1));
 
-    ir_store(out, counter, ir_load(out, Ity_I8, element(out, predictor.next_counter, index, 0)));
+    ir_store(out, counter,
+             ir_load(out, Ity_I8, element(out, predictor_rules.next_counter, index, 0)));
     ir_store(out, ir_pointer(&predictor.history), ir_binop(out, Iop_And64, longer, ir_word(0xff)));
     builder_count(builder, EVENT_BCM,
-                  ir_load(out, Ity_I64, element(out, predictor.is_miss, index, 3)));
+                  ir_load(out, Ity_I64, element(out, predictor_rules.is_miss, index, 3)));
+}
+
+/* Returns where the branch's last target is, on the path that led to it. */
+static IRExpr *follow_path(IRSB *out, Addr address, IRExpr *target)
+{
+    IRExpr *path = ir_load(out, Ity_I64, ir_pointer(&predictor.path));
+    IRExpr *index = ir_binop(out, Iop_And64, ir_offset(out, path, (Long)(address % PATH_SLOTS)),
+                             ir_word(PATH_SLOTS - 1));
+
+    ir_store(out, ir_pointer(&predictor.path),
+             ir_binop(out, Iop_Add64, ir_binop(out, Iop_Shl64, path, ir_byte(PATH_SHIFT)),
+                      ir_binop(out, Iop_Shr64, target, ir_byte(8))));
+    return element(out, predictor.last_targets, index, 3);
 }
 
 void branch_indirect(Builder *builder, IRExpr *target)
@@ -40,7 +54,10 @@ void branch_indirect(Builder *builder, IRExpr *target)
         return;
     }
 
-    IRExpr *last = ir_pointer(predictor_last_target(builder->plan.insn.address));
+    Addr address = builder->plan.insn.address;
+    IRExpr *last = options.branch_sim == BRANCH_SIM_HISTORY
+                       ? follow_path(out, address, target)
+                       : ir_pointer(predictor_last_target(address));
     IRExpr *missed = ir_binop(out, Iop_CmpNE64, target, ir_load(out, Ity_I64, last));
 
     builder_count(builder, EVENT_BIM, ir_unop(out, Iop_1Uto64, missed));
