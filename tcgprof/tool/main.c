@@ -19,6 +19,7 @@
 #include "qemu/guest.h"
 #include "qemu/program.h"
 #include "repeat/repeat.h"
+#include "symbols/perf-map.h"
 #include "valgrind/wraps.h"
 
 /* Of one translated superblock, on average; it sizes Valgrind's store of them. */
@@ -35,6 +36,7 @@ static void after_syscall(Syscall *call)
 {
     repeat_after_syscall(call);
     process_after_syscall(call);
+    perf_map_after_syscall(call, origin_renamed);
 }
 
 static void safe_point(ThreadId tid)

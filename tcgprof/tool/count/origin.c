@@ -5,7 +5,9 @@
 
 #include "base/names.h"
 #include "qemu/buffer.h"
+#include "qemu/program.h"
 #include "qemu/tb-index.h"
+#include "symbols/perf-map.h"
 #include "valgrind/core.h"
 
 #define TARGETS 1024
@@ -34,6 +36,13 @@ static Bool find_span(Addr address, Span *span)
         .bounds = {segment->start, segment->end + 1},
         .function = function_in_jit(FUNCTION_GENERATED, name_unknown(), "jit:(buffer)"),
     };
+    /* Under QEMU a perf map is the guest's. */
+    Function *named = program.mode == QEMU_NONE
+                          ? perf_map_function(FUNCTION_GENERATED, address, &span->bounds)
+                          : NULL;
+
+    span->function = named ? named : span->function;
+    span->starts = named != NULL;
     /* A JIT may write its code through another mapping of the same file. */
     if (segment->kind == SkFileC) {
         core_check_all_code();
@@ -87,4 +96,13 @@ void origin_remapped(Addr start, SizeT size)
         return;
     }
     VG_(memset)(targets, 0, sizeof targets);
+}
+
+void origin_renamed(Range range)
+{
+    range_narrow(&range, generated);
+    if (program.mode == QEMU_NONE && range.start < range.end) {
+        core_discard_code(range.start, range.end - range.start);
+        VG_(memset)(targets, 0, sizeof targets);
+    }
 }

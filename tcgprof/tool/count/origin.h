@@ -28,4 +28,7 @@ Target origin_target(Addr address);
 /* This range was mapped or unmapped. Discards all translations if they may rely on what it held. */
 void origin_remapped(Addr start, SizeT size);
 
+/* A perf map has given this range a new name. */
+void origin_renamed(Range range);
+
 #endif

@@ -57,6 +57,12 @@ static void translated(Thread *thread, Context *context)
     slots_charge(context, &code->translated_tbs, EVENT_TALLY, 1);
     slots_charge(context, &code->translation_cost, EVENT_TALLY, (Long)thread->unspent);
     thread->unspent = 0;
+    if (tb) {
+        slots_charge(context, &translated_code.tbs, EVENT_TALLY, 1);
+        slots_charge(context, &translated_code.guest_insns, EVENT_TALLY, tb->row_count);
+        slots_charge(context, &translated_code.host_bytes, EVENT_TALLY,
+                     (Long)(tb->code.end - tb->code.start));
+    }
     if (tb && tb->record) {
         slots_charge(context, &tb->record->counts.translations, EVENT_TALLY, 1);
     }

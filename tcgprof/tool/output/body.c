@@ -59,7 +59,10 @@ static Int order_places(const PlaceKey *a, const PlaceKey *b)
     if (a->inlined != b->inlined) {
         return order_names(a->inlined, b->inlined);
     }
-    return ORDER(2 * a->part + a->mode, 2 * b->part + b->mode);
+    if (a->part != b->part || a->mode != b->mode) {
+        return ORDER(2 * a->part + a->mode, 2 * b->part + b->mode);
+    }
+    return order_names(a->bytes, b->bytes);
 }
 
 static Int order_lines(const void *a, const void *b)

@@ -281,11 +281,6 @@ Tb *tb_index_translated(ThreadId tid)
     Tb *tb = layout_read(layout_code_of(host_result(tid)), &contents) ? take_translation(tid)
                                                                       : give_up();
 
-    if (tb) {
-        translated_code.tbs++;
-        translated_code.guest_insns += tb->row_count;
-        translated_code.host_bytes += tb->code.end - tb->code.start;
-    }
     request->pending = False;
     request->last_serial = serial;
     return tb;

@@ -10,7 +10,7 @@
 
 #include "qemu/tb.h"
 
-/* What the translator has made since the counts were last zeroed. */
+/* What the translator has made since the counts were last zeroed. These are tallies. */
 typedef struct {
     ULong tbs;
     ULong guest_insns;
