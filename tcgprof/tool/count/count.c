@@ -8,6 +8,7 @@
 #include "count/jumps.h"
 #include "count/observer.h"
 #include "count/progress.h"
+#include "count/reclaim.h"
 #include "count/transfer.h"
 #include "qemu/cells.h"
 #include "qemu/tb-index.h"
@@ -84,6 +85,10 @@ void count_process_ends(void)
 
     if (thread_exists(tid)) {
         interrupt(tid);
+    }
+    /* Writing the profile takes about as much memory. */
+    if (!thread_running) {
+        reclaim_slots();
     }
 }
 

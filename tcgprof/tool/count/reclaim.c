@@ -31,6 +31,13 @@ static void retire(const Context *context)
     }
 }
 
+void reclaim_slots(void)
+{
+    stacks_detach(False);
+    slots_release_all();
+    stacks_attach();
+}
+
 void reclaim_tidy(void)
 {
     Bool sweeps = contexts_need_sweep();

@@ -10,4 +10,7 @@ void reclaim_add_superblock(Superblock *block);
 /* Releases slots and merges contexts if there are too many. Only stacks may hold contexts. */
 void reclaim_tidy(void);
 
+/* Settles and frees the slots of every context that is on no stack. */
+void reclaim_slots(void);
+
 #endif

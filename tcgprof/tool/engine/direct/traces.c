@@ -3,13 +3,15 @@
 
 #include "base/options.h"
 #include "count/count.h"
+#include "count/reclaim.h"
 #include "count/thread.h"
 #include "valgrind/engine.h"
 
 enum {
-    CODE_BYTES = 96 << 20,
-    STUB_BYTES = 32 << 20,
-    RECORD_BYTES = 128 << 20,
+    /* Most code runs only for a while, so a flush costs little. */
+    CODE_BYTES = 40 << 20,
+    STUB_BYTES = 16 << 20,
+    RECORD_BYTES = 72 << 20,
     /* More than the longest chain of traces takes of each. */
     MARGIN_BYTES = 1 << 20,
     ADDRESS_BUCKETS = 1 << 20,
@@ -207,6 +209,10 @@ void traces_discard(Addr start, SizeT size)
 
 void traces_flush(void)
 {
+    /* Forgetting a trace visits every context of its function that has slots. */
+    thread_load();
+    reclaim_slots();
+    thread_store();
     for (Word i = 0; i < array_size(by_code); i++) {
         Trace *trace = list_at(by_code, i);
 
@@ -223,6 +229,5 @@ void traces_flush(void)
     emit_next = cache.code;
     next_stub = cache.stubs;
     next_record = records;
-    thread_load();
     stacks_forget_resumes();
 }
