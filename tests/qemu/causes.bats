@@ -46,6 +46,10 @@ same_page() {
     profile --causes=yes ./qemu-x86_64 "$(same_page)"
     [[ $(record causes) == *"exit no this QEMU has no debug info for TranslationBlock.cflags."* ]]
     equal "$(record cause | cut -d ' ' -f 1 | sort -u | xargs)" "invalidation syscall"
+
+    objcopy --redefine-sym cpu_tb_exec=cpu_tb_exec.isra.0 qemu-x86_64
+    profile --causes=yes ./qemu-x86_64 "$(same_page)"
+    [[ $(record causes) == *"exit no the compiler has turned cpu_tb_exec into cpu_tb_exec.isra.0."* ]]
 }
 
 @test "an invalidation belongs to the function that stored or changed the mapping" {
@@ -73,6 +77,17 @@ same_page() {
     flushes=$(cell_sum calls invalidation 'tb_flush, full buffer')
     ((flushes > 0))
     equal "$flushes" "$(inclusive do_tb_flush calls)"
+}
+
+@test "threads' calls are counted once each, and the same with guest stacks" {
+    run=(--causes=yes --deterministic=full "$(part qemu-debug)" "$(guest x86_64 guest-stacks)")
+    profile "${run[@]}"
+    equal "$(cell_sum calls syscall .)" "$(inclusive do_syscall calls)"
+    equal "$(cell_sum cost syscall .)" "$(inclusive do_syscall Ir)"
+    equal "$(cell_sum calls invalidation 'clone.*: tb_flush, first thread')" 1
+    cells syscall | sort >plain
+    profile --guest-stacks=yes "${run[@]}"
+    cells syscall | sort | diff plain -
 }
 
 @test "dumps split the cells, and lose nothing of a call that spans one" {

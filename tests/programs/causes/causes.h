@@ -1,5 +1,4 @@
-/* What the guests in this folder share. Each of their functions does one thing, a known number of
- * times. */
+/* For guests whose functions each do one thing, a known number of times. */
 /* clang-format off */
 #define FUNCTION(name) .type name, %function; name
 #define END(name) .size name, . - name

@@ -167,7 +167,7 @@ FUNCTION(irqs):
         ret
 END(irqs)
 
-/* The same with interrupts masked. Once the jump after the store is chained, its target does not start. */
+/* With interrupts masked. Once the jump after the store is chained, its target does not start. */
 FUNCTION(requests):
         REPEAT(22)
         movl    $0x44050, APIC + 0x300

@@ -1,4 +1,4 @@
-/* For x86_64. bump stores to the page that holds victim's code, 3,000 times after victim has run. */
+/* For x86_64. bump stores 3,000 times to the page of victim's code, each after that has run. */
 #include "causes.h"
 
         .text

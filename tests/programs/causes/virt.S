@@ -1,6 +1,6 @@
 /*
  * A kernel for aarch64's machine virt, linked at 0x40230000, which ends by powering it off. The MMU
- * stays off, so a walk reads no tables. No two pages in use share a TLB entry, but those of `victims`.
+ * stays off, so a walk reads no tables. Only the pages of `victims` push one another out of the TLB.
  */
 #include "causes.h"
 
@@ -130,7 +130,7 @@ FUNCTION(irqs):
         ret
 END(irqs)
 
-/* The same with interrupts masked. Once the jump after the store is chained, its target does not start. */
+/* With interrupts masked. Once the jump after the store is chained, its target does not start. */
 FUNCTION(requests):
         REPEAT(22)
         str     w1, [x20, 0xf00]
