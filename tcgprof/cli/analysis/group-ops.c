@@ -41,11 +41,8 @@ static void add_to_main(GHashTable *sums, Group *group, const char *name, Count 
     }
 }
 
-/* `attributed` is what the records add up to. The first thread's file has those of all threads. */
-static gboolean check(const Profile *profile, gboolean needs_ops, Count attributed, GError **error)
+static gboolean check(const Profile *profile, gboolean needs_ops, GError **error)
 {
-    Count generated = profile_jit_ir(profile);
-
     if (!profile->qemu) {
         return fail(error, "%s has no generated code: only tcgprof's profiles of QEMU do",
                     profile->path);
@@ -58,10 +55,10 @@ static gboolean check(const Profile *profile, gboolean needs_ops, Count attribut
         return fail(error, "%s has no TCG ops, since %s. `--by state` works without", profile->path,
                     profile->ops->lack);
     }
-    return attributed <= generated ||
+    return profile->ops->covered == profile_jit_ir(profile) ||
            fail(error,
-                "%s has the ops of all threads but the costs of only some: give the files of "
-                "all its threads",
+                "%s has only some threads of its process, and ops are not counted by thread: give "
+                "the files of all its threads",
                 profile->path);
 }
 
@@ -74,10 +71,11 @@ static gboolean add_remainder(Grouping *grouping, GError **error)
     FOREACH_ITEM (const OpTotal, total, profile->ops->totals) {
         attributed = count_sum(attributed, op_counts_ir(&total->counts));
     }
-    if (!check(profile, TRUE, attributed, error)) {
+    if (!check(profile, TRUE, error)) {
         return FALSE;
     }
-    add_row(grouping, part_titles[PART_OTHER], profile_jit_ir(profile) - attributed);
+    add_row(grouping, part_titles[PART_OTHER],
+            profile->ops->covered - MIN(attributed, profile->ops->covered));
     return TRUE;
 }
 
@@ -114,8 +112,6 @@ gboolean group_by_role(Grouping *grouping, GError **error)
 
 gboolean group_by_state(Grouping *grouping, GError **error)
 {
-    Count attributed = 0;
-
     FOREACH_ITEM (const StateField, field, grouping->profile->ops->state) {
         Count uses = count_sum(field->loads, field->stores);
         Group *group = add_row(grouping, field->name, uses);
@@ -123,7 +119,6 @@ gboolean group_by_state(Grouping *grouping, GError **error)
         group->calls = count_sum(group->calls, uses);
         group->ops.ir[ROLE_LOAD_STATE] = count_sum(group->ops.ir[ROLE_LOAD_STATE], field->loads);
         group->ops.ir[ROLE_STORE_STATE] = count_sum(group->ops.ir[ROLE_STORE_STATE], field->stores);
-        attributed = count_sum(attributed, uses);
     }
-    return check(grouping->profile, FALSE, attributed, error);
+    return check(grouping->profile, FALSE, error);
 }

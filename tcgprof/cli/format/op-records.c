@@ -26,9 +26,11 @@ void read_ops(Reader *reader)
 {
     static const char *const answers[] = {"yes", "no"};
     OpProfile *ops = reader->profile->ops;
+    gboolean is_lacking = take_choice(reader, CHOICES(answers)) == 1;
 
     ops->is_recorded = TRUE;
-    ops->lack = take_choice(reader, CHOICES(answers)) ? take_text(reader) : NULL;
+    ops->covered = take_count(reader);
+    ops->lack = is_lacking ? take_text(reader) : NULL;
 }
 
 void read_op(Reader *reader)
@@ -162,7 +164,8 @@ void put_op_totals(Writer *writer)
     if (!profile_has_state(writer->profile)) {
         return;
     }
-    RECORD(writer, "ops %s%s\n", ops->lack ? "no " : "yes", ops->lack ? ops->lack : "");
+    RECORD(writer, "ops %s %" PRIu64 "%s%s\n", ops->lack ? "no" : "yes", ops->covered,
+           ops->lack ? " " : "", ops->lack ? ops->lack : "");
     FOREACH_ITEM (const OpCall, call, ops->calls) {
         RECORD(writer, "op-call %s %u %" PRIu64 " %" PRIu64 "\n", call->op,
                function_id(writer, call->callee), call->calls, call->ir);
@@ -213,6 +216,8 @@ void add_op_totals(const Adder *adder)
 
     sum->is_recorded |= part->is_recorded;
     sum->has_gap |= adder->part->qemu && !profile_has_state(adder->part);
+    sum->covered =
+        count_sum(sum->covered, adder->part->qemu ? part->covered : profile_jit_ir(adder->part));
     sum->lack = sum->lack ? sum->lack : intern(adder, part->lack);
     FOREACH_ITEM (const OpTotal, from, part->totals) {
         OpTotal to = {intern(adder, from->name), from->counts};

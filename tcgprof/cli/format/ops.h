@@ -70,6 +70,7 @@ typedef struct OpProfile {
     gboolean is_recorded;
     gboolean has_gap; /* it is a sum, and one QEMU in it was recorded without the option */
     const char *lack; /* why it has the state alone, and the cure; or NULL */
+    Count covered;    /* the Ir of generated code that the lists are about */
     GArray *totals;   /* OpTotal */
     GArray *calls;    /* OpCall */
     GArray *state;    /* StateField */

@@ -107,16 +107,30 @@ static void write_state(Writer *writer)
     }
 }
 
+/* In all threads, as are the counts. By this a reader knows if it has all of their files. */
+static ULong generated_cost(void)
+{
+    ULong cost = 0;
+
+    for (Word i = 0; i < array_size(places_all()); i++) {
+        const Place *place = list_at(places_all(), i);
+
+        cost += function_is_jit(place->key.function) ? place->cost[EVENT_IR] : 0;
+    }
+    return cost;
+}
+
 void op_records_write(Writer *writer, const XArray *lines)
 {
     if (!options.dump_ops) {
         return;
     }
+    writer_record(writer, "ops %s %llu", structures_lack() ? "no" : "yes",
+                  writer->holds_process ? generated_cost() : 0);
     if (structures_lack()) {
-        writer_record(writer, "ops no");
         writer_end_text(writer, structures_lack());
     } else {
-        writer_record(writer, "ops yes\n");
+        file_put(writer->file, "\n");
         write_calls(writer, lines);
     }
     if (writer->holds_process) {
