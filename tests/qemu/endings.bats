@@ -14,8 +14,7 @@ endings() {
 }
 
 @test "it does so on QEMU 10 under Valgrind 3.27 too" {
-    # With any tool, this Valgrind looks for the program's libraries beside a link, not its target.
-    qemu=$(realpath "$(part qemu-10)")
+    qemu=$(part qemu-10.0)/qemu-aarch64
     BUILD=$(build_327) UNDER_TIMEOUT=60 unchanged "$qemu" "$(guest aarch64 dies-by-segv)"
     equal "$(record ended)" "signal 11"
 }

@@ -30,8 +30,8 @@ load helpers
 }
 
 @test "Gi equals the trace on a stripped QEMU 10, single-stepped and chained" {
-    traced_run_matches "$(part qemu-10)" aarch64
-    chained_run_matches "$(part qemu-10)" aarch64
+    traced_run_matches "$(part qemu-10.0)/qemu-aarch64" aarch64
+    chained_run_matches "$(part qemu-10.0)/qemu-aarch64" aarch64
 }
 
 @test "Gi equals the trace under Valgrind 3.27" {
@@ -50,8 +50,8 @@ load helpers
 
 @test "Gi survives a code buffer that fills again and again" {
     program=$(guest aarch64 run-once)
-    plain_trace "$(part qemu-10)" "$program" 100
-    unchanged "$(part qemu-10)" -one-insn-per-tb -tb-size 1 "$program" 100
+    plain_trace "$(part qemu-10.0)/qemu-aarch64" "$program" 100
+    unchanged "$(part qemu-10.0)/qemu-aarch64" -one-insn-per-tb -tb-size 1 "$program" 100
     (($(record flushes) >= 3))
     matches_trace Gi "$program" '^(piece_|main$)'
 }

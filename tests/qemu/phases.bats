@@ -97,9 +97,9 @@ setup() {
     equal "$(grep -c 'debug info' stripped-log)" 1
 }
 
-@test "an empty guest's start-up is init, on the distribution's QEMU and on QEMU 10" {
+@test "an empty guest's start-up is init, on the distribution's QEMU and on QEMU 11.1" {
     cd "$BATS_TEST_TMPDIR"
-    for qemu in qemu-aarch64 "$(part qemu-10)"; do
+    for qemu in qemu-aarch64 "$(part qemu-11.1-debug)/qemu-aarch64"; do
         profile "$qemu" "$(guest aarch64 counted "${BARE[@]}")"
         equal "$(phase translate Ir)" "$(inclusive tb_gen_code Ir)"
         (($(phase init Ir) > $(inclusive _dl_start Ir) && $(inclusive _dl_start Ir) > 0))

@@ -35,7 +35,8 @@ read_quietly() {
 }
 
 @test "gprof2dot draws the edge from a guest function to its helper" {
-    read_quietly "$(part gprof2dot)" --format=callgrind "$PROFILE"
+    # Debian's is older than the first line of today's Callgrind files.
+    read_quietly python3 "$(part gprof2dot)" --format=callgrind <(tail -n +2 "$PROFILE")
     grep -q '"jit:attract" -> "\?helper_sqrtsd"\? .*24000×' <<<"$output"
 }
 

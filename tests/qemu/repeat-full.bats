@@ -71,7 +71,7 @@ late_bytes() {
 }
 
 @test "guest threads repeat that spin, time out, signal each other and share a pipe" {
-    repeats "$FULL" "$(part qemu-10)" "$(guest aarch64 repeat/inside)" "${INSIDE[@]}"
+    repeats "$FULL" "$(part qemu-10.0)/qemu-aarch64" "$(guest aarch64 repeat/inside)" "${INSIDE[@]}"
     equal "$(<stdout)" "${INSIDE[*]}"
 }
 

@@ -18,7 +18,7 @@ load repeat
 }
 
 @test "QEMU 10 repeats" {
-    repeats "$(part qemu-10)" "$(guest aarch64 repeat/ordinary)"
+    repeats "$(part qemu-10.0)/qemu-aarch64" "$(guest aarch64 repeat/ordinary)"
 }
 
 @test "runs repeat with Valgrind 3.27" {
