@@ -20,7 +20,7 @@ typedef struct Survey {
 
     GArray *addresses;  /* that ran, in order; NULL if the profile has none */
     GHashTable *ran;    /* the names of functions that ran -> a set of their "FILE:LINE" */
-    GHashTable *by_key; /* -> ObjectFunction */
+    GHashTable *by_key; /* a name, with its file and line or alone -> ObjectFunction */
     GPtrArray *functions;
     gboolean is_unsure;
 } Survey;
@@ -146,6 +146,10 @@ static void add(Survey *survey, const Symbol *symbol, const Scope *scope)
                         scope ? scope->line : 0);
     ObjectFunction *function = g_hash_table_lookup(survey->by_key, key);
 
+    /* Where GCC has folded two identical functions, one of them has only its symbol. */
+    if (!function && !scope && !symbol->has_namesake) {
+        function = g_hash_table_lookup(survey->by_key, name);
+    }
     if (!function) {
         function = g_new0(ObjectFunction, 1);
         function->name = g_steal_pointer(&name);
@@ -153,6 +157,7 @@ static void add(Survey *survey, const Symbol *symbol, const Scope *scope)
         function->line = scope ? scope->line : 0;
         function->object = survey->object;
         g_hash_table_insert(survey->by_key, g_steal_pointer(&key), function);
+        g_hash_table_insert(survey->by_key, g_strdup(function->name), function);
         g_ptr_array_add(survey->functions, function);
     }
     /* A symbol has the whole of a C++ name, and debug info only its last part. */
@@ -173,6 +178,8 @@ static void add_all(Survey *survey)
         const Symbol *symbol = symbols_find(survey->symbols, scope->start);
         if (symbol) {
             add(survey, symbol, scope);
+        }
+        if (symbol && !scope->is_inlined) {
             g_hash_table_add(described, (gpointer)symbol);
         }
     }

@@ -35,13 +35,13 @@ static gboolean is_marker(const char *name)
 /* "ADDRESS TYPE NAME", perhaps with "[MODULE]". Any other line is skipped, as a console's is. */
 static void read_line(Symbols *symbols, char *line)
 {
-    static const char blanks[] = " \t\r\n";
+    static const char blanks[] = " \t";
     char *rest;
     char *end;
     const char *address = strtok_r(line, blanks, &rest);
     const char *type = address ? strtok_r(NULL, blanks, &rest) : NULL;
     const char *name = type ? strtok_r(NULL, blanks, &rest) : NULL;
-    const char *module = name ? strtok_r(NULL, " \t\r\n[]", &rest) : NULL;
+    const char *module = name ? strtok_r(NULL, " \t[]", &rest) : NULL;
     guint64 start = name ? g_ascii_strtoull(address, &end, 16) : 0;
 
     if (!name || type[1] || *end) {
@@ -59,7 +59,7 @@ static gboolean read_text(Symbols *symbols, const char *path, char *text, GError
     guint64 last = 0;
 
     text += g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-    for (char *line; (line = strsep(&text, "\n"));) {
+    for (char *line; (line = strsep(&text, "\r\n"));) {
         read_line(symbols, line);
     }
     symbols->code_start = G_MAXUINT64;

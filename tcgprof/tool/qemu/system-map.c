@@ -18,13 +18,13 @@ static Bool is_code(HChar type, const HChar *name)
 /* "ADDRESS TYPE NAME", perhaps with "[MODULE]". What is not code has no name in `symbol`. */
 static Bool parse(HChar *line, Symbol *symbol)
 {
-    static const HChar blanks[] = " \t\r";
+    static const HChar blanks[] = " \t";
     HChar *rest;
     HChar *end;
     const HChar *address = VG_(strtok_r)(line, blanks, &rest);
     const HChar *type = address ? VG_(strtok_r)(NULL, blanks, &rest) : NULL;
     const HChar *name = type ? VG_(strtok_r)(NULL, blanks, &rest) : NULL;
-    const HChar *module = name ? VG_(strtok_r)(NULL, " \t\r[]", &rest) : NULL;
+    const HChar *module = name ? VG_(strtok_r)(NULL, " \t[]", &rest) : NULL;
 
     if (!name || type[1]) {
         return False;
@@ -54,7 +54,7 @@ Bool system_map_read(Symbols *symbols, Bytes text)
         SizeT length = 0;
         Symbol symbol;
 
-        for (; at < text.size && text.data[at] != '\n'; at++) {
+        for (; at < text.size && text.data[at] != '\n' && text.data[at] != '\r'; at++) {
             line[length] = (HChar)text.data[at];
             length += length + 1 < sizeof line;
         }
