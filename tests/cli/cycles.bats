@@ -81,8 +81,12 @@ END
     jq -e '.rows | any(.function == "f1" and .Ir == 22600) and all(.CEst == (0.5 * .Ir + 10 * .Bcm +
         20 * .Bim + 4 * .I1mr + 3 * .D1mr + 2 * .D1mw + 50 * .ILmr + 60 * .DLmr + 70 * .DLmw | round))' report
 
+    run -0 tcgprof stat --top-down -t --branch-sim=yes -- "$program"
+    [[ $output == *'the default weights are for --branch-sim=history'* ]]
+
     printf '%s\n' name,command,limit "callers,$program,0 CEst" >suite.csv
     tcgprof check suite.csv --baseline baseline.csv --update
+    grep -q ',setup,options,.* --branch-sim=history --cache-sim=yes' baseline.csv
     run -0 --separate-stderr tcgprof check suite.csv --baseline baseline.csv "$WEIGHTS" --format json
     jq -e --argjson total "$(jq .total report)" --arg text "$LABEL" \
         '.benchmarks[0] | [.event, .old, .new, .notes] == ["CEst", $total, $total, [$text]]' <<<"$output"

@@ -9,7 +9,7 @@
 
 /* `make bench-cycles` fits weights for each predictor, and prints them in this form. */
 #define DEFAULT_WEIGHTS "Ir=0.25,Bcm=15,Bim=15,I1mr=10,D1mr=5,D1mw=5,ILmr=100,DLmr=100,DLmw=100"
-const char cycles_predictor[] = "--branch-sim=yes";
+const char cycles_predictor[] = "--branch-sim=history";
 
 #define MILLI 1000
 
