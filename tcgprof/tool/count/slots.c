@@ -3,6 +3,8 @@
 
 #include "base/arena.h"
 
+STATIC_ASSERT(SLOTS_FIXED % 4 == 0);
+
 static Arena arena;
 
 /* Released arrays, by their size class. Each holds the next in its first slot. */
@@ -96,9 +98,15 @@ void slots_settle(Context *context)
     }
     context->calls += slots[SLOT_CALLS];
     slots[SLOT_CALLS] = 0;
-    for (UInt i = SLOTS_FIXED, end = MIN(code->used, code_capacity(code)); i < end; i++) {
-        if (slots[i] && code->owners[i].counted) {
-            settle_superblock(context, code->owners[i].counted);
+    /* Most slots of a large function are zero. Every capacity is a multiple of four. */
+    for (UInt i = SLOTS_FIXED, end = MIN(code->used, code_capacity(code)); i < end; i += 4) {
+        if (!(slots[i] | slots[i + 1] | slots[i + 2] | slots[i + 3])) {
+            continue;
+        }
+        for (UInt j = i; j < i + 4; j++) {
+            if (slots[j] && code->owners[j].counted) {
+                settle_superblock(context, code->owners[j].counted);
+            }
         }
     }
 }
