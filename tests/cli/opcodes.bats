@@ -51,7 +51,7 @@ AARCH64="add 1000 adr 1 b.ne 1000 blr 1000 fdiv 1000 fmov 2 mov 3 ret 1000 subs 
 }
 
 @test "aarch64 on QEMU 10: the same" {
-    record_loop aarch64 "$(part qemu-10)"
+    record_loop aarch64 "$(part qemu-10.0)/qemu-aarch64"
     check_loop fdiv "$AARCH64"
 }
 
@@ -146,7 +146,7 @@ listed_bytes() {
 
 @test "the host listing is QEMU's own -d out_asm of the same run, byte for byte" {
     loop=$(guest aarch64 opcodes/loop -nostdlib)
-    for qemu in qemu-aarch64 "$(part qemu-10)"; do
+    for qemu in qemu-aarch64 "$(part qemu-10.0)/qemu-aarch64"; do
         tcgprof record -q -t --keep-host-code=yes -o p -- "$qemu" -d out_asm -D log "$loop"
         logged_bytes log >expected
         [ "$(wc -l <expected)" -gt 300 ]

@@ -78,7 +78,8 @@ static File *file_of(Job *job, const char *path)
     if (image_is_guest_file(job->profile, path)) {
         file->image = image_open_guest(job->profile, path, &file->error);
     } else {
-        fail(&file->error, "some guest code is in no ELF file, and the profile lacks its bytes");
+        fail(&file->error, "some guest code is in no ELF file, and the profile lacks its bytes: it "
+                           "ran from a device, or an older tcgprof recorded it");
     }
     g_hash_table_insert(job->files_by_path, (gpointer)path, file);
     g_ptr_array_add(job->files, file);
