@@ -174,10 +174,15 @@ static Bool measure(Type *type, DwarfMember *member)
     return True;
 }
 
+static ULong first_bit_of(const Die *member)
+{
+    return 8 * member->values[DIE_NUMBER].number + member->values[DIE_DATA_BIT_OFFSET].number;
+}
+
 static void place_member(const Die *die, DwarfMember *member)
 {
     const DwarfValue *values = die->values;
-    ULong first_bit = 8 * values[DIE_NUMBER].number + values[DIE_DATA_BIT_OFFSET].number;
+    ULong first_bit = first_bit_of(die);
 
     member->bits = MIN(values[DIE_BIT_SIZE].number, 64);
     if (values[DIE_BIT_OFFSET].kind) {
@@ -263,20 +268,37 @@ static const HChar *path_through(DwarfUnit *unit, const Die *die, ULong offset, 
 }
 
 /* Of the ways to see a nameless union, an array is the one that code can index. */
-static const HChar *path_at(Type type, ULong offset, UInt depth)
+static const HChar *path_in_union(Type type, ULong offset, UInt depth)
 {
     const HChar *found = NULL;
     Die die;
 
-    while (depth < DEEPEST_TYPE && take_child(&type, TAG_MEMBER, &die)) {
+    while (take_child(&type, TAG_MEMBER, &die)) {
         const HChar *path = path_through(type.unit, &die, offset, depth);
 
-        if (path && (type.die.tag == TAG_STRUCTURE || ends_with(path, "]"))) {
+        if (path && ends_with(path, "]")) {
             return path;
         }
         found = found ? found : path;
     }
     return found;
+}
+
+static const HChar *path_at(Type type, ULong offset, UInt depth)
+{
+    Die last = {0};
+    Die die;
+
+    if (depth >= DEEPEST_TYPE) {
+        return NULL;
+    }
+    if (type.die.tag == TAG_UNION) {
+        return path_in_union(type, offset, depth);
+    }
+    while (take_child(&type, TAG_MEMBER, &die) && first_bit_of(&die) / 8 <= offset) {
+        last = die;
+    }
+    return last.tag ? path_through(type.unit, &last, offset, depth) : NULL;
 }
 
 const HChar *dwarf_member_at(DwarfUnit *unit, const HChar *type, ULong offset)

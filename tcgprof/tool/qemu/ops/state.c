@@ -49,9 +49,10 @@ static DwarfUnit *find_target(DwarfMember *env)
 {
     for (Word i = 0; i < array_size(functions_all()); i++) {
         const Function *function = list_at(functions_all(), i);
-        DwarfUnit *unit = function->kind == FUNCTION_HOST && VG_(strstr)(function->name, "_realize")
-                              ? objects_unit_of(function)
-                              : NULL;
+        DwarfUnit *unit =
+            function->kind == FUNCTION_HOST && VG_(strstr)(function->name, "_cpu_realize")
+                ? objects_unit_of(function)
+                : NULL;
 
         if (dwarf_member(unit, "ArchCPU", "env", env)) {
             return unit;
