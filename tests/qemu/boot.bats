@@ -42,10 +42,10 @@ tally() {
     LC_ALL=C sort | uniq -c | sed -E 's/^ *([0-9]+) (.*)/\2 \1/' | LC_ALL=C sort
 }
 
-@test "Linux boots as it does without tcgprof" {
+@test "Linux boots as it does without tcgprof, and within the bound on contexts" {
     grep -q 'init: done' console
     lacks 'MP-BIOS|panic' console
-    lacks 'tcgprof: warning' causes
+    lacks 'tcgprof: (contexts-merged|warning)' causes
 }
 
 @test "a boot's flushes and invalidations equal info jit" {
