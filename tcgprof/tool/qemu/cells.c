@@ -3,10 +3,12 @@
 
 #include "base/names.h"
 
-#define RECENT_CELLS 4096
+#define RECENT_CELLS 16384
 
 typedef struct {
     const HChar *label; /* as it was given */
+    const CellKind *kind;
+    const Function *function;
     Cell *cell;
 } Recent;
 
@@ -63,9 +65,8 @@ Cell *cell_for(const CellKind *kind, const HChar *label, Function *function)
     Recent *recent =
         &recents[hash_word(hash_word(0, (UWord)label), (UWord)function) % RECENT_CELLS];
 
-    if (recent->label != label || recent->cell->function != function ||
-        recent->cell->kind != kind) {
-        *recent = (Recent){label, intern(kind, name_intern(label), function)};
+    if (recent->label != label || recent->function != function || recent->kind != kind) {
+        *recent = (Recent){label, kind, function, intern(kind, name_intern(label), function)};
     }
     return recent->cell;
 }

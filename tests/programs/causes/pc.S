@@ -25,12 +25,10 @@
         .code16
         .globl  _start
 FUNCTION(_start):
-        cli
         lgdtl   %cs:gdt_descriptor - _start
         lidtl   %cs:idt_descriptor - _start
-        mov     %cr0, %eax
-        or      $1, %al
-        mov     %eax, %cr0
+        mov     $1, %ax
+        lmsw    %ax
         ljmpl   $8, $boot
 END(_start)
 

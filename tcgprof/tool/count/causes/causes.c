@@ -6,8 +6,24 @@
 #include "count/observer.h"
 #include "valgrind/core.h"
 
-static const LandmarkSite *sites;
+static const LandmarkSite *sites; /* by address */
 static Word site_count;
+
+/* The first at the function's address, if any is. */
+static const LandmarkSite *first_site(const Function *function)
+{
+    const LandmarkSite *first = sites;
+
+    for (Word count = site_count; count > 1; count -= count / 2) {
+        first += first[count / 2 - 1].address < function->address ? count / 2 : 0;
+    }
+    return first;
+}
+
+static Bool is_at(const LandmarkSite *site, const Function *function)
+{
+    return site < sites + site_count && site->address == function->address;
+}
 
 static Bool is_visited(const LandmarkSite *site, const Function *function)
 {
@@ -24,27 +40,26 @@ static Bool watches(const Function *function)
 {
     Bool any = False;
 
-    for (Word i = 0; function->object == core_program_path() && i < site_count; i++) {
-        any |= sites[i].address == function->address && is_visited(&sites[i], function);
+    for (const LandmarkSite *site = first_site(function);
+         function->object == core_program_path() && is_at(site, function); site++) {
+        any |= is_visited(site, function);
     }
     return any;
 }
 
 static void entered(Thread *thread, Context *context)
 {
-    for (Word i = 0; i < site_count; i++) {
-        if (sites[i].address == context->function->address) {
-            visits_enter(thread, context, &sites[i]);
-        }
+    for (const LandmarkSite *site = first_site(context->function); is_at(site, context->function);
+         site++) {
+        visits_enter(thread, context, site);
     }
 }
 
 static void left(Thread *thread, Context *context, Bool returned)
 {
-    for (Word i = site_count - 1; i >= 0; i--) {
-        if (sites[i].address == context->function->address) {
-            visits_leave(thread, sites[i].landmark, returned);
-        }
+    for (const LandmarkSite *site = first_site(context->function); is_at(site, context->function);
+         site++) {
+        visits_leave(thread, site->landmark, returned);
     }
 }
 

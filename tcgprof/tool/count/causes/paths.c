@@ -4,8 +4,19 @@
 #include "qemu/buffer.h"
 
 #define MOST_CALLERS 24
+#define RECENT_PATHS 8192
+
+typedef struct {
+    const PathLandmark *landmark;
+    const Context *caller;
+    UInt mark;
+    UInt epoch;
+    Cell *cell;
+} RecentPath;
 
 static XArray *landmarks;
+static RecentPath recents[RECENT_PATHS];
+static UInt epoch; /* changes whenever a context is freed */
 
 void paths_add(const LandmarkSite *site, const Function *function)
 {
@@ -44,7 +55,7 @@ const Function *const *paths_callers(const Context *caller)
     return callers;
 }
 
-Cell *paths_cell(const PathLandmark *landmark, const Context *caller, UInt mark)
+static Cell *find_cell(const PathLandmark *landmark, const Context *caller, UInt mark)
 {
     const HChar *label = landmark->site->landmark->by_path(paths_callers(caller), mark);
 
@@ -54,6 +65,17 @@ Cell *paths_cell(const PathLandmark *landmark, const Context *caller, UInt mark)
     return label ? cell_for(&landmark->site->kind->cells, label,
                             caller->parent ? caller->function : NULL)
                  : NULL;
+}
+
+Cell *paths_cell(const PathLandmark *landmark, const Context *caller, UInt mark)
+{
+    RecentPath *recent = &recents[hash_word(mark, (UWord)caller) % RECENT_PATHS];
+
+    if (recent->caller != caller || recent->landmark != landmark || recent->mark != mark ||
+        recent->epoch != epoch) {
+        *recent = (RecentPath){landmark, caller, mark, epoch, find_cell(landmark, caller, mark)};
+    }
+    return recent->cell;
 }
 
 Cell *paths_cell_around(const PathLandmark *landmark, const Context *context)
@@ -105,6 +127,7 @@ void paths_retire(const Context *context)
             add(&cell->sum, landmark, context);
         }
     }
+    epoch++;
 }
 
 void paths_add_to_totals(void)

@@ -145,7 +145,7 @@ void visits_enter(Thread *thread, const Context *context, const LandmarkSite *si
     visit->callers = landmark->flags & LANDMARK_CALLERS ? paths_callers(context->parent) : NULL;
     visit->label = landmark->label;
     visit->counts = !(landmark->flags & LANDMARK_UNCOUNTED);
-    visit->guest = guest_responsible(thread);
+    visit->guest = landmark->flags & LANDMARK_AFTERMATH ? NULL : guest_responsible(thread);
     visit->claims = False;
     visit->note = 0;
     if (landmark->flags & LANDMARK_ARGUMENTS) {

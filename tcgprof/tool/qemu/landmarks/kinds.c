@@ -116,6 +116,16 @@ static const HChar *lack_of(const CauseKind *kind)
     return any ? NULL : kind->none_found;
 }
 
+static Int order_sites(const void *a, const void *b)
+{
+    const LandmarkSite *left = a;
+    const LandmarkSite *right = b;
+
+    return left->address != right->address
+               ? ORDER(left->address, right->address)
+               : VG_(strcmp)(left->kind->cells.name, right->kind->cells.name);
+}
+
 const XArray *kinds_locate(void)
 {
     searches = array_new("tcgprof.searches", sizeof(Search));
@@ -142,6 +152,7 @@ const XArray *kinds_locate(void)
             VG_(removeIndexXA)(sites, i);
         }
     }
+    array_sort(sites, order_sites);
     array_free(searches);
     return sites;
 }

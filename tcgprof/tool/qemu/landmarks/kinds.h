@@ -20,7 +20,7 @@ typedef struct {
     CauseKind *kind;
 } LandmarkSite;
 
-/* Declares the kinds, each with what it lacks, and returns the sites of those that lack nothing. */
+/* Declares the kinds, each with what it lacks, and returns the sites of the others, by address. */
 const XArray *kinds_locate(void);
 
 #endif
