@@ -95,7 +95,7 @@ END
     rows .function top --unused --by helper -n 0 p >unused
     rows .helper top --by helper -n 0 p >called
     grep -x helper_divsd called && grep -x helper_mulsd unused
-    [ -z "$(grep -Fxf called unused)" ]
+    run -1 grep -Fxf called unused
     refused 'is stripped' top --unused --by helper "$GUEST"
     refused 'goes with --by' top --unused --by opcode "$GUEST"
 }

@@ -182,6 +182,7 @@ damage() {
 }
 
 @test "a guest's rep has Gi for each pass on QEMU 7.2, and from 10.0 for each 65,536" {
+    # shellcheck disable=SC2016 # these are the assembler's dollars
     printf '%s\n' '.globl _start; _start: mov $buffer, %edi; mov $200000, %ecx' \
         'clear: rep stosb' 'leave: mov $60, %eax; xor %edi, %edi; syscall' \
         '.bss; buffer: .skip 200000' | gcc -nostdlib -static -o rep -x assembler -

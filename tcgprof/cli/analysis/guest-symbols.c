@@ -155,7 +155,7 @@ static void note_file(Profile *profile, const SymbolFile *file, gboolean is_used
 
 Profile *guest_symbols_apply(const GPtrArray *files, Profile *profile)
 {
-    g_autofree Move *moves = g_new(Move, profile->functions->len);
+    g_autofree Move *moves = g_new0(Move, profile->functions->len);
     g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
 
     FOREACH (Function, function, profile->functions) {
