@@ -174,7 +174,22 @@ firmware() {
  999 store-state mov %r12,x14/a4(%rbp)
 EOF
     "$TCGPROF" top --by opcode --format=csv -- "$@" | columns opcode ops_per_execution role >opcodes
-    grep -x 'sd 1.00 work' opcodes
+    grep -x 'sd 1 work' opcodes
+}
+
+@test "the records survive record's sum of two processes, and damaged ones are refused" {
+    # shellcheck disable=SC2016 # sh expands this
+    "$TCGPROF" record -o profile -t --dump-ops=yes -t --keep-host-code=yes -- \
+        sh -c '"$@"; "$@"' sh "$(debug aarch64)" "$(guest aarch64 ops-by-hand -nostdlib -DPASSES=1000)"
+    adds_up profile
+    rows state loads stores | grep -x 'x4 2000 2000'
+    rows opcode ops_per_execution role | grep -x 'str 4[.0-9]* address'
+    equal "$("$TCGPROF" annotate --host jit:_start profile | grep -c '999 .* load-state .* x4(%rbp)')" 2
+    for damage in 's/host-role work .*/host-role work 999/' 's/\(host-op 0\) 1/\1 0/' 's/ work / play /'; do
+        sed "$damage" profile >damaged
+        run "$TCGPROF" top --by op damaged
+        [[ $status == 2 && $output == *damaged:[0-9]*:* ]]
+    done
 }
 
 @test "the option changes no count, and both engines write the same bytes" {
