@@ -12,7 +12,7 @@ declare -A sizes=(
     ['x86_64 sort']=680 ['aarch64 sort']=480
     ['x86_64 paths']=1840 ['aarch64 paths']=1200
     ['x86_64 search']=2830 ['aarch64 search']=2000
-    ['x86_64 run-once']=1500 ['aarch64 run-once']=2050
+    ['x86_64 run-once']=1500 ['aarch64 run-once']=2000
 )
 
 # What --quick runs.

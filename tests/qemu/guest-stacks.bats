@@ -135,4 +135,14 @@ on_both_qemus() {
 @test "recursion deeper than the stack's bound comes back to its caller" {
     profile --guest-stacks=yes qemu-x86_64 "$(guest x86_64 stacks)" 100000 recurse
     view stack Gi | grep -qP ' > jit:main > jit:spin_30000\t'
+    [[ $(record warning) == *'over 65536 calls deep'* ]]
+}
+
+@test "perl's work is in stacks that begin at its entry point" {
+    # shellcheck disable=SC2016 # this is Perl
+    profile --guest-stacks=yes --max-contexts=50000 "$(part qemu-11.1)/qemu-x86_64" /usr/bin/perl \
+        -e '$h{$_ % 101} .= "x" for 1 .. 20000; eval { die }; print "@{[sort keys %h]}"'
+    (($(inclusive jit:_start Gi) == $(total Gi)))
+    ((100 * $(inclusive jit:Perl_runops_standard Gi) > 90 * $(total Gi)))
+    equal "$(calls jit:Perl_runops_standard jit:Perl_pp_helem)" 20000
 }

@@ -104,3 +104,11 @@ like_ptrace() {
     equal "$status $(self repeat_store 'Ir Bc')" "0 4 1"
     lacks '^# tcgprof: repeated' profile
 }
+
+@test "the predictor with history learns an indirect call's round, and Callgrind's never does" {
+    profile --branch-sim=yes "$(native round-robin)"
+    equal "$(self main Bi) $(self main Bim)" "3000 3000"
+    # Four calls with the start-up in their history, then each of the three for the first time.
+    engines_agree --branch-sim=history "$(native round-robin)"
+    equal "$(self main Bi) $(self main Bim)" "3000 7"
+}

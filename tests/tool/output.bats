@@ -85,12 +85,20 @@ load ../profile
 --D1=1000,3,64 SIZE,WAYS,LINE
 --LL=8388608 SIZE,WAYS,LINE
 --max-contexts=0 between 1 and
---toggle-collect=jit:work --zero-before=jit:work
---dump-after=jit:work --dump-before=jit:
---collect-jumps=yes --dump-instr=yes
+--branch-sim=perfect no, yes or history
+--count-rep=twice pass or once
+--engine=fast auto, direct or vex
+--collect-bus=yes --dump-instr=yes
 --separate-callers=3 tcgprof calls
 --guest-image=missing.elf missing.elf
 END
+}
+
+@test "options that cannot go together are refused" {
+    run -1 under tcgprof --toggle-collect=jit:work --jit-detail=block true
+    [[ $output == *'Leave out --jit-detail'* ]]
+    run -1 under tcgprof --collect-jumps=yes --separate-threads=yes true
+    [[ $output == *'Leave out --separate-threads'* ]]
 }
 
 @test "every option of Callgrind's is either taken or refused by name" {

@@ -10,14 +10,15 @@
 #define CONTEXTS_PER_POOL 1024
 
 Context context_none;
+UInt contexts_sweeps;
 
 static PoolAlloc *pool;
 static VgHashTable *table;
 static XArray *contexts;
 static XArray *roots;
 static UInt max_depth;
-static Word
-    permanent_counts[2]; /* the host's, and the guest's, so that neither crowds out the other */
+/* The host's, and the guest's, so that neither crowds out the other. */
+static Word permanent_counts[2];
 static Word transients_since_sweep;
 static Bool bound_reached;
 
@@ -231,4 +232,5 @@ void contexts_sweep(void (*retire)(const Context *context))
     }
     VG_(dropTailXA)(contexts, array_size(contexts) - kept);
     transients_since_sweep = 0;
+    contexts_sweeps++;
 }

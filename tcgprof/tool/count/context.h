@@ -90,4 +90,7 @@ Bool contexts_need_sweep(void);
  */
 void contexts_sweep(void (*retire)(const Context *context));
 
+/* How many there have been. */
+extern UInt contexts_sweeps;
+
 #endif

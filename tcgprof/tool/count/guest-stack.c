@@ -13,10 +13,11 @@
 
 /* What an arrival does, as far as that does not depend on the frames. */
 typedef struct {
-    const Context *from; /* the first five are the key */
+    const Context *from; /* the first six are the key */
     const Function *function;
     ULong pc;
     Int transfer;
+    UInt sweeps; /* since a sweep frees contexts */
     Bool from_stub;
     Bool to_stub;
     Bool may_return; /* if the top frame is for here, which overrides the rest */
@@ -235,6 +236,7 @@ static void arrive(Thread *thread, const GuestArrival *arrival)
                  .function = arrival->function,
                  .pc = arrival->pc,
                  .transfer = thread_regs.guest_transfer,
+                 .sweeps = contexts_sweeps,
                  .from_stub = thread->in_guest_stub};
 
     follow(thread, &move, arrival, take_transfer(arrival->pc));
@@ -255,7 +257,7 @@ Bool guest_stack_arrive_again(const GuestArrival *arrival)
 
     if (!move || move->from != guest->current || move->function != arrival->function ||
         move->pc != arrival->pc || move->transfer != thread_regs.guest_transfer ||
-        move->from_stub != thread->in_guest_stub) {
+        move->sweeps != contexts_sweeps || move->from_stub != thread->in_guest_stub) {
         return False;
     }
     if (returns(guest, move)) {
@@ -269,13 +271,6 @@ Bool guest_stack_arrive_again(const GuestArrival *arrival)
     thread_regs.guest_transfer = move->takes_transfer ? 0 : move->transfer;
     thread_regs.slots = guest->current->slots;
     return True;
-}
-
-void guest_stack_forget_moves(void)
-{
-    if (options.guest_stacks) {
-        VG_(memset)(moves, 0, sizeof moves);
-    }
 }
 
 void guest_stack_arrive(Thread *thread, const GuestArrival *arrival)

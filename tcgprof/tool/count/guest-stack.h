@@ -21,9 +21,6 @@ void guest_stack_leave(Thread *thread);
  */
 Bool guest_stack_arrive_again(const GuestArrival *arrival);
 
-/* Contexts are about to be freed. */
-void guest_stack_forget_moves(void);
-
 /*
  * The context under which the main loop's call to `callee` is to hang, if it is made for the guest;
  * else NULL. It is `from` itself while the thread has run no guest code.

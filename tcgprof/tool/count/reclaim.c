@@ -2,7 +2,6 @@
 #include "count/reclaim.h"
 
 #include "count/edges.h"
-#include "count/guest-stack.h"
 #include "count/observer.h"
 #include "count/stack.h"
 
@@ -48,7 +47,6 @@ void reclaim_tidy(void)
     stacks_detach(sweeps);
     slots_release_all();
     if (sweeps) {
-        guest_stack_forget_moves();
         contexts_sweep(retire);
     } else {
         allowed_slot_bytes += allowed_slot_bytes / 4;

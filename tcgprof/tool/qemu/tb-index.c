@@ -48,6 +48,7 @@ typedef struct {
 TranslatedCode translated_code;
 
 static OSet *tbs;
+static Tb *last_found;
 static VgHashTable *latest;
 static Request *requests; /* by thread */
 static UInt possible_forms = (1 << FORMS) - 1;
@@ -87,6 +88,7 @@ static void tb_flush(void)
         tb_clear(tb);
     }
     VG_(OSetGen_Destroy)(tbs);
+    last_found = NULL;
     VG_(HT_destruct)(latest, VG_(free));
     make_tables();
     discard((Range){buffer.prologue.end, buffer.bounds.end});
@@ -288,7 +290,10 @@ Tb *tb_index_translated(ThreadId tid)
 
 Tb *tb_index_known(Addr address)
 {
-    return VG_(OSetGen_Lookup)(tbs, &address);
+    if (!last_found || !range_holds(last_found->code, address)) {
+        last_found = VG_(OSetGen_Lookup)(tbs, &address);
+    }
+    return last_found;
 }
 
 Tb *tb_index_find(Addr address)
