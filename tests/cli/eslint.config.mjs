@@ -27,7 +27,7 @@ export default [
         },
     },
     {
-        files: ["tests/cli/*.mjs"],
+        files: ["tests/cli/**/*.mjs"],
         languageOptions: { globals: { ...globals.node, ...globals.browser } },
         rules,
     },

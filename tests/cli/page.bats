@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The HTML page. page.mjs holds what is done and expected in the browser.
+# What `html` writes. page-browsers.bats reads such pages in a browser.
 
 bats_require_minimum_version 1.5.0
 load ../common
@@ -9,41 +9,49 @@ setup() {
     by_hand=$BATS_TEST_DIRNAME/pictures.prof
 }
 
-browse() {
-    timeout 120 node "$BATS_TEST_DIRNAME/page.mjs" "$@"
-}
-
 # Prints the JSON that is in a page.
 data_of() {
     sed -n 's|^<script id="data" type="application/json">\(.*\)</script>$|\1|p' "$1"
 }
 
-@test "the flame graph zooms, searches and inverts" {
-    "$TCGPROF" html -o page.html "$by_hand"
-    browse flame page.html
-}
-
-@test "tables sort, filter and open, source has its costs, and names stay text" {
-    mkdir moved
-    seq -f 'line %g <i>' 9 >moved/main.c
-    "$TCGPROF" html -o page.html --source-dir moved "$by_hand"
-    browse tables page.html
-}
-
-@test "two profiles give a differential flame graph" {
-    sed -E 's/^6 300/6 340/; s/ 400 0$/ 440 0/; s/ 500 0$/ 540 0/; s/ 700 / 740 /; s/ 1000 / 1040 /' \
-        "$by_hand" >new.prof
-    "$TCGPROF" html -o page.html "$by_hand" new.prof
-    browse difference page.html
-}
-
-@test "a recording's page has the guest's functions, its opcodes and QEMU's source" {
+@test "a recording's page has the guest's functions, its opcodes, its code and QEMU's source" {
     "$TCGPROF" html -- "$(part qemu-debug)" "$(guest x86_64 pictures/halves)" 50000 0
     data_of tcgprof.html | jq .report >report.json
-    jq -e '[.tables[1:][] | .rows[0].cells[0]] == ["helper_mulsd", "jit:first_half", "mulsd"]' \
-        report.json
-    jq -e '.tables[3].rows[0].cells[3] == 50000' report.json
-    jq -e '.sources[0].lines | any(.[1] >= 50000 and (.[2] | length > 0))' report.json
+    jq -e '[.tables[] | select(.key | IN("helper", "guest", "opcode")) | .rows[0].cells[0]] ==
+        ["helper_mulsd", "jit:first_half", "mulsd"]' report.json
+    jq -e '.functions[] | select(.name == "jit:first_half") | .blocks[0].lines |
+        any(.callee == "helper_mulsd" and .count > 49000)' report.json
+    jq -e '.functions[] | select(.name == "float64_mul") | .listings[0].lines |
+        any(.[1] >= 50000 and (.[3] | length > 0))' report.json
+}
+
+@test "each key of top has a table, or the reason why it has none" {
+    "$TCGPROF" html -o page.html "$by_hand"
+    data_of page.html | jq -r '.report | .tables[].key, .refusals[][]' >keys
+    run -2 "$TCGPROF" top --by '?' "$by_hand"
+    grep -oE '\b[a-z-]+,' <<<"${output#*file-function}" | tr -d , >wanted
+    grep -x tlb-fill wanted
+    run -1 grep -vxFf keys wanted
+    data_of page.html | jq -e '.report.refusals | to_entries[] | select(.value | index("opcode")) |
+        .key | test("--dump-instr=yes")'
+}
+
+@test "every warning and bound of every run is on the page" {
+    sed 's/^totals:/# tcgprof: warning coarse\n# tcgprof: contexts-merged 7\n&/
+        s/^# tcgprof: qemu user/&\n# tcgprof: host-code-dropped 3\n# tcgprof: noise time 1 A clock./
+        s/ended exit 0/ended exit 9/' "$by_hand" >troubled.prof
+    "$TCGPROF" html -o page.html troubled.prof "$by_hand"
+    data_of page.html | jq -r '.report.warnings[]' >warnings
+    for text in coarse 'more than 7 call stacks' 'of 3 translations' 'A clock' 'status 9'; do
+        grep "^old: .*$text" warnings
+    done
+}
+
+@test "thirteen profiles are refused" {
+    cp "$by_hand" one
+    # shellcheck disable=SC2046 # a word for each profile
+    run -2 "$TCGPROF" html $(yes one | head -n 13)
+    [[ $output == *'at most 12 profiles'* && ! -e tcgprof.html ]]
 }
 
 @test "a profile and a command give their difference" {
@@ -51,14 +59,15 @@ data_of() {
     data_of page.html | jq -e '.report.runs | length == 2'
 }
 
-@test "a system-mode profile's page is under 5 MB" {
+@test "a system-mode profile's page is under 5 MB, and loses no cost" {
     objcopy -O binary -j .text "$(guest x86_64 boot-loop -c -DPASSES=1000)" boot.img
     run -67 timeout -s KILL 300 "$TCGPROF" record -o profile -- qemu-system-x86_64 -nodefaults \
         -display none -m 16 -drive file=boot.img,format=raw -device isa-debug-exit,iobase=0xf4
     grep -x '# tcgprof: qemu system' profile
     "$TCGPROF" html -o page.html profile
     (($(stat -c %s page.html) < 5000000))
-    browse large page.html "$(awk '/^totals:/ { print $2 }' profile)"
+    data_of page.html | jq -e --argjson total "$(awk '/^totals:/ { print $2 }' profile)" \
+        '[.report | .stacks, .phaseStacks | .self[0] | add] == [$total, $total]'
 }
 
 @test "half a million stacks make a page under 5 MB, and no cost is lost" {
@@ -71,7 +80,7 @@ data_of() {
     }' >profile
     "$TCGPROF" html -o page.html profile
     (($(stat -c %s page.html) < 5000000))
-    browse large page.html 500000
+    data_of page.html | jq -e '.report.stacks.self[0] | add == 500000'
 }
 
 @test "a Callgrind file gets its tables, and the reason why it has no flame graph" {

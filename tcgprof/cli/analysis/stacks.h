@@ -37,7 +37,4 @@ GPtrArray *stacks_new(Profile *const *profiles, guint n_profiles, const char *ev
 /* 1 for an outermost function. */
 guint stack_depth(const Stack *stack);
 
-/* Merges the cheapest stacks into their parents, until at most `most` are left under the roots. */
-void stacks_prune(GPtrArray *stacks, guint most);
-
 #endif

@@ -1,34 +1,22 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* tcgprof html: one profile, or the difference between two, as a page that needs nothing else. */
+/* tcgprof html: one profile, a difference or a series, as a page that needs nothing else. */
 #include "commands/arguments.h"
 
-#include "analysis/group.h"
 #include "base/destination.h"
 #include "html/page.h"
 
 #define DEFAULT_PAGE "tcgprof.html"
 
 static const Syntax syntax = {
-    .operands = "[OLD] [PROFILE | -- COMMAND...]",
-    .summary = "Write one HTML file that works offline: totals, phases, a flame graph, tables and\n"
-               "source. Given two profiles, it shows the difference.",
+    .operands = "[PROFILE...] [-- COMMAND...]",
+    .summary = "Write one HTML file that works offline: totals, phases, a flame graph, causes,\n"
+               "tables, and each function's callers, source and code. Given two profiles it shows\n"
+               "the difference, and given up to twelve, the series.",
     .examples = "  tcgprof html -o prog.html -- qemu-x86_64 ./prog\n"
-                "  tcgprof html -o change.html old.prof new.prof\n",
+                "  tcgprof html -o change.html old.prof new.prof\n"
+                "  tcgprof html -o releases.html 7.2.prof 10.0.prof 11.1.prof\n",
     .takes = TAKES_RECORDING,
 };
-
-static Profile *read_old(const char *path)
-{
-    g_autoptr(GError) error = NULL;
-    Profile *profile = profile_read(path, READ_FUNCTIONS, &error);
-
-    if (profile) {
-        warn_about_profile(profile);
-    } else {
-        report_error(error);
-    }
-    return profile;
-}
 
 int command_html(int argc, char **argv)
 {
@@ -48,25 +36,21 @@ int command_html(int argc, char **argv)
     if (!arguments_parse(&arguments, &syntax, entries, argc, argv)) {
         return arguments.status;
     }
-    guint n_profiles = arguments.n_operands + (arguments.command[0] != NULL);
-    if (n_profiles > 2) {
-        return report_usage(&arguments, "give one profile, or an old and a new one");
+    if (arguments.n_operands + (arguments.command[0] != NULL) > PAGE_MAX_PROFILES) {
+        return report_usage(&arguments, "a page holds at most %d profiles", PAGE_MAX_PROFILES);
     }
     if (!arguments_check_output(&arguments, output, &error) ||
         !destination_open(&destination, output ? output : DEFAULT_PAGE, &error)) {
         return report_error(error);
     }
-    gboolean has_old = n_profiles == 2;
-    g_autoptr(Profile) old = has_old ? read_old(arguments.operands[0]) : NULL;
-    if (has_old && !old) {
-        return STATUS_USAGE;
-    }
-    g_autoptr(Profile) profile = arguments_load(
-        &arguments, has_old, old ? READ_FUNCTIONS : READ_SITES, group_keys[BY_OPCODE].tool_option);
-    if (!profile) {
+    arguments_need_option(&arguments, "--dump-ops=yes");
+    g_autoptr(GPtrArray) profiles =
+        arguments_load_each(&arguments, READ_SITES, "--keep-host-code=yes");
+    if (!profiles) {
         return arguments.status;
     }
-    if (!page_write_profile(old, profile, source_folders, destination.out, &error) ||
+    if (!page_write_profiles((Profile *const *)profiles->pdata, profiles->len, source_folders,
+                             destination.out, &error) ||
         !destination_commit(&destination, &error)) {
         return report_error(error);
     }

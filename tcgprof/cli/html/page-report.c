@@ -1,22 +1,50 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A report's totals, warnings and stacks. */
+/* A report: its runs and warnings, and its other parts put together. */
 #include "html/page-parts.h"
 
-#include "analysis/compare.h"
-#include "analysis/stacks.h"
-#include "base/text.h"
+#include "analysis/explain.h"
 
-static const char *repeatability(const Profile *profile)
+void page_say(json_t *object, const char *key, const char *format, ...)
 {
-    if (profile->reproducible) {
-        return "Reproducible: the tool saw no source of noise.";
+    json_t *sentences = json_list(object, key);
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *printable = text_printable(text);
+    for (size_t i = 0; i < json_array_size(sentences); i++) {
+        if (g_str_equal(json_string_value(json_array_get(sentences, i)), printable)) {
+            return;
+        }
     }
-    return profile->noise->len ? g_array_index(profile->noise, Noise, 0).text : "";
+    json_array_append_new(sentences, json_string(printable));
 }
 
-static json_t *run_to_json(const Profile *profile)
+void page_omit(Subject *subject, guint n_all, const char *what, guint n_kept, const char *advice)
 {
-    const char *program = profile_setting(profile, "program");
+    g_autofree char *all = count_to_text(n_all);
+    g_autofree char *kept = count_to_text(n_kept);
+
+    if (n_kept < n_all) {
+        page_say(subject->json, "omissions", "Of %s %s, the page has the %s costliest. %s", all,
+                 what, kept, advice);
+    }
+}
+
+json_t *page_run_label(const Subject *subject, guint run)
+{
+    if (subject->n_profiles > 2) {
+        return json_sprintf("[%u]", run + 1);
+    }
+    return json_string(subject->n_profiles == 1 ? "" : run == 0 ? "old" : "new");
+}
+
+static json_t *run_to_json(const Subject *subject, guint run)
+{
+    const Profile *profile = subject->profiles[run];
+    g_autofree char *path = text_printable(profile->path);
+    g_autofree char *build = profile_describe_build(profile);
     int ir = profile_event(profile, "Ir");
     json_t *events = json_object();
     json_t *phases = json_object();
@@ -27,114 +55,72 @@ static json_t *run_to_json(const Profile *profile)
     for (Phase phase = 0; profile->has_phases && phase < PHASE_COUNT; phase++) {
         json_object_set_new(phases, phase_names[phase], json_count(profile->phases[phase][ir]));
     }
-    return json_pack("{ss ss so so ss}", "command", profile->command, "program",
-                     program ? program : "", "events", events, "phases", phases, "repeatability",
-                     repeatability(profile));
+    return json_pack("{so ss ss ss so so sb}", "label", page_run_label(subject, run), "path", path,
+                     "command", profile->command, "program", build ? build : "", "events", events,
+                     "phases", phases, "isReproducible", profile->reproducible);
 }
 
-static void warn(json_t *warnings, const char *prefix, const char *text)
+static void warn_about_run(Subject *subject, guint run)
 {
-    g_autofree char *sentence = g_strconcat(prefix, text, NULL);
-    g_autofree char *printable = text_printable(sentence);
+    const Profile *profile = subject->profiles[run];
+    json_auto_t *label = page_run_label(subject, run);
+    g_autofree char *prefix =
+        g_strconcat(json_string_value(label), subject->n_profiles > 1 ? ": " : "", NULL);
+    g_autoptr(GPtrArray) cautions = profile_cautions(profile);
+    g_autoptr(GPtrArray) differences = setup_differences(subject->profiles[0], profile);
 
-    json_array_append_new(warnings, json_string(printable));
-}
-
-static void warn_of_each(json_t *warnings, const char *prefix, const GPtrArray *texts)
-{
-    for (guint i = 0; i < texts->len; i++) {
-        warn(warnings, prefix, texts->pdata[i]);
+    FOREACH (const char, text, cautions) {
+        page_warn(subject, "%s%s", prefix, text);
     }
-}
-
-static void warn_about_run(json_t *warnings, const Profile *profile)
-{
-    if (profile_failed(profile) || profile_is_partial(profile)) {
-        g_autofree char *ending = profile_describe_ending(profile);
-        warn(warnings, "The program ", ending);
+    FOREACH_ITEM (const Noise, noise, profile->noise) {
+        page_warn(subject, "%sthe counts may not repeat. %s", prefix, noise->text);
     }
-    warn_of_each(warnings, "The profile is incomplete: ", profile->incomplete);
-    warn_of_each(warnings, "", profile->warnings);
-    if (profile->contexts_merged_at) {
-        warn(warnings, "",
-             "The run reached --max-contexts, so later stacks are merged into their callers.");
+    FOREACH (const char, text, differences) {
+        page_warn(subject, "%s%s", subject->n_profiles > 2 ? prefix : "", text);
     }
 }
 
-static json_t *name_index(json_t *names, json_t *indexes, const char *name)
+static json_t *explanation_to_json(const Subject *subject)
 {
-    json_t *index = json_object_get(indexes, name);
+    Question question = {
+        .profiles = subject->profiles, .n_profiles = subject->n_profiles, .event = "Ir"};
+    g_autoptr(Explanation) explanation = subject->comparison ? explanation_new(&question) : NULL;
 
-    if (!index) {
-        index = json_count(json_array_size(names));
-        json_object_set_new(indexes, name, index);
-        json_array_append_new(names, json_string(name));
-    }
-    return index;
-}
-
-static json_t *stacks_to_json(const GPtrArray *stacks, guint n_profiles)
-{
-    json_t *result = json_pack("{s[] s[] s[] s[] s[] s[]}", "names", "phases", "parent", "name",
-                               "phase", "self");
-    json_t *names = json_object_get(result, "names");
-    json_auto_t *indexes = json_object();
-
-    for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
-        json_array_append_new(json_object_get(result, "phases"), json_string(phase_names[phase]));
-    }
-    FOREACH (const Stack, stack, stacks) {
-        json_array_append_new(json_object_get(result, "parent"),
-                              json_integer(stack->parent ? (int)stack->parent->index : -1));
-        json_array_append(json_object_get(result, "name"), name_index(names, indexes, stack->name));
-        json_array_append_new(json_object_get(result, "phase"),
-                              json_integer(stack->phase == PHASE_NONE ? -1 : (int)stack->phase));
-    }
-    for (guint column = 0; column < n_profiles; column++) {
-        json_t *costs = json_array();
-        for (guint i = 0; i < stacks->len; i++) {
-            json_array_append_new(costs, json_count(((Stack *)stacks->pdata[i])->self[column]));
-        }
-        json_array_append_new(json_object_get(result, "self"), costs);
-    }
-    return result;
-}
-
-/* NULL, with a warning that says why, if a profile has none. */
-static json_t *page_stacks(const Subject *subject, json_t *warnings)
-{
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) stacks =
-        stacks_new(subject->profiles, subject->n_profiles, "Ir", STACKS_BY_PHASE, &error);
-
-    if (!stacks) {
-        warn(warnings, "There is no flame graph: ", error->message);
+    if (!explanation) {
         return NULL;
     }
-    if (stacks->len > subject->max_stacks) {
-        warn(warnings, "",
-             "To keep this page small, the flame graph's cheapest stacks are merged into their "
-             "callers. tcgprof export has them all.");
-        stacks_prune(stacks, subject->max_stacks);
+    json_t *names = json_array();
+    FOREACH (const Stack, step, explanation->steps) {
+        json_array_append_new(names,
+                              json_string(page_function(subject, step->last_function)->name));
     }
-    return stacks_to_json(stacks, subject->n_profiles);
+    return json_pack("{ss so}", "text", explanation->text, "functions", names);
 }
 
-json_t *page_report(const Subject *subject)
+json_t *page_report(Subject *subject)
 {
-    json_t *runs = json_array();
-    json_t *warnings = json_array();
+    const Profile *last = page_last_profile(subject);
 
-    for (guint i = 0; i < subject->n_profiles; i++) {
-        json_array_append_new(runs, run_to_json(subject->profiles[i]));
-        warn_about_run(warnings, subject->profiles[i]);
+    page_index_functions(subject);
+    json_t *report = subject->json =
+        json_pack("{s[] s[] s{} sb sb so?}", "warnings", "omissions", "refusals", "spansBuilds",
+                  subject->comparison && subject->comparison->matching, "hasGuestStacks",
+                  last->has_guest_stacks, "explanation", explanation_to_json(subject));
+
+    for (guint run = 0; run < subject->n_profiles; run++) {
+        json_array_append_new(json_list(report, "runs"), run_to_json(subject, run));
+        warn_about_run(subject, run);
     }
-    if (subject->n_profiles == 2) {
-        g_autoptr(GPtrArray) differences =
-            setup_differences(subject->profiles[0], subject->profiles[1]);
-        warn_of_each(warnings, "Between the runs, ", differences);
-    }
-    return json_pack("{so so so? so so}", "runs", runs, "warnings", warnings, "stacks",
-                     page_stacks(subject, warnings), "tables", page_tables(subject), "sources",
-                     subject->n_profiles == 1 ? page_sources(subject) : json_array());
+    json_object_set_new(report, "stacks", page_stacks(subject, FALSE));
+    json_object_set_new(report, "phaseStacks", page_stacks(subject, TRUE));
+    json_object_set_new(report, "tables", page_tables(subject));
+    json_object_set_new(report, "functions", page_functions(subject));
+    json_object_set_new(report, "calls", page_calls(subject));
+    page_add_code(subject);
+
+    g_hash_table_unref(subject->by_function);
+    g_ptr_array_unref(subject->functions);
+    g_clear_pointer(&subject->grouping, grouping_free);
+    g_clear_pointer(&subject->comparison, comparison_free);
+    return report;
 }

@@ -1,170 +1,197 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A report's tables: functions, helpers, guest functions and opcodes. */
+/* A report's tables: one for each of group_keys[] that its profiles can answer. */
 #include "html/page-parts.h"
 
 #include <string.h>
 
-#include "analysis/compare.h"
-#include "base/text.h"
+#include "format/repeats.h"
+#include "report/ranking.h"
 
-#define SHOWN_FOLDERS 2
+#define MAX_ROWS 1000
 
-typedef struct TableKind {
-    GroupBy by;
-    const char *title;
-    const char *item;    /* the title of the first column */
-    const char *columns; /* the rest, for one profile */
-    json_t *(*cells)(const Group *group, int ir);
-} TableKind;
-
-json_t *page_table_new(const char *title, const char *columns)
+static gboolean has_field(const GroupKey *key, Field field)
 {
-    g_auto(GStrv) words = g_strsplit_set(columns, ",:", -1);
-    json_t *list = json_array();
-
-    for (char **word = words; *word; word += 2) {
-        json_array_append_new(list, json_pack("{ss ss}", "title", word[0], "type", word[1]));
+    for (const KeyColumn *column = key->columns; column->field; column++) {
+        if (column->field == field) {
+            return TRUE;
+        }
     }
-    return json_pack("{ss so s[] si}", "title", title, "columns", list, "rows", "omitted", 0);
-}
-
-json_t *page_table_add(json_t *table, json_t *cells)
-{
-    json_t *row = json_pack("{so}", "cells", cells);
-
-    json_array_append_new(json_object_get(table, "rows"), row);
-    return row;
-}
-
-/* FALSE if the table is full, in which case it counts one more row as left out. */
-static gboolean claim_row(json_t *table, const Subject *subject)
-{
-    json_t *omitted = json_object_get(table, "omitted");
-
-    if (json_array_size(json_object_get(table, "rows")) < subject->max_rows) {
-        return TRUE;
-    }
-    json_integer_set(omitted, json_integer_value(omitted) + 1);
     return FALSE;
 }
 
-/* The end of a path, which is the part that tells files apart. */
-static const char *short_path(const char *path)
+/* What a row's cost holds, which shows in the columns that go with it. */
+static const char *cost_title(const GroupKey *key)
 {
-    guint n_slashes = 0;
-
-    for (const char *byte = path + strlen(path); byte > path; byte--) {
-        if (byte[-1] == '/' && n_slashes++ == SHOWN_FOLDERS) {
-            return byte;
-        }
+    if (has_field(key, FIELD_CALLED)) {
+        return "Ir with helpers";
     }
-    return strcmp(path, NAME_UNKNOWN) == 0 ? "" : path;
+    return has_field(key, FIELD_PER_CALL) ? "inclusive Ir" : "self Ir";
 }
 
-static json_t *path_to_json(const char *path)
+static json_t *row_at(json_t *table, guint index)
 {
-    g_autofree char *tidy = text_tidy_path(path);
-
-    return json_string(short_path(tidy));
+    return json_array_get(json_object_get(table, "rows"), index);
 }
 
-static json_t *ratio(double dividend, Count divisor)
+static void add_warnings(json_t *table, const Grouping *grouping)
 {
-    return divisor ? json_real(dividend / (double)divisor) : json_null();
-}
-
-static json_t *function_cells(const Group *group, int ir)
-{
-    const char *file = group->where;
-
-    if (group->function->is_jit) {
-        file = text_basename(file);
-    } else if (strcmp(file, NAME_UNKNOWN) == 0) {
-        file = text_basename(group->function->object);
+    FOREACH (const char, warning, grouping->warnings) {
+        page_say(table, "warnings", "%s", warning);
     }
-    return json_pack("[soooo]", group->name, json_count(group->self[ir]),
-                     json_count(group->inclusive[ir]), json_count(group->calls),
-                     path_to_json(file));
 }
 
-/* For a helper or an opcode. */
-static json_t *execution_cells(const Group *group, int ir)
+static json_t *profile_table(Subject *subject, GroupBy by, GError **error)
 {
-    return json_pack("[soooo]", group->name, json_count(group->cost[ir]),
-                     json_count(group->self[ir]), json_count(group->calls),
-                     ratio(group->cost[ir], group->calls));
-}
-
-static json_t *guest_cells(const Group *group, int ir)
-{
-    return json_pack(
-        "[sooooos]", group->name, json_count(group->cost[ir]), json_count(group->self[ir]),
-        json_count(group->inclusive[ir] - group->self[ir]), json_count(group->translation_ir),
-        json_count(group->translated_tbs), short_path(text_basename(group->where)));
-}
-
-static const TableKind kinds[] = {
-    {BY_FUNCTION, "Functions", "Function", "Self:share,Inclusive:share,Calls:count,File:text",
-     function_cells},
-    {BY_HELPER, "Helpers", "Helper", "Inclusive:share,Self:count,Calls:count,Per call:ratio",
-     execution_cells},
-    {BY_GUEST, "Guest functions", "Guest function",
-     "Total:share,Generated code:count,Helpers:count,Translation:count,TBs:count,File:text",
-     guest_cells},
-    {BY_OPCODE, "Opcodes", "Opcode",
-     "Total:share,Generated code:count,Executions:count,Per execution:ratio", execution_cells},
-};
-
-static int compare_files(gconstpointer first, gconstpointer second, gpointer ir)
-{
-    const FunctionFile *a = *(FunctionFile *const *)first;
-    const FunctionFile *b = *(FunctionFile *const *)second;
-    int order = count_order(b->self[*(int *)ir], a->self[*(int *)ir]);
-
-    return order ? order : strcmp(a->file, b->file);
-}
-
-/* The files that a function's own cost lies in, if there are several. */
-static json_t *files_to_json(const Function *function, int ir)
-{
-    g_autoptr(GPtrArray) files = g_ptr_array_new();
-    json_t *rows = json_array();
-
-    g_ptr_array_extend(files, function->files, NULL, NULL);
-    g_ptr_array_sort_with_data(files, compare_files, &ir);
-    for (guint i = 0; files->len > 1 && i < files->len; i++) {
-        const FunctionFile *portion = files->pdata[i];
-        json_array_append_new(rows, json_pack("[sonno]", text_basename(portion->file),
-                                              json_count(portion->self[ir]),
-                                              path_to_json(portion->file)));
-    }
-    return rows;
-}
-
-static json_t *profile_table(const Subject *subject, const TableKind *kind)
-{
-    int ir = profile_event(subject->profiles[0], "Ir");
-    g_autoptr(Grouping) grouping = grouping_new(subject->profiles[0], kind->by, GROUP_EXACT, NULL);
-    g_autofree char *columns = g_strconcat(kind->item, ":text,", kind->columns, NULL);
-    json_t *table = page_table_new(kind->title, columns);
+    const Profile *profile = subject->profiles[0];
+    g_autoptr(Grouping) own =
+        by == BY_FUNCTION ? NULL : grouping_new(profile, by, GROUP_EXACT, error);
+    Grouping *grouping = by == BY_FUNCTION ? subject->grouping : own;
+    g_autoptr(GPtrArray) listed = g_ptr_array_new();
+    Ranking ranking = {
+        .grouping = grouping,
+        .events = {profile_event(profile, "Ir")},
+        .n_events = 1,
+        .with_inclusive = ranking_has_inclusive(by),
+        .filter = &(Filter){0},
+        .limit = page_room(subject, MAX_ROWS),
+        .listed = listed,
+    };
+    Count kept;
 
     if (!grouping) {
-        return table;
+        return NULL;
     }
-    grouping_sort(grouping, ORDER_COST, ir);
-    FOREACH (const Group, group, grouping->groups) {
-        if (group->cost[ir] && claim_row(table, subject)) {
-            json_t *row = page_table_add(table, kind->cells(group, ir));
-            if (kind->by == BY_FUNCTION) {
-                json_object_set_new(row, "pieces", files_to_json(group->function, ir));
-            }
+    if (ranking.events[0] != 0) {
+        grouping_rank(grouping, ranking.events[0]);
+    }
+    g_autoptr(Table) table = ranking_to_table(&ranking, &kept);
+    json_t *json = page_table_from(table, group_keys[by].name);
+    json_object_set_new(json_array_get(json_object_get(json, "columns"), 1), "title",
+                        json_string(cost_title(&group_keys[by])));
+    add_warnings(json, grouping);
+    for (guint i = 0; i < listed->len; i++) {
+        const Group *group = listed->pdata[i];
+        page_add_pieces(subject, json, row_at(json, i), by, &group);
+        if (ranking_repeats_percent(&ranking, group) > 0) {
+            page_say(json, "warnings",
+                     "in rows marked (rep), much of the cost is repetitions of a host "
+                     "rep; " REPEATS_CURE);
         }
     }
-    if (grouping->warnings->len) {
-        g_autofree char *note = text_printable(grouping->warnings->pdata[0]);
-        json_object_set_new(table, "note", json_string(note));
+    guint n_rows = 0;
+    FOREACH (const Group, group, grouping->groups) {
+        n_rows += group->cost[ranking.events[0]] > 0;
+    }
+    json_object_set_new(json, "omitted", json_count(n_rows - MIN(n_rows, listed->len)));
+    return json;
+}
+
+/* `diff` has no room to split a function's change, but says the same in its last sentence. */
+static const char *calls_title(GroupBy by)
+{
+    return by == BY_FUNCTION ? "calls" : group_keys[by].calls_title;
+}
+
+/* Such as a file, or an opcode's main helper. */
+static gboolean is_remark(const KeyColumn *column)
+{
+    return column->title && column->field > FIELD_NAME && column->field <= FIELD_FUNCTION;
+}
+
+static void add_key_column(Table *table, const KeyColumn *column)
+{
+    table_add_column(table, column->key, column->title,
+                     column->showing == AS_PATH ? COLUMN_PATH : COLUMN_TEXT);
+}
+
+static Table *new_change_table(const Subject *subject, GroupBy by)
+{
+    const GroupKey *key = &group_keys[by];
+    g_autofree char *change = g_strconcat("change in ", cost_title(key), NULL);
+    Table *table = table_new();
+
+    for (const KeyColumn *column = key->columns; column->field; column++) {
+        if (column->field == FIELD_NAME) {
+            add_key_column(table, column);
+        }
+    }
+    table_add_column(table, NULL, change, COLUMN_NUMBER);
+    table_add_column(table, NULL, "%", COLUMN_NUMBER);
+    for (guint run = 0; run < subject->n_profiles; run++) {
+        json_auto_t *label = page_run_label(subject, run);
+        table_add_column(table, NULL, json_string_value(label), COLUMN_NUMBER);
+    }
+    if (calls_title(by)) {
+        g_autofree char *more = g_strconcat("more ", calls_title(by), NULL);
+        g_autofree char *costlier = g_strconcat("costlier ", calls_title(by), NULL);
+        table_add_column(table, NULL, more, COLUMN_NUMBER);
+        table_add_column(table, NULL, costlier, COLUMN_NUMBER);
+        table_add_column(table, NULL, "cost of each", COLUMN_NUMBER);
+    }
+    for (const KeyColumn *column = key->columns; column->field; column++) {
+        if (is_remark(column)) {
+            add_key_column(table, column);
+        }
     }
     return table;
+}
+
+static char *cost_of_each(const Change *change, guint run)
+{
+    return change->calls[run]
+               ? g_strdup_printf("%.1f", (double)change->cost[run] / (double)change->calls[run])
+               : g_strdup("-");
+}
+
+static void add_split(Table *table, const Change *change, guint last)
+{
+    gint64 from_calls = change_from_calls(change->cost[0], change->calls[0], change->cost[last],
+                                          change->calls[last]);
+    g_autofree char *before = cost_of_each(change, 0);
+    g_autofree char *after = cost_of_each(change, last);
+
+    if (change->calls[0] == 0 && change->calls[last] == 0) {
+        return table_add_empties(table, 3);
+    }
+    table_add_delta(table, from_calls);
+    table_add_delta(table, change->delta - from_calls);
+    table_add_textf(table, "%s → %s", before, after);
+}
+
+static const char *remark(const Subject *subject, const Group *group, Field field)
+{
+    if (field == FIELD_WHERE || field == FIELD_HOME) {
+        return field == FIELD_HOME ? group_home(group) : group->where;
+    }
+    if (!group->function) {
+        return NULL;
+    }
+    return field == FIELD_OBJECT ? group->function->object
+                                 : page_function(subject, group->function)->name;
+}
+
+static void add_change(Table *table, const Subject *subject, GroupBy by, const Change *change)
+{
+    guint last = subject->n_profiles - 1;
+
+    table_add_text(table, change->name);
+    table_add_delta(table, change->delta);
+    if (change->cost[0] == 0 && change->delta > 0) {
+        table_add_text(table, "new");
+    } else {
+        table_add_percent_change(table, change->cost[0], change->cost[last]);
+    }
+    for (guint run = 0; run <= last; run++) {
+        table_add_count(table, change->cost[run]);
+    }
+    if (calls_title(by)) {
+        add_split(table, change, last);
+    }
+    for (const KeyColumn *column = group_keys[by].columns; column->field; column++) {
+        if (is_remark(column)) {
+            table_add_text(table, remark(subject, change->group, column->field));
+        }
+    }
 }
 
 /* Of those that moved alike, as most do by not moving, the costliest first. */
@@ -174,52 +201,74 @@ static int compare_changes(gconstpointer first, gconstpointer second)
     const Change *b = *(Change *const *)second;
     int order = count_order(b->spread, a->spread);
 
-    order = order ? order : count_order(b->cost[1], a->cost[1]);
+    order = order ? order : count_order(b->cost[0], a->cost[0]);
     return order ? order : strcmp(a->key, b->key);
 }
 
-static json_t *difference_table(const Subject *subject, const TableKind *kind)
+static json_t *change_table(Subject *subject, GroupBy by, GError **error)
 {
-    g_autoptr(Comparison) comparison = comparison_new(subject->profiles, 2, kind->by, "Ir", NULL);
-    g_autofree char *columns = g_strconcat(
-        kind->item, ":text,Change:change,Percent:percent,Old:count,New:count,",
-        kind->by == BY_OPCODE ? "Change in executions" : "Change in calls", ":change", NULL);
-    json_t *table = page_table_new(kind->title, columns);
+    g_autoptr(Comparison) own =
+        by == BY_FUNCTION ? NULL
+                          : comparison_new(subject->profiles, subject->n_profiles, by, "Ir", error);
+    Comparison *comparison = by == BY_FUNCTION ? subject->comparison : own;
+    g_autoptr(Table) table = new_change_table(subject, by);
+    guint n_rows = 0;
 
     if (!comparison) {
-        return table;
+        return NULL;
     }
     g_ptr_array_sort(comparison->changes, compare_changes);
     FOREACH (const Change, change, comparison->changes) {
-        if ((change->cost[0] || change->cost[1]) && claim_row(table, subject)) {
-            page_table_add(table,
-                           json_pack("[sIoooI]", change->name, (json_int_t)change->delta,
-                                     ratio(100.0 * change->delta, change->cost[0]),
-                                     json_count(change->cost[0]), json_count(change->cost[1]),
-                                     (json_int_t)change->calls[1] - (json_int_t)change->calls[0]));
+        if ((change->spread > 0 || change->cost[0] > 0) &&
+            n_rows++ < page_room(subject, MAX_ROWS)) {
+            add_change(table, subject, by, change);
         }
     }
-    return table;
+    json_t *json = page_table_from(table, group_keys[by].name);
+    FOREACH (const Grouping, grouping, comparison->groupings) {
+        add_warnings(json, grouping);
+    }
+    for (guint i = 0; i < table_n_rows(table); i++) {
+        const Change *change = comparison->changes->pdata[i];
+        const Group *groups[PAGE_MAX_PROFILES];
+        for (guint run = 0; run < subject->n_profiles; run++) {
+            const Grouping *grouping = comparison->groupings->pdata[run];
+            groups[run] = g_hash_table_lookup(grouping->by_key, change->key);
+        }
+        page_add_pieces(subject, json, row_at(json, i), by, groups);
+        if (change->match) {
+            json_object_set_new(row_at(json, i), "isInferred", json_true());
+        }
+    }
+    json_object_set_new(json, "omitted", json_count(n_rows - table_n_rows(table)));
+    return json;
 }
 
-json_t *page_tables(const Subject *subject)
+static void refuse(Subject *subject, GroupBy by, const char *reason)
+{
+    g_autofree char *printable = text_printable(reason);
+
+    page_say(json_object_get(subject->json, "refusals"), printable, "%s", group_keys[by].name);
+}
+
+json_t *page_tables(Subject *subject)
 {
     json_t *tables = json_array();
 
-    for (const TableKind *kind = kinds; kind < kinds + G_N_ELEMENTS(kinds); kind++) {
-        json_auto_t *table = subject->n_profiles == 1 ? profile_table(subject, kind)
-                                                      : difference_table(subject, kind);
-        gboolean has_rows = json_array_size(json_object_get(table, "rows")) > 0;
-        gboolean lacks_option =
-            !has_rows && kind->by == BY_OPCODE && subject->profiles[0]->qemu != NULL;
-        if (lacks_option) {
-            json_object_set_new(table, "note",
-                                json_sprintf("For costs by opcode, record with -t %s.",
-                                             group_keys[kind->by].tool_option));
+    for (GroupBy by = 0; by < n_group_keys; by++) {
+        if (by == BY_FILE_FUNCTION) {
+            continue; /* the rows by function open into it */
         }
-        if (has_rows || lacks_option) {
-            json_array_append(tables, table);
+        g_autoptr(GError) error = NULL;
+        json_auto_t *table = subject->comparison ? change_table(subject, by, &error)
+                                                 : profile_table(subject, by, &error);
+        if (!table || !row_at(table, 0)) {
+            refuse(subject, by, table ? "there was none in the run" : error->message);
+            continue;
         }
+        json_object_set_new(table, "help", json_string(group_keys[by].help));
+        json_object_set_new(table, "isCause", json_boolean(group_keys[by].is_cause));
+        json_array_append(tables, table);
     }
     return tables;
 }

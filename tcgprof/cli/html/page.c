@@ -10,9 +10,6 @@
 
 #define DATA_MARK "@DATA@"
 
-/* These keep a page to a few megabytes. A suite's reports share them. */
-#define MAX_STACKS 60000
-#define MAX_ROWS 2000
 #define MAX_SUITE_REPORTS 20
 
 extern const unsigned char page_template[]; /* html.am makes it */
@@ -22,45 +19,39 @@ static void write_page(json_t *document, FILE *out)
 {
     const char *template = (const char *)page_template;
     const char *mark = strstr(template, DATA_MARK);
-    char *data = json_dumps(document, JSON_COMPACT | JSON_REAL_PRECISION(9));
+    char *data = json_dumps(document, JSON_COMPACT | JSON_REAL_PRECISION(12));
 
     fwrite(template, 1, mark - template, out);
-    for (const char *byte = data; *byte; byte++) {
-        if (*byte == '<') {
-            fputs("\\u003c", out);
-        } else {
-            fputc(*byte, out);
-        }
+    for (char *rest = data; rest;) {
+        fputs(strsep(&rest, "<"), out);
+        fputs(rest ? "\\u003c" : "", out);
     }
     fputs(mark + strlen(DATA_MARK), out);
     free(data);
     json_decref(document);
 }
 
-/* `n_sharing` reports share the page. */
-static json_t *make_report(Profile *old, Profile *profile, const char *const *source_folders,
-                           guint n_sharing, GError **error)
+static json_t *make_report(Subject *subject, GError **error)
 {
-    Subject subject = {
-        .profiles = {old ? old : profile, profile},
-        .n_profiles = old ? 2 : 1,
-        .max_stacks = MAX_STACKS / n_sharing,
-        .max_rows = MAX_ROWS / n_sharing,
-        .source_folders = source_folders,
-    };
-
-    for (guint i = 0; i < subject.n_profiles; i++) {
-        if (profile_require_event(subject.profiles[i], "Ir", error) < 0) {
+    for (guint i = 0; i < subject->n_profiles; i++) {
+        if (profile_require_event(subject->profiles[i], "Ir", error) < 0) {
             return NULL;
         }
     }
-    return page_report(&subject);
+    return page_report(subject);
 }
 
-gboolean page_write_profile(Profile *old, Profile *profile, const char *const *source_folders,
-                            FILE *out, GError **error)
+gboolean page_write_profiles(Profile *const *profiles, guint n_profiles,
+                             const char *const *source_folders, FILE *out, GError **error)
 {
-    json_t *report = make_report(old, profile, source_folders, 1, error);
+    g_assert(n_profiles >= 1 && n_profiles <= PAGE_MAX_PROFILES);
+    Subject subject = {
+        .profiles = profiles,
+        .n_profiles = n_profiles,
+        .n_sharing = 1,
+        .source_folders = source_folders,
+    };
+    json_t *report = make_report(&subject, error);
 
     if (report) {
         write_page(json_pack("{so}", "report", report), out);
@@ -72,32 +63,26 @@ static json_t *kept_report(const Result *result, guint n_sharing, GError **error
 {
     g_autoptr(Profile) old = NULL;
 
-    if (result->old_profile && !(old = profile_read(result->old_profile, READ_FUNCTIONS, error))) {
+    if (result->old_profile && !(old = profile_read(result->old_profile, READ_SITES, error))) {
         return NULL;
     }
-    g_autoptr(Profile) new =
-        profile_read(result->new_profile, old ? READ_FUNCTIONS : READ_SITES, error);
-    return new ? make_report(old, new, NULL, n_sharing, error) : NULL;
+    g_autoptr(Profile) new = profile_read(result->new_profile, READ_SITES, error);
+    Profile *profiles[] = {old ? old : new, new};
+    Subject subject = {.profiles = profiles, .n_profiles = old ? 2 : 1, .n_sharing = n_sharing};
+    return new ? make_report(&subject, error) : NULL;
 }
 
 static json_t *causes_table(const Result *result)
 {
-    json_t *table = page_table_new("Causes", "Cause:text,Kind:text,Old:count,New:count,"
-                                             "Change:change,Detail:text");
+    g_autoptr(Table) table = result_causes_table(result);
 
-    FOREACH_ITEM (const Cause, cause, result->causes) {
-        g_autofree char *detail = cause_detail(cause);
-        page_table_add(table, json_pack("[ssooIs]", cause->name, cause->kind,
-                                        cause->old_is_bound ? json_null() : json_count(cause->old),
-                                        json_count(cause->new),
-                                        (json_int_t)cause->new - (json_int_t)cause->old, detail));
-    }
-    return table;
+    return table_n_rows(table) ? page_table_from(table, "cause") : NULL;
 }
 
 /* `n_sharing` is 0 if the page has no room for this one's profiles. */
 static json_t *benchmark_to_json(const Result *result, guint n_sharing)
 {
+    g_autofree char *label = benchmark_label(result->name, result->target);
     g_autofree char *cell = result_cell(result);
     g_autofree char *headline = result_headline(result);
     g_autoptr(GError) error = NULL;
@@ -113,10 +98,11 @@ static json_t *benchmark_to_json(const Result *result, guint n_sharing)
         g_autofree char *printable = text_printable(why);
         json_array_append_new(notes, json_string(printable));
     }
-    return json_pack("{ss ss ss ss ss so so? so?}", "name", result->name, "target", result->target,
-                     "verdict", verdict_names[result->verdict], "cell", cell, "headline", headline,
-                     "notes", notes, "causes", result->causes->len ? causes_table(result) : NULL,
-                     "report", report);
+    return json_pack("{ss ss ss ss? ss ss ss ss? so so? so?}", "name", result->name, "target",
+                     result->target, "label", label, "command", result->command, "verdict",
+                     verdict_names[result->verdict], "cell", cell, "headline", headline,
+                     "explanation", result->explanation, "notes", notes, "causes",
+                     causes_table(result), "report", report);
 }
 
 void page_write_check(const Check *check, FILE *out)

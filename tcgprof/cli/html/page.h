@@ -6,14 +6,17 @@
 #ifndef TCGPROF_HTML_PAGE_H
 #define TCGPROF_HTML_PAGE_H
 
+#include "analysis/stacks.h"
 #include "check/result.h"
 
+#define PAGE_MAX_PROFILES STACKS_MAX_PROFILES
+
 /*
- * One profile, which should have been read with READ_SITES, or its difference from `old` if that is
- * not NULL. `source_folders` is as for source_open(). Fails if a profile has no Ir.
+ * One profile, the difference between two, or a series. They should have been read with READ_SITES.
+ * `source_folders` is as for source_open(). Fails if a profile has no Ir.
  */
-gboolean page_write_profile(Profile *old, Profile *profile, const char *const *source_folders,
-                            FILE *out, GError **error);
+gboolean page_write_profiles(Profile *const *profiles, guint n_profiles,
+                             const char *const *source_folders, FILE *out, GError **error);
 
 /* Benchmarks by target, each regression with a report on the profiles that were kept. */
 void page_write_check(const Check *check, FILE *out);

@@ -1,10 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Making elements and formatting numbers. Text enters the page as text nodes, never as markup. */
-/* exported element, button, toggleButton, searchBox, warningList, phaseColour, changeClass,
-   formatCount, formatShare, formatChange, formatPercentChange, formatGrowth */
+/* Making elements. Text enters the page as text nodes, never as markup. */
+/* exported element, card, warningList, pageHeader, phaseColour, changeClass */
 "use strict";
-
-const COUNT_FORMAT = new Intl.NumberFormat("en-US");
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -22,46 +19,36 @@ function element(tag, className = "", ...children) {
 }
 
 /**
+ * A titled section, which the page's contents list.
  * @param {string} className
- * @param {string} label
- * @param {() => void} action
+ * @param {string} title
+ * @param {HTMLElement[]} tools Beside the title.
+ * @param {HTMLElement[]} children
  */
-function button(className, label, action) {
-    const made = element("button", className, label);
-    made.addEventListener("click", action);
+function card(className, title, tools, ...children) {
+    const made = element("section", className,
+        element("div", "toolbar", element("h2", "", title), ...tools), ...children);
+    made.setAttribute("aria-label", title);
+    made.tabIndex = -1;
     return made;
-}
-
-/**
- * @param {string} label
- * @param {(pressed: boolean) => void} action
- */
-function toggleButton(label, action) {
-    const made = button("control", label, () => {
-        const pressed = made.getAttribute("aria-pressed") !== "true";
-        made.setAttribute("aria-pressed", String(pressed));
-        action(pressed);
-    });
-    made.setAttribute("aria-pressed", "false");
-    return made;
-}
-
-/**
- * @param {string} label
- * @param {(query: string) => void} action Gets the query in lower case.
- */
-function searchBox(label, action) {
-    const input = element("input");
-    input.type = "search";
-    input.placeholder = label;
-    input.setAttribute("aria-label", label);
-    input.addEventListener("input", () => action(input.value.trim().toLowerCase()));
-    return input;
 }
 
 /** @param {string[]} warnings */
 function warningList(warnings) {
     return warnings.map((text) => element("p", "warning", text));
+}
+
+/**
+ * @param {(Node | string)[]} trail What leads here, after the product's name.
+ * @param {string} title
+ * @param {HTMLElement[]} lines
+ */
+function pageHeader(trail, title, lines) {
+    document.title = `${title} · tcgprof`;
+    return element("header", "",
+        element("div", "trail faint", element("span", "brand", "tcgprof"),
+            ...trail.flatMap((step) => [" › ", step])),
+        element("h1", "", title), ...lines);
 }
 
 /** @param {string} phase A phase's name, or "" for none. */
@@ -72,38 +59,4 @@ function phaseColour(phase) {
 /** @param {number} change */
 function changeClass(change) {
     return ["better", "faint", "worse"][Math.sign(change) + 1];
-}
-
-/** @param {number} count */
-function formatCount(count) {
-    return COUNT_FORMAT.format(count);
-}
-
-/**
- * @param {number} part
- * @param {number} whole
- */
-function formatShare(part, whole) {
-    return `${(whole ? (100 * part) / whole : 0).toFixed(2)}%`;
-}
-
-/** @param {number} change */
-function formatChange(change) {
-    return (change > 0 ? "+" : "") + formatCount(change);
-}
-
-/** @param {number} percent */
-function formatPercentChange(percent) {
-    return `${percent > 0 ? "+" : ""}${percent.toFixed(percent && Math.abs(percent) < 1 ? 3 : 2)}%`;
-}
-
-/**
- * @param {number} before
- * @param {number} after
- */
-function formatGrowth(before, after) {
-    if (before === after) {
-        return "no change";
-    }
-    return before ? formatPercentChange((100 * (after - before)) / before) : "new";
 }

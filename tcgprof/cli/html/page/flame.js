@@ -1,156 +1,185 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The flame graph. It makes elements only for frames wide enough to see, however large the tree. */
+/* A flame graph: its shapes, zoom and search, and what its frames say. */
 /* exported FlameGraph */
 "use strict";
 
-const ROW_PIXELS = 20;
-const NARROWEST_FRAME_PIXELS = 2;
-const NARROWEST_LABEL_PIXELS = 28;
+const SMALLER_CALLS = "(smaller calls)"; // as in page-stacks.c
+
+/** @typedef {{name: string, help: string, build: () => Frame}} Shape One tree of the stacks. */
+
+/**
+ * @param {Frame | null} frame
+ * @returns {Frame[]} From the root down to it.
+ */
+function trailTo(frame) {
+    const trail = [];
+    for (let step = frame; step; step = step.parent) {
+        trail.unshift(step);
+    }
+    return trail;
+}
 
 class FlameGraph {
-    /** @param {Stacks} stacks */
-    constructor(stacks) {
-        this.stacks = stacks;
-        this.isDifference = stacks.self.length === 2;
-        this.run = stacks.self.length - 1;
-        this.root = callerTree(stacks);
-        this.focus = this.root;
-        this.query = "";
-        this.graph = element("div", "flame");
-        this.details = element("p", "frame-details faint");
-        this.found = element("span", "found faint");
-        this.reset = button("control", "Reset zoom", () => this.zoom(this.root));
-        this.section = element("section", "", this.toolbar(),
-            element("div", "flame-window", this.graph), this.details);
-        this.section.addEventListener("keydown", (event) => {
-            if (event.key === "Escape") {
-                this.zoom(this.root);
-            }
+    /**
+     * @param {ReportIndex} report
+     * @param {string} prefix Of its keys in the address.
+     * @param {Shape[]} shapes
+     */
+    constructor(report, prefix, shapes) {
+        const names = report.runs.map(({ label, path }) => `${label} ${path}`);
+        this.report = report;
+        this.shapes = shapes;
+        this.keys = Object.fromEntries(
+            ["graph", "zoom", "inverted", "inverted-zoom", "search", "from", "to", "old-widths"]
+                .map((key) => [key, prefix + key]));
+        /** @type {Frame[]} */
+        this.trees = [];
+        /** @type {{of: Frame, root: Frame} | null} */
+        this.inversion = null;
+        this.tabs = tabList("Stacks", this.keys.graph, shapes.map(({ name }) => name),
+            [this.keys.zoom, this.keys["inverted-zoom"]]);
+        this.ends = [
+            menu("From", this.keys.from, names, 0),
+            menu("to", this.keys.to, names, names.length - 1),
+        ];
+        this.reset = button("control", "Reset zoom", () => this.zoomOut());
+        this.invert = toggleButton("Inverted", this.keys.inverted);
+        this.help = element("p", "faint");
+        this.found = element("p", "found");
+        this.opener = element("p", "frame-link");
+        this.boxes = new FrameBoxes({
+            width: (frame) => frame.total[this.widthRun()],
+            colour: (frame) => this.colour(frame),
+            describe: (frame) => this.describe(frame),
+            zoom: (frame) => this.zoom(frame),
         });
-        this.width = document.documentElement.clientWidth; // until the section has its own
-        new ResizeObserver(() => requestAnimationFrame(() => this.resize())).observe(this.section);
-        this.draw();
+        this.section = this.layOut();
+        follow(Object.values(this.keys), () => this.draw());
     }
 
-    toolbar() {
-        const inverted = toggleButton("Inverted", (pressed) => {
-            this.root = pressed ? invertedTree(this.stacks) : callerTree(this.stacks);
-            this.zoom(this.root);
-        });
-        const oldWidths = toggleButton("Old widths", (pressed) => {
-            this.run = pressed ? 0 : 1;
-            this.zoom(this.root);
-        });
-        const search = searchBox("Search frames", (query) => {
-            this.query = query;
-            this.draw();
-        });
-        const title = this.isDifference ? "Differential flame graph" : "Flame graph";
-        return element("div", "toolbar", element("h2", "", title), this.found, this.reset,
-            inverted, ...(this.isDifference ? [oldWidths] : []), search);
+    layOut() {
+        const runs = this.report.runs.length;
+        const tools = [
+            this.tabs.list, ...(runs > 2 ? this.ends.map(({ view }) => view) : []),
+            this.reset, this.invert,
+            ...(runs > 1 ? [toggleButton("Old widths", this.keys["old-widths"])] : []),
+            searchBox("Search frames", this.keys.search),
+        ];
+        const section = card("graph", runs > 1 ? "Differential flame graph" : "Flame graph", tools,
+            this.help, this.found, this.boxes.window, this.boxes.details, this.opener);
+        this.tabs.list.hidden = this.shapes.length === 1;
+        section.addEventListener("keydown", (event) => event.key === "Escape" && this.zoomOut());
+        return section;
     }
 
-    resize() {
-        if (this.width !== this.section.clientWidth) {
-            this.width = this.section.clientWidth;
-            this.draw();
-        }
+    /** The runs that are shown: the one, or the old and the new. */
+    runs() {
+        return this.report.runs.length > 1 ? this.ends.map(({ current }) => current()) : [0];
+    }
+
+    widthRun() {
+        return chosen(this.keys["old-widths"]) ? this.runs()[0] : lastOf(this.runs());
+    }
+
+    tree() {
+        const index = this.tabs.current();
+        return (this.trees[index] ??= this.shapes[index].build());
+    }
+
+    isInverted() {
+        return chosen(this.keys.inverted) !== "" && !this.tree().climbs;
+    }
+
+    zoomOut() {
+        choose({ [this.keys.zoom]: null, [this.keys["inverted-zoom"]]: null });
     }
 
     /** @param {Frame} frame */
     zoom(frame) {
-        this.focus = frame;
-        this.draw();
-        /** @type {HTMLElement | null} */ (this.graph.querySelector(".frame:not(.ancestor)"))
-            ?.focus({ preventScroll: true });
+        choose(trailTo(frame)[0] === this.tree()
+            ? { [this.keys.zoom]: pathTo(frame), [this.keys["inverted-zoom"]]: null }
+            : { [this.keys["inverted-zoom"]]: pathTo(frame) });
     }
 
-    /** @param {string} name */
-    matches(name) {
-        return this.query !== "" && name.toLowerCase().includes(this.query);
-    }
-
-    matchingShare() {
-        const cost = matchingCost(this.stacks, this.run, (name) => this.matches(name));
-        return formatShare(cost, this.root.total[this.run]);
+    /** Inverting keeps the zoom: it turns over what lies under the zoomed frame. */
+    trail() {
+        const zoomed = frameAt(this.tree(), chosen(this.keys.zoom));
+        if (!this.isInverted()) {
+            return trailTo(zoomed);
+        }
+        if (this.inversion?.of !== zoomed) {
+            this.inversion = { of: zoomed, root: invertedTree(zoomed) };
+        }
+        const inner = frameAt(this.inversion.root, chosen(this.keys["inverted-zoom"]));
+        return [...trailTo(zoomed.parent), ...trailTo(inner)];
     }
 
     draw() {
-        const boxes = document.createDocumentFragment();
-        const ancestors = [];
-        for (let frame = this.focus.parent; frame; frame = frame.parent) {
-            ancestors.unshift(frame);
-        }
-        ancestors.forEach((frame, depth) => {
-            boxes.appendChild(this.box(frame, depth, 0, 1)).classList.add("ancestor");
-        });
-        const rows = this.drawFocus(boxes, ancestors.length);
-        this.graph.replaceChildren(boxes);
-        this.graph.style.height = `${rows * ROW_PIXELS}px`;
-        this.reset.disabled = this.focus === this.root;
+        const trail = this.trail();
+        const query = chosen(this.keys.search).trim();
+        this.matcher = query ? textMatcher(query) : null;
+        this.boxes.draw(trail);
+        this.reset.disabled = trail.length === 1;
+        this.invert.disabled = this.tree().climbs !== null;
+        this.help.textContent = [
+            this.shapes[this.tabs.current()].help,
+            this.isInverted() ? "Width is self Ir, split by callers." : "Width is inclusive Ir.",
+            this.runs().length > 1 ? "Red is costlier, blue is cheaper." : "",
+            "Click a frame to zoom.",
+        ].join(" ");
+        this.found.textContent = query && this.describeMatches(trail);
 
-        this.found.textContent = this.query && `${this.matchingShare()} in matching stacks`;
-        this.details.textContent = this.isDifference
-            ? "Red is costlier, blue is cheaper. Point at a frame for its counts; click to zoom."
-            : "Width is host instructions. Point at a frame for its counts; click to zoom.";
+        const { name } = lastOf(trail);
+        const isElsewhere =
+            trail.length > 1 && this.report.has(name) && name !== chosen("function");
+        this.opener.replaceChildren(...(isElsewhere
+            ? ["Callers, source and code of ", this.report.functionLink(name)] : []));
+    }
+
+    /** @param {Frame} frame */
+    matches(frame) {
+        return frame.parent !== null && Boolean(this.matcher?.(frame.name));
+    }
+
+    /** @param {Frame[]} trail */
+    describeMatches(trail) {
+        const run = this.widthRun();
+        const part = (/** @type {Frame} */ top, /** @type {number} */ whole) => {
+            const cost = matchingCost(top, run, (frame) => this.matches(frame));
+            return `${formatCount(cost)}, ${formatShare(cost, whole)}`;
+        };
+        const { label, events } = this.report.runs[run];
+        const zoomed = lastOf(trail);
+        return `Matching frames, inclusive: ${part(this.tree(), events.Ir)} of the whole ` +
+            `${label ? `${label} ` : ""}run.` +
+            (trail.length > 1 ? ` In the zoomed frame: ${part(zoomed, zoomed.total[run])}.` : "") +
+            (this.report.data.stacks?.names.includes(SMALLER_CALLS)
+                ? ` More may lie in ${SMALLER_CALLS}.` : "");
     }
 
     /**
-     * @param {DocumentFragment} boxes
-     * @param {number} firstDepth
-     * @returns {number} The number of rows, with the ancestors'.
-     */
-    drawFocus(boxes, firstDepth) {
-        const whole = this.focus.total[this.run] || 1;
-        const pending = [{ frame: this.focus, depth: firstDepth, left: 0, width: 1 }];
-        let rows = 0;
-        for (const { frame, depth, left, width } of pending) {
-            boxes.append(this.box(frame, depth, left, width));
-            rows = depth + 1;
-            let edge = left;
-            for (const child of childFrames(this.stacks, frame, this.run)) {
-                const share = child.total[this.run] / whole;
-                if (share * this.width < NARROWEST_FRAME_PIXELS) {
-                    break;
-                }
-                pending.push({ frame: child, depth: depth + 1, left: edge, width: share });
-                edge += share;
-            }
-        }
-        return rows;
-    }
-
-    /**
+     * Below a caller that only one build has, a function that both have is neither new nor gone.
      * @param {Frame} frame
-     * @param {number} depth
-     * @param {number} left As a fraction of the graph, like the width.
-     * @param {number} width
+     * @returns {number[] | null} Its inclusive costs over all its stacks, if it is such a one.
      */
-    box(frame, depth, left, width) {
-        const label = width * this.width >= NARROWEST_LABEL_PIXELS ? frame.name : "";
-        const box = button(this.matches(frame.name) ? "frame match" : "frame", label,
-            () => this.zoom(frame));
-        box.setAttribute("aria-label", frame.name);
-        box.title = this.describe(frame);
-        box.tabIndex = label ? 0 : -1;
-        Object.assign(box.style, {
-            top: `${depth * ROW_PIXELS}px`,
-            left: `${100 * left}%`,
-            width: `${100 * width}%`,
-            background: this.colour(frame),
-        });
-        for (const event of ["mouseenter", "focus"]) {
-            box.addEventListener(event, () => this.details.replaceChildren(box.title));
-        }
-        return box;
+    costsElsewhere({ name, parent }) {
+        const [only, namesake] = this.report.named(name);
+        const inBoth = (/** @type {PerRun} */ costs) => this.runs().every((run) => costs[run] > 0);
+        const costs = this.report.data.spansBuilds && !namesake && only?.inclusive;
+        return costs && inBoth(costs) && parent && !inBoth(parent.total)
+            ? this.runs().map((run) => costs[run]) : null;
     }
 
     /** @param {Frame} frame */
     colour(frame) {
-        if (!this.isDifference) {
-            return frame.parent ? phaseColour(frame.phase) : "var(--frame-same)";
+        if (this.matches(frame)) {
+            return "var(--match)";
         }
-        const [before, after] = frame.total;
+        const [before, after] =
+            this.costsElsewhere(frame) ?? this.runs().map((run) => frame.total[run]);
+        if (after === undefined) {
+            return frame.parent || frame.phase ? phaseColour(frame.phase) : "var(--frame-same)";
+        }
         // The fourth root keeps a change of a few percent, as most regressions are, visible.
         const strength = (Math.abs(after - before) / Math.max(before, after, 1)) ** 0.25;
         const tint = after > before ? "var(--frame-worse)" : "var(--frame-better)";
@@ -159,12 +188,26 @@ class FlameGraph {
 
     /** @param {Frame} frame */
     describe(frame) {
-        const name = frame.phase ? `${frame.name} (${frame.phase})` : frame.name;
-        const [first, second] = frame.total;
-        if (this.isDifference) {
-            return `${name}: ${formatCount(first)} → ${formatCount(second)}, ` +
-                `${formatChange(second - first)} (${formatGrowth(first, second)})`;
-        }
-        return `${name}: ${formatCount(first)}, ${formatShare(first, this.root.total[0])}`;
+        const [total, self, calls] = [frame.total, frame.self, frame.calls]
+            .map((counts) => this.runs().map((run) => counts[run]));
+        const [before, after] = total;
+        const remarks = [
+            frame.name === `(${frame.phase})` ? "" : frame.phase,
+            this.report.isInferred(frame.name) ? "inferred" : "",
+        ].filter(Boolean).join(", ");
+        const kind = frame.climbs && this.isInverted() ? "self" : "inclusive";
+        const overall = this.costsElsewhere(frame);
+        const size = after === undefined
+            ? `${formatShare(before, this.report.runs[0].events.Ir)} of the run`
+            : `${formatChange(after - before)} ` +
+                `(${overall ? "moved" : formatGrowth(before, after)})`;
+        return [
+            `${frame.name}${remarks && ` (${remarks})`}: ` +
+                `${kind} ${total.map(formatCount).join(" → ")}, ${size}`,
+            overall && `in all its stacks ${overall.map(formatCount).join(" → ")}`,
+            self.some(Boolean) && `self ${formatEnds(self.map(formatCount))}`,
+            calls.some(Boolean) &&
+                `calls ${formatEnds(calls.map(formatCount))}, ${formatEach(total, calls)} each`,
+        ].filter(Boolean).join("; ");
     }
 }

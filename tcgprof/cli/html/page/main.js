@@ -1,16 +1,51 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Draws the page. It runs last. */
+/* Draws the view that the address names. It runs last. */
 "use strict";
 
 const pageData = readPageData();
 
-function drawPage() {
-    const parts = "suite" in pageData
-        ? suiteView(pageData.suite)
-        : [reportHeader(pageData.report), ...reportSections(pageData.report)];
-    document.getElementById("page")?.replaceChildren(...parts);
-    window.scrollTo(0, 0);
+/**
+ * @param {ReportIndex} report
+ * @param {Node[]} trail
+ */
+function functionView(report, trail) {
+    return [
+        pageHeader(trail, chosen("function"), []),
+        ...warningList(report.data.warnings),
+        ...functionSections(report, chosen("function")),
+    ];
 }
 
-window.addEventListener("hashchange", drawPage);
-drawPage();
+function chosenView() {
+    if ("report" in pageData) {
+        const report = new ReportIndex(pageData.report);
+        return chosen("function")
+            ? functionView(report, [link(reportKind(report), { function: null })])
+            : [reportHeader(report), ...warningList(report.data.warnings),
+                ...overviewSections(report)];
+    }
+    const benchmark = pageData.suite.benchmarks.find(({ label }) => label === chosen("benchmark"));
+    if (!benchmark) {
+        return suiteView(pageData.suite);
+    }
+    const report = benchmark.report && new ReportIndex(benchmark.report);
+    const up = link("check", { benchmark: null });
+    return report && chosen("function")
+        ? functionView(report, [up, link(benchmarkTitle(benchmark), { function: null })])
+        : benchmarkView(benchmark, report, [up]);
+}
+
+/**
+ * The first stops of the Tab key, each of which leads to a section.
+ * @param {HTMLElement[]} parts
+ */
+function contents(parts) {
+    const sections = parts.filter((part) => part.hasAttribute("aria-label"));
+    return element("nav", "", ...sections.map((section) => button("jump",
+        section.getAttribute("aria-label") ?? "", () => goTo(`.${section.className}`))));
+}
+
+startViews(() => {
+    const [header, ...parts] = chosenView();
+    document.querySelector("main")?.replaceChildren(header, contents(parts), ...parts);
+});

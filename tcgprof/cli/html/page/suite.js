@@ -1,17 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The view of a checked suite. The address's fragment, #benchmark-N, chooses one benchmark. */
-/* exported suiteView */
+/* The views of a checked suite: all its benchmarks, or one. */
+/* exported suiteView, benchmarkView, benchmarkTitle */
 "use strict";
-
-/**
- * @param {number} index
- * @param {string} label
- */
-function benchmarkLink(index, label) {
-    const link = element("a", "", label);
-    link.href = `#benchmark-${index}`;
-    return link;
-}
 
 /** @param {Benchmark} benchmark */
 function benchmarkTitle({ name, target }) {
@@ -23,65 +13,66 @@ function matrixSection(benchmarks) {
     const targets = [...new Set(benchmarks.map(({ target }) => target))];
     /** @type {Map<string, HTMLElement[]>} */
     const rows = new Map();
-    benchmarks.forEach(({ name, target, verdict, cell }, index) => {
+    for (const { name, target, label, verdict, cell } of benchmarks) {
         const cells = rows.get(name) ?? targets.map(() => element("td"));
-        cells[targets.indexOf(target)] = element("td", verdict, benchmarkLink(index, cell));
+        const own = element("td", verdict, link(cell, { benchmark: label }));
+        own.dataset.title = target;
+        cells[targets.indexOf(target)] = own;
         rows.set(name, cells);
-    });
+    }
     const head = element("tr", "", element("th", "text", "Benchmark"),
         ...targets.map((target) => element("th", "", target || "(no target)")));
     const body = element("tbody");
     for (const [name, cells] of rows) {
         body.append(element("tr", "", element("td", "text", name), ...cells));
     }
-    return element("section", "",
-        element("div", "scroll", element("table", "matrix", element("thead", "", head), body)));
+    return element("section", "", element("div", "scroll",
+        element("table", "rows plain matrix", element("thead", "", head), body)));
 }
 
-/**
- * @param {Benchmark} benchmark
- * @param {number} index
- */
-function problemSection(benchmark, index) {
-    const section = element("section", "problem",
-        element("h2", "", benchmarkLink(index, benchmarkTitle(benchmark))),
-        element("p", "", benchmark.headline));
-    const cause = benchmark.causes?.rows[0]?.cells;
-    if (cause) {
-        section.append(element("p", "faint", `First cause: ${cause[0]} (${cause[1]})`));
-    }
-    return section;
-}
-
-/** @param {Suite} suite */
-function overview({ title, summary, notes, benchmarks }) {
-    const problems = benchmarks.flatMap((benchmark, index) =>
-        ["regressed", "incomparable", "failed"].includes(benchmark.verdict)
-            ? [problemSection(benchmark, index)]
-            : []);
+/** @param {Benchmark} benchmark */
+function verdictLines({ headline, command }) {
     return [
-        pageHeader("check", title, [element("p", "summary", summary)]),
-        ...warningList(notes),
-        matrixSection(benchmarks),
-        ...problems,
+        element("p", "", headline),
+        ...(command ? [element("p", "command", element("code", "", command))] : []),
     ];
 }
 
 /** @param {Benchmark} benchmark */
-function benchmarkView(benchmark) {
-    const back = element("a", "", "← All benchmarks");
-    back.href = "#";
-    return [
-        pageHeader("check", benchmarkTitle(benchmark),
-            [element("p", "", benchmark.headline), element("p", "", back)]),
-        ...warningList(benchmark.notes),
-        ...(benchmark.causes ? [tableSection([benchmark.causes], 0)] : []),
-        ...(benchmark.report ? reportSections(benchmark.report) : []),
-    ];
+function problemSection(benchmark) {
+    const cause = benchmark.causes?.rows[0]?.cells[0];
+    const why = benchmark.explanation ?? (cause ? `First cause: ${cause}` : "");
+    return element("section", "problem",
+        element("h2", "", link(benchmarkTitle(benchmark), { benchmark: benchmark.label })),
+        ...verdictLines(benchmark), element("p", "faint", why));
 }
 
 /** @param {Suite} suite */
-function suiteView(suite) {
-    const chosen = suite.benchmarks[Number(/^#benchmark-(\d+)$/.exec(location.hash)?.[1])];
-    return chosen ? benchmarkView(chosen) : overview(suite);
+function suiteView({ title, summary, notes, benchmarks }) {
+    const problems = benchmarks
+        .filter(({ verdict }) => ["regressed", "incomparable", "failed"].includes(verdict));
+    return [
+        pageHeader(["check"], title, [element("p", "summary", summary)]),
+        ...warningList(notes),
+        matrixSection(benchmarks),
+        ...problems.map(problemSection),
+    ];
+}
+
+/**
+ * @param {Benchmark} benchmark
+ * @param {ReportIndex | null} report
+ * @param {Node[]} trail
+ */
+function benchmarkView(benchmark, report, trail) {
+    const { causes, explanation, notes } = benchmark;
+    const isExplainedBelow = Boolean(report?.data.explanation);
+    return [
+        pageHeader(trail, benchmarkTitle(benchmark), verdictLines(benchmark)),
+        ...warningList([...notes, ...report?.data.warnings ?? []]),
+        ...(causes ? [card("moved", "What moved", [],
+            element("p", "", isExplainedBelow ? "" : explanation ?? ""),
+            new SortableTable(causes, report, "moved-").followed())] : []),
+        ...(report ? overviewSections(report) : []),
+    ];
 }

@@ -1,163 +1,160 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Tables that sort and filter, with rows that open into their pieces. */
-/* exported shareCell, tableSection */
+/* exported SortableTable, tableSection, keyLink */
 "use strict";
 
 const FIRST_ROWS = 25;
 const MORE_ROWS = 200;
+const TABLE_KEYS = ["sort", "open", "rows"];
 
 /**
- * A count with its percentage, over a bar.
- * @param {number} cost
- * @param {number} total
- */
-function shareCell(cost, total) {
-    const share = formatShare(cost, total);
-    const cell = element("td", "share", formatCount(cost), " ", element("span", "faint", share));
-    cell.style.setProperty("--share", share);
-    return cell;
-}
-
-/** @type {Record<Exclude<ColumnType, "text">, (value: number, total: number) => HTMLElement>} */
-const NUMBER_CELLS = {
-    count: (value) => element("td", "", formatCount(value)),
-    share: shareCell,
-    ratio: (value) => element("td", "", value.toFixed(1)),
-    change: (value) => element("td", changeClass(value), formatChange(value)),
-    percent: (value) => element("td", changeClass(value), formatPercentChange(value)),
-};
-
-/**
- * Empty cells come before all others.
+ * Empty cells come first, and then text.
  * @param {Cell} a
  * @param {Cell} b
  */
 function compareCells(a, b) {
-    if (a === b) {
-        return 0;
-    }
-    return a === null || (b !== null && a < b) ? -1 : 1;
+    const [rankA, rankB] = [a, b].map((cell) => ["string", "number"].indexOf(typeof cell));
+    return rankA - rankB || Number((a ?? 0) > (b ?? 0)) - Number((a ?? 0) < (b ?? 0));
 }
 
 class SortableTable {
     /**
      * @param {Table} table
-     * @param {number} total What a share is a share of.
+     * @param {ReportIndex | null} report
+     * @param {string} prefix Of its keys in the address.
      */
-    constructor(table, total) {
+    constructor(table, report, prefix) {
         this.table = table;
-        this.total = total;
-        this.rows = table.rows;
-        this.query = "";
-        this.shown = FIRST_ROWS;
-        this.headings = table.columns.map((column, index) =>
-            element("th", column.type, button("", column.title, () => this.sort(index))));
+        this.report = report;
+        this.prefix = prefix;
+        this.keys = [...TABLE_KEYS, "filter"].map((key) => prefix + key);
+        this.head = headingRow(table.columns);
+        [...this.head.children].forEach((heading, index) => heading.replaceChildren(
+            button("", table.columns[index].title, () => this.sortBy(index))));
         this.body = element("tbody");
         this.count = element("span", "row-count faint");
-        this.more = button("control", "Show more", () => {
-            this.shown += MORE_ROWS;
-            this.draw();
-        });
-        const head = element("thead", "", element("tr", "", ...this.headings));
-        this.view = element("div", "",
-            element("div", "scroll", element("table", "", head, this.body)),
+        this.more = button("control", "Show more",
+            () => choose({ [`${prefix}rows`]: String(this.limit() + MORE_ROWS) }));
+        this.view = element("div", "", ...warningList(table.warnings ?? []),
+            element("div", "scroll",
+                element("table", "rows", element("thead", "", this.head), this.body)),
             element("div", "toolbar more", this.more, this.count));
-        if (table.note) {
-            this.view.prepend(...warningList([table.note]));
-        }
+    }
+
+    limit() {
+        return Math.max(Number(chosen(`${this.prefix}rows`)) || 0, FIRST_ROWS);
+    }
+
+    /** A column's number, from 1; negative for the largest first; 0 for the command's order. */
+    order() {
+        const order = Number(chosen(`${this.prefix}sort`));
+        return this.table.columns[Math.abs(order) - 1] ? order : 0;
     }
 
     /** @param {number} index */
-    sort(index) {
-        const current = this.headings[index].getAttribute("aria-sort");
-        const ascending =
-            current ? current === "descending" : this.table.columns[index].type === "text";
-        this.headings.forEach((heading) => heading.removeAttribute("aria-sort"));
-        this.headings[index].setAttribute("aria-sort", ascending ? "ascending" : "descending");
-        this.rows = [...this.table.rows].sort(
-            (a, b) => (ascending ? 1 : -1) * compareCells(a.cells[index], b.cells[index]));
-        this.draw();
+    sortBy(index) {
+        const first = isTextColumn(this.table.columns[index]) ? index + 1 : -index - 1;
+        choose({ [`${this.prefix}sort`]: String(this.order() === first ? -first : first) });
     }
 
-    /** @param {string} query */
-    filter(query) {
-        this.query = query;
-        this.draw();
+    /** Draws, now and whenever the address changes, for a table that is always in view. */
+    followed() {
+        follow(this.keys, () => this.draw());
+        return this.view;
+    }
+
+    keptRows() {
+        const order = this.order();
+        const column = Math.abs(order) - 1;
+        const matches = textMatcher(chosen(`${this.prefix}filter`).trim());
+        const kept = this.table.rows.filter((row) => [row.cells, ...(row.pieces ?? [])].some(
+            (cells) => cells.some((cell) => typeof cell === "string" && matches(cell))));
+        return order
+            ? kept.sort((a, b) => Math.sign(order) * compareCells(a.cells[column], b.cells[column]))
+            : kept;
     }
 
     draw() {
-        const kept = this.rows.filter((row) => [row.cells, ...(row.pieces ?? [])].flat().some(
-            (cell) => typeof cell === "string" && cell.toLowerCase().includes(this.query)));
-        const shown = kept.slice(0, this.shown);
-        this.body.replaceChildren(...shown.map((row) => this.row(row)));
+        const order = this.order();
+        const kept = this.keptRows();
+        const shown = kept.slice(0, this.limit());
+        [...this.head.children].forEach((heading, index) => heading.setAttribute("aria-sort",
+            { [index + 1]: "ascending", [-index - 1]: "descending" }[order] ?? "none"));
+        this.body.replaceChildren(...shown.flatMap((row) => this.lines(row)));
         this.more.hidden = shown.length === kept.length;
+        this.count.hidden = shown.length === this.table.rows.length && !this.table.omitted;
         this.count.textContent = `${formatCount(shown.length)} of ${formatCount(kept.length)} rows`;
         if (this.table.omitted) {
             this.count.append(`; ${formatCount(this.table.omitted)} smaller ones are left out`);
         }
     }
 
-    /** @param {Cell[]} cells */
-    cells(cells) {
-        return this.table.columns.map(({ type }, index) => {
-            const value = cells[index];
-            if (type !== "text" && typeof value === "number") {
-                return NUMBER_CELLS[type](value, this.total);
-            }
-            const cell = element("td", type === "text" ? "text" : "", String(value ?? ""));
-            cell.title = String(value ?? "");
-            return cell;
-        });
-    }
-
-    /** @param {Row} row */
-    row(row) {
-        const cells = this.cells(row.cells);
-        const line = element("tr", "", ...cells);
-        if (!row.pieces) {
-            return line;
+    /**
+     * @param {Row} row
+     * @returns {HTMLElement[]} Its own line, and its pieces if it is open.
+     */
+    lines(row) {
+        const { columns, pieceColumns, rows } = this.table;
+        const line = cellRow(columns, row.cells, this.report);
+        if (row.isInferred) {
+            line.cells[0].append(element("span", "faint", " (inferred)"));
         }
-        const pieces = row.pieces.map((piece) => element("tr", "piece", ...this.cells(piece)));
-        const opener = button("opener", String(row.cells[0]), () => {
-            const open = !pieces[0].isConnected;
-            opener.setAttribute("aria-expanded", String(open));
-            if (open) {
-                line.after(...pieces);
-            } else {
-                pieces.forEach((piece) => piece.remove());
-            }
+        line.cells[0].classList.toggle("openable", Boolean(pieceColumns));
+        if (!pieceColumns || !row.pieces) {
+            return [line];
+        }
+        const key = `${this.prefix}open`;
+        const id = String(rows.indexOf(row) + 1);
+        const others = chosenList(key).filter((other) => other !== id);
+        const isOpen = chosenList(key).includes(id);
+        const opener = button("opener", "", () => {
+            choose({ [key]: isOpen ? others : [...others, id] });
+            /** @type {HTMLElement} */ (this.body.querySelector(`[value="${id}"]`)).focus();
         });
-        opener.setAttribute("aria-expanded", "false");
-        cells[0].replaceChildren(pieces.length ? opener : element("span", "leaf", cells[0].title));
-        return line;
+        opener.value = id;
+        opener.setAttribute("aria-label", `${row.cells[0]} by ${pieceColumns[0].title}`);
+        opener.setAttribute("aria-expanded", String(isOpen));
+        line.cells[0].prepend(opener);
+        if (!isOpen) {
+            return [line];
+        }
+        const pieces = element("td", "", plainTable(pieceColumns, row.pieces, this.report));
+        pieces.colSpan = columns.length;
+        return [line, element("tr", "pieces", pieces)];
     }
 }
 
 /**
- * One or more tables behind tabs, with one filter.
- * @param {Table[]} tables
- * @param {number} total
+ * A link to one of the overview's tables.
+ * @param {string} key
+ * @param {string} filter
  */
-function tableSection(tables, total) {
-    const views = tables.map((table) => new SortableTable(table, total));
+function keyLink(key, filter = "") {
+    const resets = Object.fromEntries(TABLE_KEYS.map((reset) => [reset, null]));
+    return link(key, { ...resets, function: null, by: key, filter }, ".tables");
+}
+
+/**
+ * A tab for each key of `top --by` that the profiles can answer, with one filter.
+ * @param {ReportIndex} report
+ */
+function tableSection(report) {
+    const { tables } = report.data;
+    const views = tables.map((table) => new SortableTable(table, report, ""));
+    const tabs = tabList("Tables", "by", tables.map(({ key }) => key), TABLE_KEYS);
+    const caption = element("p", "faint");
     const place = element("div");
-    let current = 0;
-    let query = "";
-
-    /** @param {number} index */
-    function show(index) {
-        current = index;
-        tabs.forEach((tab, other) => tab.setAttribute("aria-pressed", String(other === index)));
-        views[index].filter(query);
-        place.replaceChildren(views[index].view);
-    }
-
-    const tabs = tables.map((table, index) => button("control", table.title, () => show(index)));
-    const filter = searchBox("Filter rows", (text) => {
-        query = text;
-        show(current);
+    const command = report.runs.length > 1 ? "diff" : "top";
+    follow(["by", ...views[0].keys], () => {
+        const current = views[tabs.current()];
+        const { key, help } = current.table;
+        caption.replaceChildren(
+            element("code", "", `tcgprof ${command} --by ${key}`), `: ${help}.`);
+        current.draw();
+        if (current.view.parentNode !== place) {
+            place.replaceChildren(current.view);
+        }
     });
-    show(0);
-    return element("section", "tables",
-        element("div", "toolbar", element("div", "tabs", ...tabs), filter), place);
+    return card("tables", "Tables", [searchBox("Filter rows", "filter")],
+        tabs.list, caption, place);
 }

@@ -1,0 +1,223 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * A report's call stacks, cut down to what a page has room for without moving any cost. A frame is
+ * a PageFunction, so it has the name and the match that the tables have.
+ */
+#include "html/page-parts.h"
+
+#include "base/tuple-table.h"
+
+#define MAX_WHOLE_STACKS 40000
+#define MAX_STACKS_IN_PHASES 15000
+#define NAME_SMALLER "(smaller calls)"
+
+typedef struct Frame {
+    int parent;                   /* an index, or -1; a parent comes before its children */
+    const PageFunction *function; /* NULL for NAME_SMALLER */
+    Phase phase;
+} Frame;
+
+typedef struct FrameCounts {
+    Count self;
+    Count inclusive;
+    Count calls;
+} FrameCounts;
+
+typedef struct FrameTree {
+    guint n_runs;
+    GArray *frames;    /* Frame */
+    GArray *counts;    /* FrameCounts, frame after frame, one for each run */
+    GHashTable *known; /* parent, function, phase -> the frame's index, plus 1 */
+} FrameTree;
+
+static FrameTree tree_new(guint n_runs)
+{
+    return (FrameTree){n_runs, g_array_new(FALSE, FALSE, sizeof(Frame)),
+                       g_array_new(FALSE, TRUE, sizeof(FrameCounts)), tuple_table_new(NULL)};
+}
+
+static void tree_clear(FrameTree *tree)
+{
+    g_array_unref(tree->frames);
+    g_array_unref(tree->counts);
+    g_hash_table_unref(tree->known);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FrameTree, tree_clear)
+
+static FrameCounts *counts_of(const FrameTree *tree, guint frame, guint run)
+{
+    return &g_array_index(tree->counts, FrameCounts, frame * tree->n_runs + run);
+}
+
+static int add_frame(FrameTree *tree, Frame frame)
+{
+    g_array_append_val(tree->frames, frame);
+    g_array_set_size(tree->counts, tree->frames->len * tree->n_runs);
+    return (int)tree->frames->len - 1;
+}
+
+static int find_frame(FrameTree *tree, Frame frame)
+{
+    const Tuple *key = TUPLE(frame.parent + 1, frame.function, frame.phase);
+    int number = GPOINTER_TO_INT(g_hash_table_lookup(tree->known, key));
+
+    if (!number) {
+        number = add_frame(tree, frame) + 1;
+        tuple_table_insert(tree->known, key, GINT_TO_POINTER(number));
+    }
+    return number - 1;
+}
+
+static void add_counts(FrameCounts *sum, Count self, Count calls)
+{
+    sum->self = count_sum(sum->self, self);
+    sum->calls = count_sum(sum->calls, calls);
+}
+
+static void add_run(FrameTree *tree, const Subject *subject, guint run, gboolean in_phases)
+{
+    const Profile *profile = subject->profiles[run];
+    int ir = profile_event(profile, "Ir");
+    g_autofree int *frames = g_new(int, profile->contexts->len);
+    gboolean can_repeat = in_phases || tree->n_runs > 1;
+
+    FOREACH (const Context, context, profile->contexts) {
+        const Context *parent = context->parent;
+        gboolean is_first = !parent || (in_phases && parent->phase != context->phase);
+        Frame frame = {is_first ? -1 : frames[parent->index],
+                       page_function(subject, context->function), context->phase};
+        int index = can_repeat ? find_frame(tree, frame) : add_frame(tree, frame);
+        add_counts(counts_of(tree, index, run), context->self[ir], context->calls);
+        frames[context->index] = index;
+    }
+}
+
+/* For each frame, its largest inclusive cost in any run. None outweighs its parent. */
+static GArray *weigh(const FrameTree *tree)
+{
+    GArray *weights = g_array_new(FALSE, TRUE, sizeof(Count));
+
+    g_array_set_size(weights, tree->frames->len);
+    for (guint i = tree->frames->len; i-- > 0;) {
+        int parent = g_array_index(tree->frames, Frame, i).parent;
+        Count *weight = &g_array_index(weights, Count, i);
+        for (guint run = 0; run < tree->n_runs; run++) {
+            const FrameCounts *counts = counts_of(tree, i, run);
+            Count inclusive = count_sum(counts->inclusive, counts->self);
+            *weight = MAX(*weight, inclusive);
+            if (parent >= 0) {
+                FrameCounts *above = counts_of(tree, parent, run);
+                above->inclusive = count_sum(above->inclusive, inclusive);
+            }
+        }
+    }
+    return weights;
+}
+
+static int compare_descending(gconstpointer a, gconstpointer b)
+{
+    return count_order(*(const Count *)b, *(const Count *)a);
+}
+
+static Count least_kept(GArray *weights, guint most)
+{
+    g_autoptr(GArray) sorted = g_array_copy(weights);
+
+    g_array_sort(sorted, compare_descending);
+    return sorted->len > most ? g_array_index(sorted, Count, most) + 1 : 0;
+}
+
+/*
+ * Copies the `most` heaviest frames, and returns how many that was. The rest go to a NAME_SMALLER
+ * for each phase, so that every phase's cost and every kept frame's self cost stay exact.
+ */
+static guint prune(const FrameTree *all, FrameTree *kept, guint most)
+{
+    g_autoptr(GArray) weights = weigh(all);
+    Count least = least_kept(weights, most);
+    g_autofree int *nearest = g_new(int, all->frames->len); /* its copy, or its last caller's */
+    guint n_kept = 0;
+
+    for (guint i = 0; i < all->frames->len; i++) {
+        Frame frame = g_array_index(all->frames, Frame, i);
+        gboolean is_kept = g_array_index(weights, Count, i) >= least;
+        frame.parent = frame.parent < 0 ? -1 : nearest[frame.parent];
+        int copy = is_kept ? add_frame(kept, frame)
+                           : find_frame(kept, (Frame){frame.parent, NULL, frame.phase});
+        for (guint run = 0; run < all->n_runs; run++) {
+            const FrameCounts *counts = counts_of(all, i, run);
+            add_counts(counts_of(kept, copy, run), counts->self, is_kept ? counts->calls : 0);
+        }
+        nearest[i] = is_kept ? copy : frame.parent;
+        n_kept += is_kept;
+    }
+    return n_kept;
+}
+
+static void add_frames(json_t *json, const FrameTree *tree)
+{
+    g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
+    json_t *names = json_list(json, "names");
+    json_t *columns[] = {json_list(json, "parent"), json_list(json, "name"),
+                         json_list(json, "phase")};
+
+    FOREACH_ITEM (const Frame, frame, tree->frames) {
+        const char *name = frame->function ? frame->function->name : NAME_SMALLER;
+        int number = GPOINTER_TO_INT(g_hash_table_lookup(numbers, name));
+        if (!number) {
+            json_array_append_new(names, json_string(name));
+            number = (int)json_array_size(names);
+            g_hash_table_insert(numbers, (gpointer)name, GINT_TO_POINTER(number));
+        }
+        json_array_append_new(columns[0], json_integer(frame->parent));
+        json_array_append_new(columns[1], json_integer(number - 1));
+        json_array_append_new(columns[2],
+                              json_integer(frame->phase == PHASE_NONE ? -1 : (int)frame->phase));
+    }
+}
+
+static json_t *tree_to_json(const FrameTree *tree)
+{
+    json_t *json = json_object();
+
+    add_frames(json, tree);
+    for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
+        json_array_append_new(json_list(json, "phases"), json_string(phase_names[phase]));
+    }
+    for (guint run = 0; run < tree->n_runs; run++) {
+        json_t *self = json_array();
+        json_t *calls = json_array();
+        for (guint i = 0; i < tree->frames->len; i++) {
+            json_array_append_new(self, json_count(counts_of(tree, i, run)->self));
+            json_array_append_new(calls, json_count(counts_of(tree, i, run)->calls));
+        }
+        json_array_append_new(json_list(json, "self"), self);
+        json_array_append_new(json_list(json, "calls"), calls);
+    }
+    return json;
+}
+
+json_t *page_stacks(Subject *subject, gboolean in_phases)
+{
+    g_auto(FrameTree) all = tree_new(subject->n_profiles);
+    g_auto(FrameTree) kept = tree_new(subject->n_profiles);
+
+    for (guint run = 0; run < subject->n_profiles; run++) {
+        const Profile *profile = subject->profiles[run];
+        if (profile->contexts->len == 0) {
+            page_warn(subject, "there is no flame graph, since %s has no call stacks: %s",
+                      profile->path,
+                      profile->format ? "nothing was counted" : "only tcgprof's own profiles do");
+            return json_null();
+        }
+        if (in_phases && !profile->has_phases) {
+            return json_null();
+        }
+        add_run(&all, subject, run, in_phases);
+    }
+    guint n_kept =
+        prune(&all, &kept, page_room(subject, in_phases ? MAX_STACKS_IN_PHASES : MAX_WHOLE_STACKS));
+    page_omit(subject, all.frames->len, in_phases ? "stacks by phase" : "whole stacks", n_kept,
+              "The rest are in frames named " NAME_SMALLER "; tcgprof export has them all.");
+    return tree_to_json(&kept);
+}

@@ -1,0 +1,69 @@
+#!/usr/bin/env bats
+# The HTML page in two browsers. This makes the pages; page/ has what is done and expected in them.
+# PAGE_TESTS=PATTERN selects among those tests.
+
+bats_require_minimum_version 1.5.0
+load ../common
+load reports
+
+pages_by_hand() {
+    cp "$BATS_TEST_DIRNAME/pictures.prof" old.prof
+    # helper_mul is called 12 times instead of 10, and costs 55 each instead of 50.
+    sed -E 's/^6 300/6 460/; s/^calls=10 6/calls=12 6/; s/helper 10 400/helper 12 560/
+        s/ 500 0$/ 660 0/; s/ 700 / 860 /; s/ 1000 / 1160 /' old.prof >new.prof
+    mkdir moved
+    seq -f 'line %g <i>' 9 >moved/main.c
+    tcgprof html -o hand.html --source-dir moved old.prof
+    tcgprof html -o change.html old.prof new.prof
+    # shellcheck disable=SC2046 # a word for each profile
+    tcgprof html -o series.html old.prof $(yes new.prof | head -n 11)
+
+    { printf 'x%.0s' {1..300} && seq -f $'\nline %g' -s '' 2 600; } >long.c
+    { printf 'events: Ir\nfl=long.c\nfn=long\n' && seq -f '%g 1' 600; } >long.prof
+    tcgprof html -o long.html long.prof
+
+    awk 'BEGIN {
+        print "# tcgprof: format 1\nevents: Ir\nfl=(1) large.c"
+        for (i = 1; i <= 12500; i++) printf "fn=(%d) function_with_a_long_name_%d\n1 4\n", i, i
+        for (i = 1; i <= 50000; i++)
+            printf "# tcgprof: context %d %d %d - 1 1\n", i, i / 4, i % 12500 + 1
+        print "# tcgprof: contexts-merged 50000\ntotals: 50000"
+    }' >large.prof
+    tcgprof html -o large.html large.prof
+}
+
+pages_of_qemu() {
+    cp "$(guest x86_64 pictures/halves)" .
+    cp "$(guest x86_64 pictures/multiply -DBARE -Wl,--wrap=__libc_start_main)" multiply
+    tcgprof record -o symbols.prof -g -t --keep-host-code=yes -t --dump-ops=yes -- \
+        "$(part qemu-11.1-debug)/qemu-x86_64" ./multiply
+    tcgprof record -o stripped.prof -g -t --keep-host-code=yes -- \
+        "$(part qemu-11.1)/qemu-x86_64" ./multiply
+    tcgprof html -o symbols.html symbols.prof
+    tcgprof html -o builds.html symbols.prof stripped.prof
+
+    printf '%s\n' name,target,command 'multiply,x86_64,halves 50000 0' \
+        'misuse,x86_64,halves <b>' >suite.csv
+    run ! tcgprof check suite.csv --against "$(part qemu-debug)" --qemu-dir "$(part qemu-slow)" \
+        --report html=suite.html
+}
+
+setup_file() {
+    cd "$BATS_FILE_TMPDIR" || return
+    pages_by_hand
+    pages_of_qemu
+}
+
+browse() {
+    cd "$BATS_FILE_TMPDIR" || return
+    PAGE_BROWSER=$1 timeout 600 node --test-reporter=spec --test-name-pattern="${PAGE_TESTS:-.}" \
+        "$BATS_TEST_DIRNAME/page/all.mjs"
+}
+
+@test "the page works in Chromium, and has the command's figures" {
+    browse chromium
+}
+
+@test "the page works in Firefox, and has the command's figures" {
+    browse firefox
+}

@@ -1,0 +1,117 @@
+// The page's figures against the command's, on recordings of QEMU with symbols and stripped.
+import assert from "node:assert/strict";
+import { count, frame, number, scenario, tcgprof } from "./browser.mjs";
+
+const TABS = '.tables [role="tab"]';
+const BUILDS = ["symbols.prof", "stripped.prof"];
+
+const costOf = (row) => number(Object.values(row)[1]);
+
+scenario("every table has the rows of top", async ({ open, texts, press, rows }) => {
+    await open("symbols.html");
+    const keys = await texts(TABS);
+    for (const key of ["function", "helper", "guest", "opcode", "pass", "syscall", "exit", "op"]) {
+        assert.ok(keys.includes(key), `there is no table by ${key}`);
+    }
+    for (const key of keys) {
+        await press(key, ".tables");
+        assert.deepEqual((await rows(".tables")).slice(0, 5).map(costOf),
+            tcgprof("top", "--by", key, "-n5", "symbols.prof").rows.map((row) => row.Ir), key);
+    }
+});
+
+scenario("an opcode has its main helper and its main user, and opens into its users",
+    async ({ open, rows, click }) => {
+        const [top] = tcgprof("top", "--by=opcode", "symbols.prof").rows;
+        assert.deepEqual([top.helper, top.function], ["helper_mulsd", "jit:first_half"]);
+        for (const name of ["builds.html", "symbols.html"]) {
+            await open(name, "#by=opcode&filter=%22mulsd%22");
+            const [row] = await rows(".tables");
+            assert.deepEqual([row["main helper"], row["most in"]], [top.helper, top.function]);
+            await click(".opener");
+            assert.equal((await rows(".pieces"))[0].function, top.function);
+        }
+        assert.equal(costOf((await rows(".pieces"))[0]), top.Ir);
+    });
+
+scenario("causes are in brief, and lead to their table and their guest functions",
+    async ({ open, texts, press, rows, click }) => {
+        const [top] = tcgprof("top", "--by=syscall", "symbols.prof").rows;
+        await open("symbols.html");
+        assert.ok((await texts(".causes tr"))
+            .some((text) => text.startsWith(top.syscall + count(top.Ir))));
+        await press("syscall", ".causes");
+        await click(".opener");
+        assert.equal((await rows(".pieces"))[0].function, top.function);
+        await press(top.function, ".pieces");
+        assert.ok((await texts(".shares td")).includes(top.syscall));
+    });
+
+scenario("every table of a comparison has the rows of diff", async (reader) => {
+    await reader.open("builds.html");
+    for (const key of await reader.texts(TABS)) {
+        const moved = tcgprof("diff", "--by", key, "-n3", ...BUILDS).rows
+            .filter((row) => row.section === key);
+        await reader.press(key, ".tables");
+        const shown = (await reader.rows(".tables")).map(Object.values);
+        for (const row of moved) {
+            const same = shown.find(([name, change, , before, after]) =>
+                row.name.endsWith(name.replace(" (inferred)", "")) &&
+                [change, before, after].map(number).join() ===
+                    [row.change, row.cost_1, row.cost_2].join());
+            assert.ok(same, `${key}: ${JSON.stringify(row)}`);
+            if (row.from_calls !== null) {
+                assert.deepEqual(same.slice(5, 7).map(number),
+                    [row.from_calls, row.from_cost_per_call]);
+            }
+        }
+    }
+});
+
+scenario("between a build with symbols and a stripped one, the flame graph agrees with diff",
+    async ({ open, titles, text, press }) => {
+        const { rows, explanation } = tcgprof("diff", "-n0", ...BUILDS);
+        const ends = (row) => `${count(row.cost_1)} → ${count(row.cost_2)}`;
+        const helper = rows.find((row) => row.section === "helper" && row.name === "helper_mulsd");
+        await open("builds.html");
+        assert.equal(await text(".explanation p"), explanation);
+        for (const row of rows.filter((each) => each.section === "phase" && each.cost_2 > 1e6)) {
+            assert.ok((await titles(frame(`(${row.name})`)))[0].includes(ends(row)), row.name);
+        }
+        assert.ok((await titles(frame("helper_mulsd")))[0].includes(ends(helper)));
+        assert.match((await titles(frame("float64_mul")))[0], /inferred\): inclusive [1-9]/);
+        for (const shape of ["by phase", "whole stacks"]) {
+            await press(shape);
+            const all = await titles(".frame");
+            const fresh = all.filter((title) => title.includes("(new)"));
+            assert.ok(fresh.length < all.length / 5, `${fresh.length} of ${all.length} are new`);
+            assert.ok((await titles(frame("helper_mulsd")))[0].includes(ends(helper)), shape);
+        }
+    });
+
+scenario("guest stacks come first, with the costs of top", async ({ open, titles, page }) => {
+    const [main] = tcgprof("top", "--by=function", "-i", "-k", "jit:main", "symbols.prof").rows;
+    const top = (name) => page.$eval(frame(name), (box) => box.offsetTop);
+    await open("symbols.html");
+    assert.match((await titles(".frame"))[0], /^all guest code/);
+    assert.ok((await titles(frame("jit:main")))[0].includes(`inclusive ${count(main.inclusive)},`));
+    assert.equal(await top("jit:first_half") - await top("jit:main"), 20);
+    assert.equal(await top("helper_mulsd") - await top("jit:main"), 40);
+});
+
+scenario("guest code, ops and host code are side by side, with the counts of annotate",
+    async ({ open, page, texts }) => {
+        await open("symbols.html", "#function=jit:first_half");
+        const host = tcgprof("annotate", "--host", "-n1", "jit:first_half", "symbols.prof").rows
+            .filter((row) => row.kind === "host");
+        assert.deepEqual(await texts(".host .figure"), host.map((row) => count(row.count)));
+        const [guest, op, call] = await page.$$eval(".host a", (links) => {
+            const line = links.find((each) => each.textContent === "helper_mulsd");
+            const labels = [".guest", ".op"].map((level) => line.closest(level).firstChild);
+            return [...labels, line].map((part) =>
+                ({ text: part.textContent, left: part.getBoundingClientRect().left }));
+        });
+        assert.match(guest.text, /mulsd/);
+        assert.match(op.text, /^call mulsd/);
+        assert.ok(guest.left < op.left && op.left < call.left);
+    });
