@@ -36,8 +36,8 @@ int command_html(int argc, char **argv)
     if (!arguments_parse(&arguments, &syntax, entries, argc, argv)) {
         return arguments.status;
     }
-    if (arguments.n_operands + (arguments.command[0] != NULL) > PAGE_MAX_PROFILES) {
-        return report_usage(&arguments, "a page holds at most %d profiles", PAGE_MAX_PROFILES);
+    if (arguments.n_operands + (arguments.command[0] != NULL) > STACKS_MAX_PROFILES) {
+        return report_usage(&arguments, "a page holds at most %d profiles", STACKS_MAX_PROFILES);
     }
     if (!arguments_check_output(&arguments, output, &error) ||
         !destination_open(&destination, output ? output : DEFAULT_PAGE, &error)) {

@@ -13,8 +13,8 @@
 typedef struct PageCall {
     guint caller;
     guint callee;
-    Count count[PAGE_MAX_PROFILES];
-    Count cost[PAGE_MAX_PROFILES];
+    Count count[STACKS_MAX_PROFILES];
+    Count cost[STACKS_MAX_PROFILES];
 } PageCall;
 
 static void page_function_free(gpointer data)

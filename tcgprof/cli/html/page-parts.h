@@ -7,7 +7,7 @@
 #define TCGPROF_HTML_PAGE_PARTS_H
 
 #include "analysis/compare.h"
-#include "html/page.h"
+#include "analysis/stacks.h"
 #include "table/table.h"
 
 /* One function across the runs, as `top --by function` or `diff` has it. */
@@ -16,9 +16,9 @@ typedef struct PageFunction {
     const Group *group; /* in the last run that has it */
     const Match *match; /* or NULL */
     GPtrArray *parts;   /* Function: all that it stands for in the last run; may be empty */
-    Count self[PAGE_MAX_PROFILES];
-    Count inclusive[PAGE_MAX_PROFILES];
-    Count calls[PAGE_MAX_PROFILES];
+    Count self[STACKS_MAX_PROFILES];
+    Count inclusive[STACKS_MAX_PROFILES];
+    Count calls[STACKS_MAX_PROFILES];
     json_t *json; /* its FunctionInfo, or NULL if the page has no room for it */
     guint index;  /* of that */
 } PageFunction;
@@ -99,7 +99,7 @@ static inline Count page_largest(const Count *per_run)
 {
     Count most = 0;
 
-    for (guint i = 0; i < PAGE_MAX_PROFILES; i++) {
+    for (guint i = 0; i < STACKS_MAX_PROFILES; i++) {
         most = MAX(most, per_run[i]);
     }
     return most;

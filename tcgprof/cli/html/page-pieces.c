@@ -8,7 +8,7 @@
 
 typedef struct Piece {
     const char *name;
-    Count cost[PAGE_MAX_PROFILES];
+    Count cost[STACKS_MAX_PROFILES];
     Count calls; /* shown only for one profile */
 } Piece;
 

@@ -230,7 +230,7 @@ static json_t *change_table(Subject *subject, GroupBy by, GError **error)
     }
     for (guint i = 0; i < table_n_rows(table); i++) {
         const Change *change = comparison->changes->pdata[i];
-        const Group *groups[PAGE_MAX_PROFILES];
+        const Group *groups[STACKS_MAX_PROFILES];
         for (guint run = 0; run < subject->n_profiles; run++) {
             const Grouping *grouping = comparison->groupings->pdata[run];
             groups[run] = g_hash_table_lookup(grouping->by_key, change->key);

@@ -44,7 +44,7 @@ static json_t *make_report(Subject *subject, GError **error)
 gboolean page_write_profiles(Profile *const *profiles, guint n_profiles,
                              const char *const *source_folders, FILE *out, GError **error)
 {
-    g_assert(n_profiles >= 1 && n_profiles <= PAGE_MAX_PROFILES);
+    g_assert(n_profiles >= 1 && n_profiles <= STACKS_MAX_PROFILES);
     Subject subject = {
         .profiles = profiles,
         .n_profiles = n_profiles,

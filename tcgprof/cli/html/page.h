@@ -9,10 +9,8 @@
 #include "analysis/stacks.h"
 #include "check/result.h"
 
-#define PAGE_MAX_PROFILES STACKS_MAX_PROFILES
-
 /*
- * One profile, the difference between two, or a series. They should have been read with READ_SITES.
+ * From 1 to STACKS_MAX_PROFILES profiles, which should have been read with READ_SITES.
  * `source_folders` is as for source_open(). Fails if a profile has no Ir.
  */
 gboolean page_write_profiles(Profile *const *profiles, guint n_profiles,
