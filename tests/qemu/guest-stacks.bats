@@ -142,7 +142,7 @@ on_both_qemus() {
     # shellcheck disable=SC2016 # this is Perl
     profile --guest-stacks=yes --max-contexts=50000 "$(part qemu-11.1)/qemu-x86_64" /usr/bin/perl \
         -e '$h{$_ % 101} .= "x" for 1 .. 20000; eval { die }; print "@{[sort keys %h]}"'
-    (($(inclusive jit:_start Gi) == $(total Gi)))
+    equal "$(view stack Gi | awk -F '\t' '/ > jit:_start/ { sum += $2 } END { print sum }')" "$(total Gi)"
     ((100 * $(inclusive jit:Perl_runops_standard Gi) > 90 * $(total Gi)))
     equal "$(calls jit:Perl_runops_standard jit:Perl_pp_helem)" 20000
 }
