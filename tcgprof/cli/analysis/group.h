@@ -75,7 +75,6 @@ const char *group_home(const Group *group);
 
 /* Costliest first; ties go by name. */
 void grouping_rank(Grouping *grouping, guint event);
-#define grouping_sort(grouping, order, event) grouping_rank(grouping, event) /* for the page */
 
 /* Like profile_require_event(), but also fails if `by` cannot split that event. */
 int group_by_require_event(const Profile *profile, GroupBy by, const char *event, GError **error);
