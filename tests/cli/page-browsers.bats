@@ -22,13 +22,7 @@ pages_by_hand() {
     { printf 'events: Ir\nfl=long.c\nfn=long\n' && seq -f '%g 1' 600; } >long.prof
     tcgprof html -o long.html long.prof
 
-    awk 'BEGIN {
-        print "# tcgprof: format 1\nevents: Ir\nfl=(1) large.c"
-        for (i = 1; i <= 12500; i++) printf "fn=(%d) function_with_a_long_name_%d\n1 4\n", i, i
-        for (i = 1; i <= 50000; i++)
-            printf "# tcgprof: context %d %d %d - 1 1\n", i, i / 4, i % 12500 + 1
-        print "# tcgprof: contexts-merged 50000\ntotals: 50000"
-    }' >large.prof
+    awk -v stacks=50000 -v functions=12500 -f "$BATS_TEST_DIRNAME/page/stacks.awk" >large.prof
     tcgprof html -o large.html large.prof
 }
 

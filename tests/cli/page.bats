@@ -71,13 +71,7 @@ data_of() {
 }
 
 @test "half a million stacks make a page under 5 MB, and no cost is lost" {
-    awk 'BEGIN {
-        print "# tcgprof: format 1\nevents: Ir\nfl=(1) large.c"
-        for (i = 1; i <= 20000; i++) printf "fn=(%d) function_with_a_long_name_%d\n1 25\n", i, i
-        for (i = 1; i <= 500000; i++)
-            printf "# tcgprof: context %d %d %d - 1 1\n", i, i / 4, i % 20000 + 1
-        print "totals: 500000"
-    }' >profile
+    awk -v stacks=500000 -v functions=20000 -f "$BATS_TEST_DIRNAME/page/stacks.awk" >profile
     "$TCGPROF" html -o page.html profile
     (($(stat -c %s page.html) < 5000000))
     data_of page.html | jq -e '.report.stacks.self[0] | add == 500000'

@@ -206,11 +206,8 @@ static int compare_interest(gconstpointer first, gconstpointer second, gpointer 
 {
     const PageFunction *a = *(PageFunction *const *)first;
     const PageFunction *b = *(PageFunction *const *)second;
-    guint last = *(guint *)last_run;
-    int order = count_order(ABS((gint64)b->self[last] - (gint64)b->self[0]),
-                            ABS((gint64)a->self[last] - (gint64)a->self[0]));
+    int order = page_order(a->self, b->self, *(guint *)last_run);
 
-    order = order ? order : count_order(b->self[last], a->self[last]);
     return order ? order : count_order(a->index, b->index);
 }
 

@@ -92,7 +92,7 @@ static inline const Profile *page_last_profile(const Subject *subject)
 /* How many of something this report may have, if one profile alone on a page may have `most`. */
 static inline guint page_room(const Subject *subject, guint most)
 {
-    return most / subject->n_sharing / ((subject->n_profiles + 3) / 4);
+    return most / subject->n_sharing / (1 + (subject->n_profiles - 1) / 4);
 }
 
 static inline Count page_largest(const Count *per_run)
@@ -103,6 +103,15 @@ static inline Count page_largest(const Count *per_run)
         most = MAX(most, per_run[i]);
     }
     return most;
+}
+
+/* For sorting: what moved most from the first run to the last, and then what costs most there. */
+static inline int page_order(const Count *a, const Count *b, guint last)
+{
+    int order =
+        count_order(ABS((gint64)b[last] - (gint64)b[0]), ABS((gint64)a[last] - (gint64)a[0]));
+
+    return order ? order : count_order(b[last], a[last]);
 }
 
 static inline json_t *json_count(Count count)

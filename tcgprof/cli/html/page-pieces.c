@@ -58,11 +58,8 @@ static int compare_pieces(gconstpointer first, gconstpointer second, gpointer la
 {
     const Piece *a = *(Piece *const *)first;
     const Piece *b = *(Piece *const *)second;
-    guint last = *(guint *)last_run;
-    int order = count_order(ABS((gint64)b->cost[last] - (gint64)b->cost[0]),
-                            ABS((gint64)a->cost[last] - (gint64)a->cost[0]));
+    int order = page_order(a->cost, b->cost, *(guint *)last_run);
 
-    order = order ? order : count_order(b->cost[last], a->cost[last]);
     return order ? order : strcmp(a->name, b->name);
 }
 

@@ -12,7 +12,7 @@
 static gboolean has_field(const GroupKey *key, Field field)
 {
     for (const KeyColumn *column = key->columns; column->field; column++) {
-        if (column->field == field) {
+        if (column->field == field && column->title) {
             return TRUE;
         }
     }
@@ -23,7 +23,7 @@ static gboolean has_field(const GroupKey *key, Field field)
 static const char *cost_title(const GroupKey *key)
 {
     if (has_field(key, FIELD_CALLED)) {
-        return "Ir with helpers";
+        return has_field(key, FIELD_SELF) ? "Ir with helpers" : "self Ir";
     }
     return has_field(key, FIELD_PER_CALL) ? "inclusive Ir" : "self Ir";
 }
@@ -158,16 +158,21 @@ static void add_split(Table *table, const Change *change, guint last)
     table_add_textf(table, "%s → %s", before, after);
 }
 
+/* Empty for a kind of text that a comparison does not know. */
 static const char *remark(const Subject *subject, const Group *group, Field field)
 {
-    if (field == FIELD_WHERE || field == FIELD_HOME) {
-        return field == FIELD_HOME ? group_home(group) : group->where;
-    }
-    if (!group->function) {
+    switch (field) {
+    case FIELD_WHERE:
+        return group->where;
+    case FIELD_HOME:
+        return group_home(group);
+    case FIELD_ROLE:
+        return op_counts_main_role(&group->ops);
+    case FIELD_FUNCTION:
+        return group->function ? page_function(subject, group->function)->name : NULL;
+    default:
         return NULL;
     }
-    return field == FIELD_OBJECT ? group->function->object
-                                 : page_function(subject, group->function)->name;
 }
 
 static void add_change(Table *table, const Subject *subject, GroupBy by, const Change *change)
@@ -263,7 +268,7 @@ json_t *page_tables(Subject *subject)
         json_auto_t *table = subject->comparison ? change_table(subject, by, &error)
                                                  : profile_table(subject, by, &error);
         if (!table || !row_at(table, 0)) {
-            refuse(subject, by, table ? "there was none in the run" : error->message);
+            refuse(subject, by, error ? error->message : "there was none in the run");
             continue;
         }
         json_object_set_new(table, "help", json_string(group_keys[by].help));

@@ -20,6 +20,15 @@ scenario("every table has the rows of top", async ({ open, texts, press, rows })
     }
 });
 
+scenario("each table says what its cost holds", async ({ open, texts }) => {
+    for (const [key, title] of Object.entries({
+        op: "self Ir", state: "self Ir", opcode: "Ir with helpers", syscall: "inclusive Ir",
+    })) {
+        await open("symbols.html", `#by=${key}`);
+        assert.equal((await texts(".tables th"))[1], title);
+    }
+});
+
 scenario("an opcode has its main helper and its main user, and opens into its users",
     async ({ open, rows, click }) => {
         const [top] = tcgprof("top", "--by=opcode", "symbols.prof").rows;
@@ -28,6 +37,7 @@ scenario("an opcode has its main helper and its main user, and opens into its us
             await open(name, "#by=opcode&filter=%22mulsd%22");
             const [row] = await rows(".tables");
             assert.deepEqual([row["main helper"], row["most in"]], [top.helper, top.function]);
+            assert.equal(row["main role"], name === "builds.html" ? "" : top.role);
             await click(".opener");
             assert.equal((await rows(".pieces"))[0].function, top.function);
         }
