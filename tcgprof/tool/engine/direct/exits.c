@@ -162,7 +162,8 @@ void exits_emit_last(Copier *copier, const Edge *model, const Insn *insn)
 {
     const Exit *exit = &model->exit;
     Bool is_goto_ptr = exit->way == WAY_STAY && !exit->target;
-    Bool can_stop = exit->loops || (exit->way != WAY_STAY && exit->way != WAY_RETURN);
+    Bool can_stop =
+        exit->loops || insn->is_indirect || (exit->way != WAY_STAY && exit->way != WAY_RETURN);
     Edge *edge = can_stop ? keep(model) : NULL;
 
     copy_release(copier->holding);

@@ -9,7 +9,7 @@
 Bool exits_leaves(const IRStmt *statement);
 
 /* Before such a statement. `is_last`: the instruction has no later one. */
-void exits_at_side(Builder *builder, const IRStmt *exit, Bool is_last);
+void exits_at_side(Builder *builder, const IRStmt *statement, Bool is_last);
 
 /* At the end, where `next` and `jumpkind` are set. `has_branched`: its last instruction has an
  * exit. */
