@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Every way in which a guest's stack changes. Only t_leaf() is called from more than one place, and it
- * has no branch. The names start with "t_".
+ * Every way in which a guest's stack changes. Only t_leaf() is called from more than one place, and
+ * it has no branch. The names start with "t_".
  */
 #include <csetjmp>
 #include <csignal>
@@ -67,7 +67,6 @@ NAMED int t_compare(const void *, const void *)
     LEAVES(6);
     return 0;
 }
-
 
 NAMED void t_library_caller(void)
 {

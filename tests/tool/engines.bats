@@ -8,11 +8,11 @@ FULL=--deterministic=full
 @test "random programs with faults end in the same state natively and under both engines" {
     # At the second address, no operand or return address fits in 32 bits.
     for address in 0x400000 0x300000000; do
-        for seed in "$SEED" $((SEED + 100)) $((SEED + 200)); do
-            machine_program $((seed + ${#address})) $address
+        for number in "$SEED" $((SEED + 100)) $((SEED + 200)); do
+            machine_program $((number + ${#address})) $address
             ./machine 10 >native
             (($(cut -d ' ' -f 1 native | head -n 1) > 0))
-            engines_agree --branch-sim="$( ((seed == SEED)) && echo yes || echo no)" ./machine 10
+            engines_agree --branch-sim="$( ((number == SEED)) && echo yes || echo no)" ./machine 10
             cmp native stdout
         done
     done

@@ -289,7 +289,8 @@ Annotation *annotation_new(const Profile *profile, const GPtrArray *functions, g
     g_autoptr(GHashTable) lines = tuple_table_new(NULL);
     g_autoptr(GHashTable) instructions = tuple_table_new(NULL);
     g_autoptr(GHashTable) calls = tuple_table_new(NULL);
-    Builder builder = {profile, annotation, event, guest_lines, lines, instructions, callers, calls};
+    Builder builder = {profile, annotation,   event,   guest_lines,
+                       lines,   instructions, callers, calls};
 
     add_guest_insns(&builder, functions);
     FOREACH (const Function, function, functions) {

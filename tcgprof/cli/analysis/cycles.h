@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * A model of cycles: a weighted sum of the counted events, which docs/cycles.md describes. Reports
- * take it as one more event. No file holds it, so that any weights apply to any profile or baseline.
+ * take it as one more event. No file holds it, so that any weights apply to any profile or
+ * baseline.
  */
 #ifndef TCGPROF_ANALYSIS_CYCLES_H
 #define TCGPROF_ANALYSIS_CYCLES_H

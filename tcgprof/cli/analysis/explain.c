@@ -75,7 +75,7 @@ static void add_reason(const Explainer *explainer, const Stack *stack)
     GString *text = explainer->text;
 
     if (old && !old_calls && new_calls && stack->function == stack->last_function &&
- !explainer->question->unlisted) {
+        !explainer->question->unlisted) {
         g_string_append(text, ": new, and net of the callees that it took over");
         return;
     }

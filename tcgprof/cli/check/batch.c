@@ -122,13 +122,15 @@ static void measure(Measurement *measurement, Run *const *runs, double timeout_s
     g_autoptr(Profile) profile = sound_profile(measurement, runs[SIZE_FULL], timeout_seconds);
     g_autoptr(Profile) smaller = NULL;
 
-    if (!profile || (runs[SIZE_SMALLER] &&
-                     !(smaller = sound_profile(measurement, runs[SIZE_SMALLER], timeout_seconds)))) {
+    if (!profile ||
+        (runs[SIZE_SMALLER] &&
+         !(smaller = sound_profile(measurement, runs[SIZE_SMALLER], timeout_seconds)))) {
         return;
     }
     if (smaller && profile_total(profile, "Ir") <= profile_total(smaller, "Ir")) {
-        measurement_set_text(measurement, ENTRY_RUN, RUN_FAILURE,
-                             "its larger size cost no more than its smaller, so nothing was measured");
+        measurement_set_text(
+            measurement, ENTRY_RUN, RUN_FAILURE,
+            "its larger size cost no more than its smaller, so nothing was measured");
         return;
     }
     measurement_add_profile(measurement, profile);
@@ -252,8 +254,8 @@ static void show_progress(gpointer data, guint number)
 static void add_jobs(GArray *jobs, Trial *trial)
 {
     for (guint build = 0; build < trial->n_builds; build++) {
-        for (Size size = trial->benchmark->limit.units ? SIZE_SMALLER : SIZE_FULL; size < SIZE_COUNT;
-             size++) {
+        for (Size size = trial->benchmark->limit.units ? SIZE_SMALLER : SIZE_FULL;
+             size < SIZE_COUNT; size++) {
             g_array_append_vals(jobs, &(Job){trial, build > 0, size}, 1);
             trial->n_pending++;
         }

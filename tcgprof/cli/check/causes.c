@@ -95,17 +95,17 @@ static void explain(Result *result, const Measurement *old, const Measurement *n
 {
     g_autoptr(Profile) before = outline_to_profile(old);
     g_autoptr(Profile) after = outline_to_profile(new);
-    Question question = {(Profile *[]){before, after}, 2, limit_event_name(limit), limit->excluded_phases,
-                         outline_threshold(old)};
+    Question question = {(Profile *[]){before, after}, 2, limit_event_name(limit),
+                         limit->excluded_phases, outline_threshold(old)};
     g_autoptr(Explanation) explanation = explanation_new(&question);
 
     if (!explanation || !explanation->is_rise) {
         return;
     }
     g_autofree char *units = count_to_text(limit->units);
-    result->explanation =
-        limit->units ? g_strdup_printf("%s These figures are for all %s units.", explanation->text, units)
-                     : g_strdup(explanation->text);
+    result->explanation = limit->units ? g_strdup_printf("%s These figures are for all %s units.",
+                                                         explanation->text, units)
+                                       : g_strdup(explanation->text);
     FOREACH (const Stack, step, explanation->steps) {
         if ((is_stripped(old) || is_stripped(new)) && !is_nameless(step->name) &&
             !step->function->is_jit) {

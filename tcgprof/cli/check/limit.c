@@ -126,7 +126,8 @@ void limit_add_options(const Limit *limit, GStrvBuilder *options)
 
 Count limit_cost(const Limit *limit, const Count *costs)
 {
-    return limit->event == EVENT_CYCLES ? cycles_estimate(&limit->model, costs) : costs[limit->event];
+    return limit->event == EVENT_CYCLES ? cycles_estimate(&limit->model, costs)
+                                        : costs[limit->event];
 }
 
 gboolean limit_exceeded(const Limit *limit, Count old, Count change)

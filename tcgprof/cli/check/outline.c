@@ -15,7 +15,8 @@ Count outline_threshold(const Measurement *measurement)
 
 void outline_add(Measurement *measurement, Profile *profile, Profile *smaller)
 {
-    g_autoptr(GPtrArray) stacks = stacks_new((Profile *[]){profile, smaller}, smaller ? 2 : 1, "Ir", STACKS_IN_PHASES, NULL);
+    g_autoptr(GPtrArray) stacks =
+        stacks_new((Profile *[]){profile, smaller}, smaller ? 2 : 1, "Ir", STACKS_IN_PHASES, NULL);
     Count threshold = outline_threshold(measurement);
 
     for (guint i = 0; stacks && i < stacks->len; i++) {
@@ -60,8 +61,7 @@ static void add_stack(Profile *profile, GHashTable *contexts, const char *path, 
     Call *call = profile_call(profile, caller, function);
 
     context->calls = tally.calls;
-    context->self[0] =
-        MIN(tally.ir, parent ? parent->self[0] : COUNT_MAX);
+    context->self[0] = MIN(tally.ir, parent ? parent->self[0] : COUNT_MAX);
     if (parent) {
         parent->self[0] -= context->self[0];
     }

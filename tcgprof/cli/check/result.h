@@ -35,11 +35,11 @@ typedef struct Cause {
 
 typedef struct Result {
     char *name;
-    char *target; /* or "" */
+    char *target;  /* or "" */
     char *command; /* as the suite gives it, or NULL */
     Verdict verdict;
     const char *event; /* "Ir", or "Ir per unit" */
-    Count units; /* if not 0, counts are of so many units of work, and reports divide them */
+    Count units;       /* if not 0, counts are of so many units of work, and reports divide them */
     char *limit;
     gboolean has_old;
     gboolean has_new;

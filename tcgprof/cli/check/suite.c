@@ -147,7 +147,8 @@ static gboolean take_benchmark(const char *const *cells, guint line, gpointer da
     }
     g_hash_table_insert(reader->suite->by_label, benchmark->label, benchmark);
     return parse_command(benchmark, cells[SUITE_COMMAND], error) &&
-           parse_sizes(reader->suite, benchmark, cells, error) && limit_parse(&benchmark->limit, cells[SUITE_LIMIT], error);
+           parse_sizes(reader->suite, benchmark, cells, error) &&
+           limit_parse(&benchmark->limit, cells[SUITE_LIMIT], error);
 }
 
 Suite *suite_read(const char *path, const Limit *limit, GError **error)

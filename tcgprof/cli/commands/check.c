@@ -27,7 +27,7 @@ static const Syntax syntax = {
         "about one unit of work. The status is 1 for a regression, 3 if a benchmark failed, and 2\n"
         "for bad input or for a rise that another environment may have caused.",
     .examples = "  tcgprof check --init perf\n"
-"  tcgprof check suite.csv --baseline baseline.csv --update\n"
+                "  tcgprof check suite.csv --baseline baseline.csv --update\n"
                 "  tcgprof check suite.csv --baseline baseline.csv -j 4 --report junit=junit.xml\n"
                 "  tcgprof check suite.csv --qemu-dir new/build --against old/build\n",
     .takes = TAKES_RUN_OPTIONS,
@@ -96,7 +96,8 @@ static gboolean parse_options(Arguments *arguments, Options *options, int argc, 
          "FORMAT=FILE"},
         {"keep", 0, 0, text, &options->keep,
          "Keep the profiles of regressions here (" DEFAULT_KEEP_FOLDER ")", "FOLDER"},
-        {"init", 0, 0, text, &options->init, "Only build a ready suite here, with the compilers found", "FOLDER"},
+        {"init", 0, 0, text, &options->init,
+         "Only build a ready suite here, with the compilers found", "FOLDER"},
         G_OPTION_ENTRY_NULL,
     };
 
@@ -110,7 +111,8 @@ static const char *find_conflict(const Arguments *arguments, const Options *opti
         gboolean applies;
         const char *message;
     } conflicts[] = {
-        {arguments->n_operands == 0, "name a suite: tcgprof check SUITE.csv --baseline FILE; --init FOLDER makes one"},
+        {arguments->n_operands == 0,
+         "name a suite: tcgprof check SUITE.csv --baseline FILE; --init FOLDER makes one"},
         {arguments->n_operands > 1 && !options->combine,
          "name one suite; the shards' results need --combine"},
         {arguments->n_operands == 1 && options->combine,
@@ -199,7 +201,8 @@ static gboolean make_spec(GateSpec *spec, const Arguments *arguments, const Opti
         .run = arguments_run_spec(arguments),
     };
     spec->run.timeout_seconds = options->timeout_seconds;
-    return cycle_model_parse(&spec->limit.model, options->weights, error) && (!options->limit || limit_parse(&spec->limit, options->limit, error)) &&
+    return cycle_model_parse(&spec->limit.model, options->weights, error) &&
+           (!options->limit || limit_parse(&spec->limit, options->limit, error)) &&
            (!options->shard || selection_parse_shard(&spec->selection, options->shard, error)) &&
            (!options->update || file_check_writable(options->baseline, error)) &&
            (!options->save || file_check_writable(options->save, error));

@@ -15,9 +15,9 @@ typedef struct Estimate {
     CycleModel model;
 } Estimate;
 
-#define WEIGHTS_ENTRY(weights)                                                    \
-    {                                                                             \
-        "weights", 0, 0, G_OPTION_ARG_FILENAME, weights,                          \
+#define WEIGHTS_ENTRY(weights)                                                          \
+    {                                                                                   \
+        "weights", 0, 0, G_OPTION_ARG_FILENAME, weights,                                \
             "Change the model of cycles, " CYCLES_EVENT ", as in Ir=0.3,Bim=20", "LIST" \
     }
 

@@ -39,7 +39,8 @@ void model_label_add(const CycleModel *model, json_t *document)
                                 json_real((double)model->millicycles[event] / 1000));
         }
     }
-    json_object_set_new(document, "model", json_pack("{s:s, s:o}", "description", description, "weights", weights));
+    json_object_set_new(document, "model",
+                        json_pack("{s:s, s:o}", "description", description, "weights", weights));
 }
 
 /* People get each category's share of its row, and programs its cycles. */

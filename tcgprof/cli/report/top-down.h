@@ -10,8 +10,8 @@
 void top_down_write(const Profile *profile, const CycleModel *model, Format format, FILE *out);
 
 /*
- * The label that every report of the estimate bears: a line for people, and a note on standard error
- * beside CSV. JSON has the field "model" instead. Both do nothing if `model` is NULL.
+ * The label that every report of the estimate bears: a line for people, and a note on standard
+ * error beside CSV. JSON has the field "model" instead. Both do nothing if `model` is NULL.
  */
 void model_label_write(const CycleModel *model, Format format, FILE *out);
 void model_label_add(const CycleModel *model, json_t *document);
