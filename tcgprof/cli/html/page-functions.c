@@ -13,6 +13,7 @@
 typedef struct PageCall {
     guint caller;
     guint callee;
+    Count weight; /* its largest cost */
     Count count[STACKS_MAX_PROFILES];
     Count cost[STACKS_MAX_PROFILES];
 } PageCall;
@@ -25,6 +26,7 @@ static void page_function_free(gpointer data)
 
 static void index_run(Subject *subject, GHashTable *by_key, Grouping *grouping, guint run)
 {
+    subject->by_index[run] = g_new(PageFunction *, grouping->profile->functions->len);
     FOREACH (Function, function, grouping->profile->functions) {
         const Group *group = grouping_add_function(grouping, function, NULL);
         PageFunction *entry = g_hash_table_lookup(by_key, group->key);
@@ -40,7 +42,7 @@ static void index_run(Subject *subject, GHashTable *by_key, Grouping *grouping, 
         if (run + 1 == subject->n_profiles) {
             g_ptr_array_add(entry->parts, function);
         }
-        g_hash_table_insert(subject->by_function, function, entry);
+        subject->by_index[run][function->index] = entry;
     }
 }
 
@@ -68,6 +70,7 @@ static void count_run(Subject *subject, guint run)
         entry->self[run] = count_sum(entry->self[run], function->self[ir]);
         entry->inclusive[run] = count_sum(entry->inclusive[run], inclusive);
         entry->calls[run] = count_sum(entry->calls[run], calls);
+        entry->weight = MAX(entry->weight, entry->inclusive[run]);
     }
 }
 
@@ -75,7 +78,7 @@ static int compare_functions(gconstpointer first, gconstpointer second)
 {
     const PageFunction *a = *(PageFunction *const *)first;
     const PageFunction *b = *(PageFunction *const *)second;
-    int order = count_order(page_largest(b->inclusive), page_largest(a->inclusive));
+    int order = count_order(b->weight, a->weight);
 
     return order ? order : strcmp(a->group->key, b->group->key);
 }
@@ -91,7 +94,6 @@ void page_index_functions(Subject *subject)
             comparison_new(subject->profiles, subject->n_profiles, BY_FUNCTION, "Ir", NULL);
     }
     subject->functions = g_ptr_array_new_with_free_func(page_function_free);
-    subject->by_function = g_hash_table_new(NULL, NULL);
     for (guint run = 0; run < subject->n_profiles; run++) {
         index_run(subject, by_key,
                   subject->grouping ? subject->grouping
@@ -170,6 +172,7 @@ static void add_calls(const Subject *subject, GHashTable *by_pair, GPtrArray *ca
             }
             sum->count[run] = count_sum(sum->count[run], call->count);
             sum->cost[run] = count_sum(sum->cost[run], call->inclusive[ir]);
+            sum->weight = MAX(sum->weight, sum->cost[run]);
         }
     }
 }
@@ -178,7 +181,7 @@ static int compare_calls(gconstpointer first, gconstpointer second)
 {
     const PageCall *a = *(PageCall *const *)first;
     const PageCall *b = *(PageCall *const *)second;
-    int order = count_order(page_largest(b->cost), page_largest(a->cost));
+    int order = count_order(b->weight, a->weight);
 
     order = order ? order : count_order(a->caller, b->caller);
     return order ? order : count_order(a->callee, b->callee);

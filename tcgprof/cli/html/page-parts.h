@@ -19,6 +19,7 @@ typedef struct PageFunction {
     Count self[STACKS_MAX_PROFILES];
     Count inclusive[STACKS_MAX_PROFILES];
     Count calls[STACKS_MAX_PROFILES];
+    Count weight; /* its largest inclusive cost */
     json_t *json; /* its FunctionInfo, or NULL if the page has no room for it */
     guint index;  /* of that */
 } PageFunction;
@@ -33,10 +34,10 @@ typedef struct Subject {
     json_t *json; /* the ProfileReport */
 
     /* page_index_functions() fills these. */
-    Grouping *grouping;      /* BY_FUNCTION, of one profile; or NULL */
-    Comparison *comparison;  /* BY_FUNCTION, of several; or NULL */
-    GPtrArray *functions;    /* PageFunction, by inclusive cost from the largest */
-    GHashTable *by_function; /* any run's Function -> PageFunction */
+    Grouping *grouping;     /* BY_FUNCTION, of one profile; or NULL */
+    Comparison *comparison; /* BY_FUNCTION, of several; or NULL */
+    GPtrArray *functions;   /* PageFunction, by inclusive cost from the largest */
+    PageFunction **by_index[STACKS_MAX_PROFILES]; /* for each run, beside its Profile.functions */
 } Subject;
 
 /* Only the first four fields of `subject` are given. */
@@ -81,7 +82,13 @@ json_t *page_run_label(const Subject *subject, guint run);
 
 static inline PageFunction *page_function(const Subject *subject, const Function *function)
 {
-    return g_hash_table_lookup(subject->by_function, function);
+    for (guint run = 0; run < subject->n_profiles; run++) {
+        const GPtrArray *all = subject->profiles[run]->functions;
+        if (function->index < all->len && all->pdata[function->index] == function) {
+            return subject->by_index[run][function->index];
+        }
+    }
+    g_assert_not_reached();
 }
 
 static inline const Profile *page_last_profile(const Subject *subject)
@@ -93,16 +100,6 @@ static inline const Profile *page_last_profile(const Subject *subject)
 static inline guint page_room(const Subject *subject, guint most)
 {
     return most / subject->n_sharing / (1 + (subject->n_profiles - 1) / 4);
-}
-
-static inline Count page_largest(const Count *per_run)
-{
-    Count most = 0;
-
-    for (guint i = 0; i < STACKS_MAX_PROFILES; i++) {
-        most = MAX(most, per_run[i]);
-    }
-    return most;
 }
 
 /* For sorting: what moved most from the first run to the last, and then what costs most there. */

@@ -13,8 +13,9 @@ typedef struct Piece {
 } Piece;
 
 typedef struct Pieces {
-    GPtrArray *all;      /* Piece */
-    GHashTable *by_name; /* the same */
+    GPtrArray *all; /* Piece */
+    GHashTable
+        *by_name; /* the same, by the address of the name, which is unique to what it names */
 } Pieces;
 
 static void add(Pieces *pieces, const char *name, guint run, Count cost, Count calls)
@@ -107,7 +108,7 @@ void page_add_pieces(const Subject *subject, json_t *table, json_t *row, GroupBy
                      const Group *const *groups)
 {
     g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) by_name = g_hash_table_new(NULL, NULL);
     Pieces pieces = {all, by_name};
     guint last = subject->n_profiles - 1;
     guint most = MAX(page_room(subject, MAX_PIECES), 3);

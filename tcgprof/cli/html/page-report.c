@@ -118,7 +118,9 @@ json_t *page_report(Subject *subject)
     json_object_set_new(report, "calls", page_calls(subject));
     page_add_code(subject);
 
-    g_hash_table_unref(subject->by_function);
+    for (guint run = 0; run < subject->n_profiles; run++) {
+        g_free(subject->by_index[run]);
+    }
     g_ptr_array_unref(subject->functions);
     g_clear_pointer(&subject->grouping, grouping_free);
     g_clear_pointer(&subject->comparison, comparison_free);

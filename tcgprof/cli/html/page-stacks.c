@@ -119,12 +119,29 @@ static int compare_descending(gconstpointer a, gconstpointer b)
     return count_order(*(const Count *)b, *(const Count *)a);
 }
 
-static Count least_kept(GArray *weights, guint most)
+/* Only the weights of one bit length need sorting: that in which the bound falls. */
+static Count least_kept(const GArray *weights, guint most)
 {
-    g_autoptr(GArray) sorted = g_array_copy(weights);
+    guint n_of_length[65] = {0};
+    guint length = G_N_ELEMENTS(n_of_length) - 1;
+    g_autoptr(GArray) sorted = g_array_new(FALSE, FALSE, sizeof(Count));
 
+    if (weights->len <= most) {
+        return 0;
+    }
+    FOREACH_ITEM (const Count, weight, weights) {
+        n_of_length[g_bit_storage(*weight)]++;
+    }
+    while (n_of_length[length] <= most) {
+        most -= n_of_length[length--];
+    }
+    FOREACH_ITEM (const Count, weight, weights) {
+        if (g_bit_storage(*weight) == length) {
+            g_array_append_vals(sorted, weight, 1);
+        }
+    }
     g_array_sort(sorted, compare_descending);
-    return sorted->len > most ? g_array_index(sorted, Count, most) + 1 : 0;
+    return g_array_index(sorted, Count, most) + 1;
 }
 
 /*
