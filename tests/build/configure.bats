@@ -80,7 +80,7 @@ another_valgrind() {
     make -s -C "$BUILD" --eval 'unwrapped: ; @$(CC) -o $(OUT) $(tool_objects) $(VALGRIND_LIBS) \
         $(subst --wrap=$(NAME),--defsym=__real_$(NAME)=$(NAME),$(tool_ldflags))' unwrapped \
         NAME=vgPlain_poll_signals OUT="$PWD/tcgprof-amd64-linux"
-    cp -sn "$TOOL_DIR"/* .
+    cp -rsn "$TOOL_DIR"/* .
     run env VALGRIND_LIB="$PWD" timeout -s KILL 60 ./valgrind --tool=tcgprof true
     [ "$status" -eq 1 ]
     [[ $output == *"whose calls to vgPlain_poll_signals do not reach it"* ]]

@@ -84,6 +84,7 @@ int main(int argc, char **argv)
     if (argc > 2) {
         setitimer(ITIMER_REAL, &(struct itimerval){{0, 200}, {0, 200}}, NULL);
     }
+    mprotect(pages[closed], sizeof pages[closed], PROT_NONE);
     for (int round = atoi(argv[1]); round > 0; round--) {
         run_round();
     }

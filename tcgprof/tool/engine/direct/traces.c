@@ -8,13 +8,14 @@
 #include "valgrind/engine.h"
 
 enum {
-    /* Most code runs only for a while, so a flush costs little. */
     CODE_BYTES = 40 << 20,
     STUB_BYTES = 16 << 20,
     RECORD_BYTES = 72 << 20,
     /* More than the longest chain of traces takes of each. */
     MARGIN_BYTES = 1 << 20,
-    ADDRESS_BUCKETS = 1 << 20,
+    /* A small run would leave most of a huge page empty. */
+    SMALL_PAGES_BYTES = 6 << 20,
+    ADDRESS_BUCKETS = 1 << 19,
     PAGE_BUCKETS = 1 << 15,
     STOP_KIND_BITS = 4,
 };
@@ -31,6 +32,10 @@ static ULong records[RECORD_BYTES / sizeof(ULong)] __attribute__((aligned(VKI_PA
 static ULong *next_record = records;
 static UChar *next_stub = cache.stubs;
 
+/* Most code runs only for a while, so a flush costs little. Each allows more, for when it does not.
+ */
+static SizeT allowed_record_bytes = 24 << 20;
+
 static Trace *by_address[ADDRESS_BUCKETS];
 static Trace *by_page[PAGE_BUCKETS];
 static XArray *by_code;
@@ -38,9 +43,14 @@ static XArray *by_code;
 Bool traces_start(void)
 {
     emit_next = cache.code;
-    core_prefer_huge_pages(&cache, sizeof cache);
-    core_prefer_huge_pages(records, sizeof records);
+    core_prefer_huge_pages(cache.code + SMALL_PAGES_BYTES / 2, CODE_BYTES - SMALL_PAGES_BYTES / 2);
+    core_prefer_huge_pages((UChar *)records + SMALL_PAGES_BYTES, RECORD_BYTES - SMALL_PAGES_BYTES);
     return core_make_executable(&cache, sizeof cache);
+}
+
+static Bool records_full(void)
+{
+    return (next_record - records) * sizeof(ULong) > allowed_record_bytes;
 }
 
 Bool traces_full(void)
@@ -48,8 +58,7 @@ Bool traces_full(void)
     SizeT code_bytes = emit_next - cache.code;
 
     return code_bytes > CODE_BYTES - MARGIN_BYTES || code_bytes > (SizeT)options.code_cache_bytes ||
-           next_stub - cache.stubs > STUB_BYTES - MARGIN_BYTES ||
-           (next_record - records) * sizeof(ULong) > RECORD_BYTES - MARGIN_BYTES;
+           next_stub - cache.stubs > STUB_BYTES - MARGIN_BYTES || records_full();
 }
 
 void *traces_take(SizeT size)
@@ -96,7 +105,7 @@ StopKind traces_stop(void **record)
 /* Neighbours are looked up together, so they share the processor's cache lines. */
 static Trace **bucket_of(Addr address)
 {
-    return &by_address[address / 16 % ADDRESS_BUCKETS];
+    return &by_address[address / 32 % ADDRESS_BUCKETS];
 }
 
 /* The link to the latest trace for this address, even a discarded one, or to the end of its list.
@@ -226,6 +235,9 @@ void traces_flush(void)
     }
     array_free(by_code);
     by_code = NULL;
+    if (records_full()) {
+        allowed_record_bytes = MIN(allowed_record_bytes / 2 * 3, RECORD_BYTES - MARGIN_BYTES);
+    }
     emit_next = cache.code;
     next_stub = cache.stubs;
     next_record = records;
