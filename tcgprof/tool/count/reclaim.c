@@ -6,7 +6,7 @@
 #include "count/stack.h"
 
 /* Most contexts never run again. The allowance grows, so a large program is not held back. */
-static SizeT allowed_slot_bytes = 8 << 20;
+static SizeT allowed_slot_bytes = 3 << 20;
 
 void reclaim_add_superblock(Superblock *block)
 {
