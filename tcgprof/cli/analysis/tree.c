@@ -112,7 +112,9 @@ static gboolean is_below_other_roots(const Builder *builder, const Function *fun
 static void settle_first_level(Builder *builder, const GPtrArray *functions)
 {
     Node *root = builder->nodes->pdata[0];
-    gboolean is_merged = builder->profile->contexts_merged_at && !builder->profile->only_phase;
+    const Profile *profile = builder->profile;
+    gboolean is_merged =
+        (profile->contexts_merged_at || profile->has_guest_stacks) && !profile->only_phase;
     g_autoptr(GHashTable) settled = g_hash_table_new(NULL, NULL);
 
     FOREACH (const Function, function, functions) {

@@ -8,6 +8,7 @@
 
 #include "base/names.h"
 #include "control/dump.h"
+#include "count/shared-tree.h"
 #include "count/count.h"
 #include "count/thread.h"
 #include "output/summary.h"
@@ -56,7 +57,7 @@ static void command_status(const HChar *argument)
     Totals totals = {0};
 
     (void)argument;
-    slots_settle_all();
+    shared_trees_settle_all();
     totals_add(&totals, ALL_THREADS);
     summary_print_totals(VG_(gdb_printf), &totals);
     for (ThreadId tid = 1; tid < VG_N_THREADS; tid++) {

@@ -16,6 +16,7 @@ static PoolAlloc *pool;
 static VgHashTable *table;
 static XArray *contexts;
 static XArray *roots;
+static XArray *members; /* an array for each shared tree */
 static UInt max_depth;
 /* The host's, and the guest's, so that neither crowds out the other. */
 static Word permanent_counts[2];
@@ -35,6 +36,9 @@ static Context *add(const Context *model)
     cost_zero(context->cost);
     context->index = array_size(contexts);
     list_add(&contexts, context);
+    if (context->shared) {
+        list_add(VG_(indexXA)(members, context->shared - 1), context);
+    }
     return context;
 }
 
@@ -54,9 +58,27 @@ Context *context_root(CollectState mode, Phase phase)
     return root;
 }
 
+Context *context_new_shared(const Context *arc)
+{
+    list_add(&members, NULL);
+    return add(&(Context){.parent = arc->parent,
+                          .function = arc->function,
+                          .site = arc->site,
+                          .mode = arc->mode,
+                          .entry = arc->entry,
+                          .phase = arc->phase,
+                          .shared = array_size(members)});
+}
+
+const XArray *context_members(const Context *root)
+{
+    return list_at(members, root->shared - 1);
+}
+
 static void find_recursion(Context *arc)
 {
-    for (Context *above = arc->parent; above && !arc->alias; above = above->parent) {
+    for (Context *above = arc->parent; above && !arc->alias && above->shared == arc->shared;
+         above = above->parent) {
         if (above->function == arc->function) {
             arc->recursive = True;
             if (above->distinct == arc->parent->distinct && above->phase == arc->phase) {
@@ -139,6 +161,7 @@ Context *context_arc(Context *parent, Place *site, Function *callee, Entry entry
         .function = callee,
         .site = site,
         .entry = entry,
+        .shared = parent->shared,
     };
 
     if (!table) {
@@ -157,7 +180,9 @@ Context *context_arc(Context *parent, Place *site, Function *callee, Entry entry
         arc->distinct = parent->distinct + !arc->recursive;
         arc->mode = parent->mode;
         arc->mode.collects ^= code_of(callee)->toggles && !arc->recursive;
-        apply_bound(arc);
+        if (!arc->shared) {
+            apply_bound(arc);
+        }
         max_depth = MAX(max_depth, arc->depth);
         link_child(arc);
     }

@@ -42,6 +42,7 @@ typedef struct Context {
     Bool transient;
     Bool pinned;
     UChar child_count; /* ever made; it stops just past the most that are listed */
+    UShort shared;     /* the number of the shared tree that it is in, from 1; or 0 */
     ULong cost[];      /* its own, and that of what was merged into it */
 } Context;
 
@@ -73,10 +74,16 @@ Context *context_root(CollectState mode, Phase phase);
 /* The child or alias for a call. */
 Context *context_arc(Context *parent, Place *site, Function *callee, Entry entry);
 
+/* The root of a new shared tree, which stands in for this call. See shared-tree.h. */
+Context *context_new_shared(const Context *arc);
+
+/* All of that tree, parents first. None is transient. */
+const XArray *context_members(const Context *root);
+
 /* The same path, from a root with another mode; and out of `init` if QEMU has started. */
 Context *context_moved(Context *context, CollectState mode);
 
-/* In order of creation, so parents come first. */
+/* In order of creation, so parents come first, but for that of a shared tree. */
 const XArray *contexts_all(void);
 UInt contexts_max_depth(void);
 Bool contexts_bound_reached(void);

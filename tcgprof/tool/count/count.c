@@ -3,6 +3,7 @@
 
 #include "pub_tool_threadstate.h"
 
+#include "count/shared-tree.h"
 #include "count/abandon.h"
 #include "count/edges.h"
 #include "count/jumps.h"
@@ -101,7 +102,7 @@ void count_superblock_discarded(const Superblock *block)
 
 void count_zero(void)
 {
-    slots_settle_all();
+    shared_trees_settle_all();
     for (Word i = 0; i < array_size(contexts_all()); i++) {
         Context *context = list_at(contexts_all(), i);
 

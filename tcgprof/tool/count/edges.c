@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "count/edges.h"
 
+#include "count/observer.h"
+
 typedef struct {
     VgHashTable *table;
     XArray *list;
@@ -68,6 +70,11 @@ static void add_context(Edges *edges, const Context *context, const ULong *inclu
 void edges_retire(const Context *context)
 {
     add_context(&retired, context, context->cost);
+    for (UInt i = 0; observers[i]; i++) {
+        if (observers[i]->retired) {
+            observers[i]->retired(context);
+        }
+    }
 }
 
 const XArray *edges_collect(void)

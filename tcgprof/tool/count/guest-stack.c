@@ -55,11 +55,15 @@ static void make_room(Stack *guest)
     stack_reserve(guest);
 }
 
-static Bool returns(const Stack *guest, const Move *move)
+static Addr frame_word(ULong return_address)
 {
-    return move->may_return && guest->top > guest->frames &&
-           frame_address(guest->top) == (move->pc & FRAME_ADDRESS_MASK) &&
-           context_of(guest->top->caller.slots)->function == move->function;
+    return (Addr)FRAME_GUEST << FRAME_KIND_SHIFT | (return_address & FRAME_ADDRESS_MASK);
+}
+
+static inline Bool returns_to(const Stack *guest, const GuestArrival *arrival)
+{
+    return guest->top->return_address == frame_word(arrival->pc) &&
+           context_of(guest->top->caller.slots)->function == arrival->function;
 }
 
 /* A guest's frame has no stack pointer, and keeps in its place whether the caller was a stub. */
@@ -73,7 +77,7 @@ static void pop(Thread *thread)
 }
 
 /* For a call, the current context must have slots, and the stack room. */
-static void go_on(Thread *thread, const Move *move)
+static inline void go_on(Thread *thread, const Move *move)
 {
     Stack *guest = thread->guest_stack;
 
@@ -171,14 +175,14 @@ static void follow(Thread *thread, Move *move, const GuestArrival *arrival,
                                      : kind == GUEST_UNKNOWN && !stays && arrival->is_entry);
 
     move->may_return = !calls && (kind == GUEST_RETURN || !stays);
-    if (returns(guest, move)) {
+    if (move->may_return && returns_to(guest, arrival)) {
         pop(thread);
         return;
     }
     if (calls) {
         make_room(guest);
         slots_of(current);
-        move->return_address = (Addr)FRAME_GUEST << FRAME_KIND_SHIFT | (after & FRAME_ADDRESS_MASK);
+        move->return_address = frame_word(after);
         move->to_stub = arrival->stub == STUB_SURELY;
         enter(move, current,
               transfer->place->key.function == current->function ? transfer->place : NULL,
@@ -243,24 +247,21 @@ static void arrive(Thread *thread, const GuestArrival *arrival)
     move.takes_transfer = !thread_regs.guest_transfer;
     if (options.watches[WATCH_DUMP_AFTER]) {
         note_left(from, thread->guest_stack->current);
-    } else {
-        *move_for(from, move.pc, move.transfer) = move;
     }
+    *move_for(from, move.pc, move.transfer) = move;
 }
 
-Bool guest_stack_arrive_again(const GuestArrival *arrival)
+static Bool move_again(Thread *thread, const GuestArrival *arrival)
 {
-    Thread *thread = thread_running;
-    Stack *guest = thread->guest_stack;
-    const Move *move =
-        guest ? move_for(guest->current, arrival->pc, thread_regs.guest_transfer) : NULL;
+    const Stack *guest = thread->guest_stack;
+    const Move *move = move_for(guest->current, arrival->pc, thread_regs.guest_transfer);
 
-    if (!move || move->from != guest->current || move->function != arrival->function ||
+    if (move->from != guest->current || move->function != arrival->function ||
         move->pc != arrival->pc || move->transfer != thread_regs.guest_transfer ||
         move->sweeps != contexts_sweeps || move->from_stub != thread->in_guest_stub) {
         return False;
     }
-    if (returns(guest, move)) {
+    if (move->may_return && returns_to(guest, arrival)) {
         pop(thread);
     } else if (move->to && move->to->slots && move->from->slots &&
                guest->top - guest->frames < MIN(guest->capacity - 1, MOST_FRAMES)) {
@@ -269,6 +270,23 @@ Bool guest_stack_arrive_again(const GuestArrival *arrival)
         return False;
     }
     thread_regs.guest_transfer = move->takes_transfer ? 0 : move->transfer;
+    return True;
+}
+
+Bool guest_stack_arrive_again(const GuestArrival *arrival)
+{
+    Thread *thread = thread_running;
+    const Stack *guest = thread->guest_stack;
+
+    if (!guest || options.watches[WATCH_DUMP_AFTER]) {
+        return False;
+    }
+    if (guest_transfer_is_return(thread_regs.guest_transfer) && returns_to(guest, arrival)) {
+        pop(thread);
+        thread_regs.guest_transfer = 0;
+    } else if (!move_again(thread, arrival)) {
+        return False;
+    }
     thread_regs.slots = guest->current->slots;
     return True;
 }

@@ -29,7 +29,7 @@ typedef struct {
     void (*planning)(struct Plan *plan, Tb *tb);
     /* The thread is about to be no more. Its calls are not left. */
     void (*ended)(struct Thread *thread);
-    /* Past --max-contexts, a context is about to be merged into its parent. */
+    /* A context is about to be merged into its parent. */
     void (*retired)(const struct Context *context);
     /* It is told of recursive calls too, and not only of the outermost. */
     Bool sees_recursion;

@@ -2,7 +2,7 @@
 #include "count/reclaim.h"
 
 #include "count/edges.h"
-#include "count/observer.h"
+#include "count/shared-tree.h"
 #include "count/stack.h"
 
 /* Most contexts never run again. The allowance grows, so a large program is not held back. */
@@ -18,16 +18,6 @@ void reclaim_add_superblock(Superblock *block)
         stacks_attach();
     }
     superblock_add(block);
-}
-
-static void retire(const Context *context)
-{
-    edges_retire(context);
-    for (UInt i = 0; observers[i]; i++) {
-        if (observers[i]->retired) {
-            observers[i]->retired(context);
-        }
-    }
 }
 
 void reclaim_slots(void)
@@ -47,7 +37,8 @@ void reclaim_tidy(void)
     stacks_detach(sweeps);
     slots_release_all();
     if (sweeps) {
-        contexts_sweep(retire);
+        shared_trees_pin();
+        contexts_sweep(edges_retire);
     } else {
         allowed_slot_bytes += allowed_slot_bytes / 4;
     }

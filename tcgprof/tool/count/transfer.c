@@ -7,6 +7,7 @@
 #include "count/guest.h"
 #include "count/jumps.h"
 #include "count/origin.h"
+#include "count/shared-tree.h"
 #include "count/watch.h"
 #include "qemu/program.h"
 
@@ -62,7 +63,9 @@ static Context *enter(Thread *thread, Place *site, Entry entry, const Target *ta
         stack_push(stack, FRAME_WATCH, 0, stack->top->sp, arc);
     }
     arc->calls++;
-    stack->current = context_led_to(arc);
+    stack->current = entry == ENTRY_FOR_GUEST && arc->phase == PHASE_TRANSLATE
+                         ? shared_tree_borrow(thread->tid, arc)
+                         : context_led_to(arc);
     return guest || is_watched(arc) ? NULL : arc;
 }
 

@@ -8,7 +8,7 @@
 #include "base/notes.h"
 #include "base/options.h"
 #include "base/version.h"
-#include "count/slots.h"
+#include "count/shared-tree.h"
 #include "output/body.h"
 #include "output/cells.h"
 #include "output/guest.h"
@@ -151,7 +151,7 @@ static Bool *find_threads(void)
 
 Bool profile_write(const HChar *path, const DumpInfo *dump, XArray **written)
 {
-    slots_settle_all();
+    shared_trees_settle_all();
 
     const XArray *edges = edges_collect();
     Bool *has_cost = find_threads();

@@ -99,7 +99,7 @@ Tree *tree_gather(Writer *writer)
         const Context *context = list_at(contexts, i);
 
         node_of[i] = tree->root;
-        if (!context->parent || context->mode.thread != writer->thread ||
+        if (!context->parent || context->shared || context->mode.thread != writer->thread ||
             context->function->kind == FUNCTION_PLT) {
             continue;
         }

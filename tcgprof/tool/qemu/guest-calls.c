@@ -187,14 +187,15 @@ Int guest_transfer_id(ULong pc, UInt bytes, UInt from_end, Bool is_thumb, Addr b
         *transfer = wanted;
         VG_(HT_add_node)(table, transfer);
         list_add(&transfers, transfer);
-        transfer->id = (Int)array_size(transfers) * (wanted.kind == GUEST_UNKNOWN ? -1 : 1);
+        transfer->id = (Int)array_size(transfers) * (wanted.kind == GUEST_UNKNOWN ? -2 : 2) +
+                       (wanted.kind == GUEST_RETURN);
     }
     return transfer->id;
 }
 
 const GuestTransfer *guest_transfer(Int id)
 {
-    return id ? list_at(transfers, (id < 0 ? -id : id) - 1) : NULL;
+    return id ? list_at(transfers, (id < 0 ? -id : id) / 2 - 1) : NULL;
 }
 
 static GuestStub stub_at(const GuestPlace *place)

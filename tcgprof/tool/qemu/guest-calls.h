@@ -45,6 +45,11 @@ typedef struct {
 Int guest_transfer_id(ULong pc, UInt bytes, UInt from_end, Bool is_thumb, Addr base, Place *place);
 const GuestTransfer *guest_transfer(Int id);
 
+static inline Bool guest_transfer_is_return(Int id)
+{
+    return id & 1;
+}
+
 GuestArrival guest_arrival(const GuestPlace *place, ULong pc, Addr base);
 
 #endif

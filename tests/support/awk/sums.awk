@@ -53,6 +53,7 @@ kind == "context" {
 
 kind == "phase" && $4 == "jit" { add("jit phase") }
 kind == "contexts-merged" { merged = 1 }
+kind == "guest-stacks" { guest_stacks = 1 }
 kind == "qemu" { qemu = 1 }
 kind == "ended" { ended++ }
 kind == "guest-insn" { guest_insns++; executions += $9; generated += $10 }
@@ -75,11 +76,12 @@ function check_event(i,    event, total, id) {
         if (sum["into " id, i] > total) {
             complain("the inclusive " event " of " functions[id] " is above the total")
         }
-        if (!merged) {
+        # Under a guest's stack, tb_gen_code's context holds all that it calls.
+        if (!merged && (!guest_stacks || functions[id] ~ /^jit:/)) {
             same(event " of the contexts of " functions[id], sum["context " id, i], sum["self " id, i])
-            if (sum["into " id, i] < sum["self " id, i]) {
-                complain("the inclusive " event " of " functions[id] " is below its own")
-            }
+        }
+        if (!merged && sum["into " id, i] < sum["self " id, i]) {
+            complain("the inclusive " event " of " functions[id] " is below its own")
         }
     }
 }

@@ -222,13 +222,10 @@ static void set_limits(void)
 
 static const void *on_stop(void)
 {
-    void *record;
-    StopKind kind = traces_stop(&record);
-
     thread_regs.steps = steps_limit + cpu.steps;
     count_progress = progress_limit + cpu.progress;
 
-    const void *code = handle(kind, record);
+    const void *code = handle(traces_stop_kind(), traces_stop_record());
 
     set_limits();
     return code;
@@ -237,11 +234,7 @@ static const void *on_stop(void)
 /* Only a trace at the start of a TB has code to pass for the guest's stack. */
 static const void *on_brief_stop(void)
 {
-    void *record;
-
-    traces_stop(&record);
-
-    const Trace *trace = record;
+    const Trace *trace = traces_stop_record();
 
     return trace->block && trace->past_guest && guest_stack_arrive_again(&trace->tb->arrival)
                ? trace->doors[DOOR_PLAIN] + trace->past_guest

@@ -17,7 +17,6 @@ enum {
     SMALL_PAGES_BYTES = 6 << 20,
     ADDRESS_BUCKETS = 1 << 19,
     PAGE_BUCKETS = 1 << 15,
-    STOP_KIND_BITS = 4,
 };
 
 JumpEntry traces_switches[JUMP_ENTRIES];
@@ -28,8 +27,8 @@ static struct {
     UChar stubs[STUB_BYTES];
 } cache __attribute__((aligned(VKI_PAGE_SIZE)));
 
-static ULong records[RECORD_BYTES / sizeof(ULong)] __attribute__((aligned(VKI_PAGE_SIZE)));
-static ULong *next_record = records;
+ULong traces_records[RECORD_BYTES / sizeof(ULong)] __attribute__((aligned(VKI_PAGE_SIZE)));
+static ULong *next_record = traces_records;
 static UChar *next_stub = cache.stubs;
 
 /* Most code runs only for a while, so a flush costs little. Each allows more, for when it does not.
@@ -44,13 +43,14 @@ Bool traces_start(void)
 {
     emit_next = cache.code;
     core_prefer_huge_pages(cache.code + SMALL_PAGES_BYTES / 2, CODE_BYTES - SMALL_PAGES_BYTES / 2);
-    core_prefer_huge_pages((UChar *)records + SMALL_PAGES_BYTES, RECORD_BYTES - SMALL_PAGES_BYTES);
+    core_prefer_huge_pages((UChar *)traces_records + SMALL_PAGES_BYTES,
+                           RECORD_BYTES - SMALL_PAGES_BYTES);
     return core_make_executable(&cache, sizeof cache);
 }
 
 static Bool records_full(void)
 {
-    return (next_record - records) * sizeof(ULong) > allowed_record_bytes;
+    return (next_record - traces_records) * sizeof(ULong) > allowed_record_bytes;
 }
 
 Bool traces_full(void)
@@ -66,7 +66,7 @@ void *traces_take(SizeT size)
     ULong *record = next_record;
 
     next_record += (size + sizeof(ULong) - 1) / sizeof(ULong);
-    tl_assert(next_record <= records + COUNT_OF(records));
+    tl_assert(next_record <= traces_records + COUNT_OF(traces_records));
     return record;
 }
 
@@ -81,7 +81,7 @@ Mem traces_constant(ULong value)
 void traces_emit_stop(StopKind kind, const void *record, const void *way_out)
 {
     emit_store_constant_32(mem_fixed(&cpu.stop),
-                           ((const ULong *)record - records) << STOP_KIND_BITS | kind);
+                           ((const ULong *)record - traces_records) << STOP_KIND_BITS | kind);
     emit_jump(way_out);
 }
 
@@ -94,12 +94,6 @@ UChar *traces_stub(StopKind kind, const void *record, const void *way_out)
     next_stub = emit_next;
     emit_next = back;
     return stub;
-}
-
-StopKind traces_stop(void **record)
-{
-    *record = records + (cpu.stop >> STOP_KIND_BITS);
-    return cpu.stop % (1 << STOP_KIND_BITS);
 }
 
 /* Neighbours are looked up together, so they share the processor's cache lines. */
@@ -240,6 +234,6 @@ void traces_flush(void)
     }
     emit_next = cache.code;
     next_stub = cache.stubs;
-    next_record = records;
+    next_record = traces_records;
     stacks_forget_resumes();
 }

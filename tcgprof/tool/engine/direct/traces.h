@@ -81,6 +81,10 @@ typedef enum {
     STOP_HOOK,
 } StopKind;
 
+#define STOP_KIND_BITS 4
+
+extern ULong traces_records[];
+
 /* For indirect jumps that need no C. */
 typedef struct {
     ULong key;
@@ -128,6 +132,14 @@ void traces_emit_stop(StopKind kind, const void *record, const void *way_out);
 UChar *traces_stub(StopKind kind, const void *record, const void *way_out);
 
 /* What the code that has stopped said. */
-StopKind traces_stop(void **record);
+static inline StopKind traces_stop_kind(void)
+{
+    return cpu.stop % (1 << STOP_KIND_BITS);
+}
+
+static inline void *traces_stop_record(void)
+{
+    return traces_records + (cpu.stop >> STOP_KIND_BITS);
+}
 
 #endif
