@@ -8,7 +8,7 @@
 #include "format/build.h"
 
 /* `make bench-cycles` fits weights for each predictor, and prints them in this form. */
-#define DEFAULT_WEIGHTS "Ir=0.25,Bcm=15,Bim=15,I1mr=10,D1mr=5,D1mw=5,ILmr=100,DLmr=100,DLmw=100"
+#define DEFAULT_WEIGHTS "Ir=0.2,Bcm=0,Bim=6.2,I1mr=6.3,D1mr=2.4,D1mw=2.4,ILmr=98,DLmr=98,DLmw=98"
 const char cycles_predictor[] = "--branch-sim=history";
 
 #define MILLI 1000

@@ -51,7 +51,7 @@ static void keep_profile(const Gate *gate, const Benchmark *benchmark, const Run
     unlink(path);
     if (run && g_mkdir_with_parents(gate->spec->keep_folder, 0777) != 0) {
         print_warning("cannot keep %s: %s", path, g_strerror(errno));
-    } else if (run && !run_save(run, path, &error)) {
+    } else if (run && !run_save(run, NULL, path, &error)) {
         print_warning("cannot keep %s: %s", path, error->message);
     }
 }

@@ -54,7 +54,7 @@ static int record(const Arguments *arguments, const char *path, gboolean quiet, 
     if (!profile) {
         return result->signal ? result->exit_status : STATUS_RECORD_FAILED;
     }
-    if (!run_save(run, path, error)) {
+    if (!run_save(run, profile, path, error)) {
         return STATUS_RECORD_FAILED;
     }
     if (!quiet) {

@@ -165,7 +165,7 @@ static int save(const Watch *watch, const char *path)
     g_autoptr(GError) error = NULL;
     g_autoptr(Profile) profile = run_profile(watch->run, READ_FUNCTIONS, &error);
 
-    if (!profile || !run_save(watch->run, path, &error)) {
+    if (!profile || !run_save(watch->run, profile, path, &error)) {
         int status = report_error(error);
         return !profile && result->signal ? STATUS_COMMAND_FAILED : status;
     }

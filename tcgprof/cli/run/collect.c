@@ -125,18 +125,20 @@ Profile *run_profile(const Run *run, ReadFlags flags, GError **error)
     return profile;
 }
 
-gboolean run_save(const Run *run, const char *path, GError **error)
+gboolean run_save(const Run *run, const Profile *sum, const char *path, GError **error)
 {
     g_autoptr(GPtrArray) paths = matching_paths(run, PROFILE_PATTERN);
-    g_autoptr(Profile) profile = run_profile(run, READ_SITES, error);
+    g_autoptr(Profile) read = sum ? NULL : run_profile(run, READ_FUNCTIONS, error);
 
-    if (!profile) {
+    sum = sum ? sum : read;
+    if (!sum) {
         return FALSE;
     }
-    if (paths->len == 1 && profile->incomplete->len == 0) {
+    if (paths->len == 1 && sum->incomplete->len == 0) {
         g_autoptr(GMappedFile) file = g_mapped_file_new(paths->pdata[0], FALSE, error);
         return file && file_replace(path, g_mapped_file_get_contents(file),
                                     g_mapped_file_get_length(file), error);
     }
-    return profile_write(profile, path, error);
+    g_autoptr(Profile) whole = run_profile(run, READ_SITES, error);
+    return whole && profile_write(whole, path, error);
 }

@@ -12,7 +12,10 @@
  */
 Profile *run_profile(const Run *run, ReadFlags flags, GError **error);
 
-/* Saves that sum as one file, atomically. A run with only one file is saved byte for byte. */
-gboolean run_save(const Run *run, const char *path, GError **error);
+/*
+ * Saves that sum as one file, atomically. A run with only one file is saved byte for byte. `sum` is
+ * NULL unless the caller has read it already.
+ */
+gboolean run_save(const Run *run, const Profile *sum, const char *path, GError **error);
 
 #endif
