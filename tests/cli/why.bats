@@ -65,9 +65,17 @@ END
     [ "$(rows .host_bytes top --by block --sort bytes "$BY_HAND" | xargs)" = "32 8" ]
     [ "$(rows .chained top --by block --sort chain/look/loop "$BY_HAND" | xargs)" = "50 40" ]
     [ "$(rows .translations top --by block --sort made "$BY_HAND" | xargs)" = "2 1" ]
-    refused 'a column of --by guest (own, helpers, translation,' top --by guest --sort calls "$BY_HAND"
+    refused 'a column of --by guest (own, helpers, translation,' top --by guest --sort made "$BY_HAND"
     refused 'cannot sort by ops' top --by opcode --sort ops "$BY_HAND"
-    refused 'a column of --by line' top --by line --sort calls "$BY_HAND"
+}
+
+@test "--sort calls goes by cost, and says so, where rows have no calls" {
+    local key
+    for key in line guest; do
+        run -0 --separate-stderr tcgprof top --by "$key" --sort calls "$BY_HAND"
+        [[ $stderr == *"--by $key has no calls, so its rows go by cost"* ]]
+        [ "$output" = "$(tcgprof top --by "$key" "$BY_HAND")" ]
+    done
 }
 
 @test "--phase leaves one phase's costs, under the callers that led there" {

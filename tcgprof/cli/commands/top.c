@@ -43,6 +43,13 @@ static void choose_order(Options *options, GroupBy by)
     }
     gboolean is_inclusive = g_str_equal(sort, "inclusive");
     options->sort_column = *event_kind(sort).meaning ? NULL : ranking_find_column(by, sort);
+    if (!options->sort_column && g_str_equal(sort, "calls")) {
+        /* No error, since released scripts give it with any key. */
+        g_autofree char *columns = ranking_column_names(by);
+        print_warning("--by %s has no calls, so its rows go by cost; its columns are %s",
+                      group_keys[by].name, columns);
+        return;
+    }
     options->sort_event = options->sort_column || is_inclusive ? NULL : options->sort;
     options->with_inclusive |=
         is_inclusive || (options->sort_column && options->sort_column->showing == IF_ASKED);
