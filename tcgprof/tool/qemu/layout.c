@@ -13,7 +13,7 @@ typedef struct {
     UChar flags;
     UChar size;   /* icount follows it */
     UChar tc_ptr; /* tc.size follows it */
-    UChar gap;    /* from the header to the code: the struct's size, in whole cache lines */
+    UShort gap;   /* from the header to the code: the struct's size, in whole cache lines */
 } Layout;
 
 /* The first TB is tried against each in turn. A release that moves a field needs a new row. */

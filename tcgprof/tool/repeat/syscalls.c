@@ -302,6 +302,7 @@ void syscalls_start(void)
         is_listed[plain_calls[i]] = True;
     }
     for (UInt i = 0; i < COUNT_OF(variants); i++) {
+        tl_assert(is_listed[variants[i].number]);
         has_variants[variants[i].number] = True;
     }
 }
