@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "analysis/stacks.h"
 
-#include <string.h>
-
 #include "analysis/match.h"
 #include "analysis/names.h"
 #include "base/error.h"
@@ -11,24 +9,15 @@ typedef struct Merge {
     GPtrArray *stacks;
     GHashTable *known; /* the same stacks, by parent, name and phase */
     StackKey key;
+    guint n_profiles;
     const Matching *matching; /* NULL within one build */
 } Merge;
-
-static void stack_free(gpointer data)
-{
-    Stack *stack = data;
-
-    if (stack) {
-        g_free(stack->name);
-        g_free(stack);
-    }
-}
 
 static guint stack_hash(gconstpointer data)
 {
     const Stack *stack = data;
 
-    return g_str_hash(stack->name) + 31 * g_direct_hash(stack->parent) + stack->phase;
+    return 1000003 * g_direct_hash(stack->name) + g_direct_hash(stack->parent) + stack->phase;
 }
 
 static gboolean stack_equal(gconstpointer first, gconstpointer second)
@@ -36,38 +25,42 @@ static gboolean stack_equal(gconstpointer first, gconstpointer second)
     const Stack *a = first;
     const Stack *b = second;
 
-    return a->parent == b->parent && a->phase == b->phase && strcmp(a->name, b->name) == 0;
+    return a->parent == b->parent && a->phase == b->phase && a->name == b->name;
 }
 
 /* Offsets and compilers' suffixes mean nothing in another build. */
-static char *frame_name(const Merge *merge, const Function *function)
+static const char *frame_name(const Merge *merge, const Function *function)
 {
     const Match *match = matching_find(merge->matching, function);
 
     if (match || !merge->matching) {
-        return g_strdup(match ? match->name : function->name);
+        return g_intern_string(match ? match->name : function->name);
     }
-    return function_is_unnamed(function) || matching_hides(merge->matching, function)
-               ? g_strdup(NAME_UNMATCHED)
-               : portable_name(function->name);
+    if (function_is_unnamed(function) || matching_hides(merge->matching, function)) {
+        return g_intern_string(NAME_UNMATCHED);
+    }
+    g_autofree char *name = portable_name(function->name);
+    return g_intern_string(name);
 }
 
-static Stack *find_stack(Merge *merge, Stack *parent, const Context *context)
+static Stack *find_stack(Merge *merge, Stack *parent, const Context *context, const char *name)
 {
     Stack wanted = {
         .index = merge->stacks->len,
         .parent = parent,
         .function = context->function,
-        .name = frame_name(merge, context->function),
+        .name = name,
         .phase = merge->key == STACKS_BY_NAME ? PHASE_NONE : context->phase,
     };
     Stack *stack = g_hash_table_lookup(merge->known, &wanted);
 
     if (stack) {
-        g_free(wanted.name);
         return stack;
     }
-    stack = g_memdup2(&wanted, sizeof wanted);
+    stack = g_malloc0(sizeof wanted + sizeof(Count) * 3 * merge->n_profiles);
+    *stack = wanted;
+    stack->self = stack->inclusive + merge->n_profiles;
+    stack->calls = stack->self + merge->n_profiles;
     g_ptr_array_add(merge->stacks, stack);
     g_hash_table_add(merge->known, stack);
     return stack;
@@ -76,14 +69,19 @@ static Stack *find_stack(Merge *merge, Stack *parent, const Context *context)
 static void add_profile(Merge *merge, const Profile *profile, guint column, int event)
 {
     Stack **of_context = g_new(Stack *, profile->contexts->len);
+    g_autofree const char **names = g_new(const char *, profile->functions->len);
 
+    FOREACH (const Function, function, profile->functions) {
+        names[function->index] = frame_name(merge, function);
+    }
     for (guint i = 0; i < profile->contexts->len; i++) {
         const Context *context = profile->contexts->pdata[i];
         Stack *parent = context->parent ? of_context[context->parent->index] : NULL;
         if (merge->key == STACKS_IN_PHASES && parent && parent->phase != context->phase) {
             parent = NULL;
         }
-        Stack *stack = of_context[i] = find_stack(merge, parent, context);
+        Stack *stack = of_context[i] =
+            find_stack(merge, parent, context, names[context->function->index]);
         stack->last_function = context->function;
         stack->is_inferred |= matching_find(merge->matching, context->function) != NULL;
         stack->calls[column] = count_sum(stack->calls[column], context->calls);
@@ -107,10 +105,10 @@ static gboolean require_stacks(const Profile *profile, GError **error)
 GPtrArray *stacks_new(Profile *const *profiles, guint n_profiles, const char *event, StackKey key,
                       GError **error)
 {
-    g_autoptr(GPtrArray) stacks = g_ptr_array_new_with_free_func(stack_free);
+    g_autoptr(GPtrArray) stacks = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) known = g_hash_table_new(stack_hash, stack_equal);
     g_autoptr(Matching) matching = matching_new(profiles, n_profiles);
-    Merge merge = {stacks, known, key, matching};
+    Merge merge = {stacks, known, key, n_profiles, matching};
 
     g_assert(n_profiles <= STACKS_MAX_PROFILES);
     for (guint i = 0; i < n_profiles; i++) {

@@ -16,12 +16,12 @@ typedef struct Stack {
     struct Stack *parent;          /* NULL for an outermost function */
     const Function *function;      /* in the first profile that has the stack */
     const Function *last_function; /* and in the last */
-    char *name;
-    gboolean is_inferred; /* the name is a Match's */
+    const char *name;              /* from g_intern_string() */
+    gboolean is_inferred;          /* the name is a Match's */
     Phase phase;
-    Count calls[STACKS_MAX_PROFILES];
-    Count self[STACKS_MAX_PROFILES];
-    Count inclusive[STACKS_MAX_PROFILES];
+    Count *calls; /* these three have one for each profile */
+    Count *self;
+    Count inclusive[];
 } Stack;
 
 typedef enum StackKey {

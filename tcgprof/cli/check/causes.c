@@ -74,7 +74,7 @@ static void find_rises(GArray *rises, const Measurement *old, const Measurement 
 
 static void add_cause(Result *result, Cause cause)
 {
-    cause.name = g_strdup(cause.name);
+    cause.name = g_intern_string(cause.name);
     cause.units = result->units;
     g_array_append_val(result->causes, cause);
 }

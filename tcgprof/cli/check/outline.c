@@ -21,8 +21,9 @@ void outline_add(Measurement *measurement, Profile *profile, Profile *smaller)
 
     for (guint i = 0; stacks && i < stacks->len; i++) {
         const Stack *stack = stacks->pdata[i];
-        Tally tally = tally_excess((Tally){stack->calls[0], stack->inclusive[0]},
-                                   (Tally){stack->calls[1], stack->inclusive[1]});
+        Tally tally =
+            tally_excess((Tally){stack->calls[0], stack->inclusive[0]},
+                         smaller ? (Tally){stack->calls[1], stack->inclusive[1]} : (Tally){0});
         if (tally.ir / stack_depth(stack) < threshold) {
             continue;
         }

@@ -14,11 +14,6 @@ char *benchmark_label(const char *name, const char *target)
     return g_strconcat(name, *target ? "@" : "", target, NULL);
 }
 
-static void cause_clear(gpointer data)
-{
-    g_free(((Cause *)data)->name);
-}
-
 Result *result_new(const char *name, const char *target)
 {
     Result *result = g_new0(Result, 1);
@@ -28,7 +23,6 @@ Result *result_new(const char *name, const char *target)
     result->differences = g_ptr_array_new_with_free_func(g_free);
     result->notes = g_ptr_array_new_with_free_func(g_free);
     result->causes = g_array_new(FALSE, FALSE, sizeof(Cause));
-    g_array_set_clear_func(result->causes, cause_clear);
     return result;
 }
 

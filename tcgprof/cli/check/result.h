@@ -24,7 +24,7 @@ extern const char *const verdict_names[VERDICT_COUNT];
 /* A helper, function, call stack, phase or cell, such as a system call, that moved. */
 typedef struct Cause {
     const char *kind;
-    char *name;
+    const char *name; /* in a Result, from g_intern_string() */
     Count old;
     Count new;
     gboolean old_is_bound; /* the baseline does not list it, so it cost at most `old` */
