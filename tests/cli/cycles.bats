@@ -65,7 +65,7 @@ END
 }
 
 @test "a profile without the simulations, and weights that are wrong, get a cure" {
-    refused 'has no Bcm, which the model of cycles needs' stat --top-down "$BY_HAND"
+    refused 'has no Bim, which the model of cycles needs' stat --top-down "$BY_HAND"
     refused '-t --cache-sim=yes' top -e CEst "$BY_HAND"
     refused 'can estimate cycles, as CEst' top -e cycles old
     refused "did you mean 'Bim'?" stat --top-down --weights Bimm=1 old
