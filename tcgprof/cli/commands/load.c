@@ -183,15 +183,57 @@ Profile *arguments_load(Arguments *arguments, guint first_operand, ReadFlags fla
     return prepare(arguments, profile, &error);
 }
 
+typedef struct Reading {
+    const char *path;
+    ReadFlags flags;
+    GThread *thread;
+    Profile *profile;
+    GError *error;
+} Reading;
+
+static gpointer read_in_thread(gpointer data)
+{
+    Reading *reading = data;
+
+    reading->profile = profile_read(reading->path, reading->flags, &reading->error);
+    return NULL;
+}
+
+static void reading_clear(gpointer data)
+{
+    Reading *reading = data;
+
+    g_clear_pointer(&reading->profile, profile_free);
+    g_clear_error(&reading->error);
+}
+
+/* All at once, since a boot's profile takes most of a second. */
+static GArray *read_each(const Arguments *arguments, ReadFlags flags)
+{
+    GArray *readings = g_array_new(FALSE, TRUE, sizeof(Reading));
+    char **path = arguments->operands;
+
+    g_array_set_clear_func(readings, reading_clear);
+    g_array_set_size(readings, arguments->n_operands);
+    FOREACH_ITEM (Reading, reading, readings) {
+        *reading = (Reading){.path = *path++, .flags = flags};
+        if (check_run_options(arguments, &reading->error)) {
+            reading->thread = g_thread_new("reader", read_in_thread, reading);
+        }
+    }
+    FOREACH_ITEM (Reading, reading, readings) {
+        g_clear_pointer(&reading->thread, g_thread_join);
+    }
+    return readings;
+}
+
 GPtrArray *arguments_load_each(Arguments *arguments, ReadFlags flags, const char *needed)
 {
     g_autoptr(GPtrArray) profiles = g_ptr_array_new_with_free_func((GDestroyNotify)profile_free);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GArray) readings = read_each(arguments, flags);
 
-    for (char **path = arguments->operands; *path; path++) {
-        Profile *profile =
-            check_run_options(arguments, &error) ? profile_read(*path, flags, &error) : NULL;
-        profile = prepare(arguments, profile, &error);
+    FOREACH_ITEM (Reading, reading, readings) {
+        Profile *profile = prepare(arguments, g_steal_pointer(&reading->profile), &reading->error);
         if (!profile) {
             return NULL;
         }
