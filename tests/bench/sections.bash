@@ -159,16 +159,18 @@ section_empty() {
     report "${ratios[@]}"
 }
 
+# On the installed QEMU: with a disk, 11.1 waits in io_uring, where Valgrind's own tools hang before 3.23.
 section_system() {
     local object
-    begin "System mode"
+    [[ -x $system_qemu ]] || refuse "qemu-system-x86_64 is missing: install qemu-system-x86"
+    begin "System mode, on $("$system_qemu" --version | sed -n 's/ (.*//; 1p')"
     rivals alone none cachegrind callgrind
     object=$(guest x86_64 boot-loop -c -DPASSES="$(scaled 20000000)")
     objcopy -O binary -j .text "$object" "$work/boot.img"
-    command=(qemu-system-x86_64 -nodefaults -display none -m 16 -no-reboot
+    command=("$system_qemu" -nodefaults -display none -m 16 -no-reboot
         -drive "file=$work/boot.img,format=raw,if=ide" -device "isa-debug-exit,iobase=0xf4,iosize=1")
     expect "${command[@]}"
-    ((expected_status == 67)) || refuse "boot-loop fails without Valgrind: is qemu-system-x86 installed?"
+    ((expected_status == 67)) || refuse "boot-loop fails without Valgrind"
     race boot-loop "${command[@]}"
     report "${ratios[@]}"
 }
