@@ -169,6 +169,7 @@ late_bytes() {
                 -m 16 -no-reboot -smp 2 -device isa-debug-exit,iobase=0xf4,iosize=1 -bios rom \
                 ${drive:+-drive "$drive"}
             equal "$status $(noise)" "67 none"
+            [[ $(<log) != *unhandled* ]]
             mv profile $name
         done
         cmp first second

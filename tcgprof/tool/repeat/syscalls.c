@@ -51,7 +51,7 @@ static const UShort plain_calls[] = {
     __NR_arch_prctl, __NR_execve, __NR_execveat, __NR_exit, __NR_exit_group, __NR_getegid,
     __NR_geteuid, __NR_getgid, __NR_getgroups, __NR_getresgid, __NR_getresuid, __NR_getrlimit,
     __NR_getuid, __NR_personality, __NR_prctl, __NR_rt_sigaction, __NR_rt_sigprocmask,
-    __NR_rt_sigreturn, __NR_sched_get_priority_max, __NR_sched_get_priority_min, __NR_seccomp,
+    __NR_rt_sigreturn, __NR_sched_get_priority_max, __NR_sched_get_priority_min,
     __NR_set_robust_list, __NR_setfsgid, __NR_setfsuid, __NR_setgid, __NR_setgroups, __NR_setregid,
     __NR_setresgid, __NR_setresuid, __NR_setreuid, __NR_setrlimit, __NR_setuid, __NR_sigaltstack,
     __NR_timer_delete, __NR_uname,
@@ -230,6 +230,9 @@ static const SyscallInfo table[NUMBER_LIMIT] = {
     [__NR_futex_wake] = {.returns = RETURNS_ENOSYS},
     [__NR_futex_wait] = {.returns = RETURNS_ENOSYS},
     [__NR_futex_requeue] = {.returns = RETURNS_ENOSYS},
+
+    /* Valgrind refuses it too, but asks for a bug report, and system emulators probe for it. */
+    [__NR_seccomp] = {.returns = RETURNS_ENOSYS},
 };
 
 #define FCNTL(command) __NR_fcntl, 1, ~0U, command
