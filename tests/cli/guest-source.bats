@@ -99,3 +99,22 @@ END
     refused 'is stripped' top --unused --by helper "$GUEST"
     refused 'goes with --by' top --unused --by opcode "$GUEST"
 }
+
+@test "of several guests, each has its unused functions, and a pattern that matches none says so" {
+    cp "$(guest x86_64 iterations)" second
+    tcgprof record -q -o other -t --dump-instr=yes -- qemu-x86_64 ./second 1
+    [ "$(unused --by guest other "$GUEST")" = 'jit:inlined_but_skipped jit:never_called jit:with_argument' ]
+    run -0 --separate-stderr tcgprof top --unused --by guest --keep nosuch other
+    [[ $stderr == *'no row is left'* ]]
+}
+
+@test "a guest's function is found by any of its names" {
+    cc -O -static -x c -o twins - <<'END'
+__attribute__((noipa)) int plain(void) { return 0; }
+int __hidden(void) __attribute__((alias("plain")));
+int main(void) { return __hidden(); }
+END
+    tcgprof record -q -o twins.prof -- qemu-x86_64 ./twins
+    [[ $(tcgprof calls __hidden twins.prof) == 'jit:plain in '* ]]
+    [[ $(tcgprof calls jit:__hidden twins.prof) == 'jit:plain in '* ]]
+}

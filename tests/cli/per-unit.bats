@@ -32,6 +32,7 @@ END
     tcgprof diff --per 250 small large | grep -E '^ +12.00 +63.16% +step '
     refused 'the smaller run first' diff --per 250 large small
     refused 'from 1 up' diff --per 0 small large
+    refused 'whole number of units' diff --per small large
     refused 'two runs' diff --per 250 small large large
 }
 
@@ -42,6 +43,11 @@ END
     [[ $(rows 'select(.name == "helper_lookup_tb_ptr") | .calls_per_unit' diff --per 250 small large |
         head -n 1) == 3 ]]
     [[ -z $(rows 'select(.name == "init" or .name == "translate") | .name' diff --per 250 small large) ]]
+
+    run -0 --separate-stderr tcgprof diff --per 250 small large
+    [[ -z $stderr ]]
+    run -0 --separate-stderr tcgprof diff --per 250 small -- qemu-x86_64 /bin/true
+    [[ $stderr == *"only the smaller run has $PWD/prog"* ]]
 }
 
 @test "a row with sizes is judged by one unit, and its limit is for one unit" {

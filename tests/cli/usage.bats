@@ -90,6 +90,8 @@ offered() {
 @test "a profile given before the function gets the right order" {
     refused "a function comes first: tcgprof calls FUNCTION $BY_HAND" calls "$BY_HAND"
     refused 'a function comes first: tcgprof annotate' annotate "$BY_HAND" main
+    cp "$BY_HAND" saved
+    refused 'a function comes first: tcgprof calls FUNCTION saved' calls saved main
 }
 
 @test "no command writes over what it reads" {

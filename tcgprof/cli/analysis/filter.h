@@ -14,6 +14,9 @@ typedef struct Filter {
     char **drop;
 } Filter;
 
+#define FILTER_CURE \
+    "no row is left; a pattern must match a whole name or path, as '*float*' and 'jit:main' do"
+
 gboolean filter_is_set(const Filter *filter);
 gboolean filter_passes(const Filter *filter, const Group *group);
 

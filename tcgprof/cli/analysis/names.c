@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "code/symbols.h"
 
 /* The length of ".WORD" or ".WORD.NUMBER" at `p`, if WORD is one that compilers add, else 0. */
 static gsize suffix_length(const char *p)
@@ -145,18 +146,50 @@ static void fail_to_find(const Profile *profile, const char *name, GError **erro
          *hint ? hint : "; `top --by function` lists those that did");
 }
 
-GPtrArray *profile_find_functions(const Profile *profile, const char *name, GError **error)
+/* The profile has only one of the names of a guest's function: libc's strchr is jit:index. */
+static GPtrArray *names_for_alias(const Profile *profile, const char *name)
+{
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    const char *alias =
+        name + (g_str_has_prefix(name, NAME_JIT_PREFIX) ? strlen(NAME_JIT_PREFIX) : 0);
+
+    FOREACH_ITEM (const GuestFile, file, profile->guest_files) {
+        g_autoptr(Symbols) symbols = symbols_open(file->path, NULL);
+        for (guint i = 0; symbols && i < symbols->list->len; i++) {
+            const Symbol *symbol = &g_array_index(symbols->list, Symbol, i);
+            if (g_slist_find_custom(symbol->aliases, alias, (GCompareFunc)strcmp)) {
+                g_ptr_array_add(names, g_strconcat(file->path, ":" NAME_JIT_PREFIX, symbol->name,
+                                                   symbol->suffix, NULL));
+            }
+        }
+    }
+    return names;
+}
+
+static void find_by_name(GPtrArray *found, const Profile *profile, const char *name)
 {
     static gboolean (*const rules[])(const Function *, const char *) = {
         is_exactly, is_with_suffix, is_in_file, is_before_at, is_in_guest,
     };
-    g_autoptr(GPtrArray) found = g_ptr_array_new();
 
     for (guint rule = 0; rule < G_N_ELEMENTS(rules) && found->len == 0; rule++) {
         for (guint i = 0; i < profile->functions->len; i++) {
             if (rules[rule](profile->functions->pdata[i], name)) {
                 g_ptr_array_add(found, profile->functions->pdata[i]);
             }
+        }
+    }
+}
+
+GPtrArray *profile_find_functions(const Profile *profile, const char *name, GError **error)
+{
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+
+    find_by_name(found, profile, name);
+    if (found->len == 0) {
+        g_autoptr(GPtrArray) others = names_for_alias(profile, name);
+        FOREACH (const char, other, others) {
+            find_by_name(found, profile, other);
         }
     }
     if (found->len == 0) {

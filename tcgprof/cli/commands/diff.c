@@ -64,10 +64,26 @@ static gboolean comes_from_size(const char *difference)
            g_str_has_prefix(difference, "the lengths of the paths differ");
 }
 
+static gboolean has_guest_file(const Profile *profile, const GuestFile *wanted)
+{
+    FOREACH_ITEM (const GuestFile, file, profile->guest_files) {
+        if (file->digest == wanted->digest) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
 static gboolean check_sizes(Profile *const *profiles, const char *event, GError **error)
 {
     if (!profiles_share_build(profiles[0], profiles[1])) {
         print_warning("the builds differ, and --per puts that down to the units of work");
+    }
+    FOREACH_ITEM (const GuestFile, file, profiles[0]->guest_files) {
+        if (!has_guest_file(profiles[1], file)) {
+            print_warning("only the smaller run has %s; --per is for two sizes of one guest",
+                          file->path);
+        }
     }
     return profile_total(profiles[1], event) > profile_total(profiles[0], event) ||
            fail(error, "%s has no more %s than %s: --per takes the smaller run first",
@@ -222,13 +238,13 @@ int command_diff(int argc, char **argv)
     if (options.limit < 0) {
         return report_usage(&arguments, "-n takes a number of rows, or 0 for all");
     }
-    if (count_profiles(&arguments) < 2) {
-        return report_usage(&arguments, "give two profiles or more, or one and `-- COMMAND`");
-    }
     if (units && (!csv_parse_count(units, &options.units, NULL) || !options.units ||
                   count_profiles(&arguments) != 2)) {
         return report_usage(&arguments, "--per takes two runs, and the whole number of units, from "
                                         "1 up, by which their work differs");
+    }
+    if (count_profiles(&arguments) < 2) {
+        return report_usage(&arguments, "give two profiles or more, or one and `-- COMMAND`");
     }
     if (!estimate_prepare(&options.estimate, &arguments,
                           g_strcmp0(options.event, CYCLES_EVENT) == 0)) {

@@ -37,10 +37,12 @@ static gboolean is_profile(const char *path)
 gboolean arguments_have_function(Arguments *arguments)
 {
     const char *first = arguments->operands[0];
+    const char *second = first ? arguments->operands[1] : NULL;
 
     if (!first) {
         arguments->status = report_usage(arguments, "name a function; `tcgprof top` lists them");
-    } else if (strpbrk(first, "./") && is_profile(first)) {
+    } else if ((strpbrk(first, "./") || (second && !g_file_test(second, G_FILE_TEST_EXISTS))) &&
+               is_profile(first)) {
         arguments->status = report_usage(
             arguments, "a function comes first: tcgprof %s FUNCTION %s", arguments->name, first);
     }

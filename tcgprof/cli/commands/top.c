@@ -127,7 +127,7 @@ static void print_ranking(const Ranking *ranking, const CycleModel *model, Forma
         table_write(table, format, stdout);
     }
     if (table_n_rows(table) == 0 && filter_is_set(ranking->filter)) {
-        print_note("no row is left; a pattern must match a whole name or path, as '*float*' does");
+        print_note(FILTER_CURE);
     } else if (table_n_rows(table) == 0 && ranking->grouping->by == BY_HELPER) {
         print_note("no helper was called in %s%s", profile->path,
                    profile->qemu ? "" : ", which does not seem to be a profile of QEMU");

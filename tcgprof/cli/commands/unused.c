@@ -11,17 +11,11 @@ static gboolean matches(char **patterns, const char *path)
            filter_passes(&(Filter){.keep = patterns}, &(Group){.name = path, .where = ""});
 }
 
-/* The program, which for a guest is a word of QEMU's command line. A script's is not known. */
+/* Summed profiles can have several guests. */
 static gboolean is_program(const Profile *profile, const char *path, gboolean is_guest)
 {
-    g_auto(GStrv) words = g_strsplit(profile->command, " ", -1);
-
-    for (char **word = words; is_guest && *word; word++) {
-        if (g_str_equal(text_basename(*word), text_basename(path))) {
-            return TRUE;
-        }
-    }
-    return path == profile->program_object;
+    return is_guest ? !g_regex_match_simple("\\.so(\\.[0-9.]+)?$", path, 0, 0)
+                    : path == profile->program_object;
 }
 
 /* Those that --keep names; else the program; else all. */
@@ -132,6 +126,9 @@ static void print(const GPtrArray *functions, GroupBy by, const Filter *filter, 
         if (counts && !function->ran && (++n_unused <= limit || limit == 0)) {
             add_row(table, function);
         }
+    }
+    if (n_functions == 0 && filter_is_set(filter)) {
+        print_note(FILTER_CURE);
     }
     if (format == FORMAT_JSON) {
         json_t *document = document_new();

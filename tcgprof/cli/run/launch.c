@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "code/image.h"
 
 #define FIXED_PATH "/usr/local/bin:/usr/bin:/bin"
 
@@ -41,6 +42,12 @@ static char *find_program(const RunSpec *spec, GError **error)
     gboolean is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
     if (is_folder || access(path, X_OK) != 0) {
         fail(error, "cannot run %s: %s", path, g_strerror(is_folder ? EISDIR : errno));
+        return NULL;
+    }
+    g_autoptr(Image) image = spec->runner == RUNNER_NATIVE ? NULL : image_open(path, NULL);
+    if (image && image->header.e_machine != EM_X86_64) {
+        fail(error, "%s is for another processor: put its QEMU before it, as in qemu-aarch64 %s",
+             path, name);
         return NULL;
     }
     /* Valgrind would take it for an option. */
