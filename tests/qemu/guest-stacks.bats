@@ -146,3 +146,8 @@ on_both_qemus() {
     ((100 * $(inclusive jit:Perl_runops_standard Gi) > 90 * $(total Gi)))
     equal "$(calls jit:Perl_runops_standard jit:Perl_pp_helem)" 20000
 }
+
+@test "main is called by libc, though aarch64's start-up reaches it through a veneer in _start" {
+    profile --guest-stacks=yes qemu-aarch64 "$(guest aarch64 empty)"
+    equal "$(calls jit:__libc_start_call_main jit:main)" 1
+}

@@ -183,10 +183,13 @@ static void follow(Thread *thread, Move *move, const GuestArrival *arrival,
         make_room(guest);
         slots_of(current);
         move->return_address = frame_word(after);
-        move->to_stub = arrival->stub == STUB_SURELY;
         enter(move, current,
               transfer->place->key.function == current->function ? transfer->place : NULL,
               arrival->function, ENTRY_CALL);
+        /* Such a call back into a caller is to a veneer, as glibc's for main in aarch64's _start.
+         */
+        move->to_stub =
+            arrival->stub == STUB_SURELY || (!arrival->is_entry && move->arc->recursive);
     } else if (stays) {
         move->to = current;
         move->to_stub = move->from_stub;
