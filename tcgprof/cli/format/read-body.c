@@ -142,7 +142,9 @@ static void read_calls(Reader *reader)
         reader_fail(reader, "calls= comes before any cfn=");
         return;
     }
-    reader->calls = take_count(reader);
+    Count written = take_count(reader);
+    reader->calls = reader->is_continued ? 0 : written;
+    reader->is_continued = FALSE;
     take_positions(reader, target);
     reader->callee->entry_address = position_at(target, reader->address_position);
     reader->callee->entry_line = position_at(target, reader->line_position);

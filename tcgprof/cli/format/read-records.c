@@ -224,6 +224,11 @@ static void read_privilege(Reader *reader)
     }
 }
 
+static void read_continued(Reader *reader)
+{
+    reader->is_continued = TRUE;
+}
+
 static void read_format(Reader *reader)
 {
     guint64 format = take_number(reader);
@@ -259,6 +264,7 @@ static const struct {
     {"helper", read_helper},
     {"repeated", read_repeated},
     {"phase", read_phase},
+    {"continued", read_continued},
     {"process", read_process},
     {"ended", read_ended},
     {"incomplete", read_incomplete},

@@ -55,6 +55,7 @@ typedef struct Reader {
     Function *callee;
     gboolean in_call; /* the next line has the cost of `calls` calls */
     Count calls;
+    gboolean is_continued; /* the next calls= stands for none */
 
     const char *jump_file; /* NULL unless given for the next jump */
     gboolean jump_leaves;  /* for another function */

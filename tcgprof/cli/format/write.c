@@ -75,12 +75,15 @@ static void put_site(Writer *writer, const FunctionFile *portion, const Site *si
     const Function *callee = site->callee;
 
     if (callee) {
+        /* callgrind_annotate takes the cost of calls=0 for self cost. */
+        if (site->calls == 0 && writer->profile->format) {
+            PUT(writer, "# tcgprof: continued\n");
+        }
         put_name(writer, "cob", writer->objects, callee->object, callee->object);
         if (callee->file != portion->file || portion->file != portion->function->file) {
             put_file(writer, "cfi", callee->file);
         }
         put_name(writer, "cfn", writer->functions, callee, callee->name);
-        /* callgrind_annotate takes the cost of calls=0 for self cost. */
         PUT(writer, "calls=%" PRIu64 " ", MAX(site->calls, 1));
         put_position(writer, callee->entry_address, callee->entry_line);
         PUT(writer, "\n");

@@ -104,13 +104,16 @@ static void write_call(Writer *writer, const PlaceKey *site, const Edge *edge)
 {
     const Function *callee = edge->callee;
 
+    /* callgrind_annotate would take the cost of calls=0 for the caller's own. */
+    if (!edge->calls) {
+        writer_record(writer, "continued\n");
+    }
     writer_object(writer, "cob", callee->object);
     /* Readers disagree on which file is meant without cfi=, unless all of these are one. */
     if (callee->file != site->file || site->file != site->function->file) {
         writer_source(writer, "cfi", callee->file);
     }
     writer_function(writer, "cfn", callee);
-    /* callgrind_annotate would take the cost of calls=0 for the caller's own. */
     file_put(writer->file, "calls=");
     file_number(writer->file, MAX(edge->calls, 1));
     file_put(writer->file, " ");
