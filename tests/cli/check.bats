@@ -75,9 +75,11 @@ check() {
     cp baseline.csv before.csv
     suite 'callers,./callers' "fails,sh -c 'echo no input >&2; exit 7'" \
         "crashes,sh -c 'kill -SEGV \$\$'" 'absent,./absent' 'bare,callers' \
+        "guestless,$(part qemu-11.1)/qemu-x86_64 ./absent" \
         "killed,sh -c '(kill -KILL \$\$); sleep 1'"
     run -3 check --update -j2
     [[ $output == *'fails failed: it exited with status 7, and last said: no input'* ]]
+    [[ $output == *'guestless failed: '*'last said: Error while loading '*'No such file'* ]]
     [[ $output == *'crashes failed: it was killed by signal 11'* ]]
     [[ $output == *'absent failed: cannot run perf/./absent'* ]]
     [[ $output == *'bare failed: cannot run callers: it is not in PATH; put ./ before it'* ]]

@@ -46,6 +46,7 @@ helper_f > callee 1 qemu+0x10 qemu+0x50
 helper_f > callee 2  qemu+0x90
 helper_f > callee 3 qemu+0x20 qemu+0x10
 END
+    refused 'lists them all' diff --matches -n 1 old new
     same "$(functions old new)" <<'END'
 helper_f > callee 1 30000 yes
 helper_f > callee 2 8000 yes

@@ -155,3 +155,27 @@ END
     tcgprof check suite.csv --save results.csv
     grep -E '^row,,helper,helper_mulsd,40,4000,' results.csv
 }
+
+@test "a call that is open at a fork is counted once" {
+    cc -O -static -x c -o forks - <<'END'
+#include <sys/wait.h>
+#include <unistd.h>
+__attribute__((noipa)) void spawn(void)
+{
+    for (int i = 0; i < 5; i++) {
+        fork() ? (void)wait(0) : _exit(0);
+    }
+}
+int main(void) { spawn(); return 0; }
+END
+    tcgprof record -q -o native -- ./forks
+    [[ $(tcgprof calls spawn native | sed -n 2p) == *' 1 call'* ]]
+    tcgprof record -q -g -o guest -- qemu-x86_64 ./forks
+    [[ $(tcgprof calls jit:spawn guest | sed -n 2p) == *' 1 call'* ]]
+    [[ $(tcgprof calls jit:fork guest | sed -n 2p) == *' 5 calls'* ]]
+}
+
+@test "a toggle that matches nothing gets a warning" {
+    run -0 tcgprof record -o p -t --toggle-collect=no_such_function -- true
+    [[ $output == *"counting was never switched on"*jit:NAME* ]]
+}

@@ -7,6 +7,7 @@
 #include "report/matches.h"
 #include "table/csv.h"
 
+#define DEFAULT_ROWS 15
 #define MAX_HELPER_ROWS 10
 #define MAX_PAYER_ROWS 5
 #define MAX_CAUSE_ROWS 3
@@ -208,7 +209,7 @@ static int diff(const GPtrArray *all, const Options *options, Format format)
 
 int command_diff(int argc, char **argv)
 {
-    Options options = {.limit = 15};
+    Options options = {.limit = DEFAULT_ROWS};
     const char *key = NULL;
     const char *units = NULL;
     const GOptionEntry entries[] = {
@@ -237,6 +238,11 @@ int command_diff(int argc, char **argv)
     options.by = by;
     if (options.limit < 0) {
         return report_usage(&arguments, "-n takes a number of rows, or 0 for all");
+    }
+    if (options.lists_matches &&
+        ((options.limit != DEFAULT_ROWS && options.limit != 0) || filter_is_set(&options.filter))) {
+        return report_usage(&arguments,
+                            "--matches lists them all: leave out -n, --keep and --drop");
     }
     if (units && (!csv_parse_count(units, &options.units, NULL) || !options.units ||
                   count_profiles(&arguments) != 2)) {

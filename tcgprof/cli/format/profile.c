@@ -134,6 +134,7 @@ char *profile_describe_build(const Profile *profile)
 GPtrArray *profile_cautions(const Profile *profile)
 {
     GPtrArray *cautions = g_ptr_array_new_with_free_func(g_free);
+    const char *options = profile_setting(profile, "options");
     g_autofree char *ending = profile_describe_ending(profile);
     g_autofree char *contexts = count_to_text(profile->contexts_merged_at);
     g_autofree char *dropped = count_to_text(profile->host_code_dropped);
@@ -146,6 +147,13 @@ GPtrArray *profile_cautions(const Profile *profile)
     }
     FOREACH (const char, text, profile->incomplete) {
         CAUTION("%s is incomplete: %s", profile->path, text);
+    }
+    if (profile->totals[0] == 0 && options && strstr(options, "-atstart=no")) {
+        CAUTION("in %s, counting was never switched on%s", profile->path,
+                strstr(options, "--toggle-collect")
+                    ? ": a pattern must match the whole name of a function that runs, and a "
+                      "guest's is jit:NAME"
+                    : "");
     }
     if (profile->contexts_merged_at) {
         CAUTION("%s had more than %s call stacks, and later ones are merged into their "

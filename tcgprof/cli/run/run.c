@@ -109,9 +109,11 @@ GBytes *run_output(const Run *run, int fd)
 
 char *run_last_words(const Run *run, gsize max_bytes)
 {
-    g_autoptr(GBytes) bytes = run_output(run, STDERR_FILENO);
+    g_autoptr(GBytes) errors = run_output(run, STDERR_FILENO);
+    /* QEMU says on standard output that it cannot load a guest. */
+    g_autoptr(GBytes) output = run_output(run, STDOUT_FILENO);
     gsize length;
-    const char *text = g_bytes_get_data(bytes, &length);
+    const char *text = g_bytes_get_data(g_bytes_get_size(errors) ? errors : output, &length);
     gsize kept = MIN(length, max_bytes);
 
     return g_strchomp(

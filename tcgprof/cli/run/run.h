@@ -38,7 +38,8 @@ void run_signal(const Run *run, int signal);
 /* What was written to STDOUT_FILENO or STDERR_FILENO under RUN_OUTPUT_CAPTURE. Never NULL. */
 GBytes *run_output(const Run *run, int fd);
 
-/* The end of that standard error, as UTF-8. The caller frees it. */
+/* The end of that standard error, or of the output if it is empty, as UTF-8. The caller frees it.
+ */
 char *run_last_words(const Run *run, gsize max_bytes);
 
 #endif
