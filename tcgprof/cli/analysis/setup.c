@@ -50,16 +50,25 @@ static const char *arguments_of(const Profile *profile)
     return space ? space + 1 : "";
 }
 
+gboolean profile_has_guest_code(const Profile *profile, const GuestFile *wanted)
+{
+    FOREACH_ITEM (const GuestFile, file, profile->guest_files) {
+        if (file->digest == wanted->digest) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
 static void add_changed_guests(GPtrArray *differences, const Profile *old, const Profile *new)
 {
     FOREACH_ITEM (const GuestFile, was, old->guest_files) {
         const char *name = text_basename(was->path);
-        gboolean has_name = FALSE, has_code = FALSE;
+        gboolean has_name = FALSE;
         FOREACH_ITEM (const GuestFile, is, new->guest_files) {
             has_name |= g_str_equal(name, text_basename(is->path));
-            has_code |= is->digest == was->digest;
         }
-        if (has_name && !has_code) {
+        if (has_name && !profile_has_guest_code(new, was)) {
             g_ptr_array_add(differences, g_strdup_printf("the guest's %s has other code", name));
         }
     }

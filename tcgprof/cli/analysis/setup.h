@@ -17,4 +17,7 @@ GPtrArray *setup_differences(const Profile *old, const Profile *new);
  */
 char *variables_difference(const char *old, const char *new);
 
+/* Whether it has a guest file with the same code, under any name. */
+gboolean profile_has_guest_code(const Profile *profile, const GuestFile *wanted);
+
 #endif

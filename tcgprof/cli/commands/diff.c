@@ -65,23 +65,13 @@ static gboolean comes_from_size(const char *difference)
            g_str_has_prefix(difference, "the lengths of the paths differ");
 }
 
-static gboolean has_guest_file(const Profile *profile, const GuestFile *wanted)
-{
-    FOREACH_ITEM (const GuestFile, file, profile->guest_files) {
-        if (file->digest == wanted->digest) {
-            return TRUE;
-        }
-    }
-    return FALSE;
-}
-
 static gboolean check_sizes(Profile *const *profiles, const char *event, GError **error)
 {
     if (!profiles_share_build(profiles[0], profiles[1])) {
         print_warning("the builds differ, and --per puts that down to the units of work");
     }
     FOREACH_ITEM (const GuestFile, file, profiles[0]->guest_files) {
-        if (!has_guest_file(profiles[1], file)) {
+        if (!profile_has_guest_code(profiles[1], file)) {
             print_warning("only the smaller run has %s; --per is for two sizes of one guest",
                           file->path);
         }
