@@ -95,3 +95,14 @@ has_pc_causes() {
     pc --causes=no
     diff <(without_causes vex) <(without_causes profile)
 }
+
+# Each of these 19 flushes clears 256 entries of 32 bytes, with a rep in memset.
+@test "with --count-rep=once a cause's cost has each rep once, under both engines" {
+    pc --count-rep=once --engine=vex
+    mv profile vex
+    pc --count-rep=once --engine=direct
+    cmp vex profile
+    once=$(cell_sum Ir tlb-flush 'flushes: page widened')
+    pc
+    equal $(($(cell_sum Ir tlb-flush 'flushes: page widened') - once)) $((19 * 256 * 32))
+}

@@ -45,7 +45,9 @@ void counters_emit_passes(const Exit *exit)
         emit_store(slot_at(exit->slot), SCRATCH);
     }
     emit_to_mmx(MMX_SCRATCH, RCX);
-    emit_mmx_registers(MMX_ADD, STEPS, MMX_SCRATCH);
+    if (exit->steps) {
+        emit_mmx_registers(MMX_ADD, STEPS, MMX_SCRATCH);
+    }
     if (exit->progress) {
         emit_mmx_registers(MMX_ADD, PROGRESS, MMX_SCRATCH);
     }
