@@ -75,7 +75,7 @@ END
 }
 
 @test "a report that records turns the simulations on, and the estimate is the sum of its events" {
-    local program
+    local program total
     program=$(guest x86_64 pictures/callers -nostdlib)
     tcgprof top --format=json -e CEst,Ir,Bcm,Bim,I1mr,D1mr,D1mw,ILmr,DLmr,DLmw "$WEIGHTS" -- "$program" >report
     jq -e '.rows | any(.function == "f1" and .Ir == 22600) and all(.CEst == (0.5 * .Ir + 10 * .Bcm +
@@ -87,8 +87,13 @@ END
     printf '%s\n' name,command,limit "callers,$program,0 CEst" >suite.csv
     tcgprof check suite.csv --baseline baseline.csv --update
     grep -q ',setup,options,.* --branch-sim=history --cache-sim=yes' baseline.csv
+    # Not the total of top: a row has a TMPDIR, which moves the stack, and so may add a miss.
+    total=$(awk -F , 'NR == 1 { for (i = 1; i <= NF; i++) { at[$i] = i } }
+        $3 == "total" && $at["Ir"] == 26106 {
+            print 0.5 * $at["Ir"] + 10 * $at["Bcm"] + 20 * $at["Bim"] + 4 * $at["I1mr"] + 3 * $at["D1mr"] + \
+                2 * $at["D1mw"] + 50 * $at["ILmr"] + 60 * $at["DLmr"] + 70 * $at["DLmw"] }' baseline.csv)
     run -0 --separate-stderr tcgprof check suite.csv --baseline baseline.csv "$WEIGHTS" --format json
-    jq -e --argjson total "$(jq .total report)" --arg text "$LABEL" \
+    jq -e --argjson total "$total" --arg text "$LABEL" \
         '.benchmarks[0] | [.event, .old, .new, .notes] == ["CEst", $total, $total, [$text]]' <<<"$output"
 }
 
