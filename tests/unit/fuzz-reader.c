@@ -57,7 +57,7 @@ static void explain(Profile *profile)
 {
     g_autoptr(Profile) other = read_bytes(OTHER_BUILD, strlen(OTHER_BUILD), NULL);
     g_autoptr(Explanation) explanation =
-        explanation_new(&(Question){(Profile *[]){other, profile}, 2, "Ir", 0, 0});
+        explanation_new(&(Question){(Profile *[]){other, profile}, 2, "Ir", 0, 0, NULL});
 
     g_assert_true(!explanation || g_str_has_suffix(explanation->text, "."));
 }

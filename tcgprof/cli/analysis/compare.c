@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "base/parallel.h"
+
 /* Offsets name the same code only in the same build. */
 static GroupFlags flags_for(Profile *const *profiles, guint n_profiles)
 {
@@ -20,7 +22,7 @@ static Change *find_change(Comparison *comparison, GHashTable *by_key, const cha
     gsize n_profiles = comparison->n_profiles;
 
     if (!change) {
-        change = g_malloc0(sizeof(*change) + 2 * n_profiles * sizeof(Count));
+        change = arena_alloc(&comparison->arena, sizeof(*change) + 2 * n_profiles * sizeof(Count));
         change->key = change->name = key;
         change->where = "";
         change->cost = (Count *)(change + 1);
@@ -73,7 +75,7 @@ static Comparison *new_empty(guint n_profiles)
     Comparison *comparison = g_new0(Comparison, 1);
 
     comparison->n_profiles = n_profiles;
-    comparison->changes = g_ptr_array_new_with_free_func(g_free);
+    comparison->changes = g_ptr_array_new();
     comparison->groupings = g_ptr_array_new_with_free_func((GDestroyNotify)grouping_free);
     return comparison;
 }
@@ -97,24 +99,51 @@ static void match_groupings(Comparison *comparison, const char *event)
     rank_changes(comparison);
 }
 
+typedef struct Column {
+    const Profile *profile;
+    GroupBy by;
+    GroupFlags flags;
+    const Matching *matching;
+    Grouping *grouping; /* or NULL, with an error */
+    GError *error;
+} Column;
+
+static void group_column(guint index, gpointer columns)
+{
+    Column *column = (Column *)columns + index;
+
+    if (!column->error) {
+        column->grouping = grouping_new_matched(column->profile, column->by, column->flags,
+                                                column->matching, &column->error);
+    }
+}
+
 Comparison *comparison_new(Profile *const *profiles, guint n_profiles, GroupBy by,
                            const char *event, GError **error)
 {
     g_autoptr(Comparison) comparison = new_empty(n_profiles);
+    g_autofree Column *columns = g_new(Column, n_profiles);
     GroupFlags flags = flags_for(profiles, n_profiles);
+    gboolean has_failed = FALSE;
 
     if (by == BY_FUNCTION || by == BY_FILE_FUNCTION) {
         comparison->matching = matching_new(profiles, n_profiles);
     }
     for (guint i = 0; i < n_profiles; i++) {
-        int index = group_by_require_event(profiles[i], by, event, error);
-        Grouping *grouping =
-            index < 0 ? NULL
-                      : grouping_new_matched(profiles[i], by, flags, comparison->matching, error);
-        if (!grouping) {
-            return NULL;
+        columns[i] = (Column){profiles[i], by, flags, comparison->matching, NULL, NULL};
+        group_by_require_event(profiles[i], by, event, &columns[i].error);
+    }
+    parallel_for(n_profiles, group_column, columns);
+    for (guint i = 0; i < n_profiles; i++) {
+        if (columns[i].grouping) {
+            g_ptr_array_add(comparison->groupings, columns[i].grouping);
+        } else {
+            g_propagate_error(has_failed ? NULL : error, columns[i].error);
+            has_failed = TRUE;
         }
-        g_ptr_array_add(comparison->groupings, grouping);
+    }
+    if (has_failed) {
+        return NULL;
     }
     match_groupings(comparison, event);
     return g_steal_pointer(&comparison);
@@ -159,6 +188,7 @@ void comparison_free(Comparison *comparison)
     g_ptr_array_unref(comparison->changes);
     g_ptr_array_unref(comparison->groupings);
     g_clear_pointer(&comparison->matching, matching_free);
+    arena_clear(&comparison->arena);
     g_free(comparison);
 }
 

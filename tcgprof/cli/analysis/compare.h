@@ -26,6 +26,7 @@ typedef struct Comparison {
     GPtrArray *changes;   /* Change: every row, moved or not; the largest spread first */
     GPtrArray *groupings; /* Grouping, one per profile */
     Matching *matching;   /* NULL unless the rows are functions of several builds */
+    Arena arena;          /* holds the changes */
 } Comparison;
 
 /* Fails if a profile lacks `event` or what `by` needs. */

@@ -37,7 +37,7 @@ static Stack *largest_child(const Explainer *explainer, const Stack *parent, Pha
 {
     Stack *largest = NULL;
 
-    FOREACH (Stack, stack, explainer->explanation->stacks) {
+    FOREACH (Stack, stack, explainer->explanation->stacks->all) {
         if (stack->parent == parent && stack->phase == phase &&
             movement(explainer, stack) > (largest ? movement(explainer, largest) : 0) &&
             !g_ptr_array_find(explainer->explanation->steps, stack, NULL)) {
@@ -256,8 +256,8 @@ static Count phase_cost(const Question *question, guint column, Phase phase)
 
 Explanation *explanation_new(const Question *question)
 {
-    GPtrArray *stacks = stacks_new(question->profiles, question->n_profiles, question->event,
-                                   STACKS_IN_PHASES, NULL);
+    Stacks *stacks = stacks_new(question->profiles, question->n_profiles, question->matching,
+                                question->event, STACKS_IN_PHASES, NULL);
     if (!stacks) {
         return NULL;
     }
@@ -270,7 +270,7 @@ Explanation *explanation_new(const Question *question)
 
     *explanation = (Explanation){NULL, g_ptr_array_new(), stacks, FALSE};
     if (!profiles_share_build(question->profiles[0], question->profiles[explainer.last])) {
-        stacks_follow_moves(stacks, explainer.last);
+        stacks_follow_moves(stacks->all, explainer.last);
     }
     for (Phase phase = 0; phase <= PHASE_NONE; phase++) {
         changes[phase] = question->excluded_phases & 1u << phase
@@ -310,6 +310,6 @@ void explanation_free(Explanation *explanation)
 {
     g_free(explanation->text);
     g_ptr_array_unref(explanation->steps);
-    g_ptr_array_unref(explanation->stacks);
+    stacks_free(explanation->stacks);
     g_free(explanation);
 }

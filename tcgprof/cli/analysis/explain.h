@@ -12,14 +12,15 @@ typedef struct Question {
     Profile *const *profiles; /* the first is compared with the last; lines need READ_SITES */
     guint n_profiles;
     const char *event;
-    guint excluded_phases; /* a bit for each Phase */
-    Count unlisted;        /* the profiles lack stacks cheaper than this times their depth */
+    guint excluded_phases;    /* a bit for each Phase */
+    Count unlisted;           /* the profiles lack stacks cheaper than this times their depth */
+    const Matching *matching; /* of the profiles, if the caller has it */
 } Question;
 
 typedef struct Explanation {
-    char *text;        /* a sentence or two */
-    GPtrArray *steps;  /* each Stack that the text names, outermost first */
-    GPtrArray *stacks; /* owns them */
+    char *text;       /* a sentence or two */
+    GPtrArray *steps; /* each Stack that the text names, outermost first */
+    Stacks *stacks;   /* owns them */
     gboolean is_rise;
 } Explanation;
 

@@ -26,7 +26,7 @@ Group *grouping_add(Grouping *grouping, const char *key, const char *name, const
     gsize n_events = grouping->profile->n_events;
 
     if (!group) {
-        group = g_malloc0(sizeof(*group) + 3 * n_events * sizeof(Count));
+        group = arena_alloc(&grouping->arena, sizeof(*group) + 3 * n_events * sizeof(Count));
         group->key = g_string_chunk_insert(grouping->strings, key);
         group->name = g_string_chunk_insert(grouping->strings, name);
         group->where = g_string_chunk_insert_const(grouping->strings, where);
@@ -49,7 +49,7 @@ static const char *portable_path(const Grouping *grouping, const char *path)
  * A portable key has no file of the function's own, which a stripped build would lack, and which
  * changes when code is moved. Names and paths hold no tabs.
  */
-Group *grouping_add_function(Grouping *grouping, const Function *function, const char *file)
+static Group *find_function(Grouping *grouping, const Function *function, const char *file)
 {
     const char *where = file ? file : function->file;
     const Match *match = matching_find(grouping->matching, function);
@@ -80,6 +80,19 @@ Group *grouping_add_function(Grouping *grouping, const Function *function, const
     return group;
 }
 
+Group *grouping_add_function(Grouping *grouping, const Function *function, const char *file)
+{
+    if (file) {
+        return find_function(grouping, function, file);
+    }
+    if (!grouping->by_function) {
+        grouping->by_function =
+            arena_alloc(&grouping->arena, grouping->profile->functions->len * sizeof(Group *));
+    }
+    Group **known = &grouping->by_function[function->index];
+    return *known = *known ? *known : find_function(grouping, function, NULL);
+}
+
 Group *grouping_add_file(Grouping *grouping, const char *path)
 {
     const char *key = grouping->flags & GROUP_PORTABLE ? portable_path(grouping, path) : path;
@@ -105,9 +118,9 @@ void group_add_share(Grouping *grouping, Group *group, const Function *function,
     const Share *leader = group->leader;
 
     if (!share) {
-        share = g_new0(Share, 1);
+        share = arena_alloc(&grouping->arena, sizeof(*share));
         share->function = function;
-        tuple_table_insert(grouping->shares, key, share);
+        tuple_table_insert_in(&grouping->arena, grouping->shares, key, share);
         group->shares = group->shares ? group->shares : g_ptr_array_new();
         g_ptr_array_add(group->shares, share);
     }
@@ -120,12 +133,9 @@ void group_add_share(Grouping *grouping, Group *group, const Function *function,
     group->function = group->leader->function;
 }
 
-static void group_free(gpointer data)
+static void group_clear(gpointer data)
 {
-    Group *group = data;
-
-    g_clear_pointer(&group->shares, g_ptr_array_unref);
-    g_free(group);
+    g_clear_pointer(&((Group *)data)->shares, g_ptr_array_unref);
 }
 
 static Grouping *new_empty(const Profile *profile, GroupBy by, GroupFlags flags)
@@ -136,10 +146,10 @@ static Grouping *new_empty(const Profile *profile, GroupBy by, GroupFlags flags)
         .profile = profile,
         .by = by,
         .flags = flags,
-        .groups = g_ptr_array_new_with_free_func(group_free),
+        .groups = g_ptr_array_new_with_free_func(group_clear),
         .warnings = g_ptr_array_new_with_free_func(g_free),
         .by_key = g_hash_table_new(g_str_hash, g_str_equal),
-        .shares = tuple_table_new(g_free),
+        .shares = tuple_table_new_borrowing(),
         .strings = g_string_chunk_new((gsize)64 * 1024),
     };
     return grouping;
@@ -148,6 +158,17 @@ static Grouping *new_empty(const Profile *profile, GroupBy by, GroupFlags flags)
 Grouping *grouping_new(const Profile *profile, GroupBy by, GroupFlags flags, GError **error)
 {
     return grouping_new_matched(profile, by, flags, NULL, error);
+}
+
+/* The keys that need an option read the guest's files, through libdw, which is for one thread. */
+static gboolean apply_rule(Grouping *grouping, GError **error)
+{
+    static GRecMutex files;
+    const GroupKey *key = &group_keys[grouping->by];
+    G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker =
+        key->tool_option ? g_rec_mutex_locker_new(&files) : NULL;
+
+    return key->rule(grouping, error);
 }
 
 Grouping *grouping_new_matched(const Profile *profile, GroupBy by, GroupFlags flags,
@@ -162,7 +183,7 @@ Grouping *grouping_new_matched(const Profile *profile, GroupBy by, GroupFlags fl
         return NULL;
     }
     grouping->matching = matching;
-    if (!group_keys[by].rule(grouping, error)) {
+    if (!apply_rule(grouping, error)) {
         return NULL;
     }
     grouping_rank(grouping, 0);
@@ -198,6 +219,7 @@ void grouping_free(Grouping *grouping)
     g_hash_table_unref(grouping->by_key);
     g_hash_table_unref(grouping->shares);
     g_string_chunk_free(grouping->strings);
+    arena_clear(&grouping->arena);
     g_free(grouping);
 }
 

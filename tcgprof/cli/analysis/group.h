@@ -8,6 +8,7 @@
 
 #include "analysis/keys.h"
 #include "analysis/match.h"
+#include "base/arena.h"
 #include "format/ops.h"
 
 typedef enum GroupFlags {
@@ -53,8 +54,10 @@ typedef struct Grouping {
     GPtrArray *groups;        /* Group, costliest first by the first event */
     GPtrArray *warnings;      /* text, such as that a guest's file has changed */
     GHashTable *by_key;       /* key -> Group */
-    GHashTable *shares;       /* group, function -> Share */
+    Group **by_function; /* beside Profile.functions, as grouping_add_function() found; or NULL */
+    GHashTable *shares;  /* group, function -> Share */
     GStringChunk *strings;
+    Arena arena; /* holds the groups and shares */
 } Grouping;
 
 /* Fails if the profile lacks what `by` needs, and names the option that records it. */

@@ -129,7 +129,7 @@ static void name_by_caller(Matching *matching, const Function *function, Phase b
 static void name_functions(Matching *matching, const Profile *profile)
 {
     g_autofree Phase *begun = phases_begun(profile);
-    g_autoptr(GPtrArray) functions = functions_by_cost(profile);
+    g_autoptr(GPtrArray) functions = functions_by_cost(profile, function_is_unnamed);
     g_autoptr(GPtrArray) path = g_ptr_array_new();
 
     FOREACH (const Function, function, functions) {
@@ -152,6 +152,9 @@ static GHashTable *names_if_stripped(Matching *matching, const Profile *profile)
     Count unnamed = 0;
 
     FOREACH (const Function, function, profile->functions) {
+        if (function->is_jit) {
+            continue;
+        }
         const char *name = known_name(matching, function);
         g_hash_table_add(names, (gpointer)(name ? name : NAME_ROOT));
         g_hash_table_add(names, (gpointer)text_basename(function->object));
@@ -169,13 +172,15 @@ static void find_doubtful(Matching *matching, const Profile *profile, const Part
                           GHashTable *names, GHashTable *doubtful)
 {
     FOREACH (const Function, function, profile->functions) {
+        if (function->is_jit || function->is_helper) {
+            continue;
+        }
         const Match *match = matching_find(matching, function);
         const char *name = known_name(matching, function);
         /* A static program holds what another takes from a library. */
         gboolean is_in_program = function->object == profile->program_object ||
                                  !g_hash_table_contains(names, text_basename(function->object));
-        if (name && is_in_program && !function->is_jit && !function->is_helper &&
-            !g_hash_table_contains(names, name) &&
+        if (name && is_in_program && !g_hash_table_contains(names, name) &&
             !(match ? match->is_whole : towards[function->index].is_absent)) {
             g_hash_table_add(doubtful, (gpointer)name);
         }
@@ -198,7 +203,8 @@ static void hide_doubtful(Matching *matching, Profile *const *profiles, Partner 
     }
     for (guint i = 0; i < matching->n_profiles; i++) {
         FOREACH (const Function, function, profiles[i]->functions) {
-            if (g_hash_table_contains(doubtful, known_name(matching, function))) {
+            if (!function->is_jit &&
+                g_hash_table_contains(doubtful, known_name(matching, function))) {
                 g_hash_table_add(matching->hidden, (gpointer)function);
                 g_hash_table_remove(matching->by_function, function);
             }
@@ -258,7 +264,7 @@ Matching *matching_new(Profile *const *profiles, guint n_profiles)
     }
     for (guint i = 0; i < n_profiles; i++) {
         FOREACH (const Function, function, profiles[i]->functions) {
-            if (!previous[i] || !previous[i][function->index].function) {
+            if (!function->is_jit && (!previous[i] || !previous[i][function->index].function)) {
                 add_chain(matching, previous, next, i, function);
             }
         }
@@ -287,12 +293,13 @@ void matching_free(Matching *matching)
 
 const Match *matching_find(const Matching *matching, const Function *function)
 {
-    return matching ? g_hash_table_lookup(matching->by_function, function) : NULL;
+    return matching && !function->is_jit ? g_hash_table_lookup(matching->by_function, function)
+                                         : NULL;
 }
 
 gboolean matching_hides(const Matching *matching, const Function *function)
 {
-    return matching && g_hash_table_contains(matching->hidden, function);
+    return matching && !function->is_jit && g_hash_table_contains(matching->hidden, function);
 }
 
 const GPtrArray *matching_list(const Matching *matching)

@@ -1,25 +1,22 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "analysis/moves.h"
 
-static char *key_of(const Stack *above, const Stack *stack)
-{
-    return g_strdup_printf("%u %s", above->index, stack->name);
-}
+#include "base/tuple-table.h"
 
 /* Lists each new stack under its callers, up to the first that is not new. The costliest wins. */
-static GHashTable *list_arrivals(const GPtrArray *stacks, guint last)
+static GHashTable *list_arrivals(Arena *arena, const GPtrArray *stacks, guint last)
 {
-    GHashTable *arrivals = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GHashTable *arrivals = tuple_table_new_borrowing();
 
     FOREACH (Stack, stack, stacks) {
         if (!stack->inclusive[last] || g_str_equal(stack->name, NAME_UNMATCHED)) {
             continue;
         }
         for (const Stack *up = stack; up->parent && !up->inclusive[0]; up = up->parent) {
-            g_autofree char *key = key_of(up->parent, stack);
+            const Tuple *key = TUPLE(up->parent, stack->name, 0);
             const Stack *rival = g_hash_table_lookup(arrivals, key);
             if (!rival || rival->inclusive[last] < stack->inclusive[last]) {
-                g_hash_table_insert(arrivals, g_steal_pointer(&key), stack);
+                tuple_table_insert_in(arena, arrivals, key, stack);
             }
         }
     }
@@ -45,7 +42,8 @@ static void move(Stack *from, Stack *to, const Stack *base, guint last)
 
 void stacks_follow_moves(GPtrArray *stacks, guint last)
 {
-    g_autoptr(GHashTable) arrivals = list_arrivals(stacks, last);
+    g_auto(Arena) arena = {0};
+    g_autoptr(GHashTable) arrivals = list_arrivals(&arena, stacks, last);
     g_autofree Stack **moved_to = g_new0(Stack *, stacks->len);
 
     FOREACH (Stack, stack, stacks) {
@@ -56,8 +54,8 @@ void stacks_follow_moves(GPtrArray *stacks, guint last)
         while (base && !base->inclusive[last]) {
             base = base->parent;
         }
-        g_autofree char *key = base ? key_of(base, stack) : NULL;
-        if (key && (moved_to[stack->index] = g_hash_table_lookup(arrivals, key))) {
+        if (base &&
+            (moved_to[stack->index] = g_hash_table_lookup(arrivals, TUPLE(base, stack->name, 0)))) {
             move(stack, moved_to[stack->index], base, last);
         }
     }

@@ -45,6 +45,9 @@ static const char *recursion_mark(const char *name)
 
 char *portable_name(const char *name)
 {
+    if (!strpbrk(name, ".'")) {
+        return g_strdup(name);
+    }
     GString *plain = g_string_new(NULL);
     const char *mark = recursion_mark(name);
 
@@ -111,18 +114,22 @@ static int compare_costliest(gconstpointer a_pointer, gconstpointer b_pointer)
     return order ? order : count_order(a->index, b->index);
 }
 
-GPtrArray *functions_by_cost(const Profile *profile)
+GPtrArray *functions_by_cost(const Profile *profile, gboolean (*is_wanted)(const Function *))
 {
     GPtrArray *functions = g_ptr_array_new();
 
-    g_ptr_array_extend(functions, profile->functions, NULL, NULL);
+    FOREACH (Function, function, profile->functions) {
+        if (!is_wanted || is_wanted(function)) {
+            g_ptr_array_add(functions, function);
+        }
+    }
     g_ptr_array_sort(functions, compare_costliest);
     return functions;
 }
 
 static void fail_to_find(const Profile *profile, const char *name, GError **error)
 {
-    g_autoptr(GPtrArray) costliest = functions_by_cost(profile);
+    g_autoptr(GPtrArray) costliest = functions_by_cost(profile, NULL);
     g_autofree const char **names = g_new(const char *, profile->functions->len);
 
     for (guint i = 0; i < costliest->len; i++) {

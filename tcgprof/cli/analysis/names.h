@@ -14,8 +14,8 @@ char *portable_name(const char *name);
 /* Whether this is host code without a symbol: FILE+0xOFFSET, or Callgrind's bare address. */
 gboolean function_is_unnamed(const Function *function);
 
-/* Every Function, by inclusive cost from the largest. */
-GPtrArray *functions_by_cost(const Profile *profile);
+/* Every Function that `is_wanted`, or all if that is NULL, by inclusive cost from the largest. */
+GPtrArray *functions_by_cost(const Profile *profile, gboolean (*is_wanted)(const Function *));
 
 /*
  * The functions that `name` means, costliest first: those called exactly that, else those that are

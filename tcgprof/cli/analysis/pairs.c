@@ -33,6 +33,7 @@ typedef enum Relation {
 typedef struct Link {
     guint key; /* the label times 2, plus a Relation */
     Count calls;
+    double weight; /* grows with the calls */
 } Link;
 
 typedef struct Node {
@@ -41,7 +42,7 @@ typedef struct Node {
     gboolean is_unnamed;
     struct Node *beside[2]; /* the nameless functions that ran before and after it in its file */
     double calls, self, inclusive, callers, callees; /* logarithms; the costs are of one call */
-    GArray *links;                                   /* Link, by key */
+    GArray *links;                                   /* Link, by key; only if it is open */
     struct Node *partner;
     struct Node *nearest; /* these four are of the current round */
     double distance, next_distance;
@@ -51,6 +52,7 @@ typedef struct Node {
 typedef struct Side {
     Node *nodes; /* by the function's index */
     guint n_nodes;
+    GPtrArray *open; /* Node: those that no name gave a label. In a boot they are few */
 } Side;
 
 #define FOREACH_OF(node, side) \
@@ -74,24 +76,28 @@ static int compare_places(gconstpointer first, gconstpointer second)
 
 static Side side_new(const Profile *profile)
 {
-    Side side = {g_new0(Node, profile->functions->len + 1), profile->functions->len};
+    Side side = {g_new0(Node, profile->functions->len + 1), profile->functions->len,
+                 g_ptr_array_new()};
     g_autoptr(GPtrArray) unnamed = g_ptr_array_new();
 
     FOREACH (const Function, function, profile->functions) {
+        Node *node = &side.nodes[function->index];
+        if (function->is_jit) {
+            *node = (Node){.function = function, .label = GUEST_LABEL};
+            continue;
+        }
         double calls = (double)MAX(function->calls, 1);
-        side.nodes[function->index] = (Node){
+        *node = (Node){
             .function = function,
-            .label = function->is_jit ? GUEST_LABEL : 0,
             .is_unnamed = function_is_unnamed(function),
             .calls = log(calls),
             .self = log(2 + (double)function->self[0] / calls),
             .inclusive = log(2 + (double)function->inclusive[0] / calls),
             .callers = log(1 + function->callers->len),
             .callees = log(1 + function->callees->len),
-            .links = g_array_new(FALSE, FALSE, sizeof(Link)),
         };
-        if (function_is_unnamed(function)) {
-            g_ptr_array_add(unnamed, &side.nodes[function->index]);
+        if (node->is_unnamed) {
+            g_ptr_array_add(unnamed, node);
         }
     }
     g_ptr_array_sort(unnamed, compare_places);
@@ -128,7 +134,10 @@ static guint label_namesakes(const Side *sides)
 
 static void add_link(Node *node, guint label, Relation relation, Count calls)
 {
-    Link link = {2 * label + relation, calls};
+    if (!node->links) {
+        return;
+    }
+    Link link = {2 * label + relation, calls, log(2 + (double)calls)};
     guint at = node->links->len;
 
     while (at > 0 && g_array_index(node->links, Link, at - 1).key >= link.key) {
@@ -137,6 +146,7 @@ static void add_link(Node *node, guint label, Relation relation, Count calls)
     Link *known = at < node->links->len ? &g_array_index(node->links, Link, at) : NULL;
     if (known && known->key == link.key) {
         known->calls = count_sum(known->calls, calls);
+        known->weight = log(2 + (double)known->calls);
     } else {
         g_array_insert_val(node->links, at, link);
     }
@@ -162,12 +172,17 @@ static double links_differ(const GArray *first, const GArray *second)
 
     while (a < a_end || b < b_end) {
         int order = a == a_end ? 1 : b == b_end ? -1 : count_order(a->key, b->key);
-        double a_calls = order <= 0 ? 1 + (double)a++->calls : 0;
-        double b_calls = order >= 0 ? 1 + (double)b++->calls : 0;
-        double weight = log(1 + MAX(a_calls, b_calls));
-        all += weight;
+        if (order != 0) {
+            all += (order < 0 ? a++ : b++)->weight;
+            continue;
+        }
+        const Link *most = a->calls > b->calls ? a : b;
+        all += most->weight;
         /* Having the neighbour at all says more than how often it is called. */
-        shared += weight * sqrt(MIN(a_calls, b_calls) / MAX(a_calls, b_calls));
+        shared +=
+            most->weight * sqrt((1 + (double)MIN(a->calls, b->calls)) / (1 + (double)most->calls));
+        a++;
+        b++;
     }
     return 1 - shared / all;
 }
@@ -228,7 +243,7 @@ static void find_nearest(const Side *sides, double limit)
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_slist_free);
 
     for (guint side = 2; side-- > 0;) {
-        FOREACH_OF (node, &sides[side]) {
+        FOREACH (Node, node, sides[side].open) {
             node->nearest = NULL;
             node->last_seen_by = NULL;
             node->distance = node->next_distance = INFINITY;
@@ -253,7 +268,7 @@ static gboolean pair_nearest(const Side *sides, double limit, guint *last_label)
     guint before = *last_label;
 
     find_nearest(sides, limit);
-    FOREACH_OF (a, &sides[0]) {
+    FOREACH (Node, a, sides[0].open) {
         Node *b = a->nearest;
         /* Functions move between releases, so one that is out of place needs no greater lead. */
         if (b && b->nearest == a && a->distance <= limit &&
@@ -304,6 +319,12 @@ void pair_functions(const Profile *old, const Profile *new, Partner **of_old, Pa
 
     for (guint i = 0; i < 2; i++) {
         FOREACH_OF (node, &sides[i]) {
+            if (!node->label) {
+                node->links = g_array_new(FALSE, FALSE, sizeof(Link));
+                g_ptr_array_add(sides[i].open, node);
+            }
+        }
+        FOREACH_OF (node, &sides[i]) {
             if (node->label) {
                 announce(&sides[i], node);
             }
@@ -316,9 +337,10 @@ void pair_functions(const Profile *old, const Profile *new, Partner **of_old, Pa
     *of_old = partners_of(&sides[0], &sides[1], last_label);
     *of_new = partners_of(&sides[1], &sides[0], last_label);
     for (guint i = 0; i < 2; i++) {
-        FOREACH_OF (node, &sides[i]) {
+        FOREACH (Node, node, sides[i].open) {
             g_array_unref(node->links);
         }
+        g_ptr_array_unref(sides[i].open);
         g_free(sides[i].nodes);
     }
 }

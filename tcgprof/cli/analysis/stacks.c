@@ -1,93 +1,75 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "analysis/stacks.h"
 
-#include "analysis/match.h"
 #include "analysis/names.h"
 #include "base/error.h"
 
-typedef struct Merge {
-    GPtrArray *stacks;
-    GHashTable *known; /* the same stacks, by parent, name and phase */
+/* Offsets and compilers' suffixes mean nothing in another build. */
+static GQuark frame_name(const Matching *matching, const Function *function)
+{
+    const Match *match = matching_find(matching, function);
+
+    if (match || !matching) {
+        return g_quark_from_string(match ? match->name : function->name);
+    }
+    if (function_is_unnamed(function) || matching_hides(matching, function)) {
+        return g_quark_from_string(NAME_UNMATCHED);
+    }
+    g_autofree char *name = portable_name(function->name);
+    return g_quark_from_string(name);
+}
+
+static GQuark *frame_names(const Matching *matching, const Profile *profile)
+{
+    GQuark *names = g_new(GQuark, profile->functions->len);
+
+    FOREACH (const Function, function, profile->functions) {
+        names[function->index] = frame_name(matching, function);
+    }
+    return names;
+}
+
+typedef struct Builder {
+    Stacks *stacks;
     StackKey key;
     guint n_profiles;
     const Matching *matching; /* NULL within one build */
-} Merge;
+    const GQuark *names;      /* these two are of the profile that is being added */
+    const guint *numbers;
+} Builder;
 
-static guint stack_hash(gconstpointer data)
+static void add_stack(const Builder *builder, const Context *context)
 {
-    const Stack *stack = data;
+    GPtrArray *all = builder->stacks->all;
+    const Context *above = context_above(context, builder->key);
+    Stack *stack = arena_alloc(&builder->stacks->arena,
+                               sizeof(Stack) + sizeof(Count) * 3 * builder->n_profiles);
 
-    return 1000003 * g_direct_hash(stack->name) + g_direct_hash(stack->parent) + stack->phase;
-}
-
-static gboolean stack_equal(gconstpointer first, gconstpointer second)
-{
-    const Stack *a = first;
-    const Stack *b = second;
-
-    return a->parent == b->parent && a->phase == b->phase && a->name == b->name;
-}
-
-/* Offsets and compilers' suffixes mean nothing in another build. */
-static const char *frame_name(const Merge *merge, const Function *function)
-{
-    const Match *match = matching_find(merge->matching, function);
-
-    if (match || !merge->matching) {
-        return g_intern_string(match ? match->name : function->name);
-    }
-    if (function_is_unnamed(function) || matching_hides(merge->matching, function)) {
-        return g_intern_string(NAME_UNMATCHED);
-    }
-    g_autofree char *name = portable_name(function->name);
-    return g_intern_string(name);
-}
-
-static Stack *find_stack(Merge *merge, Stack *parent, const Context *context, const char *name)
-{
-    Stack wanted = {
-        .index = merge->stacks->len,
-        .parent = parent,
+    *stack = (Stack){
+        .index = all->len,
+        .parent = above ? all->pdata[builder->numbers[above->index]] : NULL,
         .function = context->function,
-        .name = name,
-        .phase = merge->key == STACKS_BY_NAME ? PHASE_NONE : context->phase,
+        .name = g_quark_to_string(builder->names[context->function->index]),
+        .phase = builder->key == STACKS_BY_NAME ? PHASE_NONE : context->phase,
     };
-    Stack *stack = g_hash_table_lookup(merge->known, &wanted);
-
-    if (stack) {
-        return stack;
-    }
-    stack = g_malloc0(sizeof wanted + sizeof(Count) * 3 * merge->n_profiles);
-    *stack = wanted;
-    stack->self = stack->inclusive + merge->n_profiles;
-    stack->calls = stack->self + merge->n_profiles;
-    g_ptr_array_add(merge->stacks, stack);
-    g_hash_table_add(merge->known, stack);
-    return stack;
+    stack->self = stack->inclusive + builder->n_profiles;
+    stack->calls = stack->self + builder->n_profiles;
+    g_ptr_array_add(all, stack);
 }
 
-static void add_profile(Merge *merge, const Profile *profile, guint column, int event)
+static void add_profile(const Builder *builder, const Profile *profile, guint column, int event)
 {
-    Stack **of_context = g_new(Stack *, profile->contexts->len);
-    g_autofree const char **names = g_new(const char *, profile->functions->len);
-
-    FOREACH (const Function, function, profile->functions) {
-        names[function->index] = frame_name(merge, function);
-    }
-    for (guint i = 0; i < profile->contexts->len; i++) {
-        const Context *context = profile->contexts->pdata[i];
-        Stack *parent = context->parent ? of_context[context->parent->index] : NULL;
-        if (merge->key == STACKS_IN_PHASES && parent && parent->phase != context->phase) {
-            parent = NULL;
+    FOREACH (const Context, context, profile->contexts) {
+        guint number = builder->numbers[context->index];
+        if (number == builder->stacks->all->len) {
+            add_stack(builder, context);
         }
-        Stack *stack = of_context[i] =
-            find_stack(merge, parent, context, names[context->function->index]);
+        Stack *stack = builder->stacks->all->pdata[number];
         stack->last_function = context->function;
-        stack->is_inferred |= matching_find(merge->matching, context->function) != NULL;
+        stack->is_inferred |= matching_find(builder->matching, context->function) != NULL;
         stack->calls[column] = count_sum(stack->calls[column], context->calls);
         stack->self[column] = count_sum(stack->self[column], context->self[event]);
     }
-    g_free(of_context);
 }
 
 static gboolean require_stacks(const Profile *profile, GError **error)
@@ -102,32 +84,50 @@ static gboolean require_stacks(const Profile *profile, GError **error)
            fail(error, "%s has no call stacks, because nothing was counted", profile->path);
 }
 
-GPtrArray *stacks_new(Profile *const *profiles, guint n_profiles, const char *event, StackKey key,
-                      GError **error)
+static void add_up(const Stacks *stacks, guint n_profiles)
 {
-    g_autoptr(GPtrArray) stacks = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GHashTable) known = g_hash_table_new(stack_hash, stack_equal);
-    g_autoptr(Matching) matching = matching_new(profiles, n_profiles);
-    Merge merge = {stacks, known, key, n_profiles, matching};
-
-    g_assert(n_profiles <= STACKS_MAX_PROFILES);
-    for (guint i = 0; i < n_profiles; i++) {
-        int index = require_stacks(profiles[i], error)
-                        ? profile_require_event(profiles[i], event, error)
-                        : -1;
-        if (index < 0) {
-            return NULL;
-        }
-        add_profile(&merge, profiles[i], i, index);
-    }
-    for (guint i = stacks->len; i-- > 0;) {
-        Stack *stack = stacks->pdata[i];
+    for (guint i = stacks->all->len; i-- > 0;) {
+        Stack *stack = stacks->all->pdata[i];
         costs_add(stack->inclusive, stack->self, n_profiles);
         if (stack->parent) {
             costs_add(stack->parent->inclusive, stack->inclusive, n_profiles);
         }
     }
-    return g_steal_pointer(&stacks);
+}
+
+Stacks *stacks_new(Profile *const *profiles, guint n_profiles, const Matching *matching,
+                   const char *event, StackKey key, GError **error)
+{
+    g_assert(n_profiles <= STACKS_MAX_PROFILES);
+    for (guint i = 0; i < n_profiles; i++) {
+        if (!require_stacks(profiles[i], error) ||
+            profile_require_event(profiles[i], event, error) < 0) {
+            return NULL;
+        }
+    }
+    g_autoptr(Matching) own = matching ? NULL : matching_new(profiles, n_profiles);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    Builder builder = {g_new0(Stacks, 1), key, n_profiles, matching ? matching : own, NULL, NULL};
+
+    for (guint i = 0; i < n_profiles; i++) {
+        g_ptr_array_add(names, frame_names(builder.matching, profiles[i]));
+    }
+    g_autofree guint *numbers = contexts_merge(profiles, n_profiles, (guint **)names->pdata, key);
+    builder.stacks->all = g_ptr_array_new();
+    builder.numbers = numbers;
+    for (guint i = 0; i < n_profiles; builder.numbers += profiles[i++]->contexts->len) {
+        builder.names = names->pdata[i];
+        add_profile(&builder, profiles[i], i, profile_event(profiles[i], event));
+    }
+    add_up(builder.stacks, n_profiles);
+    return builder.stacks;
+}
+
+void stacks_free(Stacks *stacks)
+{
+    g_ptr_array_unref(stacks->all);
+    arena_clear(&stacks->arena);
+    g_free(stacks);
 }
 
 guint stack_depth(const Stack *stack)

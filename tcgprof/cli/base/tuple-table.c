@@ -34,3 +34,8 @@ void tuple_table_insert(GHashTable *table, const Tuple *key, gpointer value)
 {
     g_hash_table_insert(table, g_memdup2(key, sizeof(*key)), value);
 }
+
+void tuple_table_insert_in(Arena *arena, GHashTable *table, const Tuple *key, gpointer value)
+{
+    g_hash_table_insert(table, memcpy(arena_alloc(arena, sizeof(*key)), key, sizeof(*key)), value);
+}

@@ -3,7 +3,7 @@
 #ifndef TCGPROF_BASE_TUPLE_TABLE_H
 #define TCGPROF_BASE_TUPLE_TABLE_H
 
-#include <glib.h>
+#include "base/arena.h"
 
 typedef struct Tuple {
     guint64 words[3];
@@ -15,7 +15,8 @@ typedef struct Tuple {
 GHashTable *tuple_table_new(GDestroyNotify free_value);
 void tuple_table_insert(GHashTable *table, const Tuple *key, gpointer value);
 
-/* This one neither copies nor frees its keys: fill it with g_hash_table_insert(). */
+/* For a large table: its keys are kept in an arena, best that of its values. */
 GHashTable *tuple_table_new_borrowing(void);
+void tuple_table_insert_in(Arena *arena, GHashTable *table, const Tuple *key, gpointer value);
 
 #endif

@@ -95,8 +95,9 @@ static void explain(Result *result, const Measurement *old, const Measurement *n
 {
     g_autoptr(Profile) before = outline_to_profile(old);
     g_autoptr(Profile) after = outline_to_profile(new);
-    Question question = {(Profile *[]){before, after}, 2, limit_event_name(limit),
-                         limit->excluded_phases, outline_threshold(old)};
+    Question question = {(Profile *[]){before, after}, 2,
+                         limit_event_name(limit),      limit->excluded_phases,
+                         outline_threshold(old),       NULL};
     g_autoptr(Explanation) explanation = explanation_new(&question);
 
     if (!explanation || !explanation->is_rise) {

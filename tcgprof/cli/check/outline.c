@@ -15,12 +15,12 @@ Count outline_threshold(const Measurement *measurement)
 
 void outline_add(Measurement *measurement, Profile *profile, Profile *smaller)
 {
-    g_autoptr(GPtrArray) stacks =
-        stacks_new((Profile *[]){profile, smaller}, smaller ? 2 : 1, "Ir", STACKS_IN_PHASES, NULL);
+    g_autoptr(Stacks) stacks = stacks_new((Profile *[]){profile, smaller}, smaller ? 2 : 1, NULL,
+                                          "Ir", STACKS_IN_PHASES, NULL);
     Count threshold = outline_threshold(measurement);
 
-    for (guint i = 0; stacks && i < stacks->len; i++) {
-        const Stack *stack = stacks->pdata[i];
+    for (guint i = 0; stacks && i < stacks->all->len; i++) {
+        const Stack *stack = stacks->all->pdata[i];
         Tally tally =
             tally_excess((Tally){stack->calls[0], stack->inclusive[0]},
                          smaller ? (Tally){stack->calls[1], stack->inclusive[1]} : (Tally){0});

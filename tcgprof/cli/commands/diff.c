@@ -2,6 +2,7 @@
 /* tcgprof diff: what changed? */
 #include "commands/arguments.h"
 
+#include "base/parallel.h"
 #include "commands/estimate.h"
 #include "report/changes.h"
 #include "report/matches.h"
@@ -166,6 +167,27 @@ static void add_overview(Changes *changes, const Options *options)
     }
 }
 
+/* The tables, and the closing sentence, which for a boot takes as long. */
+typedef struct Halves {
+    Changes *changes;
+    const Options *options;
+    const Comparison *rows;
+    Explanation *explanation;
+} Halves;
+
+static void make_half(guint half, gpointer data)
+{
+    Halves *halves = data;
+    const Options *options = halves->options;
+
+    if (half == 0) {
+        add_overview(halves->changes, options);
+        add_rows(halves->changes, halves->rows, options->by, &options->filter, options->limit);
+    } else {
+        halves->explanation = changes_explain(halves->changes, halves->rows->matching);
+    }
+}
+
 static int diff(const GPtrArray *all, const Options *options, Format format)
 {
     g_autoptr(GError) error = NULL;
@@ -191,9 +213,10 @@ static int diff(const GPtrArray *all, const Options *options, Format format)
         .model = estimate_model(&options->estimate),
     };
     changes_begin(changes);
-    add_overview(changes, options);
-    add_rows(changes, rows, options->by, &options->filter, options->limit);
-    changes_end(changes, !options->units && !splits_one_phase(options->by));
+    Halves halves = {changes, options, rows, NULL};
+    parallel_for(options->units || splits_one_phase(options->by) ? 1 : 2, make_half, &halves);
+    g_autoptr(Explanation) explanation = halves.explanation;
+    changes_end(changes, explanation);
     return STATUS_OK;
 }
 

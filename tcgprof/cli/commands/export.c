@@ -28,10 +28,10 @@ static const struct {
 static gboolean write_stacks(Profile *profile, const char *event, int format, FILE *out,
                              GError **error)
 {
-    g_autoptr(GPtrArray) stacks = stacks_new(&profile, 1, event, STACKS_BY_NAME, error);
+    g_autoptr(Stacks) stacks = stacks_new(&profile, 1, NULL, event, STACKS_BY_NAME, error);
 
     if (stacks) {
-        formats[format].write(&(Export){profile->command, event, stacks}, out);
+        formats[format].write(&(Export){profile->command, event, stacks->all}, out);
     }
     return stacks != NULL;
 }

@@ -7,6 +7,7 @@
 #include "analysis/guest-symbols.h"
 #include "analysis/names.h"
 #include "base/file.h"
+#include "base/parallel.h"
 #include "format/events.h"
 #include "format/slice.h"
 #include "run/interrupt.h"
@@ -188,17 +189,17 @@ Profile *arguments_load(Arguments *arguments, guint first_operand, ReadFlags fla
 typedef struct Reading {
     const char *path;
     ReadFlags flags;
-    GThread *thread;
     Profile *profile;
     GError *error;
 } Reading;
 
-static gpointer read_in_thread(gpointer data)
+static void read_one(guint index, gpointer readings)
 {
-    Reading *reading = data;
+    Reading *reading = (Reading *)readings + index;
 
-    reading->profile = profile_read(reading->path, reading->flags, &reading->error);
-    return NULL;
+    if (!reading->error) {
+        reading->profile = profile_read(reading->path, reading->flags, &reading->error);
+    }
 }
 
 static void reading_clear(gpointer data)
@@ -219,13 +220,9 @@ static GArray *read_each(const Arguments *arguments, ReadFlags flags)
     g_array_set_size(readings, arguments->n_operands);
     FOREACH_ITEM (Reading, reading, readings) {
         *reading = (Reading){.path = *path++, .flags = flags};
-        if (check_run_options(arguments, &reading->error)) {
-            reading->thread = g_thread_new("reader", read_in_thread, reading);
-        }
+        check_run_options(arguments, &reading->error);
     }
-    FOREACH_ITEM (Reading, reading, readings) {
-        g_clear_pointer(&reading->thread, g_thread_join);
-    }
+    parallel_for(readings->len, read_one, readings->data);
     return readings;
 }
 

@@ -3,41 +3,29 @@
 
 #include <string.h>
 
+#include "base/arena.h"
 #include "base/text.h"
 #include "base/tuple-table.h"
 #include "format/ops.h"
 #include "format/repeats.h"
 
-#define SLAB_BYTES ((gsize)64 * 1024)
-
 typedef struct ProfileStore {
     GStringChunk *strings;
     GHashTable *functions; /* object, file, name -> Function */
-    GHashTable *files;     /* function, file -> FunctionFile */
+    GHashTable *files;     /* function, file -> FunctionFile, but for a function's first */
     GHashTable *calls;     /* caller, callee -> Call */
-    GPtrArray *slabs;      /* hold all the small structs and costs */
-    gsize slab_used_bytes;
+    Arena arena;           /* holds all the small structs and costs */
 } ProfileStore;
 
-/* Zeroed memory. Every size is a multiple of 8, and far below a slab's. */
 static gpointer allocate(Profile *profile, gsize bytes)
 {
-    ProfileStore *store = profile->store;
-
-    g_assert(bytes % 8 == 0 && bytes <= SLAB_BYTES);
-    if (store->slabs->len == 0 || store->slab_used_bytes + bytes > SLAB_BYTES) {
-        g_ptr_array_add(store->slabs, g_malloc0(SLAB_BYTES));
-        store->slab_used_bytes = 0;
-    }
-    char *slab = store->slabs->pdata[store->slabs->len - 1];
-    store->slab_used_bytes += bytes;
-    return slab + store->slab_used_bytes - bytes;
+    return arena_alloc(&profile->store->arena, bytes);
 }
 
-/* The key goes in a slab too, next to its item, where one cache miss finds both. */
+/* The key goes in the arena too, next to its item, where one cache miss finds both. */
 static void remember(Profile *profile, GHashTable *table, const Tuple *key, gpointer item)
 {
-    g_hash_table_insert(table, memcpy(allocate(profile, sizeof(*key)), key, sizeof(*key)), item);
+    tuple_table_insert_in(&profile->store->arena, table, key, item);
 }
 
 static void function_file_clear(gpointer data)
@@ -71,11 +59,10 @@ Profile *profile_new(const char *path)
     Profile *profile = g_new0(Profile, 1);
     ProfileStore *store = g_new0(ProfileStore, 1);
 
-    store->strings = g_string_chunk_new(SLAB_BYTES);
+    store->strings = g_string_chunk_new((gsize)64 * 1024);
     store->functions = tuple_table_new_borrowing();
     store->files = tuple_table_new_borrowing();
     store->calls = tuple_table_new_borrowing();
-    store->slabs = g_ptr_array_new_with_free_func(g_free);
     profile->store = store;
 
     profile->path = profile_intern(profile, path);
@@ -121,7 +108,7 @@ void profile_free(Profile *profile)
     g_hash_table_unref(store->functions);
     g_hash_table_unref(store->files);
     g_hash_table_unref(store->calls);
-    g_ptr_array_unref(store->slabs);
+    arena_clear(&store->arena);
     g_free(store);
     g_free(profile);
 }
@@ -174,7 +161,9 @@ Function *profile_function(Profile *profile, const char *object, const char *fil
 FunctionFile *profile_function_file(Profile *profile, Function *function, const char *file)
 {
     const Tuple *key = TUPLE(function, file, 0);
-    FunctionFile *portion = g_hash_table_lookup(profile->store->files, key);
+    FunctionFile *first = function->files->len ? function->files->pdata[0] : NULL;
+    FunctionFile *portion =
+        !first || first->file == file ? first : g_hash_table_lookup(profile->store->files, key);
 
     if (!portion) {
         portion = allocate(profile, sizeof(*portion));
@@ -185,7 +174,9 @@ FunctionFile *profile_function_file(Profile *profile, Function *function, const 
         portion->sites = g_array_new(FALSE, FALSE, sizeof(Site));
         portion->jumps = g_array_new(FALSE, FALSE, sizeof(Jump));
         g_ptr_array_add(function->files, portion);
-        remember(profile, profile->store->files, key, portion);
+        if (first) {
+            remember(profile, profile->store->files, key, portion);
+        }
     }
     return portion;
 }

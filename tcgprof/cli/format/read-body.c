@@ -32,9 +32,8 @@ static Name *take_name(Reader *reader, NameSpace space)
     if (!reader->error) {
         reader->cursor++;
         if (reader_has_more(reader)) {
-            Name *name = g_new0(Name, 1);
+            Name *name = reader_define(reader, space, id);
             name->text = take_name_text(reader, space);
-            g_hash_table_insert(reader->names[space], GSIZE_TO_POINTER(id), name);
             return name;
         }
         Name *name = reader_name(reader, space, id);

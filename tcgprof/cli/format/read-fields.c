@@ -147,10 +147,23 @@ const char *take_text(Reader *reader)
     return text;
 }
 
+Name *reader_define(Reader *reader, NameSpace space, guint64 id)
+{
+    Name *page = g_hash_table_lookup(reader->names[space], GSIZE_TO_POINTER(id / NAMES_IN_PAGE));
+
+    if (!page) {
+        page = g_new0(Name, NAMES_IN_PAGE);
+        g_hash_table_insert(reader->names[space], GSIZE_TO_POINTER(id / NAMES_IN_PAGE), page);
+    }
+    page[id % NAMES_IN_PAGE] = (Name){0};
+    return &page[id % NAMES_IN_PAGE];
+}
+
 Name *reader_name(Reader *reader, NameSpace space, guint64 id)
 {
     static const char *const kinds[SPACE_COUNT] = {"object", "file", "function"};
-    Name *name = g_hash_table_lookup(reader->names[space], GSIZE_TO_POINTER(id));
+    Name *page = g_hash_table_lookup(reader->names[space], GSIZE_TO_POINTER(id / NAMES_IN_PAGE));
+    Name *name = page && page[id % NAMES_IN_PAGE].text ? &page[id % NAMES_IN_PAGE] : NULL;
 
     if (!name) {
         reader_fail(reader, "%s (%" G_GUINT64_FORMAT ") is used before it is defined", kinds[space],

@@ -12,6 +12,7 @@
 #include "format/build.h"
 
 #define MAX_POSITIONS 3
+#define NAMES_IN_PAGE 32 /* ids are dense, so this keeps their table in the cache */
 
 typedef enum NameSpace {
     SPACE_OBJECT,
@@ -21,7 +22,7 @@ typedef enum NameSpace {
 } NameSpace;
 
 typedef struct Name {
-    const char *text;
+    const char *text;   /* NULL while the id is not defined */
     Function *function; /* what a function's id last stood for */
 } Name;
 
@@ -40,7 +41,7 @@ typedef struct Reader {
     int address_position; /* these two are -1 if absent */
     int line_position;
 
-    GHashTable *names[SPACE_COUNT]; /* id -> Name */
+    GHashTable *names[SPACE_COUNT]; /* id / NAMES_IN_PAGE -> so many of Name */
     Name uncompressed;
     GHashTable *functions_by_name; /* Cachegrind only, whose fl= splits a function */
     guint64 position[MAX_POSITIONS];
@@ -80,6 +81,9 @@ const char *take_word(Reader *reader);
 
 /* The rest of the line, interned. */
 const char *take_text(Reader *reader);
+
+/* An empty Name, for an id that is being defined. */
+Name *reader_define(Reader *reader, NameSpace space, guint64 id);
 
 /* What an id was defined as, or NULL after a failure. */
 Name *reader_name(Reader *reader, NameSpace space, guint64 id);

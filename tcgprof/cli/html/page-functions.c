@@ -18,20 +18,20 @@ typedef struct PageCall {
     Count cost[STACKS_MAX_PROFILES];
 } PageCall;
 
-static void page_function_free(gpointer data)
+static void page_function_clear(gpointer data)
 {
     g_ptr_array_unref(((PageFunction *)data)->parts);
-    g_free(data);
 }
 
 static void index_run(Subject *subject, GHashTable *by_key, Grouping *grouping, guint run)
 {
-    subject->by_index[run] = g_new(PageFunction *, grouping->profile->functions->len);
+    subject->by_index[run] =
+        arena_alloc(&subject->arena, grouping->profile->functions->len * sizeof(PageFunction *));
     FOREACH (Function, function, grouping->profile->functions) {
         const Group *group = grouping_add_function(grouping, function, NULL);
         PageFunction *entry = g_hash_table_lookup(by_key, group->key);
         if (!entry) {
-            entry = g_new0(PageFunction, 1);
+            entry = arena_alloc(&subject->arena, sizeof(*entry));
             entry->parts = g_ptr_array_new();
             g_ptr_array_add(subject->functions, entry);
             g_hash_table_insert(by_key, (gpointer)group->key, entry);
@@ -93,7 +93,7 @@ void page_index_functions(Subject *subject)
         subject->comparison =
             comparison_new(subject->profiles, subject->n_profiles, BY_FUNCTION, "Ir", NULL);
     }
-    subject->functions = g_ptr_array_new_with_free_func(page_function_free);
+    subject->functions = g_ptr_array_new_with_free_func(page_function_clear);
     for (guint run = 0; run < subject->n_profiles; run++) {
         index_run(subject, by_key,
                   subject->grouping ? subject->grouping
@@ -102,6 +102,9 @@ void page_index_functions(Subject *subject)
         count_run(subject, run);
     }
     g_ptr_array_sort(subject->functions, compare_functions);
+    for (guint i = 0; i < subject->functions->len; i++) {
+        ((PageFunction *)subject->functions->pdata[i])->index = i;
+    }
 }
 
 static json_t *per_run(const Subject *subject, const Count *counts)
@@ -143,7 +146,6 @@ json_t *page_functions(Subject *subject)
 
     for (guint i = 0; i < n_kept; i++) {
         PageFunction *function = subject->functions->pdata[i];
-        function->index = i;
         function->json = function_to_json(subject, function);
         json_array_append_new(array, function->json);
     }

@@ -21,7 +21,7 @@ typedef struct PageFunction {
     Count calls[STACKS_MAX_PROFILES];
     Count weight; /* its largest inclusive cost */
     json_t *json; /* its FunctionInfo, or NULL if the page has no room for it */
-    guint index;  /* of that */
+    guint index;  /* in Subject.functions, and so of that */
 } PageFunction;
 
 /* What a report is about, and what has been said so far. Every profile has Ir. */
@@ -38,6 +38,7 @@ typedef struct Subject {
     Comparison *comparison; /* BY_FUNCTION, of several; or NULL */
     GPtrArray *functions;   /* PageFunction, by inclusive cost from the largest */
     PageFunction **by_index[STACKS_MAX_PROFILES]; /* for each run, beside its Profile.functions */
+    Arena arena;                                  /* holds those two */
 } Subject;
 
 /* Only the first four fields of `subject` are given. */

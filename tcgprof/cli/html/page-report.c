@@ -3,6 +3,7 @@
 #include "html/page-parts.h"
 
 #include "analysis/explain.h"
+#include "base/parallel.h"
 
 void page_say(json_t *object, const char *key, const char *format, ...)
 {
@@ -82,12 +83,14 @@ static void warn_about_run(Subject *subject, guint run)
 
 static json_t *explanation_to_json(const Subject *subject)
 {
-    Question question = {
-        .profiles = subject->profiles, .n_profiles = subject->n_profiles, .event = "Ir"};
-    g_autoptr(Explanation) explanation = subject->comparison ? explanation_new(&question) : NULL;
+    g_autoptr(Explanation) explanation =
+        subject->comparison
+            ? explanation_new(&(Question){subject->profiles, subject->n_profiles, "Ir", 0, 0,
+                                          subject->comparison->matching})
+            : NULL;
 
     if (!explanation) {
-        return NULL;
+        return json_null();
     }
     json_t *names = json_array();
     FOREACH (const Stack, step, explanation->steps) {
@@ -97,31 +100,51 @@ static json_t *explanation_to_json(const Subject *subject)
     return json_pack("{ss so}", "text", explanation->text, "functions", names);
 }
 
+/* What takes longest. Of the report, the tables write only refusals, and the stacks only remarks.
+ */
+typedef struct LargeParts {
+    Subject *subject;
+    json_t *tables, *explanation, *stacks, *phase_stacks;
+} LargeParts;
+
+static void make_large_parts(guint half, gpointer data)
+{
+    LargeParts *parts = data;
+
+    if (half == 0) {
+        parts->tables = page_tables(parts->subject);
+    } else {
+        parts->explanation = explanation_to_json(parts->subject);
+        parts->stacks = page_stacks(parts->subject, FALSE);
+        parts->phase_stacks = page_stacks(parts->subject, TRUE);
+    }
+}
+
 json_t *page_report(Subject *subject)
 {
     const Profile *last = page_last_profile(subject);
+    LargeParts parts = {.subject = subject};
 
     page_index_functions(subject);
     json_t *report = subject->json =
-        json_pack("{s[] s[] s{} sb sb so?}", "warnings", "omissions", "refusals", "spansBuilds",
+        json_pack("{s[] s[] s{} sb sb}", "warnings", "omissions", "refusals", "spansBuilds",
                   subject->comparison && subject->comparison->matching, "hasGuestStacks",
-                  last->has_guest_stacks, "explanation", explanation_to_json(subject));
+                  last->has_guest_stacks);
 
     for (guint run = 0; run < subject->n_profiles; run++) {
         json_array_append_new(json_list(report, "runs"), run_to_json(subject, run));
         warn_about_run(subject, run);
     }
-    json_object_set_new(report, "stacks", page_stacks(subject, FALSE));
-    json_object_set_new(report, "phaseStacks", page_stacks(subject, TRUE));
-    json_object_set_new(report, "tables", page_tables(subject));
+    parallel_for(2, make_large_parts, &parts);
+    json_object_update_new(report, json_pack("{so so so so}", "explanation", parts.explanation,
+                                             "stacks", parts.stacks, "phaseStacks",
+                                             parts.phase_stacks, "tables", parts.tables));
     json_object_set_new(report, "functions", page_functions(subject));
     json_object_set_new(report, "calls", page_calls(subject));
     page_add_code(subject);
 
-    for (guint run = 0; run < subject->n_profiles; run++) {
-        g_free(subject->by_index[run]);
-    }
     g_ptr_array_unref(subject->functions);
+    arena_clear(&subject->arena);
     g_clear_pointer(&subject->grouping, grouping_free);
     g_clear_pointer(&subject->comparison, comparison_free);
     return report;

@@ -25,9 +25,9 @@ typedef struct FrameCounts {
 
 typedef struct FrameTree {
     guint n_runs;
-    GArray *frames;    /* Frame */
-    GArray *counts;    /* FrameCounts, frame after frame, one for each run */
-    GHashTable *known; /* parent, function, phase -> the frame's index, plus 1 */
+    GArray *frames;      /* Frame */
+    GArray *counts;      /* FrameCounts, frame after frame, one for each run */
+    GHashTable *smaller; /* parent, phase -> the index of that NAME_SMALLER, plus 1 */
 } FrameTree;
 
 static FrameTree tree_new(guint n_runs)
@@ -40,7 +40,7 @@ static void tree_clear(FrameTree *tree)
 {
     g_array_unref(tree->frames);
     g_array_unref(tree->counts);
-    g_hash_table_unref(tree->known);
+    g_hash_table_unref(tree->smaller);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FrameTree, tree_clear)
 
@@ -56,14 +56,14 @@ static int add_frame(FrameTree *tree, Frame frame)
     return (int)tree->frames->len - 1;
 }
 
-static int find_frame(FrameTree *tree, Frame frame)
+static int find_smaller(FrameTree *tree, int parent, Phase phase)
 {
-    const Tuple *key = TUPLE(frame.parent + 1, frame.function, frame.phase);
-    int number = GPOINTER_TO_INT(g_hash_table_lookup(tree->known, key));
+    const Tuple *key = TUPLE(parent + 1, phase, 0);
+    int number = GPOINTER_TO_INT(g_hash_table_lookup(tree->smaller, key));
 
     if (!number) {
-        number = add_frame(tree, frame) + 1;
-        tuple_table_insert(tree->known, key, GINT_TO_POINTER(number));
+        number = add_frame(tree, (Frame){parent, NULL, phase}) + 1;
+        tuple_table_insert(tree->smaller, key, GINT_TO_POINTER(number));
     }
     return number - 1;
 }
@@ -74,21 +74,39 @@ static void add_counts(FrameCounts *sum, Count self, Count calls)
     sum->calls = count_sum(sum->calls, calls);
 }
 
-static void add_run(FrameTree *tree, const Subject *subject, guint run, gboolean in_phases)
+static guint *function_numbers(const Subject *subject, guint run)
 {
-    const Profile *profile = subject->profiles[run];
-    int ir = profile_event(profile, "Ir");
-    g_autofree int *frames = g_new(int, profile->contexts->len);
-    gboolean can_repeat = in_phases || tree->n_runs > 1;
+    guint n_functions = subject->profiles[run]->functions->len;
+    guint *numbers = g_new(guint, n_functions);
 
-    FOREACH (const Context, context, profile->contexts) {
-        const Context *parent = context->parent;
-        gboolean is_first = !parent || (in_phases && parent->phase != context->phase);
-        Frame frame = {is_first ? -1 : frames[parent->index],
-                       page_function(subject, context->function), context->phase};
-        int index = can_repeat ? find_frame(tree, frame) : add_frame(tree, frame);
-        add_counts(counts_of(tree, index, run), context->self[ir], context->calls);
-        frames[context->index] = index;
+    for (guint i = 0; i < n_functions; i++) {
+        numbers[i] = subject->by_index[run][i]->index;
+    }
+    return numbers;
+}
+
+static void add_runs(FrameTree *tree, const Subject *subject, StackKey key)
+{
+    g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
+
+    for (guint run = 0; run < tree->n_runs; run++) {
+        g_ptr_array_add(labels, function_numbers(subject, run));
+    }
+    g_autofree guint *all_frames =
+        contexts_merge(subject->profiles, tree->n_runs, (guint **)labels->pdata, key);
+    const guint *frames = all_frames;
+    for (guint run = 0; run < tree->n_runs; frames += subject->profiles[run++]->contexts->len) {
+        int ir = profile_event(subject->profiles[run], "Ir");
+        FOREACH (const Context, context, subject->profiles[run]->contexts) {
+            const Context *above = context_above(context, key);
+            if (frames[context->index] == tree->frames->len) {
+                add_frame(tree, (Frame){above ? (int)frames[above->index] : -1,
+                                        subject->by_index[run][context->function->index],
+                                        context->phase});
+            }
+            add_counts(counts_of(tree, frames[context->index], run), context->self[ir],
+                       context->calls);
+        }
     }
 }
 
@@ -159,8 +177,7 @@ static guint prune(const FrameTree *all, FrameTree *kept, guint most)
         Frame frame = g_array_index(all->frames, Frame, i);
         gboolean is_kept = g_array_index(weights, Count, i) >= least;
         frame.parent = frame.parent < 0 ? -1 : nearest[frame.parent];
-        int copy = is_kept ? add_frame(kept, frame)
-                           : find_frame(kept, (Frame){frame.parent, NULL, frame.phase});
+        int copy = is_kept ? add_frame(kept, frame) : find_smaller(kept, frame.parent, frame.phase);
         for (guint run = 0; run < all->n_runs; run++) {
             const FrameCounts *counts = counts_of(all, i, run);
             add_counts(counts_of(kept, copy, run), counts->self, is_kept ? counts->calls : 0);
@@ -230,8 +247,8 @@ json_t *page_stacks(Subject *subject, gboolean in_phases)
         if (in_phases && !profile->has_phases) {
             return json_null();
         }
-        add_run(&all, subject, run, in_phases);
     }
+    add_runs(&all, subject, in_phases ? STACKS_IN_PHASES : STACKS_BY_PHASE);
     guint n_kept =
         prune(&all, &kept, page_room(subject, in_phases ? MAX_STACKS_IN_PHASES : MAX_WHOLE_STACKS));
     page_omit(subject, all.frames->len, in_phases ? "stacks by phase" : "whole stacks", n_kept,

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "base/parallel.h"
 #include "format/repeats.h"
 #include "report/ranking.h"
 
@@ -256,17 +257,37 @@ static void refuse(Subject *subject, GroupBy by, const char *reason)
     page_say(json_object_get(subject->json, "refusals"), printable, "%s", group_keys[by].name);
 }
 
+typedef struct Answer {
+    Subject *subject;
+    json_t *table; /* or NULL, with an error */
+    GError *error;
+} Answer;
+
+static void answer_key(guint by, gpointer answers)
+{
+    Answer *answer = (Answer *)answers + by;
+
+    if (by != BY_FILE_FUNCTION) {
+        answer->table = (answer->subject->comparison ? change_table : profile_table)(
+            answer->subject, by, &answer->error);
+    }
+}
+
 json_t *page_tables(Subject *subject)
 {
+    g_autofree Answer *answers = g_new0(Answer, n_group_keys);
     json_t *tables = json_array();
 
+    for (GroupBy by = 0; by < n_group_keys; by++) {
+        answers[by].subject = subject;
+    }
+    parallel_for(n_group_keys, answer_key, answers);
     for (GroupBy by = 0; by < n_group_keys; by++) {
         if (by == BY_FILE_FUNCTION) {
             continue; /* the rows by function open into it */
         }
-        g_autoptr(GError) error = NULL;
-        json_auto_t *table = subject->comparison ? change_table(subject, by, &error)
-                                                 : profile_table(subject, by, &error);
+        g_autoptr(GError) error = answers[by].error;
+        json_auto_t *table = answers[by].table;
         if (!table || !row_at(table, 0)) {
             refuse(subject, by, error ? error->message : "there was none in the run");
             continue;

@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "analysis/explain.h"
 #include "format/repeats.h"
 #include "report/ranking.h"
 #include "report/top-down.h"
@@ -142,14 +141,17 @@ static void write_json(const Changes *changes, const char *explanation)
     document_write(document, changes->out);
 }
 
-void changes_end(Changes *changes, gboolean explains)
+Explanation *changes_explain(const Changes *changes, const Matching *matching)
 {
-    g_autoptr(Explanation) explanation =
-        changes->format == FORMAT_CSV || !explains || changes->n_profiles > STACKS_MAX_PROFILES
-            ? NULL
-            : explanation_new(
-                  &(Question){changes->profiles, changes->n_profiles, changes->event, 0, 0});
+    Question question = {changes->profiles, changes->n_profiles, changes->event, 0, 0, matching};
 
+    return changes->format == FORMAT_CSV || changes->n_profiles > STACKS_MAX_PROFILES
+               ? NULL
+               : explanation_new(&question);
+}
+
+void changes_end(Changes *changes, const Explanation *explanation)
+{
     if (changes->format == FORMAT_JSON) {
         write_json(changes, explanation ? explanation->text : NULL);
     } else if (changes->format == FORMAT_CSV) {

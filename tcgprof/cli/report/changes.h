@@ -6,6 +6,7 @@
 #ifndef TCGPROF_REPORT_CHANGES_H
 #define TCGPROF_REPORT_CHANGES_H
 
+#include "analysis/explain.h"
 #include "analysis/filter.h"
 #include "report/change-table.h"
 
@@ -18,8 +19,10 @@ const Change *changes_add(Changes *changes, const Comparison *comparison, const 
 void changes_add_payers(Changes *changes, const Comparison *payers, const char *helper,
                         guint limit);
 
-/* Ends, with a sentence or two on the largest change if `explains`, and frees what changes_begin()
- * made. */
-void changes_end(Changes *changes, gboolean explains);
+/* The sentence or two on the largest change, or NULL. `matching` is the profiles', or NULL. */
+Explanation *changes_explain(const Changes *changes, const Matching *matching);
+
+/* Ends, with the explanation if there is one, and frees what changes_begin() made. */
+void changes_end(Changes *changes, const Explanation *explanation);
 
 #endif

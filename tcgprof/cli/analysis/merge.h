@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Which contexts, of one profile or of several, are the same call stack. */
+#ifndef TCGPROF_ANALYSIS_MERGE_H
+#define TCGPROF_ANALYSIS_MERGE_H
+
+#include "format/profile.h"
+
+typedef enum StackKey {
+    STACKS_BY_NAME,   /* contexts that differ only in phase are one stack, with PHASE_NONE */
+    STACKS_BY_PHASE,  /* they stay apart */
+    STACKS_IN_PHASES, /* a stack begins where its phase does, whoever called it */
+} StackKey;
+
+/* The context whose stack is the parent of this one's, or NULL. */
+static inline const Context *context_above(const Context *context, StackKey key)
+{
+    const Context *parent = context->parent;
+
+    return key == STACKS_IN_PHASES && parent && parent->phase != context->phase ? NULL : parent;
+}
+
+/*
+ * The number of each context's stack, profile after profile. Stacks are numbered from 0, as they
+ * first appear. `labels[i]` has a small number for each function of profile i, by its index, which
+ * is the same for those that are one frame. The caller frees the result.
+ */
+guint *contexts_merge(Profile *const *profiles, guint n_profiles, guint *const *labels,
+                      StackKey key);
+
+#endif
