@@ -118,3 +118,18 @@ END
     [[ $(tcgprof calls __hidden twins.prof) == 'jit:plain in '* ]]
     [[ $(tcgprof calls jit:__hidden twins.prof) == 'jit:plain in '* ]]
 }
+
+@test "lines and symbols come from the folder that --guest-debug-dir named" {
+    local id key
+    id=$(readelf -n "$BATS_FILE_TMPDIR/prog" | awk '/Build ID/ { print $3 }')
+    mkdir -p "by id/.build-id/${id:0:2}" 'by link'
+    aarch64-linux-gnu-objcopy --only-keep-debug "$BATS_FILE_TMPDIR/prog" 'by link/prog.debug'
+    aarch64-linux-gnu-objcopy --strip-all --add-gnu-debuglink='by link/prog.debug' "$BATS_FILE_TMPDIR/prog" prog
+    cp 'by link/prog.debug' "by id/.build-id/${id:0:2}/${id:2}.debug"
+    for key in id link; do
+        tcgprof record -q -t --dump-instr=yes -t "--guest-debug-dir=by $key" -o p -- qemu-aarch64 ./prog
+        [ "$(rows '.calls, .function' top --by guest-line --keep "source.c:$(line_of seven)" p)" = '700 jit:work' ]
+        [ "$(rows .calls top --by guest-line --keep "source.c:$(line_of seven)" p p)" = 1400 ]
+        [ "$(unused --by guest p)" = 'jit:inlined_but_skipped jit:never_called jit:with_argument' ]
+    done
+}

@@ -59,6 +59,14 @@ gives() {
     gives "0 2 0,0 0 1" zd
 }
 
+@test "a pattern that dumps or zeroes gets a warning only if it never matches" {
+    profile --zero-before=set_up --zero-before=set_upp --dump-before=wrok --dump-after='wor?' \
+        --dump-after=jit:work "$(native controls)" ..
+    equal "$(sed -n 's/^# tcgprof: warning \(.*\) had no effect.*/\1/p' profile | xargs)" \
+        '--dump-before=wrok --dump-after=jit:work --zero-before=set_upp'
+    grep -q 'warning: --zero-before=set_upp had no effect' log
+}
+
 @test "the request to toggle collection works" {
     gives "1 0 1" tt
     gives "0 2 0" tt --collect-atstart=no

@@ -55,7 +55,7 @@ GPtrArray *guest_symbols_open(const char *const *options, GError **error)
 
         g_ptr_array_add(files, file);
         file->path = g_canonicalize_filename(path, NULL);
-        file->symbols = symbols_open(path, error);
+        file->symbols = symbols_open(path, NULL, error);
         if (!file->symbols) {
             return NULL;
         }

@@ -161,7 +161,7 @@ static GPtrArray *names_for_alias(const Profile *profile, const char *name)
         name + (g_str_has_prefix(name, NAME_JIT_PREFIX) ? strlen(NAME_JIT_PREFIX) : 0);
 
     FOREACH_ITEM (const GuestFile, file, profile->guest_files) {
-        g_autoptr(Symbols) symbols = symbols_open(file->path, NULL);
+        g_autoptr(Symbols) symbols = symbols_open(file->path, profile->guest_debug_dir, NULL);
         for (guint i = 0; symbols && i < symbols->list->len; i++) {
             const Symbol *symbol = &g_array_index(symbols->list, Symbol, i);
             if (g_slist_find_custom(symbol->aliases, alias, (GCompareFunc)strcmp)) {

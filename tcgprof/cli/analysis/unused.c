@@ -195,14 +195,15 @@ gboolean unused_survey(const Profile *profile, const char *object, gboolean is_g
 {
     g_autoptr(Image) image =
         (is_guest ? image_open_guest : image_open_host)(profile, object, error);
-    g_autoptr(Symbols) symbols = image ? symbols_open(object, error) : NULL;
+    g_autoptr(Symbols) symbols =
+        image ? symbols_open(object, profile->guest_debug_dir, error) : NULL;
     if (symbols && symbols->is_stripped) {
         return fail(error,
                     "%s is stripped, and does not list its functions: use a build with "
                     "symbols, or install its debug file",
                     object);
     }
-    g_autoptr(Lines) lines = symbols ? lines_open(object, error) : NULL;
+    g_autoptr(Lines) lines = symbols ? lines_open(object, profile->guest_debug_dir, error) : NULL;
     if (!lines) {
         return FALSE;
     }

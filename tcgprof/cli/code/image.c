@@ -176,17 +176,25 @@ char *image_build_id(const Image *image)
     return g_string_free(text, FALSE);
 }
 
-Dwfl *debug_info_open(const char *path, Dwfl_Module **module)
+void debug_info_open(DebugInfo *info, const char *path, const char *debug_dir)
 {
-    static const Dwfl_Callbacks callbacks = {
+    /* NULL stands for libdw's default, which is the first three of these. */
+    info->search_path = debug_dir ? g_strconcat(":.debug:/usr/lib/debug:", debug_dir, NULL) : NULL;
+    info->callbacks = (Dwfl_Callbacks){
         .find_debuginfo = dwfl_standard_find_debuginfo,
         .section_address = dwfl_offline_section_address,
+        .debuginfo_path = &info->search_path,
     };
-    Dwfl *dwfl = dwfl_begin(&callbacks);
+    info->dwfl = dwfl_begin(&info->callbacks);
 
     /* With this set, libdw would send the file's build id to those servers. */
     g_unsetenv("DEBUGINFOD_URLS");
-    *module = dwfl_report_elf(dwfl, path, path, -1, 0, true);
-    dwfl_report_end(dwfl, NULL, NULL);
-    return dwfl;
+    info->module = dwfl_report_elf(info->dwfl, path, path, -1, 0, true);
+    dwfl_report_end(info->dwfl, NULL, NULL);
+}
+
+void debug_info_close(DebugInfo *info)
+{
+    dwfl_end(info->dwfl);
+    g_free(info->search_path);
 }

@@ -43,8 +43,16 @@ const guint8 *image_code(const Image *image, guint64 address, gsize *length);
 /* In hexadecimal, or NULL. The caller frees it. */
 char *image_build_id(const Image *image);
 
-/* The file with its debug file, if this machine has one. It needs dwfl_end(), even for no module.
- */
-Dwfl *debug_info_open(const char *path, Dwfl_Module **module);
+/* A file with its debug file, if this machine has one. It must stay where it was opened. */
+typedef struct DebugInfo {
+    Dwfl *dwfl;
+    Dwfl_Module *module; /* or NULL */
+    Dwfl_Callbacks callbacks;
+    char *search_path;
+} DebugInfo;
+
+/* `debug_dir` is searched besides the system's, unless it is NULL. */
+void debug_info_open(DebugInfo *info, const char *path, const char *debug_dir);
+void debug_info_close(DebugInfo *info);
 
 #endif

@@ -26,7 +26,7 @@ typedef struct UnitRange {
 } UnitRange;
 
 struct Lines {
-    Dwfl *dwfl;
+    DebugInfo info;
     int unpacked_fd; /* these two are of a decompressed copy, if one was needed */
     Dwarf *unpacked;
     GPtrArray *units;
@@ -142,28 +142,27 @@ static void index_units(Lines *lines, Dwarf *dwarf)
     sort_scopes(lines->ranges);
 }
 
-Lines *lines_open(const char *path, GError **error)
+Lines *lines_open(const char *path, const char *debug_dir, GError **error)
 {
     g_autoptr(Lines) lines = g_new(Lines, 1);
     const char *debug_path = NULL;
-    Dwfl_Module *module;
     Dwarf_Addr bias;
 
     *lines = (Lines){
-        .dwfl = debug_info_open(path, &module),
         .unpacked_fd = -1,
         .units = g_ptr_array_new_with_free_func(unit_free),
         .ranges = g_array_new(FALSE, FALSE, sizeof(UnitRange)),
         .paths = g_hash_table_new_full(NULL, NULL, NULL, g_free),
     };
-    Dwarf *dwarf = dwfl_module_getdwarf(module, &bias);
+    debug_info_open(&lines->info, path, debug_dir);
+    Dwarf *dwarf = dwfl_module_getdwarf(lines->info.module, &bias);
     if (dwarf) {
         index_units(lines, dwarf);
     }
     if (lines->ranges->len > 0) {
         return g_steal_pointer(&lines);
     }
-    dwfl_module_info(module, NULL, NULL, NULL, NULL, NULL, NULL, &debug_path);
+    dwfl_module_info(lines->info.module, NULL, NULL, NULL, NULL, NULL, NULL, &debug_path);
     debug_path = debug_path ? debug_path : path;
     g_autofree char *target = zstd_target(debug_path);
     if (target && unpack(lines, debug_path, target)) {
@@ -185,7 +184,7 @@ void lines_free(Lines *lines)
     if (lines->unpacked_fd >= 0) {
         close(lines->unpacked_fd);
     }
-    dwfl_end(lines->dwfl);
+    debug_info_close(&lines->info);
     g_ptr_array_unref(lines->units);
     g_array_unref(lines->ranges);
     g_hash_table_unref(lines->paths);

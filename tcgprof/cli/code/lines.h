@@ -9,7 +9,7 @@
 typedef struct Lines Lines;
 
 /* A file without debug info has no lines. It is an error to have some that cannot be read. */
-Lines *lines_open(const char *path, GError **error);
+Lines *lines_open(const char *path, const char *debug_dir, GError **error);
 void lines_free(Lines *lines);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lines, lines_free)
 

@@ -121,7 +121,7 @@ static void read_table(Symbols *symbols, Dwfl_Module *module, const GElf_Ehdr *h
     }
 }
 
-static gboolean read_elf(Symbols *symbols, const char *path, GError **error)
+static gboolean read_elf(Symbols *symbols, const char *path, const char *debug_dir, GError **error)
 {
     g_autoptr(Image) image = image_open(path, error);
     GElf_Shdr header;
@@ -138,15 +138,15 @@ static gboolean read_elf(Symbols *symbols, const char *path, GError **error)
             symbols->code_start = MIN(symbols->code_start, header.sh_addr);
         }
     }
-    Dwfl_Module *module;
-    Dwfl *dwfl = debug_info_open(path, &module);
-    read_table(symbols, module, &image->header);
-    dwfl_end(dwfl);
+    DebugInfo info;
+    debug_info_open(&info, path, debug_dir);
+    read_table(symbols, info.module, &image->header);
+    debug_info_close(&info);
     return symbols->list->len > 0 ||
            fail(error, "%s has no symbols: use a build that is not stripped", path);
 }
 
-gboolean symbols_read(Symbols *symbols, const char *path, GError **error)
+gboolean symbols_read(Symbols *symbols, const char *path, const char *debug_dir, GError **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     FILE *file = fopen(path, "re");
@@ -167,7 +167,7 @@ gboolean symbols_read(Symbols *symbols, const char *path, GError **error)
         return fail(error, "cannot read %s: %s", path, g_strerror(trouble));
     }
     if (g_str_has_prefix(text->str, ELFMAG)) {
-        return read_elf(symbols, path, error);
+        return read_elf(symbols, path, debug_dir, error);
     }
     if (text->len > BZIMAGE_MAGIC_OFFSET &&
         g_str_has_prefix(text->str + BZIMAGE_MAGIC_OFFSET, BZIMAGE_MAGIC)) {

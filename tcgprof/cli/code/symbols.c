@@ -134,13 +134,13 @@ static void demangle(Symbols *symbols)
     }
 }
 
-Symbols *symbols_open(const char *path, GError **error)
+Symbols *symbols_open(const char *path, const char *debug_dir, GError **error)
 {
     g_autoptr(Symbols) symbols = g_new0(Symbols, 1);
 
     symbols->list = g_array_new(FALSE, FALSE, sizeof(Symbol));
     symbols->strings = g_string_chunk_new((gsize)64 * 1024);
-    if (!symbols_read(symbols, path, error)) {
+    if (!symbols_read(symbols, path, debug_dir, error)) {
         return NULL;
     }
     separate(symbols);

@@ -30,7 +30,7 @@ typedef struct Symbols {
 } Symbols;
 
 /* Fails if the file names no function. */
-Symbols *symbols_open(const char *path, GError **error);
+Symbols *symbols_open(const char *path, const char *debug_dir, GError **error);
 void symbols_free(Symbols *symbols);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Symbols, symbols_free)
 
@@ -39,6 +39,6 @@ const Symbol *symbols_find(const Symbols *symbols, guint64 address);
 
 /* For symbols.c, in symbol-files.c: fills the list in any order, with names as the file has them.
  */
-gboolean symbols_read(Symbols *symbols, const char *path, GError **error);
+gboolean symbols_read(Symbols *symbols, const char *path, const char *debug_dir, GError **error);
 
 #endif

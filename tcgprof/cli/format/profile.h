@@ -283,13 +283,14 @@ typedef struct Profile {
     const char *only_phase;    /* its name, if the rest of the run was left out; or NULL */
     gboolean has_guest_stacks; /* guest functions call one another */
     Count flushes;
-    TranslatedCode translated; /* zeros if the file does not say */
-    GArray *cause_kinds;       /* CauseKind */
-    GArray *causes;            /* CauseCell; a kind, label and function can repeat */
-    GArray *guest_files;       /* GuestFile */
-    GArray *guest_insns;       /* GuestInsn; an address can repeat */
-    GPtrArray *tbs;            /* Tb */
-    GPtrArray *host_code;      /* HostCode */
+    TranslatedCode translated;   /* zeros if the file does not say */
+    GArray *cause_kinds;         /* CauseKind */
+    GArray *causes;              /* CauseCell; a kind, label and function can repeat */
+    GArray *guest_files;         /* GuestFile */
+    const char *guest_debug_dir; /* where else their debug files are, or NULL */
+    GArray *guest_insns;         /* GuestInsn; an address can repeat */
+    GPtrArray *tbs;              /* Tb */
+    GPtrArray *host_code;        /* HostCode */
     Count host_code_dropped;
     struct OpProfile *ops; /* see ops.h */
 

@@ -174,6 +174,11 @@ static void read_cause(Reader *reader)
     g_array_append_val(reader->profile->causes, cause);
 }
 
+static void read_guest_debug_dir(Reader *reader)
+{
+    reader->profile->guest_debug_dir = take_text(reader);
+}
+
 static void read_flushes(Reader *reader)
 {
     reader->profile->flushes = take_count(reader);
@@ -279,6 +284,7 @@ static const struct {
     {"causes", read_cause_kind},
     {"translated-code", read_translated_code},
     {"flushes", read_flushes},
+    {"guest-debug-dir", read_guest_debug_dir},
     {"guest-file", read_guest_file},
     {"host-code-dropped", read_host_code_dropped},
     {"ops", read_ops},

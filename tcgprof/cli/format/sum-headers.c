@@ -78,6 +78,9 @@ static void add_verdicts(Profile *sum, const Profile *part)
     sum->translated.guest_insns =
         count_sum(sum->translated.guest_insns, part->translated.guest_insns);
     sum->translated.host_bytes = count_sum(sum->translated.host_bytes, part->translated.host_bytes);
+    if (!sum->guest_debug_dir) {
+        sum->guest_debug_dir = profile_intern(sum, part->guest_debug_dir);
+    }
     sum->flushes = count_sum(sum->flushes, part->flushes);
     sum->host_code_dropped = count_sum(sum->host_code_dropped, part->host_code_dropped);
     sum->contexts_merged_at = MAX(sum->contexts_merged_at, part->contexts_merged_at);

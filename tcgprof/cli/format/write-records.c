@@ -111,6 +111,9 @@ static void put_guest_records(Writer *writer)
 {
     const Profile *profile = writer->profile;
 
+    if (profile->guest_debug_dir) {
+        RECORD(writer, "guest-debug-dir %s\n", profile->guest_debug_dir);
+    }
     FOREACH_ITEM (const GuestFile, file, profile->guest_files) {
         RECORD(writer, "guest-file %u %" PRIu64 " 0x%" PRIx64 "\n", file_id(writer, file->path),
                file->size, file->digest);

@@ -11,7 +11,7 @@
 
 Options options = {
     .out_file = "callgrind.out.%p",
-    .guest_debug_dir = "/usr/lib/debug",
+    .guest_debug_dir = SYSTEM_DEBUG_DIR,
     .collect_atstart = True,
     .instr_atstart = True,
     .code_cache_bytes = 1 << 30,
@@ -24,8 +24,8 @@ static const HChar *const deterministic_names[] = {"qemu", "full", "no"};
 static const HChar *const engine_names[] = {"auto", "direct", "vex"};
 static const HChar *const predictor_names[] = {"no", "yes", "history"};
 static const HChar *const cache_names[CACHE_KINDS] = {"--I1", "--D1", "--LL"};
-static const HChar *const watch_names[WATCH_KINDS] = {"--toggle-collect", "--dump-before",
-                                                      "--dump-after", "--zero-before"};
+const HChar *const watch_names[WATCH_KINDS] = {"--toggle-collect", "--dump-before", "--dump-after",
+                                               "--zero-before"};
 
 /* Callgrind's options that we lack. One is accepted with the value that says what we do anyway. */
 static const struct {

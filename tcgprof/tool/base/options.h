@@ -5,6 +5,8 @@
 
 #include "base/support.h"
 
+#define SYSTEM_DEBUG_DIR "/usr/lib/debug"
+
 typedef enum {
     BRANCH_SIM_NO,
     BRANCH_SIM_YES,
@@ -96,6 +98,8 @@ void options_debug_usage(void);
 
 /* Says why an option cannot be used, and ends the process with status 1. */
 __attribute__((noreturn)) void options_refuse(const HChar *option, const HChar *reason);
+
+extern const HChar *const watch_names[WATCH_KINDS];
 
 Bool options_watch(WatchKind kind, const HChar *function_name);
 const HChar *options_deterministic_name(void);

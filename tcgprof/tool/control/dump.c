@@ -173,6 +173,11 @@ void dump_forked(void)
     count_zero();
 }
 
+Bool dump_is_of_child(void)
+{
+    return forked;
+}
+
 void dump_before_exec(Inherited *inherited)
 {
     inherited->exec_count = exec_count + 1;

@@ -28,4 +28,7 @@ void dump_print_summary(void);
 void dump_forked(void);
 void dump_before_exec(Inherited *inherited);
 
+/* Whether this process came from a fork under the tool, even if it has executed another since. */
+Bool dump_is_of_child(void);
+
 #endif

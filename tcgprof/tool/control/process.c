@@ -7,6 +7,7 @@
 #include "base/notes.h"
 #include "control/dump.h"
 #include "control/exec.h"
+#include "control/requests.h"
 #include "count/thread.h"
 #include "qemu/tb-index.h"
 #include "repeat/repeat.h"
@@ -33,6 +34,9 @@ static Bool finish(const HChar *ended)
     }
     running = False;
     tb_index_check();
+    if (!dump_is_of_child()) {
+        requests_warn_of_idle_patterns();
+    }
 
     Bool succeeded = dump_last(ended);
 

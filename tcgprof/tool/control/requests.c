@@ -4,9 +4,11 @@
 #include "pub_tool_clreq.h"
 #include "pub_tool_gdbserver.h"
 #include "pub_tool_libcfile.h"
+#include "pub_tool_seqmatch.h"
 #include "pub_tool_threadstate.h"
 
 #include "base/names.h"
+#include "base/notes.h"
 #include "control/dump.h"
 #include "count/shared-tree.h"
 #include "count/count.h"
@@ -24,19 +26,56 @@ enum {
     REQUEST_STOP_INSTRUMENTATION,
 };
 
+static XArray *fired[WATCH_KINDS]; /* patterns */
+
+static Bool fires(WatchKind kind, const Function *function)
+{
+    Bool any = False;
+
+    for (Word i = 0; i < array_size(options.watches[kind]); i++) {
+        const HChar *pattern = list_at(options.watches[kind], i);
+
+        if (VG_(string_match)(pattern, function->name)) {
+            any = True;
+            if (!fired[kind] || !VG_(strIsMemberXA)(fired[kind], pattern)) {
+                list_add(&fired[kind], pattern);
+            }
+        }
+    }
+    return any;
+}
+
+void requests_warn_of_idle_patterns(void)
+{
+    static const WatchKind kinds[] = {WATCH_DUMP_BEFORE, WATCH_DUMP_AFTER, WATCH_ZERO_BEFORE};
+
+    for (const WatchKind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++) {
+        for (Word i = 0; i < array_size(options.watches[*kind]); i++) {
+            const HChar *pattern = list_at(options.watches[*kind], i);
+
+            if (!fired[*kind] || !VG_(strIsMemberXA)(fired[*kind], pattern)) {
+                note_warning("%s=%s had no effect: this process %s no function of that name. "
+                             "'tcgprof top --by function' lists them, and a guest's is jit:NAME.",
+                             watch_names[*kind], pattern,
+                             *kind == WATCH_DUMP_AFTER ? "left" : "entered");
+            }
+        }
+    }
+}
+
 void requests_function_entered(const Function *function)
 {
-    if (options_watch(WATCH_DUMP_BEFORE, function->name)) {
+    if (fires(WATCH_DUMP_BEFORE, function)) {
         dump_part(name_printf("--dump-before=%s", function->name));
     }
-    if (options_watch(WATCH_ZERO_BEFORE, function->name)) {
+    if (fires(WATCH_ZERO_BEFORE, function)) {
         count_zero();
     }
 }
 
 void requests_function_left(const Function *function)
 {
-    if (options_watch(WATCH_DUMP_AFTER, function->name)) {
+    if (fires(WATCH_DUMP_AFTER, function)) {
         dump_part(name_printf("--dump-after=%s", function->name));
     }
 }

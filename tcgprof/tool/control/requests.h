@@ -11,4 +11,7 @@ void requests_function_left(const Function *function);
 /* False if the request is not ours. */
 Bool requests_handle(ThreadId tid, UWord *arguments, UWord *result);
 
+/* At the end of the run: a pattern that never matched is likely to be mistyped. */
+void requests_warn_of_idle_patterns(void);
+
 #endif

@@ -76,6 +76,10 @@ static void write_guest_files(Writer *writer)
 {
     const XArray *files = guest_files();
 
+    if (!VG_STREQ(options.guest_debug_dir, SYSTEM_DEBUG_DIR)) {
+        writer_record(writer, "guest-debug-dir");
+        writer_end_text(writer, options.guest_debug_dir);
+    }
     for (Word i = 0; i < array_size(files); i++) {
         const GuestFile *file = list_at(files, i);
         UInt id = writer_source_id(writer, file->name);
