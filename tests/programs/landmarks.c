@@ -1,7 +1,7 @@
 /*
  * Has the strings by which QEMU is recognised, and functions that do or fail to do what its
  * landmarks do. With -DNO_MESSAGE nothing tells which is the translator. With -DINLINED it is
- * a part of the main loop.
+ * a part of the main loop. With -DPARTLY_INLINED, a second run makes an inlined call to a landmark.
  */
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -37,6 +37,20 @@ static NAMED void translate(void)
     NO_TAIL_CALL();
 }
 
+#ifdef PARTLY_INLINED
+/* The landmarks of invalidation. */
+NAMED void tcg_region_reset_all(void)
+{
+    spin_100();
+}
+
+static inline __attribute__((always_inline)) void do_tb_phys_invalidate(void)
+{
+    __asm__ volatile("nop");
+}
+static void (*volatile invalidate)(void) = do_tb_phys_invalidate;
+#endif
+
 static NAMED void execute(int translations, int runs)
 {
     for (int i = 0; i < translations; i++) {
@@ -45,6 +59,12 @@ static NAMED void execute(int translations, int runs)
     for (int i = 0; i < runs; i++) {
         generated();
     }
+#ifdef PARTLY_INLINED
+    invalidate();
+    if (runs > 1) {
+        do_tb_phys_invalidate();
+    }
+#endif
 }
 
 static NAMED void loop(int translations, int runs)

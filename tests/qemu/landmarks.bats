@@ -43,6 +43,14 @@ load ../profile
     [[ $(record warning) == "cpu_loop or cpu_exec was not found"* ]]
 }
 
+@test "a landmark gets a warning once an inlined copy of it has run" {
+    profile --causes=yes --read-inline-info=yes "$(native landmarks -DPARTLY_INLINED)" 3 1
+    grep -q '^# tcgprof: cause invalidation 0 1 ' profile
+    lacks '^# tcgprof: warning' profile
+    profile --causes=yes --read-inline-info=yes "$(native landmarks -DPARTLY_INLINED)" 3 2
+    [[ $(record warning) == *"inlined do_tb_phys_invalidate into execute, so the rows by invalidation"* ]]
+}
+
 @test "no stock QEMU gets a warning" {
     for qemu in qemu-riscv64 "$(part qemu-10.0)/qemu-aarch64" "$(part qemu-11.1)/qemu-x86_64"; do
         profile "$qemu" "$(guest "${qemu##*qemu-}" counted "${BARE[@]}")"

@@ -14,6 +14,7 @@
 #include "output/guest.h"
 #include "output/ops.h"
 #include "output/tree.h"
+#include "qemu/landmarks/kinds.h"
 #include "qemu/program.h"
 #include "repeat/audit/verdict.h"
 #include "valgrind/core.h"
@@ -152,6 +153,7 @@ static Bool *find_threads(void)
 Bool profile_write(const HChar *path, const DumpInfo *dump, XArray **written)
 {
     shared_trees_settle_all();
+    kinds_check_inlined();
 
     const XArray *edges = edges_collect();
     Bool *has_cost = find_threads();

@@ -2,6 +2,7 @@
 #include "qemu/landmarks/kinds.h"
 
 #include "base/names.h"
+#include "base/notes.h"
 #include "qemu/program.h"
 #include "symbols/debug-file.h"
 #include "valgrind/core.h"
@@ -155,4 +156,38 @@ const XArray *kinds_locate(void)
     array_sort(sites, order_sites);
     array_free(searches);
     return sites;
+}
+
+/* Of the other functions that ran an inlined copy of this one, the first by name; or NULL. */
+static const HChar *inlined_into(const HChar *function)
+{
+    const HChar *name = name_intern(function);
+    const HChar *first = NULL;
+
+    for (Word i = 0; i < array_size(places_all()); i++) {
+        const Place *place = list_at(places_all(), i);
+        const HChar *outer = place->key.inlined == name ? place->key.function->name : NULL;
+
+        if (outer && place->cost[EVENT_IR] && !landmark_is(outer, name) &&
+            (!first || VG_(strcmp)(outer, first) < 0)) {
+            first = outer;
+        }
+    }
+    return first;
+}
+
+void kinds_check_inlined(void)
+{
+    for (Word i = 0; i < array_size(sites); i++) {
+        const LandmarkSite *site = VG_(indexXA)(sites, i);
+        const HChar *function = site->landmark->function;
+        const HChar *outer =
+            site->landmark->flags & LANDMARK_OPTIONAL ? NULL : inlined_into(function);
+
+        if (outer) {
+            note_warning("the compiler has inlined %s into %s, so the rows by %s miss those calls. "
+                         "Give that function __attribute__((noinline)).",
+                         function, outer, site->kind->cells.name);
+        }
+    }
 }

@@ -23,4 +23,7 @@ typedef struct {
 /* Declares the kinds, each with what it lacks, and returns the sites of the others, by address. */
 const XArray *kinds_locate(void);
 
+/* Warns of a landmark of which an inlined copy has run. It needs --read-inline-info=yes. */
+void kinds_check_inlined(void);
+
 #endif

@@ -42,7 +42,9 @@ static const Landmark landmarks[] = {
     {"tlb_flush_by_mmuidx_async_work", "full", .flags = LANDMARK_CALLERS, .entered = flush_full},
     {"tlb_flush_page_by_mmuidx_async_0", "page", .flags = LANDMARK_CALLERS, .entered = add_asker},
     {"tlb_flush_range_by_mmuidx_async_0", "range", .flags = LANDMARK_CALLERS, .entered = add_asker},
+    /* The first calls the second, and a compiler may inline either. */
     {"tlb_flush_one_mmuidx_locked", .flags = LANDMARK_OPTIONAL, .entered = widen},
+    {"tlb_mmu_resize_locked", .flags = LANDMARK_OPTIONAL, .entered = widen},
     {NULL},
 };
 
