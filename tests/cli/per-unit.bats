@@ -84,3 +84,18 @@ END
     run -0 check --update
     [[ $output == *'suite.csv:2: the whole run counts'* ]]
 }
+
+@test "a phase that is left out does not count even if it is cheaper in the larger run" {
+    cp "$(guest x86_64 iterations -DCHATTY)" prog
+    suite 'loop,./prog {size},100 to 999,0 without init translate,x86_64'
+    check --update
+    grep -E '^loop,x86_64,fall,translate,,[1-9]' baseline.csv
+    grep -E '^loop,x86_64,fall,total,,[1-9]' baseline.csv
+    sum=$(awk -F , '$4 !~ /^(init|translate|total)$/ { sum += $6 * (($3 == "phase") - ($3 == "fall")) }
+        END { print sum }' baseline.csv)
+    run -0 --separate-stderr check --format json
+    jq -e --argjson sum "$sum" '$sum > 0 and (.benchmarks[0].new * 899 | round) == $sum' <<<"$output"
+    suite 'loop,./prog {size},100 to 999,0,x86_64'
+    run -3 check
+    [[ $output == *'larger size cost no more'* ]]
+}

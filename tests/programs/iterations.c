@@ -1,7 +1,9 @@
 /*
  * Usage: iterations SIZE. A unit of work is 19 instructions: 7 in work, of which one calls getpid,
- * and 3 calls of step at 4 each. With -DSLOWER, step has 5, for it also sets r11.
+ * and 3 calls of step at 4 each. With -DSLOWER, step has 5, for it also sets r11. With -DCHATTY,
+ * a size below 200 is printed, which takes far more code than the work does.
  */
+#include <stdio.h>
 #include <stdlib.h>
 
 #ifdef SLOWER
@@ -24,6 +26,13 @@ void work(long units);
 
 int main(int argc, char **argv)
 {
-    work(strtol(argv[argc - 1], NULL, 10));
+    long units = strtol(argv[argc - 1], NULL, 10);
+
+#ifdef CHATTY
+    if (units < 200) {
+        printf("%g\n", (double)units);
+    }
+#endif
+    work(units);
     return 0;
 }

@@ -112,11 +112,11 @@ static gboolean take_entry(const char *const *cells, guint line, gpointer data, 
         return fail(error, "this %s row of '%s' is a duplicate: remove one", entry_kind_names[kind],
                     measurement->name);
     }
-    if (kind >= ENTRY_RUN) {
+    if (kind >= ENTRY_RUN || kind == ENTRY_FUNCTION) {
         measurement_set_text(measurement, kind, item, csv_unguard(cells[FIELD_VALUE]));
-        return TRUE;
     }
-    return take_costs(measurement, kind, measurement_entry(measurement, kind, item), cells, error);
+    return kind >= ENTRY_RUN ||
+           take_costs(measurement, kind, measurement_entry(measurement, kind, item), cells, error);
 }
 
 static gboolean check_measurement(const Measurement *measurement, MeasurementSet *earlier,
@@ -125,7 +125,8 @@ static gboolean check_measurement(const Measurement *measurement, MeasurementSet
     g_autofree char *label = benchmark_label(measurement->name, measurement->target);
     const Entry *total = measurement_find(measurement, ENTRY_TOTAL, "");
 
-    if (!(total && total->costs[EVENT_IR]) &&
+    if (!(total &&
+          (total->costs[EVENT_IR] || measurement_text(measurement, ENTRY_RUN, RUN_SIZES))) &&
         !measurement_text(measurement, ENTRY_RUN, RUN_FAILURE)) {
         return fail(error, "'%s' has no total, or one of zero: restore it, or remove all its rows",
                     label);

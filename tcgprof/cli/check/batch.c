@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "check/cells.h"
+#include "check/intake.h"
 #include "check/outline.h"
 #include "run/interrupt.h"
 #include "run/pool.h"
@@ -127,15 +128,9 @@ static void measure(Measurement *measurement, Run *const *runs, double timeout_s
          !(smaller = sound_profile(measurement, runs[SIZE_SMALLER], timeout_seconds)))) {
         return;
     }
-    if (smaller && profile_total(profile, "Ir") <= profile_total(smaller, "Ir")) {
-        measurement_set_text(
-            measurement, ENTRY_RUN, RUN_FAILURE,
-            "its larger size cost no more than its smaller, so nothing was measured");
-        return;
-    }
-    measurement_add_profile(measurement, profile);
+    intake_add(measurement, profile);
     if (smaller) {
-        measurement_subtract_profile(measurement, smaller);
+        intake_subtract(measurement, smaller);
     }
     outline_add(measurement, profile, smaller);
     cells_add(measurement, profile, smaller);

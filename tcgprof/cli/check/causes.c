@@ -40,8 +40,7 @@ static gboolean is_stripped(const Measurement *measurement)
 {
     const Entry *unnamed = measurement_find(measurement, ENTRY_FUNCTION, NAME_UNNAMED_IN_PROGRAM);
 
-    return unnamed && unnamed->costs[EVENT_IR] >
-                          measurement_find(measurement, ENTRY_TOTAL, "")->costs[EVENT_IR] / 100;
+    return unnamed && unnamed->costs[EVENT_IR] > measurement_scale(measurement) / 100;
 }
 
 /* Appends what rose by `least` or more. The names are borrowed. */
@@ -66,7 +65,9 @@ static void find_rises(GArray *rises, const Measurement *old, const Measurement 
             .old_calls = before->calls,
             .new_calls = after->calls,
         };
-        if (cause_rise(&cause) >= (gint64)least && (listed || !was_stripped)) {
+        gboolean is_excluded = kind == ENTRY_PHASE ? limit_excludes(limit, cause.name)
+                                                   : measurement_excludes(new, limit, cause.name);
+        if (cause_rise(&cause) >= (gint64)least && (listed || !was_stripped) && !is_excluded) {
             g_array_append_val(rises, cause);
         }
     }
@@ -147,7 +148,7 @@ void causes_find(Result *result, const Measurement *old, const Measurement *new,
         }
     }
     if (limit->event == EVENT_IR) {
-        cells_find_rises(cells, old, new, least);
+        cells_find_rises(cells, old, new, limit, least);
     }
     g_array_sort(cells, compare_causes);
     for (guint i = 0; i < MIN(cells->len, MAX_CELL_CAUSES); i++) {
@@ -156,9 +157,6 @@ void causes_find(Result *result, const Measurement *old, const Measurement *new,
     find_rises(phases, old, new, ENTRY_PHASE, limit, least);
     g_array_sort(phases, compare_causes);
     for (guint i = 0; i < phases->len; i++) {
-        int phase = choice_find(g_array_index(phases, Cause, i).name, PHASES);
-        if (phase < 0 || !(limit->excluded_phases & 1u << phase)) {
-            add_cause(result, g_array_index(phases, Cause, i));
-        }
+        add_cause(result, g_array_index(phases, Cause, i));
     }
 }

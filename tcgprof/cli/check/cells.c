@@ -9,7 +9,7 @@
 
 static Count threshold_of(const Measurement *measurement)
 {
-    return measurement_find(measurement, ENTRY_TOTAL, "")->costs[EVENT_IR] / KEPT_PARTS;
+    return measurement_scale(measurement) / KEPT_PARTS;
 }
 
 /* Item -> Tally. */
@@ -64,7 +64,16 @@ static gboolean could_tell(const Measurement *measurement, const char *kind)
     return g_strv_contains((const char *const *)kinds, kind);
 }
 
-void cells_find_rises(GArray *rises, const Measurement *old, const Measurement *new, Count least)
+/* Where most of a kind's cost lies. */
+static Phase phase_of(const char *kind)
+{
+    return g_str_equal(kind, "syscall")                                  ? PHASE_SYSCALL
+           : g_str_equal(kind, "exit") || g_str_equal(kind, "interrupt") ? PHASE_DISPATCH
+                                                                         : PHASE_HELPER;
+}
+
+void cells_find_rises(GArray *rises, const Measurement *old, const Measurement *new,
+                      const Limit *limit, Count least)
 {
     FOREACH_NODE (node, new->entries[ENTRY_RUN]) {
         const char *item = g_tree_node_key(node);
@@ -74,7 +83,8 @@ void cells_find_rises(GArray *rises, const Measurement *old, const Measurement *
         Tally before = {0, threshold_of(old)};
         Tally after;
 
-        if (!kind || !could_tell(old, kind) || !measurement_tally(new, item, &after)) {
+        if (!kind || limit_excludes(limit, phase_names[phase_of(kind)]) || !could_tell(old, kind) ||
+            !measurement_tally(new, item, &after)) {
             continue;
         }
         gboolean is_listed = measurement_tally(old, item, &before);

@@ -13,6 +13,7 @@
 void cells_add(Measurement *measurement, const Profile *profile, const Profile *smaller);
 
 /* Appends a Cause, with a borrowed name, for each cell whose Ir surely rose by `least` or more. */
-void cells_find_rises(GArray *rises, const Measurement *old, const Measurement *new, Count least);
+void cells_find_rises(GArray *rises, const Measurement *old, const Measurement *new,
+                      const Limit *limit, Count least);
 
 #endif

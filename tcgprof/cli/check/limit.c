@@ -110,6 +110,13 @@ const char *limit_event_name(const Limit *limit)
     return limit->event == EVENT_CYCLES ? CYCLES_EVENT : event_kinds[limit->event].name;
 }
 
+gboolean limit_excludes(const Limit *limit, const char *phase_name)
+{
+    int phase = choice_find(phase_name, PHASES);
+
+    return phase >= 0 && limit->excluded_phases & 1u << phase;
+}
+
 guint limit_events(const Limit *limit)
 {
     return limit->event == EVENT_CYCLES ? cycle_model_events(&limit->model) : 1u << limit->event;

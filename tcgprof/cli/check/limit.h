@@ -24,6 +24,9 @@ gboolean limit_parse(Limit *limit, const char *text, GError **error);
 
 const char *limit_event_name(const Limit *limit);
 
+/* Whether it leaves out the phase of this name. */
+gboolean limit_excludes(const Limit *limit, const char *phase_name);
+
 /* A bit for each event that must be counted. */
 guint limit_events(const Limit *limit);
 

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#include "analysis/group.h"
-#include "analysis/names.h"
 #include "base/text.h"
 
 /*
@@ -15,7 +13,7 @@
 #define LISTED_HELPER_PARTS 10000
 
 const char *const entry_kind_names[ENTRY_KIND_COUNT] = {
-    "total", "phase", "helper", "function", "unlisted", "run", "setup",
+    "total", "phase", "fall", "helper", "function", "unlisted", "run", "setup",
 };
 
 static int compare_items(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED)
@@ -107,100 +105,12 @@ gboolean measurement_tally(const Measurement *measurement, const char *item, Tal
     return comma != NULL;
 }
 
-/* `places` has, for each of our events, its index in `costs` or -1. */
-static void add_costs(Entry *entry, const int *places, const Count *costs)
-{
-    for (guint event = 0; event < EVENT_COUNT; event++) {
-        if (places[event] >= 0) {
-            entry->costs[event] = count_sum(entry->costs[event], costs[places[event]]);
-        }
-    }
-}
-
-static void add_groups(Measurement *measurement, EntryKind kind, const Profile *profile,
-                       const int *places)
-{
-    g_autoptr(Grouping) grouping =
-        grouping_new(profile, kind == ENTRY_HELPER ? BY_HELPER : BY_FUNCTION,
-                     GROUP_PORTABLE | GROUP_FOLD_UNNAMED, NULL);
-
-    for (guint i = 0; grouping && i < grouping->groups->len; i++) {
-        const Group *group = grouping->groups->pdata[i];
-        if (group->cost[0]) {
-            g_autofree char *name = g_strstrip(portable_name(group->name));
-            Entry *entry = measurement_entry(measurement, kind, name);
-            add_costs(entry, places, group->cost);
-            entry->calls = count_sum(entry->calls, kind == ENTRY_HELPER ? group->calls : 0);
-        }
-    }
-}
-
-static void add_descriptions(Measurement *measurement, const Profile *profile)
-{
-    g_autoptr(GPtrArray) cautions = profile_cautions(profile);
-    guint64 guest_digest = 0;
-
-    if (cautions->len) {
-        measurement_set_text(measurement, ENTRY_RUN, RUN_WARNING, cautions->pdata[0]);
-    }
-    FOREACH_ITEM (const Setting, setting, profile->setup) {
-        measurement_set_text(measurement, ENTRY_SETUP, setting->key, setting->text);
-    }
-    for (guint i = 0; i < profile->guest_files->len; i++) {
-        guest_digest += g_array_index(profile->guest_files, GuestFile, i).digest;
-    }
-    if (profile->guest_files->len) {
-        g_autofree char *text = g_strdup_printf("fnv:%016" G_GINT64_MODIFIER "x", guest_digest);
-        measurement_set_text(measurement, ENTRY_RUN, RUN_GUEST, text);
-    }
-    if (!profile->reproducible && profile->noise->len) {
-        measurement_set_text(measurement, ENTRY_RUN, RUN_NOISE,
-                             g_array_index(profile->noise, Noise, 0).text);
-    }
-}
-
-void measurement_add_profile(Measurement *measurement, const Profile *profile)
-{
-    int places[EVENT_COUNT];
-
-    for (guint event = 0; event < EVENT_COUNT; event++) {
-        places[event] = profile_event(profile, event_kinds[event].name);
-        measurement->events |= (guint)(places[event] >= 0) << event;
-    }
-    add_costs(measurement_entry(measurement, ENTRY_TOTAL, ""), places, profile->totals);
-    for (Phase phase = 0; profile->has_phases && phase < PHASE_COUNT; phase++) {
-        add_costs(measurement_entry(measurement, ENTRY_PHASE, phase_names[phase]), places,
-                  profile->phases[phase]);
-    }
-    add_groups(measurement, ENTRY_HELPER, profile, places);
-    add_groups(measurement, ENTRY_FUNCTION, profile, places);
-    add_descriptions(measurement, profile);
-}
-
-static void subtract_entry(Entry *entry, const Entry *part)
+void entry_subtract(Entry *entry, const Entry *part)
 {
     for (guint event = 0; part && event < EVENT_COUNT; event++) {
         entry->costs[event] = count_excess(entry->costs[event], part->costs[event]);
     }
     entry->calls = count_excess(entry->calls, part ? part->calls : 0);
-}
-
-void measurement_subtract_profile(Measurement *measurement, const Profile *smaller)
-{
-    Measurement *part = measurement_new("", "", FALSE);
-    const char *noise;
-
-    measurement_add_profile(part, smaller);
-    for (EntryKind kind = 0; kind < ENTRY_RUN; kind++) {
-        FOREACH_NODE (node, measurement->entries[kind]) {
-            subtract_entry(g_tree_node_value(node),
-                           measurement_find(part, kind, g_tree_node_key(node)));
-        }
-    }
-    if ((noise = measurement_text(part, ENTRY_RUN, RUN_NOISE))) {
-        measurement_set_text(measurement, ENTRY_RUN, RUN_NOISE, noise);
-    }
-    measurement_free(part);
 }
 
 static void prune_kind(Measurement *measurement, EntryKind kind, Count threshold)
@@ -223,9 +133,34 @@ static void prune_kind(Measurement *measurement, EntryKind kind, Count threshold
     }
 }
 
+Count measurement_scale(const Measurement *measurement)
+{
+    Limit rises = {.event = EVENT_IR};
+
+    for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
+        const Entry *fall = measurement_find(measurement, ENTRY_FALL, phase_names[phase]);
+        rises.excluded_phases |= (guint)(fall && fall->costs[EVENT_IR]) << phase;
+    }
+    return measurement_count(measurement, &rises);
+}
+
+gboolean measurement_excludes(const Measurement *measurement, const Limit *limit,
+                              const char *function)
+{
+    const char *text = measurement_text(measurement, ENTRY_FUNCTION, function);
+    g_auto(GStrv) phases = g_strsplit(text ? text : "", " ", -1);
+
+    for (char **phase = phases; *phase; phase++) {
+        if (!limit_excludes(limit, *phase)) {
+            return FALSE;
+        }
+    }
+    return phases[0] != NULL;
+}
+
 void measurement_prune(Measurement *measurement)
 {
-    Count total = measurement_find(measurement, ENTRY_TOTAL, "")->costs[EVENT_IR];
+    Count total = measurement_scale(measurement);
 
     prune_kind(measurement, ENTRY_HELPER, total / LISTED_HELPER_PARTS);
     prune_kind(measurement, ENTRY_FUNCTION, total / LISTED_FUNCTION_PARTS);
@@ -236,8 +171,15 @@ Count measurement_count(const Measurement *measurement, const Limit *limit)
     Entry rest = *measurement_find(measurement, ENTRY_TOTAL, "");
 
     for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
+        const Entry *fall = measurement_find(measurement, ENTRY_FALL, phase_names[phase]);
+        if (fall && limit->excluded_phases & 1u << phase) {
+            costs_add(rest.costs, fall->costs, EVENT_COUNT);
+        }
+    }
+    entry_subtract(&rest, measurement_find(measurement, ENTRY_FALL, entry_kind_names[ENTRY_TOTAL]));
+    for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
         if (limit->excluded_phases & 1u << phase) {
-            subtract_entry(&rest, measurement_find(measurement, ENTRY_PHASE, phase_names[phase]));
+            entry_subtract(&rest, measurement_find(measurement, ENTRY_PHASE, phase_names[phase]));
         }
     }
     return limit_cost(limit, rest.costs);

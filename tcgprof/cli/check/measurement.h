@@ -12,8 +12,9 @@
 typedef enum EntryKind {
     ENTRY_TOTAL,    /* "" */
     ENTRY_PHASE,    /* a phase */
+    ENTRY_FALL,     /* "total" or a phase: by how much it is cheaper in the larger of two sizes */
     ENTRY_HELPER,   /* a helper, with its inclusive cost and its calls */
-    ENTRY_FUNCTION, /* a function, with its self cost */
+    ENTRY_FUNCTION, /* a function, with its self cost; its text lists its main phases */
     ENTRY_UNLISTED, /* "helper" or "function": none that was left out cost more than this */
     ENTRY_RUN,      /* one of the RUN_ items */
     ENTRY_SETUP,    /* a key of the profile's setup */
@@ -85,14 +86,18 @@ void measurement_set_tally(Measurement *measurement, const char *item, Tally tal
 /* FALSE if there is no such run entry, or it has been damaged. */
 gboolean measurement_tally(const Measurement *measurement, const char *item, Tally *tally);
 
-/* Takes the totals, the phases, every helper and function, the setup and the noise. */
-void measurement_add_profile(Measurement *measurement, const Profile *profile);
-
-/* Takes away the counts of a smaller run. None goes below zero. */
-void measurement_subtract_profile(Measurement *measurement, const Profile *smaller);
+/* No count goes below zero. `part` may be NULL. */
+void entry_subtract(Entry *entry, const Entry *part);
 
 /* Leaves out the helpers and functions that are too cheap to belong in a baseline. */
 void measurement_prune(Measurement *measurement);
+
+/* The Ir that a cost is large or small beside: the total, but for any phases that fell. */
+Count measurement_scale(const Measurement *measurement);
+
+/* Whether `limit` leaves out all of a function's main phases. */
+gboolean measurement_excludes(const Measurement *measurement, const Limit *limit,
+                              const char *function);
 
 /* The count that `limit` is about. */
 Count measurement_count(const Measurement *measurement, const Limit *limit);

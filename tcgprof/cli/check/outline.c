@@ -10,7 +10,7 @@
 
 Count outline_threshold(const Measurement *measurement)
 {
-    return measurement_find(measurement, ENTRY_TOTAL, "")->costs[EVENT_IR] / KEPT_PARTS + 1;
+    return measurement_scale(measurement) / KEPT_PARTS + 1;
 }
 
 void outline_add(Measurement *measurement, Profile *profile, Profile *smaller)

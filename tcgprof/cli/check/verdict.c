@@ -97,6 +97,9 @@ static char *find_failure(const Measurement *measurement, const Limit *limit)
     if (limit->event == EVENT_CYCLES && limit_events(limit) & ~measurement->events) {
         return g_strdup("it was run without a simulation that the model of cycles needs");
     }
+    if (measurement_count(measurement, limit) == 0 && limit->units) {
+        return g_strdup("its larger size cost no more than its smaller, so nothing was measured");
+    }
     if (measurement_count(measurement, limit) == 0) {
         return g_strdup_printf("it counted zero %s, so nothing was measured",
                                limit_event_name(limit));
@@ -119,7 +122,8 @@ static Count preparation(const Measurement *measurement, const Limit *limit)
     Limit rest = *limit;
 
     rest.excluded_phases |= 1u << PHASE_INIT | 1u << PHASE_TRANSLATE;
-    return measurement_count(measurement, limit) - measurement_count(measurement, &rest);
+    return count_excess(measurement_count(measurement, limit),
+                        measurement_count(measurement, &rest));
 }
 
 /* Whether the same QEMU ran the same guest in another folder, and rose only where that shows. */
