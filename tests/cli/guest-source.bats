@@ -83,6 +83,22 @@ END
     [[ $output == *'3 of 9 functions never ran.' ]]
 }
 
+@test "C++ functions of one name and line are unused or not, each by itself" {
+    cat >same-line.cc <<'END'
+#define KEPT __attribute__((noinline, used))
+template <class T> struct Box { KEPT T get(T x) { return x + 1; } };
+template struct Box<int>;
+template struct Box<double>;
+KEPT int over(int x) { return x * 2; } KEPT int over(char *x) { return *x; }
+struct Made { int x; __attribute__((used)) Made(int y) { asm volatile("nop"); x = y; } };
+int main(int argc, char **) { return Box<int>().get(over(Made(argc).x)) != 3; }
+END
+    g++ -O2 -g -o prog same-line.cc
+    tcgprof record -q -t --dump-instr=yes -o p -- ./prog
+    [ "$(rows .function top --unused --keep same-line.cc p | LC_ALL=C sort | xargs)" = \
+        'Box<double>::get(double) over(char*)' ]
+}
+
 @test "so are the guest's" {
     [ "$(unused --by guest "$GUEST")" = 'jit:inlined_but_skipped jit:never_called jit:with_argument' ]
     tcgprof record -q -o plain -- qemu-aarch64 "$BATS_FILE_TMPDIR/prog"

@@ -99,6 +99,15 @@ END
     COLUMNS=80 tcgprof diff {1..12} | grep -E '\[1\] .* \[12\] +function'
 }
 
+@test "a stripped build between two others does not join functions of different names" {
+    profile 1 'first 1000 100'
+    profile 2 'qemu+0x10 1000 100'
+    profile 3 'second 1000 101'
+    [[ -z $(matches 1 2 3) ]]
+    profile 3 'first 1000 101'
+    [[ $(matches 1 2 3) == 'first first qemu+0x10' ]]
+}
+
 @test "variables that differ are named, without their values" {
     profile old 'f 1 1'
     sed '/setup program/a # tcgprof: setup environment 1' old >early

@@ -165,3 +165,12 @@ listed_bytes() {
     own=$(rows .Ir top --by block --keep "$block" p)
     tcgprof annotate --host --format=json "$block" kept | jq -e "(.rows | map(.count) | add) == $own"
 }
+
+@test "instructions that objdump does not know have a row each, and a warning" {
+    printf '%s\n' '.globl _start; _start: .rept 2; .insn r 0x33, 7, 7, a0, a1, a2; .endr' \
+        'li a0, 0; li a7, 93; ecall' >unknown.S
+    riscv64-linux-gnu-gcc -march=rv64gc -nostdlib -static -o unknown unknown.S
+    run -0 --separate-stderr rows '.opcode, .executions' top --by opcode -n 0 -- \
+        "$(part qemu-11.1)/qemu-riscv64" -cpu max ./unknown
+    [[ $(grep -cE '^unknown\+0x[0-9a-f]+ 1$' <<<"$output") == 2 && $stderr == *'does not know 2 of'* ]]
+}

@@ -61,3 +61,50 @@ setup() {
         tcgprof calls --format=csv "$function" few | same "$(tcgprof calls --format=csv "$function" all)"
     done
 }
+
+@test "the translator's functions and calls are the same with guest stacks, which end above them" {
+    program=$(guest x86_64 by-hand -nostdlib)
+    qemu=$(part qemu-11.1-debug)/qemu-x86_64
+    run -5 tcgprof record -o plain -- "$qemu" "$program"
+    run -5 tcgprof record -g -o stacks -- "$qemu" "$program"
+    for profile in plain stacks; do
+        rows 'select(.Ir > 0) | .function, .Ir, .calls' top --phase translate -n 0 $profile >$profile.report
+        tcgprof top --phase translate --by pass $profile >>$profile.report
+        tcgprof calls --phase translate --format=csv tcg_gen_code $profile >>$profile.report
+    done
+    grep -q '^tcg_optimize [1-9]' plain.report
+    diff plain.report stacks.report
+    refused "no function 'tcg_optimize' ran in the phase jit" calls --phase jit tcg_optimize plain
+}
+
+@test "within a phase, recursive calls are not those of the outer caller" {
+    cat >p <<'END'
+version: 1
+# tcgprof: format 1
+events: Ir
+fn=(1) main
+0 1
+cfn=(2) descend
+calls=1 0
+0 110
+fn=(2)
+0 100
+cfn=(2)
+calls=50 0
+0 0
+cfn=(3) helper_f
+calls=1 0
+0 10
+fn=(3)
+0 10
+# tcgprof: context 1 0 1 jit 1 1
+# tcgprof: context 2 1 2 jit 51 100
+# tcgprof: context 3 2 3 helper 1 10
+# tcgprof: phase jit 101
+# tcgprof: phase helper 10
+totals: 111
+END
+    tcgprof calls --callers --phase helper descend p >report
+    grep -E ' 10 +1 +10.00 +main' report
+    grep -E ' 0 +50 +descend \(recursive\)' report
+}

@@ -101,6 +101,27 @@ static gboolean require_instructions(const Profile *profile, GError **error)
                                                             "--dump-instr=yes", error));
 }
 
+/* objdump gives what it does not know as data, such as ".4byte" or ".inst", or as "(bad)". */
+static void drop_unknown(const char **texts, guint n_texts, GPtrArray *warnings)
+{
+    guint n_unknown = 0;
+
+    for (guint i = 0; i < n_texts; i++) {
+        if (texts[i] && (texts[i][0] == '.' || strstr(texts[i], "(bad)"))) {
+            texts[i] = NULL;
+            n_unknown++;
+        }
+    }
+    if (n_unknown) {
+        g_ptr_array_add(
+            warnings,
+            g_strdup_printf(
+                "objdump does not know %u of the guest's instructions, which are shown by address: "
+                "set OBJDUMP to a later one, or on RISC-V name their extension in -march",
+                n_unknown));
+    }
+}
+
 static char *opcode_name(const GuestInsn *insn, const char *text)
 {
     if (insn->part != PART_BODY) {
@@ -181,6 +202,7 @@ gboolean group_by_opcode(Grouping *grouping, GError **error)
     }
     g_autofree const char **texts =
         guest_texts(grouping->profile, bodies, FALSE, grouping->strings, grouping->warnings);
+    drop_unknown(texts, bodies->len, grouping->warnings);
     const char **next_text = texts;
     g_autoptr(GHashTable) callers = tuple_table_new(NULL);
     FOREACH_ITEM (const GuestInsn, insn, insns) {

@@ -39,6 +39,7 @@ static void add_chain(Matching *matching, Partner *const *previous, Partner *con
 {
     g_autofree Match *match = g_malloc0(sizeof(Match) + matching->n_profiles * sizeof(Function *));
     gboolean has_unnamed = FALSE;
+    gboolean has_two_names = FALSE; /* so one of its pairs is wrong */
     guint end = first;
 
     for (; function; end++) {
@@ -46,12 +47,14 @@ static void add_chain(Matching *matching, Partner *const *previous, Partner *con
         has_unnamed |= function_is_unnamed(function);
         if (!function_is_unnamed(function)) {
             g_autofree char *name = portable_name(function->name);
+            has_two_names |= match->name && !g_str_equal(match->name, name);
             match->name = g_string_chunk_insert_const(matching->strings, name);
         }
         function = next[end] ? next[end][function->index].function : NULL;
     }
     match->is_whole = TRUE;
-    if (has_unnamed && may_end_at(match->functions[first], previous[first], match) &&
+    if (has_unnamed && !has_two_names &&
+        may_end_at(match->functions[first], previous[first], match) &&
         may_end_at(match->functions[end - 1], next[end - 1], match)) {
         for (guint i = first; i < end; i++) {
             g_hash_table_insert(matching->by_function, (gpointer)match->functions[i], match);

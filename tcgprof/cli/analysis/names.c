@@ -149,6 +149,11 @@ static void fail_to_find(const Profile *profile, const char *name, GError **erro
         profile_fail_for_lack(profile, "names of guest functions", "--jit-detail=function", error);
         return;
     }
+    if (profile->only_phase) {
+        fail(error, "no function '%s' ran in the phase %s of %s%s", name, profile->only_phase,
+             profile->path, *hint ? hint : "; try another phase, or leave out --phase");
+        return;
+    }
     fail(error, "no function '%s' ran in %s%s", name, profile->path,
          *hint ? hint : "; `top --by function` lists those that did");
 }

@@ -207,6 +207,26 @@ static GHashTable *set_of(const GPtrArray *functions)
     return set;
 }
 
+/* Guest stacks end at tb_gen_code, but for those of the first TB. */
+static gboolean lacks_stacks(const Builder *builder)
+{
+    const GPtrArray *contexts = builder->profile->contexts;
+    gboolean has_any = FALSE;
+
+    for (guint i = 0; builder->profile->has_guest_stacks && i < contexts->len; i++) {
+        const Context *context = contexts->pdata[i];
+        gboolean is_within = context->parent && context->parent->phase == PHASE_TRANSLATE;
+        if (g_hash_table_contains(builder->roots, context->function)) {
+            if (context->phase == PHASE_TRANSLATE &&
+                (is_within || builder->direction == TO_CALLEES)) {
+                return TRUE;
+            }
+            has_any = TRUE;
+        }
+    }
+    return builder->profile->has_guest_stacks && !has_any;
+}
+
 GArray *call_tree(const Profile *profile, const GPtrArray *functions, Direction direction,
                   guint event, guint max_depth)
 {
@@ -218,7 +238,7 @@ GArray *call_tree(const Profile *profile, const GPtrArray *functions, Direction 
     };
     Node *root = add_node(&builder, NULL, 0);
 
-    if (profile->contexts->len == 0) {
+    if (profile->contexts->len == 0 || lacks_stacks(&builder)) {
         add_pairs(&builder, functions);
         return flatten(root);
     }

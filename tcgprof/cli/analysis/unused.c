@@ -140,10 +140,10 @@ static void add(Survey *survey, const Symbol *symbol, const Scope *scope)
     const Scope *inlined = scope && scope->is_inlined ? scope : NULL;
     const char *file = scope ? scope->file : symbol->source;
     g_autofree char *name = name_of(survey, scope ? scope->name : symbol->name);
-    g_autofree char *key =
-        g_strdup_printf("%s\t%s\t%" PRIu64, name,
-                        file && (scope || symbol->has_namesake) ? text_basename(file) : "",
-                        scope ? scope->line : 0);
+    g_autofree char *key = g_strdup_printf(
+        "%s\t%s\t%" PRIu64, scope && scope->linkage_name ? scope->linkage_name : name,
+        file && (scope || symbol->has_namesake) ? text_basename(file) : "",
+        scope ? scope->line : 0);
     ObjectFunction *function = g_hash_table_lookup(survey->by_key, key);
 
     /* Where GCC has folded two identical functions, one of them has only its symbol. */

@@ -244,6 +244,20 @@ static const char *declared_in(Dwarf_Die *die)
                : NULL;
 }
 
+/* That of the first declaration, since the copies of a constructor each have one of their own. */
+static const char *linkage_name(Dwarf_Die die)
+{
+    Dwarf_Attribute attribute;
+
+    for (guint depth = 0; depth < MAX_DEPTH &&
+                          (dwarf_attr(&die, DW_AT_abstract_origin, &attribute) ||
+                           dwarf_attr(&die, DW_AT_specification, &attribute)) &&
+                          dwarf_formref_die(&attribute, &die);
+         depth++) {
+    }
+    return dwarf_formstring(dwarf_attr(&die, DW_AT_linkage_name, &attribute));
+}
+
 static void add_ranges(const Lines *lines, Unit *unit, Dwarf_Die *die)
 {
     Scope scope = {.is_inlined = dwarf_tag(die) == DW_TAG_inlined_subroutine};
@@ -253,6 +267,7 @@ static void add_ranges(const Lines *lines, Unit *unit, Dwarf_Die *die)
     for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &scope.start, &scope.end)) > 0;) {
         if (!scope.name) {
             scope.name = dwarf_diename(die);
+            scope.linkage_name = linkage_name(*die);
             scope.file = whole_path(lines, unit, declared_in(die));
             scope.line = scope.file && dwarf_decl_line(die, &line) == 0 ? MAX(line, 0) : 0;
         }

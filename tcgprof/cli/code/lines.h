@@ -24,7 +24,8 @@ typedef struct Scope {
     guint64 end;
     guint64 reach; /* for searching: the greatest end of this and those before it */
     const char *name;
-    const char *file; /* where it is declared; NULL if that is not known */
+    const char *linkage_name; /* tells overloads and a template's instances apart; or NULL */
+    const char *file;         /* where it is declared; NULL if that is not known */
     guint64 line;
     gboolean is_inlined;
 } Scope;

@@ -140,6 +140,16 @@ static Comparison *compare_by(const Changes *changes, GroupBy by)
     return comparison_new(changes->profiles, changes->n_profiles, by, changes->event, NULL);
 }
 
+static Count spread_of_all(const Comparison *comparison)
+{
+    Count sum = 0;
+
+    FOREACH (const Change, change, comparison->changes) {
+        sum = count_sum(sum, change->spread);
+    }
+    return sum;
+}
+
 /* What comes before the rows that were asked for: phases, helpers and the causes that matter. */
 static void add_overview(Changes *changes, const Options *options)
 {
@@ -160,8 +170,7 @@ static void add_overview(Changes *changes, const Options *options)
     }
     for (GroupBy by = 0; options->by == BY_FUNCTION && by < n_group_keys; by++) {
         g_autoptr(Comparison) causes = group_keys[by].is_cause ? compare_by(changes, by) : NULL;
-        const Change *first = causes && causes->changes->len ? causes->changes->pdata[0] : NULL;
-        if (first && first->spread >= changes->spread / CAUSE_PARTS) {
+        if (causes && spread_of_all(causes) >= changes->spread / CAUSE_PARTS) {
             changes_add(changes, causes, NULL, at_most(options->limit, MAX_CAUSE_ROWS));
         }
     }

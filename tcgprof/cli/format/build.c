@@ -181,6 +181,11 @@ FunctionFile *profile_function_file(Profile *profile, Function *function, const 
     return portion;
 }
 
+Call *profile_find_call(Profile *profile, Function *caller, Function *callee)
+{
+    return g_hash_table_lookup(profile->store->calls, TUPLE(caller, callee, 0));
+}
+
 Call *profile_call(Profile *profile, Function *caller, Function *callee)
 {
     const Tuple *key = TUPLE(caller, callee, 0);

@@ -23,6 +23,9 @@ Function *profile_function(Profile *profile, const char *object, const char *fil
 FunctionFile *profile_function_file(Profile *profile, Function *function, const char *file);
 Call *profile_call(Profile *profile, Function *caller, Function *callee);
 
+/* NULL if there is none. */
+Call *profile_find_call(Profile *profile, Function *caller, Function *callee);
+
 /* These always append. */
 Context *profile_add_context(Profile *profile, Context *parent, Function *function, Phase phase);
 Tb *profile_add_tb(Profile *profile, const Tb *tb);

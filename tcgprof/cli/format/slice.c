@@ -10,7 +10,8 @@
 typedef struct Portion {
     Function *function; /* the slice's; NULL if it has no part in the phase */
     Count *self;
-    gboolean is_shared; /* it is on a stack of another phase, or has a cost there */
+    Count on_kept_stacks; /* its own cost there, in whichever phase */
+    gboolean is_partial;  /* it is also on a stack that was left out */
 } Portion;
 
 typedef struct Slicer {
@@ -55,10 +56,11 @@ static void keep_contexts(const Slicer *slicer)
     }
     FOREACH (const Context, from, contexts) {
         Portion *portion = &slicer->portions[from->function->index];
-        portion->is_shared |= from->phase != slicer->phase;
         if (!is_kept[from->index]) {
+            portion->is_partial = TRUE;
             continue;
         }
+        portion->on_kept_stacks = count_sum(portion->on_kept_stacks, from->self[0]);
         Context *to = profile_add_context(slice, from->parent ? same[from->parent->index] : NULL,
                                           keep_function(slicer, from->function), from->phase);
         same[from->index] = to;
@@ -106,11 +108,86 @@ static void add_calls(Profile *slice, Function *root)
 /* A context counts its recursive calls with the outermost. The whole's pairs tell them apart. */
 static void correct_calls(const Slicer *slicer, const Function *from)
 {
+    const Portion *portion = &slicer->portions[from->index];
+    gboolean has_all = !portion->is_partial && portion->on_kept_stacks == from->self[0];
+
     FOREACH (const Call, call, from->callers) {
         Function *caller = slicer->portions[call->caller->index].function;
-        if (caller) {
-            profile_call(slicer->slice, caller, slicer->portions[from->index].function)->count =
-                call->count;
+        Call *kept = !caller ? NULL
+                             : (has_all ? profile_call : profile_find_call)(slicer->slice, caller,
+                                                                            portion->function);
+        if (kept) {
+            kept->count = has_all ? call->count : MIN(kept->count, call->count);
+        }
+    }
+}
+
+static void take_away(Count *costs, const Count *part, guint n_events)
+{
+    for (guint i = 0; i < n_events; i++) {
+        costs[i] -= MIN(costs[i], part[i]);
+    }
+}
+
+/* Guest stacks end at tb_gen_code. What lies within it is all that no other phase has. */
+static void open_translator(const Slicer *slicer)
+{
+    Profile *slice = slicer->slice;
+    guint n_events = slice->n_events;
+    g_autofree Count *self = g_new(Count, (gsize)slicer->whole->functions->len * n_events);
+
+    FOREACH (const Function, from, slicer->whole->functions) {
+        memcpy(self + (gsize)from->index * n_events, from->self, n_events * sizeof(Count));
+    }
+    FOREACH (const Context, from, slicer->whole->contexts) {
+        if (from->phase != PHASE_TRANSLATE) {
+            take_away(self + (gsize)from->function->index * n_events, from->self, n_events);
+        }
+    }
+    FOREACH (const Function, from, slicer->whole->functions) {
+        if (self[(gsize)from->index * n_events] > 0) {
+            keep_function(slicer, from);
+            memcpy(slicer->portions[from->index].self, self + (gsize)from->index * n_events,
+                   n_events * sizeof(Count));
+        }
+    }
+}
+
+/* Whether the function has a cost of its own in the phase. */
+static gboolean works_in_phase(const Slicer *slicer, const Function *from)
+{
+    const Count *self = slicer->portions[from->index].self;
+
+    return self && self[0] > 0;
+}
+
+static Call *translator_call(const Slicer *slicer, const Function *caller, const Function *callee)
+{
+    return works_in_phase(slicer, caller) && works_in_phase(slicer, callee)
+               ? profile_call(slicer->slice, slicer->portions[caller->index].function,
+                              slicer->portions[callee->index].function)
+               : NULL;
+}
+
+/* Likewise for the calls within it. */
+static void add_translator_calls(const Slicer *slicer)
+{
+    guint n_events = slicer->slice->n_events;
+    Call *to;
+
+    FOREACH (const Function, function, slicer->whole->functions) {
+        FOREACH (const Call, from, function->callees) {
+            if ((to = translator_call(slicer, function, from->callee))) {
+                to->count = from->count;
+                memcpy(to->inclusive, from->inclusive, n_events * sizeof(Count));
+            }
+        }
+    }
+    FOREACH (const Context, from, slicer->whole->contexts) {
+        if (from->phase != PHASE_TRANSLATE && from->parent &&
+            (to = translator_call(slicer, from->parent->function, from->function))) {
+            take_away(&to->count, &from->calls, 1);
+            take_away(to->inclusive, from->inclusive, n_events);
         }
     }
 }
@@ -197,10 +274,14 @@ static void add_functions(const Slicer *slicer)
         }
     }
     FOREACH (const Function, from, functions) {
-        if (!slicer->portions[from->index].is_shared && has_all_its_cost(slicer, from) &&
-            from->self[0] > 0) {
+        if (slicer->portions[from->index].function) {
             correct_calls(slicer, from);
         }
+    }
+    if (slicer->phase == PHASE_TRANSLATE && slicer->whole->has_guest_stacks &&
+        !slicer->whole->contexts_merged_at) {
+        open_translator(slicer);
+        add_translator_calls(slicer);
     }
     FOREACH (const Function, from, functions) {
         if (slicer->portions[from->index].function) {
