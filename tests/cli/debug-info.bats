@@ -69,3 +69,12 @@ shows_source() {
     [[ $stderr == *"/qemu has no debug info, so its "*"% of the run has no inlined functions"* ]]
     [[ $stderr != *"/old/qemu-x86_64 has no debug info"* ]]
 }
+
+@test "a function that begins with an inlined callee is still in its own file" {
+    printf 'static inline __attribute__((always_inline)) void first(void) { asm volatile("nop"); }\n' >inner.h
+    printf '\n#include "inner.h"\nint main(void) {\n first();\n return 0; }\n' >outer.c
+    gcc -O2 -g -fcf-protection=none -o prog outer.c
+    tcgprof record -q -o p -- ./prog
+    [[ $(rows .file top --by function --keep main p) == */outer.c ]]
+    [[ $(rows '.file, .Ir' top --keep inner.h p) == */inner.h' 1' ]]
+}

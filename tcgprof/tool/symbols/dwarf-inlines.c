@@ -24,6 +24,7 @@ typedef struct {
     ULong reach; /* the furthest end of this and all before it */
     DwarfValue origin;
     const HChar *name; /* once it is asked for */
+    InlinedCall site;
     Int depth;
 } Inline;
 
@@ -111,7 +112,9 @@ static void add_range_list(DwarfUnit *unit, Inline *call, DwarfCursor cursor, UL
 static void add_call(DwarfUnit *unit, const Die *die, Int depth)
 {
     const DwarfFormat *format = &unit->format;
-    Inline call = {.origin = die->values[DIE_ORIGIN], .depth = depth};
+    Inline call = {.origin = die->values[DIE_ORIGIN],
+                   .site = {die->values[DIE_CALL_FILE].number, die->values[DIE_CALL_LINE].number},
+                   .depth = depth};
     DwarfValue ranges = die->values[DIE_RANGES];
     DwarfValue high = die->values[DIE_HIGH_PC];
     ULong low = dwarf_address(format, (ranges.kind ? &unit->top : die)->values[DIE_LOW_PC]);
@@ -168,9 +171,10 @@ static const HChar *name_of(DwarfUnit *unit, DwarfValue origin)
     return name_intern("UnknownInlinedFun");
 }
 
-const HChar *dwarf_inlined_at(DwarfUnit *unit, ULong address)
+/* The innermost at an address, or with a `sign` of -1 the outermost; or NULL. */
+static Inline *find_call(DwarfUnit *unit, ULong address, Int sign)
 {
-    Inline *innermost = NULL;
+    Inline *found = NULL;
 
     if (!unit->inlines) {
         read_inlines(unit);
@@ -181,10 +185,24 @@ const HChar *dwarf_inlined_at(DwarfUnit *unit, ULong address)
         if (call->reach <= address) {
             break;
         }
-        if (address < call->bounds.end && (!innermost || call->depth >= innermost->depth)) {
-            innermost = call;
+        if (address < call->bounds.end && (!found || sign * call->depth >= sign * found->depth)) {
+            found = call;
         }
     }
+    return found;
+}
+
+InlinedCall dwarf_inlined_call_at(DwarfUnit *unit, ULong address)
+{
+    const Inline *outermost = find_call(unit, address, -1);
+
+    return outermost ? outermost->site : (InlinedCall){0};
+}
+
+const HChar *dwarf_inlined_at(DwarfUnit *unit, ULong address)
+{
+    Inline *innermost = find_call(unit, address, 1);
+
     if (innermost && !innermost->name) {
         innermost->name = name_of(unit, innermost->origin);
     }

@@ -8,4 +8,12 @@
 /* The interned name of the innermost one at a link-time address, or NULL. */
 const HChar *dwarf_inlined_at(DwarfUnit *unit, ULong address);
 
+typedef struct {
+    UInt file; /* in the unit's line table */
+    UInt line; /* or 0 if there is no call */
+} InlinedCall;
+
+/* Where the outermost one at that address was called. */
+InlinedCall dwarf_inlined_call_at(DwarfUnit *unit, ULong address);
+
 #endif

@@ -321,6 +321,15 @@ SourcePlace dwarf_source_at(DwarfFile *file, ULong address, Bool with_inlined)
     };
 }
 
+SourcePlace dwarf_function_source_at(DwarfFile *file, ULong address, Bool with_inlined)
+{
+    SourcePlace place = dwarf_source_at(file, address, with_inlined);
+    LineTable *table = place.inlined ? find_sequence(file, address)->table : NULL;
+    InlinedCall call = table ? dwarf_inlined_call_at(table->unit, address) : (InlinedCall){0};
+
+    return call.line ? (SourcePlace){file_path(table, call.file), NULL, call.line} : place;
+}
+
 DwarfUnit *dwarf_unit_at(DwarfFile *file, ULong address)
 {
     const Sequence *sequence = file ? find_sequence(file, address) : NULL;

@@ -18,6 +18,9 @@ typedef struct {
 /* At a link-time address. `file` may be NULL. */
 SourcePlace dwarf_source_at(DwarfFile *file, ULong address, Bool with_inlined);
 
+/* That of a function which starts there. With `with_inlined`, it is never in an inlined callee. */
+SourcePlace dwarf_function_source_at(DwarfFile *file, ULong address, Bool with_inlined);
+
 /* The unit that the code at a link-time address was compiled in, or NULL. `file` may be NULL. */
 struct DwarfUnit *dwarf_unit_at(DwarfFile *file, ULong address);
 

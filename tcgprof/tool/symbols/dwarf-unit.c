@@ -33,6 +33,8 @@ static DieAttribute kept_as(ULong name)
         [0x31] = DIE_ORIGIN,
         [0x47] = DIE_ORIGIN,
         [0x55] = DIE_RANGES,
+        [0x58] = DIE_CALL_FILE,
+        [0x59] = DIE_CALL_LINE,
         [0x73] = DIE_ADDR_BASE,
         [0x74] = DIE_RNGLISTS_BASE,
         [0x72] = DIE_STR_OFFSETS_BASE,

@@ -18,6 +18,8 @@ typedef enum {
     DIE_LOW_PC,
     DIE_HIGH_PC,
     DIE_RANGES,
+    DIE_CALL_FILE,
+    DIE_CALL_LINE,
     DIE_STMT_LIST,
     DIE_COMP_DIR,
     DIE_STR_OFFSETS_BASE,

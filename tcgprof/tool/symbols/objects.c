@@ -162,7 +162,8 @@ static void fill_span(Object *object, ULong address, Span *span)
     }
     span->bounds = (Range){bounds.start + span->bias, bounds.end + span->bias};
 
-    SourcePlace source = dwarf_source_at(object->dwarf, bounds.start, False);
+    SourcePlace source =
+        dwarf_function_source_at(object->dwarf, bounds.start, options.inline_names);
 
     span->function = function_intern(kind, object->path, source.file, name);
     span->function->line = source.line;
