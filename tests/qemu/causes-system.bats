@@ -87,6 +87,14 @@ has_pc_causes() {
         flushes: full, broadcast 19"
 }
 
+@test "in system mode too, translation hangs below the guest function that it is for" {
+    pc --guest-stacks=yes
+    for function in rewrite far_away mmio; do
+        (($(calls jit:$function tb_gen_code) > 0))
+        equal "$(calls jit:$function tb_gen_code)" "$(lookup translated jit:$function calls)"
+    done
+}
+
 @test "in system mode causes change no count, and both engines write them alike" {
     pc --engine=vex
     mv profile vex

@@ -137,13 +137,9 @@ GuestArrival tb_index_requested(ThreadId tid)
 {
     ULong pc = requests[tid].forms[__builtin_ctz(possible_forms)].pc;
 
-    if (program.mode != QEMU_USER || !requests_hold_pc) {
-        return (GuestArrival){0};
-    }
-
-    GuestPlace place = guest_locate(pc, guest_base, True);
-
-    return guest_arrival(&place, pc, guest_base);
+    /* Where Linux may have two addresses, only the finished TB's privilege tells which is meant. */
+    return requests_hold_pc && guest_virtual(pc) == pc ? tb_arrival_at(pc, guest_base)
+                                                       : (GuestArrival){0};
 }
 
 /* This comes before any of the new code is written, so no thread can have run it. */
@@ -255,7 +251,10 @@ static Tb *take_translation(ThreadId tid)
     UInt fitting = fitting_forms(request);
 
     possible_forms = fitting ? fitting : possible_forms;
-    requests_hold_pc = request->forms[__builtin_ctz(possible_forms)].pc == contents.pc;
+    /* A system's TB may lack its pc, which is then always the request's. */
+    requests_hold_pc = program.mode == QEMU_SYSTEM
+                           ? __builtin_popcount(fitting) == 1
+                           : request->forms[__builtin_ctz(possible_forms)].pc == contents.pc;
     if (tb && is_from_race(tb, request)) {
         discard(tb->code);
     } else {

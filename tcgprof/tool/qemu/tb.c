@@ -47,6 +47,15 @@ static Function *function_of(const GuestPlace *guest, Function *first)
                                : name_printf("jit:0x%llx", guest->address));
 }
 
+GuestArrival tb_arrival_at(ULong pc, Addr base)
+{
+    GuestPlace guest = guest_locate(pc, base, True);
+    GuestArrival arrival = guest_arrival(&guest, pc, base);
+
+    arrival.function = function_of(&guest, NULL);
+    return arrival;
+}
+
 static void note_transfers(Tb *tb, const TbContents *contents, UInt index, const GuestPlace *guest,
                            Addr base)
 {

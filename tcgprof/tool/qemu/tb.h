@@ -62,4 +62,7 @@ Bool tb_starts_stub(const Tb *tb, Addr address);
 /* The place of a host instruction in this row. */
 Place *tb_place(const Tb *tb, const InsnStart *row, const Insn *insn);
 
+/* The arrival of a TB at this pc, before it is made. */
+GuestArrival tb_arrival_at(ULong pc, Addr base);
+
 #endif
