@@ -96,6 +96,19 @@ END
         'r11 3000' ]]
 }
 
+@test "fields of the state go by offset against a stripped build" {
+    local program build
+    program=$(guest x86_64 iterations)
+    mkdir named plain
+    cp "$(part qemu-11.1-debug)/qemu-x86_64" named
+    strip -o plain/qemu-x86_64 named/qemu-x86_64
+    for build in named plain; do
+        tcgprof record -q -o $build/p -t --dump-ops=yes -- $build/qemu-x86_64 "$program" 10
+    done
+    [[ $(rows .state top --by state --keep rdi named/p) == rdi && $(rows .state top --by state -n 1 plain/p) == env* ]]
+    [[ -z $(rows 'select(.section == "state") | .name' diff --by state named/p plain/p) ]]
+}
+
 @test "diff matches helpers, guest functions and opcodes between the stripped QEMU 7.2 and 10" {
     sort=$(guest aarch64 sort)
     tcgprof record -t --dump-instr=yes -o old -- qemu-aarch64 "$sort" 3

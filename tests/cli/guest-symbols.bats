@@ -41,10 +41,24 @@ NAMES='jit:_start 6 jit:kernel 2015 jit:user 604'
     [ "$(named --guest-symbols moved@0xf0000 "$PC")" = "$NAMES" ]
     printf '\xef\xbb\xbf000f0000 T _start\r\n[ 1.0] a console\r\n%s' "$(nm -n "$IMAGE" | sed '1d; s/$/\r/')" >System.map
     [ "$(named --guest-symbols System.map "$PC")" = "$NAMES" ]
-    for image in moved@0xf0000 System.map; do
+    # With sizes, and with a section's bound at the address of a function that has a worse name.
+    nm "$IMAGE" | sed -E 's/ ([tT]) kernel$/ 00000010 \1 kernel/' >sized
+    grep ' 00000010 ' sized | sed 's/ .*/ T a_text_end/' >bound
+    cat bound >>sized
+    [ -s bound ]
+    [ "$(named --guest-symbols sized "$PC")" = "$NAMES" ]
+    for image in moved@0xf0000 System.map sized; do
         record_pc qemu-system-x86_64 early -t --guest-image=$image
         [ "$(named early)" = "$NAMES" ]
     done
+}
+
+@test "a diff warns if only one side's guest has names, and not once both have" {
+    record_pc "$(part qemu-11.1)/qemu-system-x86_64" early -t --dump-instr=yes -t --guest-image="$IMAGE"
+    run -0 --separate-stderr tcgprof diff early "$PC"
+    [[ $stderr == *"only one has names for its guest's code"* ]]
+    run -0 --separate-stderr tcgprof diff --guest-symbols "$IMAGE" early "$PC"
+    [[ -z $stderr && $output == *'No difference'* ]]
 }
 
 @test "every report takes the names, and causes and source lines get them too" {

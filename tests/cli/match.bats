@@ -89,6 +89,16 @@ END
     [[ $(sentence new old) == *'Within that, -10,000 is in body: cheaper calls, 110.0 -> 100.0 each'* ]]
 }
 
+@test "a function that was renamed is compared with itself, but not with one of another name" {
+    profile old 'cpu_get_state 1000 100'
+    profile new 'arm_get_state 1000 110' 'other 1000 1'
+    [[ $(sentence old new) == *'+10,000 is in arm_get_state (in place of cpu_get_state): costlier calls, 100.0 -> 110.0'* ]]
+    profile new 'unrelated 1000 110'
+    [[ $(sentence old new) == *'+110,000 is in unrelated: new'* ]]
+    profile new 'arm_get_state 2000 110'
+    [[ $(sentence old new) == *'+220,000 is in arm_get_state: new'* ]]
+}
+
 @test "a series of a dozen builds has one row for a function, and says where it rose" {
     for i in {1..12}; do
         profile "$i" "qemu+0x${i}0 1000 $((i < 8 ? 100 : 120))" "qemu+0x${i}8 30 9"

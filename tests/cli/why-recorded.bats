@@ -108,3 +108,8 @@ END
     grep -E ' 10 +1 +10.00 +main' report
     grep -E ' 0 +50 +descend \(recursive\)' report
 }
+
+@test "annotate gives a native JIT's function its cost" {
+    run -0 tcgprof annotate jit:toy_second -- "$(guest x86_64 perf-map)"
+    [[ $output == *'; 4,002 self'* && $output != *'build it with -g'* ]]
+}

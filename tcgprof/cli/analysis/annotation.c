@@ -193,7 +193,7 @@ static void disassemble_host(const Profile *profile, Annotation *annotation)
     g_autoptr(Listing) listing = listing_new();
     g_autoptr(GError) error = NULL;
 
-    if (strcmp(annotation->binary, NAME_UNKNOWN) == 0) {
+    if (strcmp(annotation->binary, NAME_UNKNOWN) == 0 || *annotation->binary == '[') {
         fail(&error, "this function is in no known file");
     }
     g_autoptr(Image) image = error ? NULL : image_open_host(profile, annotation->binary, &error);
@@ -270,13 +270,15 @@ Annotation *annotation_new(const Profile *profile, const GPtrArray *functions, g
                            gboolean with_disassembly, GError **error)
 {
     const Function *first = functions->pdata[0];
-    if (first->is_jit && !check_guest(profile, event, error)) {
+    gboolean is_guest = first->is_jit && profile->qemu; /* and not another JIT's own code */
+
+    if (is_guest && !check_guest(profile, event, error)) {
         return NULL;
     }
 
     Annotation *annotation = g_new(Annotation, 1);
     *annotation = (Annotation){
-        .is_guest = first->is_jit,
+        .is_guest = is_guest,
         .binary = first->is_jit ? first->file : first->object,
         .lines = g_ptr_array_new_with_free_func(row_free),
         .instructions = g_ptr_array_new_with_free_func(row_free),
@@ -284,7 +286,7 @@ Annotation *annotation_new(const Profile *profile, const GPtrArray *functions, g
         .strings = g_string_chunk_new(4096),
     };
     with_disassembly &= profile->has_addresses;
-    g_autoptr(Lines) guest_lines = first->is_jit ? open_guest_lines(profile, annotation) : NULL;
+    g_autoptr(Lines) guest_lines = is_guest ? open_guest_lines(profile, annotation) : NULL;
     g_autoptr(GHashTable) callers = tuple_table_new(NULL);
     g_autoptr(GHashTable) lines = tuple_table_new(NULL);
     g_autoptr(GHashTable) instructions = tuple_table_new(NULL);
@@ -299,7 +301,7 @@ Annotation *annotation_new(const Profile *profile, const GPtrArray *functions, g
         }
     }
     if (with_disassembly) {
-        (first->is_jit ? disassemble_guest : disassemble_host)(profile, annotation);
+        (is_guest ? disassemble_guest : disassemble_host)(profile, annotation);
     }
     sort(annotation, first->file);
     return annotation;

@@ -8,12 +8,13 @@
 /* Offsets name the same code only in the same build. */
 static GroupFlags flags_for(Profile *const *profiles, guint n_profiles)
 {
-    for (guint i = 1; i < n_profiles; i++) {
-        if (!profiles_share_build(profiles[0], profiles[i])) {
-            return GROUP_PORTABLE | GROUP_FOLD_UNNAMED;
-        }
+    GroupFlags flags = GROUP_PORTABLE;
+
+    for (guint i = 0; i < n_profiles; i++) {
+        flags |= profiles_share_build(profiles[0], profiles[i]) ? 0 : GROUP_FOLD_UNNAMED;
+        flags |= profile_names_state(profiles[i]) ? 0 : GROUP_STATE_OFFSETS;
     }
-    return GROUP_PORTABLE;
+    return flags;
 }
 
 static Change *find_change(Comparison *comparison, GHashTable *by_key, const char *key)

@@ -169,6 +169,9 @@ static void add_step(const Explainer *explainer, Stack *stack, gboolean is_inner
                                ? "functions that could not be matched"
                                : stack->name,
                            stack->is_inferred ? INFERRED_MARK : "");
+    if (stack->replaces) {
+        g_string_append_printf(explainer->text, " (in place of %s)", stack->replaces);
+    }
     add_reason(explainer, stack);
     if (is_innermost && !explainer->question->unlisted && !stack->function->is_jit &&
         own >= movement(explainer, stack) * MOST && !g_str_equal(stack->name, NAME_UNMATCHED)) {

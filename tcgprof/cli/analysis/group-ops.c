@@ -112,9 +112,23 @@ gboolean group_by_role(Grouping *grouping, GError **error)
 
 gboolean group_by_state(Grouping *grouping, GError **error)
 {
+    gboolean by_offset = (grouping->flags & GROUP_STATE_OFFSETS) != 0;
+
+    if (by_offset && grouping->flags & GROUP_FOLD_UNNAMED &&
+        !profile_names_state(grouping->profile)) {
+        g_ptr_array_add(
+            grouping->warnings,
+            g_strdup_printf(
+                "%s has no names for the CPU's state, so fields are compared by offset, and one "
+                "that moved between the builds shows as gone and new: use builds with debug info",
+                grouping->profile->path));
+    }
     FOREACH_ITEM (const StateField, field, grouping->profile->ops->state) {
         Count uses = count_sum(field->loads, field->stores);
-        Group *group = add_row(grouping, field->name, uses);
+        g_autofree char *offset =
+            g_strdup_printf("env%c0x%" G_GINT64_MODIFIER "x", field->offset < 0 ? '-' : '+',
+                            field->offset < 0 ? -(guint64)field->offset : (guint64)field->offset);
+        Group *group = add_row(grouping, by_offset ? offset : field->name, uses);
 
         group->calls = count_sum(group->calls, uses);
         group->ops.ir[ROLE_LOAD_STATE] = count_sum(group->ops.ir[ROLE_LOAD_STATE], field->loads);

@@ -17,6 +17,8 @@ typedef enum GroupFlags {
     GROUP_PORTABLE = 1,
     /* All of an object's FILE+0xOFFSET functions in one group, as offsets move between builds. */
     GROUP_FOLD_UNNAMED = 2,
+    /* Fields of the CPU's state by offset, since another profile has no names for them. */
+    GROUP_STATE_OFFSETS = 4,
 } GroupFlags;
 
 #define NAME_UNNAMED_IN_PROGRAM "(no symbol, in the program)"

@@ -133,6 +133,17 @@ static void move_records(Profile *profile, const Move *moves)
     }
 }
 
+/* As when it was the run's --guest-image. */
+static gboolean has_named_code(const Profile *profile, const SymbolFile *file)
+{
+    FOREACH (const Function, function, profile->functions) {
+        if (function->is_jit && g_str_equal(function->file, file->path)) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
 /* An ELF file that named some code becomes one of the guest's, and so gives lines too. */
 static void note_file(Profile *profile, const SymbolFile *file, gboolean is_used)
 {
@@ -143,7 +154,7 @@ static void note_file(Profile *profile, const SymbolFile *file, gboolean is_used
         guest.path = profile_intern(profile, file->path);
         g_array_append_val(profile->guest_files, guest);
     }
-    if (!is_used) {
+    if (!is_used && !has_named_code(profile, file)) {
         g_autofree char *text = g_strdup_printf(
             "%s names none of the nameless code in %s: %s", file->path, profile->path,
             g_strcmp0(profile->qemu, "system") == 0

@@ -1,7 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "analysis/moves.h"
 
+#include <string.h>
+
 #include "base/tuple-table.h"
+
+#define CALLS_ALIKE_PARTS 20 /* two counts of calls are alike within one part in so many */
 
 /* Lists each new stack under its callers, up to the first that is not new. The costliest wins. */
 static GHashTable *list_arrivals(Arena *arena, const GPtrArray *stacks, guint last)
@@ -40,10 +44,65 @@ static void move(Stack *from, Stack *to, const Stack *base, guint last)
     to->function = from->function;
 }
 
+static gboolean can_be_renamed(const Stack *stack)
+{
+    return stack->parent && !stack->function->is_jit && !g_str_equal(stack->name, NAME_UNMATCHED);
+}
+
+/* The new functions below each stack that is not new: Stack -> GSList. */
+static GHashTable *list_newcomers(const GPtrArray *stacks, guint last)
+{
+    GHashTable *newcomers = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_slist_free);
+
+    FOREACH (Stack, stack, stacks) {
+        if (!stack->inclusive[0] && stack->calls[last] && stack->parent &&
+            stack->parent->inclusive[0] && can_be_renamed(stack)) {
+            gpointer others = NULL;
+            g_hash_table_steal_extended(newcomers, stack->parent, NULL, &others);
+            g_hash_table_insert(newcomers, stack->parent, g_slist_prepend(others, stack));
+        }
+    }
+    return newcomers;
+}
+
+/* The length of what two names share at their starts, or else at their ends if that is more. */
+static gsize likeness(const char *a, const char *b)
+{
+    gsize a_length = strlen(a), b_length = strlen(b), start = 0, end = 0;
+
+    while (a[start] && a[start] == b[start]) {
+        start++;
+    }
+    while (end < MIN(a_length, b_length) && a[a_length - 1 - end] == b[b_length - 1 - end]) {
+        end++;
+    }
+    return MAX(start, end);
+}
+
+/* The newcomer that is called as often as `gone` was, and has half of its name; or NULL. */
+static Stack *find_successor(const GSList *newcomers, const Stack *gone, guint last)
+{
+    gsize most = strlen(gone->name) / 2;
+    Stack *best = NULL;
+
+    for (; newcomers; newcomers = newcomers->next) {
+        Stack *stack = newcomers->data;
+        Count apart =
+            MAX(stack->calls[last], gone->calls[0]) - MIN(stack->calls[last], gone->calls[0]);
+        if (!stack->calls[0] && apart <= gone->calls[0] / CALLS_ALIKE_PARTS &&
+            likeness(stack->name, gone->name) > most) {
+            most = likeness(stack->name, gone->name);
+            best = stack;
+        }
+    }
+    return best;
+}
+
 void stacks_follow_moves(GPtrArray *stacks, guint last)
 {
     g_auto(Arena) arena = {0};
     g_autoptr(GHashTable) arrivals = list_arrivals(&arena, stacks, last);
+    g_autoptr(GHashTable) newcomers = list_newcomers(stacks, last);
     g_autofree Stack **moved_to = g_new0(Stack *, stacks->len);
 
     FOREACH (Stack, stack, stacks) {
@@ -54,9 +113,13 @@ void stacks_follow_moves(GPtrArray *stacks, guint last)
         while (base && !base->inclusive[last]) {
             base = base->parent;
         }
-        if (base &&
-            (moved_to[stack->index] = g_hash_table_lookup(arrivals, TUPLE(base, stack->name, 0)))) {
-            move(stack, moved_to[stack->index], base, last);
+        Stack *to = base ? g_hash_table_lookup(arrivals, TUPLE(base, stack->name, 0)) : NULL;
+        if (base && !to && base == stack->parent && can_be_renamed(stack) &&
+            (to = find_successor(g_hash_table_lookup(newcomers, base), stack, last))) {
+            to->replaces = stack->name;
+        }
+        if ((moved_to[stack->index] = to)) {
+            move(stack, to, base, last);
         }
     }
 }

@@ -88,6 +88,16 @@ static void add_environment(GPtrArray *differences, const Profile *old, const Pr
     }
 }
 
+static gboolean is_nameless_system(const Profile *profile)
+{
+    FOREACH (const Function, function, profile->functions) {
+        if (function->is_jit && *function->file == '/') {
+            return FALSE;
+        }
+    }
+    return g_strcmp0(profile->qemu, "system") == 0 && profile_total(profile, "Gi") > 0;
+}
+
 GPtrArray *setup_differences(const Profile *old, const Profile *new)
 {
     static const struct {
@@ -115,5 +125,10 @@ GPtrArray *setup_differences(const Profile *old, const Profile *new)
     }
     add_environment(differences, old, new);
     add_changed_guests(differences, old, new);
+    if (g_strcmp0(old->qemu, new->qemu) == 0 &&
+        is_nameless_system(old) != is_nameless_system(new)) {
+        g_ptr_array_add(differences, g_strdup("only one has names for its guest's code: give the "
+                                              "other its symbols too, with --guest-symbols"));
+    }
     return differences;
 }

@@ -19,6 +19,7 @@ typedef struct Stack {
     const Function *function;      /* in the first profile that has the stack */
     const Function *last_function; /* and in the last */
     const char *name;              /* from g_intern_string() */
+    const char *replaces;          /* that of a function which it is called in place of; or NULL */
     gboolean is_inferred;          /* the name is a Match's */
     Phase phase;
     Count *calls; /* these three have one for each profile */

@@ -17,12 +17,14 @@
 /* Text has no sizes, and a symbol must not name all that lies between a kernel and its modules. */
 #define LONGEST_FUNCTION_BYTES 0x10000
 
+#define LAST_RANK 100
+
 /* With an empty name, it only ends the symbol before it. */
 static void add(Symbols *symbols, const char *name, const char *source, Symbol symbol)
 {
     symbol.name = g_string_chunk_insert_len(symbols->strings, name, (gssize)strcspn(name, "@"));
     symbol.source = source ? g_string_chunk_insert_const(symbols->strings, source) : NULL;
-    symbol.rank = 2 * strspn(name, "_") + (source != NULL);
+    symbol.rank += 2 * strspn(name, "_") + (source != NULL);
     g_array_append_val(symbols->list, symbol);
 }
 
@@ -32,7 +34,8 @@ static gboolean is_marker(const char *name)
     return *name == '$' || *name == '.';
 }
 
-/* "ADDRESS TYPE NAME", perhaps with "[MODULE]". Any other line is skipped, as a console's is. */
+/* "ADDRESS [SIZE] TYPE NAME", perhaps with "[MODULE]". Any other line is skipped, as a console's
+ * is. */
 static void read_line(Symbols *symbols, char *line)
 {
     static const char blanks[] = " \t";
@@ -40,6 +43,9 @@ static void read_line(Symbols *symbols, char *line)
     char *end;
     const char *address = strtok_r(line, blanks, &rest);
     const char *type = address ? strtok_r(NULL, blanks, &rest) : NULL;
+    if (type && type[1] && !type[strspn(type, "0123456789abcdef")]) {
+        type = strtok_r(NULL, blanks, &rest);
+    }
     const char *name = type ? strtok_r(NULL, blanks, &rest) : NULL;
     const char *module = name ? strtok_r(NULL, " \t[]", &rest) : NULL;
     guint64 start = name ? g_ascii_strtoull(address, &end, 16) : 0;
@@ -50,8 +56,13 @@ static void read_line(Symbols *symbols, char *line)
     gboolean is_code = strchr("tTwW", *type) && !is_marker(name) && !g_str_equal(name, "_etext") &&
                        !g_str_equal(name, "_einittext");
     const char *source = module ? module : "";
+    /* Linux's linker script makes these, at the address of whichever function comes next. */
+    gboolean bounds_section =
+        g_str_has_suffix(name, "_text_start") || g_str_has_suffix(name, "_text_end");
     add(symbols, is_code ? name : "", *type == 't' ? source : NULL,
-        (Symbol){.start = start, .end = start + MIN(LONGEST_FUNCTION_BYTES, ~start)});
+        (Symbol){.start = start,
+                 .end = start + MIN(LONGEST_FUNCTION_BYTES, ~start),
+                 .rank = bounds_section ? LAST_RANK : 0});
 }
 
 static gboolean read_text(Symbols *symbols, const char *path, char *text, GError **error)

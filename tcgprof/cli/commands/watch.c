@@ -174,7 +174,7 @@ static int save(const Watch *watch, const char *path)
     g_autofree char *count = count_to_text(profile_total(profile, "Ir"));
     print_note("%ssaved %s: %s instructions", watch->is_stopping ? "stopped, and " : "", path,
                count);
-    if (watch->is_stopping) {
+    if (watch->is_stopping && profile_failed(profile)) {
         profile->ending = ENDING_DUMP; /* our own signal deserves no warning */
     }
     warn_about_profile(profile);

@@ -62,6 +62,16 @@ gboolean state_name_is_offset(const char *name)
     return g_str_has_prefix(name, "env+") || g_str_has_prefix(name, "env-");
 }
 
+gboolean profile_names_state(const Profile *profile)
+{
+    FOREACH_ITEM (const StateField, field, profile->ops->state) {
+        if (!state_name_is_offset(field->name)) {
+            return TRUE;
+        }
+    }
+    return profile->ops->state->len == 0;
+}
+
 Count profile_jit_ir(const Profile *profile)
 {
     int event = profile_event(profile, "Ir");

@@ -90,6 +90,9 @@ HostInsnUse host_code_use(const HostCode *code, guint index);
 /* Whether the tool had no name for a field, and gave it one like "env+0x220". */
 gboolean state_name_is_offset(const char *name);
 
+/* FALSE if it has fields of the state, and knows each only by its offset. */
+gboolean profile_names_state(const Profile *profile);
+
 /* The self cost of all generated code. */
 Count profile_jit_ir(const Profile *profile);
 

@@ -148,7 +148,8 @@ GPtrArray *profile_cautions(const Profile *profile)
     FOREACH (const char, text, profile->incomplete) {
         CAUTION("%s is incomplete: %s", profile->path, text);
     }
-    if (profile->totals[0] == 0 && options && strstr(options, "-atstart=no")) {
+    if (profile->totals[0] == 0 && options && strstr(options, "-atstart=no") &&
+        !profile_is_partial(profile)) {
         CAUTION("in %s, counting was never switched on%s", profile->path,
                 strstr(options, "--toggle-collect")
                     ? ": a pattern must match the whole name of a function that runs, and a "
@@ -166,8 +167,7 @@ GPtrArray *profile_cautions(const Profile *profile)
     if (profile->has_guest_stacks && profile->contexts_merged_at &&
         g_strcmp0(profile->only_phase, phase_names[PHASE_TRANSLATE]) == 0) {
         CAUTION("%s has guest stacks, and some were merged, so tb_gen_code holds the cost of "
-                "nearly all that it calls; "
-                "record without -g to see within it",
+                "nearly all that it calls; record without -g to see within it",
                 profile->path);
     }
     if (profile->host_code_dropped) {

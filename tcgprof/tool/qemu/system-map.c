@@ -7,6 +7,7 @@ enum {
     LONGEST_LINE_BYTES = 1024,
     /* A symbol has no size, and must not name all that lies between the kernel and its modules. */
     LONGEST_FUNCTION_BYTES = 1 << 16,
+    LAST_RANK = 100,
 };
 
 static Bool is_code(HChar type, const HChar *name)
@@ -15,7 +16,13 @@ static Bool is_code(HChar type, const HChar *name)
            !VG_STREQ(name, "_etext") && !VG_STREQ(name, "_einittext");
 }
 
-/* "ADDRESS TYPE NAME", perhaps with "[MODULE]". What is not code has no name in `symbol`. */
+/* Linux's linker script makes these, at the address of whichever function comes next. */
+static Bool bounds_section(const HChar *name)
+{
+    return ends_with(name, "_text_start") || ends_with(name, "_text_end");
+}
+
+/* "ADDRESS [SIZE] TYPE NAME", perhaps with "[MODULE]". What is not code has no name in `symbol`. */
 static Bool parse(HChar *line, Symbol *symbol)
 {
     static const HChar blanks[] = " \t";
@@ -23,6 +30,11 @@ static Bool parse(HChar *line, Symbol *symbol)
     HChar *end;
     const HChar *address = VG_(strtok_r)(line, blanks, &rest);
     const HChar *type = address ? VG_(strtok_r)(NULL, blanks, &rest) : NULL;
+
+    if (type && type[1] && !type[VG_(strspn)(type, "0123456789abcdef")]) {
+        type = VG_(strtok_r)(NULL, blanks, &rest);
+    }
+
     const HChar *name = type ? VG_(strtok_r)(NULL, blanks, &rest) : NULL;
     const HChar *module = name ? VG_(strtok_r)(NULL, " \t[]", &rest) : NULL;
 
@@ -38,7 +50,7 @@ static Bool parse(HChar *line, Symbol *symbol)
         .entry = start,
         .name = is_code(*type, name) ? name_intern(name) : NULL,
         .source = is_local ? name_intern(module ? module : "") : NULL,
-        .rank = 2 * VG_(strspn)(name, "_") + is_local,
+        .rank = 2 * VG_(strspn)(name, "_") + is_local + (bounds_section(name) ? LAST_RANK : 0),
     };
     return !*end;
 }

@@ -85,6 +85,17 @@ static UWord take_bits(UWord *memop, Long mask)
     return bits >> __builtin_ctzll(mask);
 }
 
+/* Clang turns QEMU's table into one of offsets, which has no symbol. */
+static const HChar *take_alignment(UWord *memop)
+{
+    static const HChar *const names[] = {"un+",   "al2+",  "al4+",  "al8+",
+                                         "al16+", "al32+", "al64+", "al+"};
+    Range own = {(Addr)names, (Addr)(names + COUNT_OF(names))};
+
+    return name_in(tcg.alignment_name.end ? tcg.alignment_name : own,
+                   take_bits(memop, tcg.memop.alignment));
+}
+
 /* Each of these adds a constant argument of its own kind, or returns False if it has no name. */
 
 static Bool add_memop(Text *text, UWord argument)
@@ -94,7 +105,7 @@ static Bool add_memop(Text *text, UWord argument)
     UWord rest = argument >> index_bits;
     const HChar *access =
         name_in(tcg.ldst_name, take_bits(&rest, tcg.memop.size_and_sign | tcg.memop.bswap));
-    const HChar *alignment = name_in(tcg.alignment_name, take_bits(&rest, tcg.memop.alignment));
+    const HChar *alignment = take_alignment(&rest);
     const HChar *atomicity = tcg.memop.atomicity == TCG_ABSENT
                                  ? ""
                                  : name_in(tcg.atom_name, take_bits(&rest, tcg.memop.atomicity));
