@@ -61,6 +61,15 @@ NAMES='jit:_start 6 jit:kernel 2015 jit:user 604'
     [[ -z $stderr && $output == *'No difference'* ]]
 }
 
+@test "guest stacks need their names during the run, and say so" {
+    record_pc qemu-system-x86_64 late -g
+    run -0 --separate-stderr tcgprof calls jit:kernel --guest-symbols "$IMAGE" late
+    [[ $stderr == *'no guest stacks in late'*--guest-image* ]]
+    record_pc qemu-system-x86_64 early -g -t --guest-image="$IMAGE"
+    run -0 --separate-stderr tcgprof calls jit:kernel --guest-symbols "$IMAGE" early
+    [ -z "$stderr" ]
+}
+
 @test "every report takes the names, and causes and source lines get them too" {
     symbols=(--guest-symbols "$IMAGE")
     [ "$(rows .calls top --by guest-line --keep "levels.S:$(grep -n 'mov     $1000' "$SRC/tests/programs/levels.S" |
@@ -123,6 +132,14 @@ END
 @test "x86: kernel and user code have the Gi counted by hand" {
     [ "$(privileges "$PC")" = 'kernel 2026 user 604' ]
     refused 'system mode' top --by privilege "$BY_HAND"
+}
+
+@test "a dump from before counting began is only empty" {
+    record_pc qemu-system-x86_64 off -t --instr-atstart=no
+    [[ $(tcgprof top --by privilege off 2>&1) == *'never switched on'* ]]
+    sed 's/^# tcgprof: ended .*/# tcgprof: ended dump/' off >dump
+    run -0 --separate-stderr tcgprof top --by privilege dump
+    [[ $stderr == *'only part of a run'* && $stderr != *'never switched on'* ]]
 }
 
 @test "aarch64: the same, and its opcodes need no image" {

@@ -99,6 +99,11 @@ assert_sane_and_saved() {
     cmp recorded watched
 }
 
+@test "a program that exits when it is stopped has a whole profile" {
+    run -0 timeout -s KILL 60 "$TCGPROF" watch --duration 3 -- sh -c 'trap "exit 0" TERM; while :; do :; done'
+    [[ $output == *'stopped, and saved'* && $output != *'only part of a run'* ]]
+}
+
 @test "--duration stops a program that is blocked, and a failure gives status 3" {
     mkfifo unwritten
     run -0 timeout -s KILL 60 "$TCGPROF" watch --duration 3 -- cat unwritten

@@ -87,7 +87,7 @@ gboolean group_by_privilege(Grouping *grouping, GError **error)
             is_recorded |= function->privilege != PRIVILEGE_UNKNOWN;
         }
     }
-    return is_recorded ||
+    return is_recorded || (!profile_jit_ir(profile) && g_strcmp0(profile->qemu, "system") == 0) ||
            fail(error,
                 "%s does not tell kernel from user code: this tcgprof records that for QEMU's "
                 "system mode, on x86 and aarch64",
