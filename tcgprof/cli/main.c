@@ -20,7 +20,7 @@ static const struct {
     {"diff", command_diff, "what changed between profiles"},
     {"stability", command_stability, "whether a command's counts repeat, and where not"},
     {"check", command_check, "did anything in a suite get slower?"},
-    {"export", command_export, "write the call stacks for flamegraph.pl or speedscope"},
+    {"export", command_export, "write a profile for flamegraph.pl, speedscope or KCachegrind"},
     {"html", command_html, "write a page with a flame graph, tables and source"},
     {"watch", command_watch, "where is it going right now?"},
 };

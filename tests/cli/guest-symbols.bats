@@ -64,7 +64,7 @@ NAMES='jit:_start 6 jit:kernel 2015 jit:user 604'
 @test "guest stacks need their names during the run, and say so" {
     record_pc qemu-system-x86_64 late -g
     run -0 --separate-stderr tcgprof calls jit:kernel --guest-symbols "$IMAGE" late
-    [[ $stderr == *'no guest stacks in late'*--guest-image* ]]
+    [[ $stderr == *--guest-image*'has no stacks'* ]]
     record_pc qemu-system-x86_64 early -g -t --guest-image="$IMAGE"
     run -0 --separate-stderr tcgprof calls jit:kernel --guest-symbols "$IMAGE" early
     [ -z "$stderr" ]

@@ -71,10 +71,31 @@ setup() {
         rows 'select(.Ir > 0) | .function, .Ir, .calls' top --phase translate -n 0 $profile >$profile.report
         tcgprof top --phase translate --by pass $profile >>$profile.report
         tcgprof calls --phase translate --format=csv tcg_gen_code $profile >>$profile.report
+        tcgprof calls --callees -d 0 --format=csv tb_gen_code $profile >>$profile.report
+        tcgprof calls --callers -d 3 --format=csv tcg_optimize $profile >>$profile.report
+        tcgprof calls --callers -d 2 --format=csv malloc $profile >>$profile.report
     done
     grep -q '^tcg_optimize [1-9]' plain.report
     diff plain.report stacks.report
     refused "no function 'tcg_optimize' ran in the phase jit" calls --phase jit tcg_optimize plain
+}
+
+@test "the closing sentence enters the translator with guest stacks, on either side or both" {
+    qemu=$(part qemu-11.1-debug)/qemu-x86_64
+    cp "$(guest x86_64 by-hand -nostdlib)" small
+    cp "$(guest x86_64 empty)" large
+    for program in small large; do
+        run tcgprof record -o $program.plain -- "$qemu" ./$program
+        run tcgprof record -g -o $program.stacks -- "$qemu" ./$program
+    done
+    sentence() {
+        tcgprof diff --format=json "small.$1" "large.$2" 2>warnings | jq -r .explanation
+    }
+    [[ $(sentence plain plain) == *'Within that'*tcg_gen_code* ]]
+    [[ $(sentence plain stacks) == "$(sentence plain plain)" ]]
+    [[ $(sentence stacks stacks) == "$(sentence plain plain)" ]]
+    [[ $(tcgprof diff large.plain large.stacks 2>&1) == *'only one has guest stacks'* ]]
+    [[ $(tcgprof diff large.stacks -- "$qemu" ./large 2>&1) != *'only one has guest stacks'* ]]
 }
 
 @test "within a phase, recursive calls are not those of the outer caller" {

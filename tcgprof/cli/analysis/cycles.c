@@ -220,7 +220,7 @@ gboolean cycles_add_event(const CycleModel *model, Profile *profile, GError **er
     FOREACH (Function, function, profile->functions) {
         extend_function(profile, &weights, function);
     }
-    FOREACH (Context, context, profile->contexts) {
+    FOREACH_CONTEXT (context, profile) {
         extend(profile, &weights, &context->self);
         extend(profile, &weights, &context->inclusive);
     }

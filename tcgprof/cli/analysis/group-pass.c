@@ -95,10 +95,11 @@ static gboolean add_rows(Grouping *grouping, Count costs[][PROFILE_MAX_EVENTS], 
 {
     for (Pass pass = 0; pass < PASS_COUNT; pass++) {
         if (passes[pass].needs && costs[pass][0] == 0) {
-            return fail(error,
-                        "%s cannot tell the translator's passes apart, for it has no function %s: "
-                        "use a QEMU that is not stripped, built without link-time optimisation",
-                        grouping->profile->path, passes[pass].needs);
+            return fail(
+                error,
+                "%s cannot tell the translator's passes apart, for %s or its caller has no "
+                "symbol: use a QEMU that is not stripped, built without link-time optimisation",
+                grouping->profile->path, passes[pass].needs);
         }
         Group *group = grouping_add(grouping, passes[pass].name, passes[pass].name, "");
         group_add_self(grouping, group, costs[pass], costs[pass]);

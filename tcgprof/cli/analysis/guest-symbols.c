@@ -154,19 +154,12 @@ static void note_file(Profile *profile, const SymbolFile *file, gboolean is_used
         guest.path = profile_intern(profile, file->path);
         g_array_append_val(profile->guest_files, guest);
     }
-    g_autofree char *text = NULL;
-    if (is_used && profile->has_guest_stacks) {
-        text = g_strdup_printf("the functions of %s have no guest stacks in %s, since they had no "
-                               "names while it ran: record with -t --guest-image=FILE",
-                               file->path, profile->path);
-    } else if (!is_used && !has_named_code(profile, file)) {
-        text = g_strdup_printf(
+    if (!is_used && !has_named_code(profile, file)) {
+        g_autofree char *text = g_strdup_printf(
             "%s names none of the nameless code in %s: %s", file->path, profile->path,
             g_strcmp0(profile->qemu, "system") == 0
                 ? "boot a kernel with nokaslr, or say where the code lay with FILE@0xADDRESS"
                 : "--guest-symbols is for QEMU's system mode");
-    }
-    if (text) {
         g_ptr_array_add(profile->warnings, (gpointer)profile_intern(profile, text));
     }
 }

@@ -3,6 +3,7 @@
 #ifndef TCGPROF_ANALYSIS_MERGE_H
 #define TCGPROF_ANALYSIS_MERGE_H
 
+#include "base/arena.h"
 #include "format/profile.h"
 
 typedef enum StackKey {
@@ -19,12 +20,21 @@ static inline const Context *context_above(const Context *context, StackKey key)
     return key == STACKS_IN_PHASES && parent && parent->phase != context->phase ? NULL : parent;
 }
 
+/* Whether only some have guest stacks. Only their STACKS_IN_PHASES are then alike. */
+gboolean profiles_mix_stacks(Profile *const *profiles, guint n_profiles);
+
 /*
- * The number of each context's stack, profile after profile. Stacks are numbered from 0, as they
+ * For each profile, an array of the Context that its stacks are made of. In phases, the translator
+ * is opened, and guest stacks are dropped unless all have them. Such copies live in `arena`, and
+ * have no `inclusive`.
+ */
+GPtrArray *context_trees(Arena *arena, Profile *const *profiles, guint n_profiles, StackKey key);
+
+/*
+ * The number of each context's stack, tree after tree. Stacks are numbered from 0, as they
  * first appear. `labels[i]` has a small number for each function of profile i, by its index, which
  * is the same for those that are one frame. The caller frees the result.
  */
-guint *contexts_merge(Profile *const *profiles, guint n_profiles, guint *const *labels,
-                      StackKey key);
+guint *contexts_merge(const GPtrArray *trees, guint *const *labels, StackKey key);
 
 #endif

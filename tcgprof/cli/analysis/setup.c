@@ -125,6 +125,11 @@ GPtrArray *setup_differences(const Profile *old, const Profile *new)
     }
     add_environment(differences, old, new);
     add_changed_guests(differences, old, new);
+    if (old->has_guest_stacks != new->has_guest_stacks) {
+        g_ptr_array_add(differences,
+                        g_strdup("only one has guest stacks, so its guest functions' calls and "
+                                 "inclusive costs mean something else: record both with -g"));
+    }
     if (g_strcmp0(old->qemu, new->qemu) == 0 &&
         is_nameless_system(old) != is_nameless_system(new)) {
         g_ptr_array_add(differences, g_strdup("only one has names for its guest's code: give the "

@@ -57,9 +57,9 @@ static void add_stack(const Builder *builder, const Context *context)
     g_ptr_array_add(all, stack);
 }
 
-static void add_profile(const Builder *builder, const Profile *profile, guint column, int event)
+static void add_tree(const Builder *builder, const GPtrArray *tree, guint column, int event)
 {
-    FOREACH (const Context, context, profile->contexts) {
+    FOREACH (const Context, context, tree) {
         guint number = builder->numbers[context->index];
         if (number == builder->stacks->all->len) {
             add_stack(builder, context);
@@ -112,12 +112,15 @@ Stacks *stacks_new(Profile *const *profiles, guint n_profiles, const Matching *m
     for (guint i = 0; i < n_profiles; i++) {
         g_ptr_array_add(names, frame_names(builder.matching, profiles[i]));
     }
-    g_autofree guint *numbers = contexts_merge(profiles, n_profiles, (guint **)names->pdata, key);
+    g_autoptr(GPtrArray) trees = context_trees(&builder.stacks->arena, profiles, n_profiles, key);
+    g_autofree guint *numbers = contexts_merge(trees, (guint **)names->pdata, key);
     builder.stacks->all = g_ptr_array_new();
     builder.numbers = numbers;
-    for (guint i = 0; i < n_profiles; builder.numbers += profiles[i++]->contexts->len) {
+    for (guint i = 0; i < n_profiles; i++) {
+        const GPtrArray *tree = trees->pdata[i];
         builder.names = names->pdata[i];
-        add_profile(&builder, profiles[i], i, profile_event(profiles[i], event));
+        add_tree(&builder, tree, i, profile_event(profiles[i], event));
+        builder.numbers += tree->len;
     }
     add_up(builder.stacks, n_profiles);
     return builder.stacks;

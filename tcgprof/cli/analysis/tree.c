@@ -56,9 +56,8 @@ static Node *add_to_child(Builder *builder, Node *parent, const Function *functi
     return child;
 }
 
-static void add_stacks(Builder *builder)
+static void add_stacks(Builder *builder, const GPtrArray *contexts)
 {
-    const GPtrArray *contexts = builder->profile->contexts;
     Node *root = builder->nodes->pdata[0];
     g_autofree Node **nodes = g_new0(Node *, contexts->len);
     g_autofree gboolean *is_within = g_new0(gboolean, contexts->len);
@@ -113,8 +112,7 @@ static void settle_first_level(Builder *builder, const GPtrArray *functions)
 {
     Node *root = builder->nodes->pdata[0];
     const Profile *profile = builder->profile;
-    gboolean is_merged =
-        (profile->contexts_merged_at || profile->has_guest_stacks) && !profile->only_phase;
+    gboolean is_merged = profile->contexts_merged_at && !profile->only_phase;
     g_autoptr(GHashTable) settled = g_hash_table_new(NULL, NULL);
 
     FOREACH (const Function, function, functions) {
@@ -207,26 +205,6 @@ static GHashTable *set_of(const GPtrArray *functions)
     return set;
 }
 
-/* Guest stacks end at tb_gen_code, but for those of the first TB. */
-static gboolean lacks_stacks(const Builder *builder)
-{
-    const GPtrArray *contexts = builder->profile->contexts;
-    gboolean has_any = FALSE;
-
-    for (guint i = 0; builder->profile->has_guest_stacks && i < contexts->len; i++) {
-        const Context *context = contexts->pdata[i];
-        gboolean is_within = context->parent && context->parent->phase == PHASE_TRANSLATE;
-        if (g_hash_table_contains(builder->roots, context->function)) {
-            if (context->phase == PHASE_TRANSLATE &&
-                (is_within || builder->direction == TO_CALLEES)) {
-                return TRUE;
-            }
-            has_any = TRUE;
-        }
-    }
-    return builder->profile->has_guest_stacks && !has_any;
-}
-
 GArray *call_tree(const Profile *profile, const GPtrArray *functions, Direction direction,
                   guint event, guint max_depth)
 {
@@ -238,11 +216,12 @@ GArray *call_tree(const Profile *profile, const GPtrArray *functions, Direction 
     };
     Node *root = add_node(&builder, NULL, 0);
 
-    if (profile->contexts->len == 0 || lacks_stacks(&builder)) {
+    if (profile->contexts->len == 0) {
         add_pairs(&builder, functions);
         return flatten(root);
     }
-    add_stacks(&builder);
+    add_stacks(&builder, profile->contexts);
+    add_stacks(&builder, profile->translator);
     settle_first_level(&builder, functions);
     return flatten(root);
 }

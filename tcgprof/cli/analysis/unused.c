@@ -166,6 +166,8 @@ static void add(Survey *survey, const Symbol *symbol, const Scope *scope)
         function->name = name_of(survey, symbol->name);
     }
     function->bytes += scope ? scope->end - scope->start : symbol->end - symbol->start;
+    /* The linker may have made it local, but then it has no source. */
+    function->is_external |= !inlined && !(symbol->source && *symbol->source);
     function->ran = function->ran || ran(survey, symbol, inlined);
 }
 

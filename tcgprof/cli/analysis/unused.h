@@ -15,6 +15,7 @@ typedef struct ObjectFunction {
     const char *object;
     Count bytes; /* of all its copies */
     gboolean ran;
+    gboolean is_external; /* as a helper must be */
 } ObjectFunction;
 
 /*

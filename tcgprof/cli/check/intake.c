@@ -28,7 +28,7 @@ static void add_main_phases(Measurement *measurement, Grouping *functions)
     const Profile *profile = functions->profile;
     g_autoptr(GHashTable) sums = g_hash_table_new_full(NULL, NULL, NULL, g_free); /* by Group */
 
-    FOREACH (const Context, context, profile->contexts) {
+    FOREACH_CONTEXT (context, profile) {
         Group *group = grouping_add_function(functions, context->function, NULL);
         Count *sum = g_hash_table_lookup(sums, group);
         if (!sum) {

@@ -55,7 +55,7 @@ static void add_stack(Profile *profile, GHashTable *contexts, const char *path, 
                              ? profile_intern(profile, NAME_JIT_OBJECT)
                              : unknown;
     Function *function = profile_function(profile, object, unknown, profile_intern(profile, name));
-    Context *context = profile_add_context(profile, parent, function, phase);
+    Context *context = profile_add_context(profile, profile->contexts, parent, function, phase);
     Function *caller =
         parent ? parent->function
                : profile_function(profile, unknown, unknown, profile_intern(profile, phase_title));

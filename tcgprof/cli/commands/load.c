@@ -237,6 +237,7 @@ GPtrArray *arguments_load_each(Arguments *arguments, ReadFlags flags, const char
             return NULL;
         }
         g_ptr_array_add(profiles, profile);
+        arguments_need_option(arguments, profile->has_guest_stacks ? "--guest-stacks=yes" : NULL);
     }
     if (arguments->command[0] || profiles->len == 0) {
         Profile *profile = arguments_load(arguments, arguments->n_operands, flags, needed);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/unused.h"
+#include "code/image.h"
 
 static gboolean matches(char **patterns, const char *path)
 {
@@ -53,7 +54,11 @@ static GPtrArray *survey(const Profile *profile, gboolean is_guest, const Filter
 
     FOREACH (const char, object, objects) {
         g_autoptr(GError) trouble = NULL;
-        if (!unused_survey(profile, object, is_guest, functions, warnings, &trouble)) {
+        if (is_guest && !image_is_guest_file(profile, object)) {
+            g_ptr_array_add(warnings, g_strdup_printf("%s is only a list of names; --unused needs "
+                                                      "the guest's ELF file, such as vmlinux",
+                                                      object));
+        } else if (!unused_survey(profile, object, is_guest, functions, warnings, &trouble)) {
             g_ptr_array_add(warnings, g_strdup(trouble->message));
         }
     }
@@ -89,7 +94,8 @@ static gboolean is_asked_for(const ObjectFunction *function, GroupBy by, const F
                    .where = function->file ? function->file : "",
                    .function = &(Function){.object = function->object}};
 
-    return (by != BY_HELPER || g_str_has_prefix(function->name, "helper_")) &&
+    return (by != BY_HELPER ||
+            (function->is_external && g_str_has_prefix(function->name, "helper_"))) &&
            filter_passes(filter, &group);
 }
 

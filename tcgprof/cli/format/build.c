@@ -74,6 +74,7 @@ Profile *profile_new(const char *path)
     profile->noise = g_array_new(FALSE, FALSE, sizeof(Noise));
     profile->setup = g_array_new(FALSE, FALSE, sizeof(Setting));
     profile->contexts = g_ptr_array_new();
+    profile->translator = g_ptr_array_new();
     profile->inlined = g_array_new(FALSE, FALSE, sizeof(Inlined));
     profile->cause_kinds = g_array_new(FALSE, FALSE, sizeof(CauseKind));
     profile->causes = g_array_new(FALSE, FALSE, sizeof(CauseCell));
@@ -94,6 +95,7 @@ void profile_free(Profile *profile)
     g_array_unref(profile->noise);
     g_array_unref(profile->setup);
     g_ptr_array_unref(profile->contexts);
+    g_ptr_array_unref(profile->translator);
     g_array_unref(profile->inlined);
     g_array_unref(profile->cause_kinds);
     g_array_unref(profile->causes);
@@ -203,18 +205,19 @@ Call *profile_call(Profile *profile, Function *caller, Function *callee)
     return call;
 }
 
-Context *profile_add_context(Profile *profile, Context *parent, Function *function, Phase phase)
+Context *profile_add_context(Profile *profile, GPtrArray *tree, Context *parent, Function *function,
+                             Phase phase)
 {
     Context *context = allocate(profile, sizeof(*context));
 
-    g_assert(!parent || profile->contexts->pdata[parent->index] == parent);
-    context->index = profile->contexts->len;
+    g_assert(!parent || tree->pdata[parent->index] == parent);
+    context->index = tree->len;
     context->parent = parent;
     context->function = function;
     context->phase = phase;
     context->self = profile_new_costs(profile, NULL);
     context->inclusive = profile_new_costs(profile, NULL);
-    g_ptr_array_add(profile->contexts, context);
+    g_ptr_array_add(tree, context);
     return context;
 }
 
@@ -296,6 +299,17 @@ static const char *find_program_object(const Profile *profile)
     return winner;
 }
 
+static void finish_contexts(const Profile *profile, const GPtrArray *tree)
+{
+    for (guint i = tree->len; i-- > 0;) {
+        Context *context = tree->pdata[i];
+        costs_add(context->inclusive, context->self, profile->n_events);
+        if (context->parent) {
+            costs_add(context->parent->inclusive, context->inclusive, profile->n_events);
+        }
+    }
+}
+
 void profile_finish(Profile *profile)
 {
     FOREACH (Function, function, profile->functions) {
@@ -308,12 +322,7 @@ void profile_finish(Profile *profile)
         g_assert(profile->totals[i] <= COUNT_MAX);
     }
     profile->program_object = find_program_object(profile);
-    for (guint i = profile->contexts->len; i-- > 0;) {
-        Context *context = profile->contexts->pdata[i];
-        costs_add(context->inclusive, context->self, profile->n_events);
-        if (context->parent) {
-            costs_add(context->parent->inclusive, context->inclusive, profile->n_events);
-        }
-    }
+    finish_contexts(profile, profile->contexts);
+    finish_contexts(profile, profile->translator);
     repeats_find(profile);
 }

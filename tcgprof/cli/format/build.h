@@ -27,7 +27,9 @@ Call *profile_call(Profile *profile, Function *caller, Function *callee);
 Call *profile_find_call(Profile *profile, Function *caller, Function *callee);
 
 /* These always append. */
-Context *profile_add_context(Profile *profile, Context *parent, Function *function, Phase phase);
+/* `tree` is the profile's `contexts` or `translator`. */
+Context *profile_add_context(Profile *profile, GPtrArray *tree, Context *parent, Function *function,
+                             Phase phase);
 Tb *profile_add_tb(Profile *profile, const Tb *tb);
 HostCode *profile_add_host_code(Profile *profile, Tb *tb, guint64 host_address);
 

@@ -164,12 +164,6 @@ GPtrArray *profile_cautions(const Profile *profile)
                                     : ". Functions and pairs of caller and callee stay exact, but "
                                       "longer paths do not");
     }
-    if (profile->has_guest_stacks && profile->contexts_merged_at &&
-        g_strcmp0(profile->only_phase, phase_names[PHASE_TRANSLATE]) == 0) {
-        CAUTION("%s has guest stacks, and some were merged, so tb_gen_code holds the cost of "
-                "nearly all that it calls; record without -g to see within it",
-                profile->path);
-    }
     if (profile->host_code_dropped) {
         CAUTION("%s lacks the host code of %s translations, which came after the tool's bound of "
                 "16 MiB; the counts are whole",

@@ -143,7 +143,7 @@ struct Function {
 
 /* One true call stack. */
 typedef struct Context {
-    guint index;            /* in Profile.contexts, where a parent comes before its children */
+    guint index;            /* in its array, where a parent comes before its children */
     struct Context *parent; /* NULL if (root) calls it */
     Function *function;
     Phase phase;
@@ -151,6 +151,18 @@ typedef struct Context {
     Count *self;
     Count *inclusive;
 } Context;
+
+/* Over both of a profile's trees, which overlap. */
+#define FOREACH_CONTEXT(item, profile)                                    \
+    for (int item##_is_inner = 0; item##_is_inner < 2; item##_is_inner++) \
+        FOREACH (Context, item, item##_is_inner ? (profile)->translator : (profile)->contexts)
+
+/* Whether it is the leaf that a guest stack has for tb_gen_code and all that it calls. */
+static inline gboolean context_is_lent(const Context *context)
+{
+    return context->phase == PHASE_TRANSLATE && context->parent &&
+           context->parent->function->is_jit;
+}
 
 typedef struct Inlined {
     Function *function; /* what it was inlined into */
@@ -274,6 +286,7 @@ typedef struct Profile {
     GArray *setup; /* Setting */
 
     GPtrArray *contexts;      /* Context; empty if the file has no stacks */
+    GPtrArray *translator;    /* Context: the stacks within those for which context_is_lent() */
     Count contexts_merged_at; /* the bound, if it was reached, or 0 */
     GArray *inlined;          /* Inlined */
 

@@ -67,19 +67,26 @@ static void read_setup(Reader *reader)
     g_array_append_val(reader->profile->setup, setting);
 }
 
-static void read_context(Reader *reader)
+static void read_into_tree(Reader *reader, GPtrArray *tree)
 {
-    Profile *profile = reader->profile;
-
-    take_next_id(reader, profile->contexts, "context");
+    take_next_id(reader, tree, "context");
     guint64 parent_id = take_number(reader);
-    Context *parent =
-        parent_id ? reader_item(reader, profile->contexts, parent_id, "context") : NULL;
+    Context *parent = parent_id ? reader_item(reader, tree, parent_id, "context") : NULL;
     Function *function = take_function(reader);
     Phase phase = take_choice(reader, CHOICES(phase_names));
-    Context *context = profile_add_context(profile, parent, function, phase);
+    Context *context = profile_add_context(reader->profile, tree, parent, function, phase);
     context->calls = take_count(reader);
     take_all_costs(reader, context->self);
+}
+
+static void read_context(Reader *reader)
+{
+    read_into_tree(reader, reader->profile->contexts);
+}
+
+static void read_translator_context(Reader *reader)
+{
+    read_into_tree(reader, reader->profile->translator);
 }
 
 static void read_contexts_merged(Reader *reader)
@@ -252,6 +259,7 @@ static const struct {
     void (*read)(Reader *reader);
 } records[] = {
     {"context", read_context},
+    {"translator-context", read_translator_context},
     {"guest-insn", read_guest_insn},
     {"guest-bytes", read_guest_bytes},
     {"privilege", read_privilege},

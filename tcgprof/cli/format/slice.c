@@ -40,9 +40,8 @@ static Function *keep_function(const Slicer *slicer, const Function *from)
     return portion->function;
 }
 
-static void keep_contexts(const Slicer *slicer)
+static void keep_contexts(const Slicer *slicer, GPtrArray *tree, const GPtrArray *contexts)
 {
-    const GPtrArray *contexts = slicer->whole->contexts;
     Profile *slice = slicer->slice;
     g_autofree gboolean *is_kept = g_new0(gboolean, contexts->len);
     g_autofree Context **same = g_new0(Context *, contexts->len);
@@ -60,13 +59,19 @@ static void keep_contexts(const Slicer *slicer)
             portion->is_partial = TRUE;
             continue;
         }
-        portion->on_kept_stacks = count_sum(portion->on_kept_stacks, from->self[0]);
-        Context *to = profile_add_context(slice, from->parent ? same[from->parent->index] : NULL,
-                                          keep_function(slicer, from->function), from->phase);
+        Context *to =
+            profile_add_context(slice, tree, from->parent ? same[from->parent->index] : NULL,
+                                keep_function(slicer, from->function), from->phase);
         same[from->index] = to;
         to->calls = from->calls;
         if (from->phase == slicer->phase) {
             costs_add(to->self, from->self, slice->n_events);
+        }
+        if (context_is_lent(from)) {
+            continue; /* the translator's tree says whose cost that is */
+        }
+        portion->on_kept_stacks = count_sum(portion->on_kept_stacks, from->self[0]);
+        if (from->phase == slicer->phase) {
             costs_add(portion->self, from->self, slice->n_events);
             costs_add(slice->totals, from->self, slice->n_events);
         }
@@ -83,14 +88,18 @@ static gboolean is_recursive(const Context *context)
     return above != NULL;
 }
 
-static void add_calls(Profile *slice, Function *root)
+/* `root` calls the outermost functions; or is NULL if their calls are in another tree. */
+static void add_calls(Profile *slice, const GPtrArray *tree, Function *root)
 {
     gsize n_events = slice->n_events;
-    g_autofree Count *inclusive = g_new0(Count, slice->contexts->len * n_events);
+    g_autofree Count *inclusive = g_new0(Count, tree->len * n_events);
 
-    for (guint i = slice->contexts->len; i-- > 0;) {
-        const Context *context = slice->contexts->pdata[i];
+    for (guint i = tree->len; i-- > 0;) {
+        const Context *context = tree->pdata[i];
         const Context *parent = context->parent;
+        if (!parent && !root) {
+            continue;
+        }
         Call *call = profile_call(slice, parent ? parent->function : root, context->function);
         Count *costs = inclusive + i * n_events;
 
@@ -118,76 +127,6 @@ static void correct_calls(const Slicer *slicer, const Function *from)
                                                                             portion->function);
         if (kept) {
             kept->count = has_all ? call->count : MIN(kept->count, call->count);
-        }
-    }
-}
-
-static void take_away(Count *costs, const Count *part, guint n_events)
-{
-    for (guint i = 0; i < n_events; i++) {
-        costs[i] -= MIN(costs[i], part[i]);
-    }
-}
-
-/* Guest stacks end at tb_gen_code. What lies within it is all that no other phase has. */
-static void open_translator(const Slicer *slicer)
-{
-    Profile *slice = slicer->slice;
-    guint n_events = slice->n_events;
-    g_autofree Count *self = g_new(Count, (gsize)slicer->whole->functions->len * n_events);
-
-    FOREACH (const Function, from, slicer->whole->functions) {
-        memcpy(self + (gsize)from->index * n_events, from->self, n_events * sizeof(Count));
-    }
-    FOREACH (const Context, from, slicer->whole->contexts) {
-        if (from->phase != PHASE_TRANSLATE) {
-            take_away(self + (gsize)from->function->index * n_events, from->self, n_events);
-        }
-    }
-    FOREACH (const Function, from, slicer->whole->functions) {
-        if (self[(gsize)from->index * n_events] > 0) {
-            keep_function(slicer, from);
-            memcpy(slicer->portions[from->index].self, self + (gsize)from->index * n_events,
-                   n_events * sizeof(Count));
-        }
-    }
-}
-
-/* Whether the function has a cost of its own in the phase. */
-static gboolean works_in_phase(const Slicer *slicer, const Function *from)
-{
-    const Count *self = slicer->portions[from->index].self;
-
-    return self && self[0] > 0;
-}
-
-static Call *translator_call(const Slicer *slicer, const Function *caller, const Function *callee)
-{
-    return works_in_phase(slicer, caller) && works_in_phase(slicer, callee)
-               ? profile_call(slicer->slice, slicer->portions[caller->index].function,
-                              slicer->portions[callee->index].function)
-               : NULL;
-}
-
-/* Likewise for the calls within it. */
-static void add_translator_calls(const Slicer *slicer)
-{
-    guint n_events = slicer->slice->n_events;
-    Call *to;
-
-    FOREACH (const Function, function, slicer->whole->functions) {
-        FOREACH (const Call, from, function->callees) {
-            if ((to = translator_call(slicer, function, from->callee))) {
-                to->count = from->count;
-                memcpy(to->inclusive, from->inclusive, n_events * sizeof(Count));
-            }
-        }
-    }
-    FOREACH (const Context, from, slicer->whole->contexts) {
-        if (from->phase != PHASE_TRANSLATE && from->parent &&
-            (to = translator_call(slicer, from->parent->function, from->function))) {
-            take_away(&to->count, &from->calls, 1);
-            take_away(to->inclusive, from->inclusive, n_events);
         }
     }
 }
@@ -278,11 +217,6 @@ static void add_functions(const Slicer *slicer)
             correct_calls(slicer, from);
         }
     }
-    if (slicer->phase == PHASE_TRANSLATE && slicer->whole->has_guest_stacks &&
-        !slicer->whole->contexts_merged_at) {
-        open_translator(slicer);
-        add_translator_calls(slicer);
-    }
     FOREACH (const Function, from, functions) {
         if (slicer->portions[from->index].function) {
             add_costs(slicer, from);
@@ -322,8 +256,11 @@ Profile *profile_slice(Profile *whole, Phase phase, GError **error)
             keep_function(&slicer, function);
         }
     }
-    keep_contexts(&slicer);
-    add_calls(slice, profile_function(slice, unknown, unknown, profile_intern(slice, NAME_ROOT)));
+    keep_contexts(&slicer, slice->contexts, whole->contexts);
+    keep_contexts(&slicer, slice->translator, whole->translator);
+    add_calls(slice, slice->translator, NULL);
+    add_calls(slice, slice->contexts,
+              profile_function(slice, unknown, unknown, profile_intern(slice, NAME_ROOT)));
     add_functions(&slicer);
     add_inlined(&slicer);
     slice->only_phase = phase_names[phase];

@@ -58,9 +58,8 @@ static void add_function(Adder *adder, const Function *from)
     }
 }
 
-static void add_contexts(Adder *adder)
+static void add_contexts(Adder *adder, GPtrArray *tree, const GPtrArray *contexts)
 {
-    const GPtrArray *contexts = adder->part->contexts;
     g_autofree Context **same = g_new(Context *, contexts->len);
 
     for (guint i = 0; i < contexts->len; i++) {
@@ -69,11 +68,11 @@ static void add_contexts(Adder *adder)
         Function *function = same_function(adder, from->function);
         Phase phase =
             from->phase == PHASE_NONE && adder->sum->has_phases ? PHASE_OTHER : from->phase;
-        const Tuple *key = TUPLE(parent, function, phase);
+        const Tuple *key = TUPLE(parent ? (gpointer)parent : tree, function, phase);
 
         same[i] = g_hash_table_lookup(adder->contexts, key);
         if (!same[i]) {
-            same[i] = profile_add_context(adder->sum, parent, function, phase);
+            same[i] = profile_add_context(adder->sum, tree, parent, function, phase);
             tuple_table_insert(adder->contexts, key, same[i]);
         }
         same[i]->calls = count_sum(same[i]->calls, from->calls);
@@ -186,7 +185,8 @@ static void add_part(Adder *adder, const Profile *part)
         add_function(adder, part->functions->pdata[i]);
     }
     if (adder->sum->format > 0) {
-        add_contexts(adder);
+        add_contexts(adder, adder->sum->contexts, part->contexts);
+        add_contexts(adder, adder->sum->translator, part->translator);
     }
     if (adder->sum->has_phases) {
         add_phases(adder);

@@ -35,17 +35,22 @@ static void put_run_records(Writer *writer)
     }
 }
 
-static void put_context_records(Writer *writer)
+static void put_tree(Writer *writer, const char *record, const GPtrArray *tree)
 {
-    const Profile *profile = writer->profile;
-
-    for (guint i = 0; i < profile->contexts->len; i++) {
-        const Context *context = profile->contexts->pdata[i];
-        RECORD(writer, "context %u %u %u %s %" PRIu64, i + 1,
+    FOREACH (const Context, context, tree) {
+        RECORD(writer, "%s %u %u %u %s %" PRIu64, record, context->index + 1,
                context->parent ? context->parent->index + 1 : 0,
                function_id(writer, context->function), phase_names[context->phase], context->calls);
         put_costs(writer, context->self, "\n");
     }
+}
+
+static void put_context_records(Writer *writer)
+{
+    const Profile *profile = writer->profile;
+
+    put_tree(writer, "context", profile->contexts);
+    put_tree(writer, "translator-context", profile->translator);
     if (profile->contexts_merged_at) {
         RECORD(writer, "contexts-merged %" PRIu64 "\n", profile->contexts_merged_at);
     }

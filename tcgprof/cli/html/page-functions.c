@@ -6,6 +6,7 @@
 
 #include "analysis/names.h"
 #include "base/tuple-table.h"
+#include "format/repeats.h"
 
 #define MAX_FUNCTIONS 10000
 #define MAX_CALLS 30000
@@ -53,6 +54,17 @@ static gboolean is_within_one(const Subject *subject, const Call *call)
            page_function(subject, call->caller) == page_function(subject, call->callee);
 }
 
+static Count direct_cost(const Function *function, int ir)
+{
+    Count cost = function->self[ir];
+
+    FOREACH (const Call, call, function->callees) {
+        cost =
+            count_sum(cost, function->is_jit && call->callee->is_helper ? call->inclusive[ir] : 0);
+    }
+    return cost;
+}
+
 static void count_run(Subject *subject, guint run)
 {
     int ir = profile_event(subject->profiles[run], "Ir");
@@ -68,6 +80,7 @@ static void count_run(Subject *subject, guint run)
             }
         }
         entry->self[run] = count_sum(entry->self[run], function->self[ir]);
+        entry->direct[run] = count_sum(entry->direct[run], direct_cost(function, ir));
         entry->inclusive[run] = count_sum(entry->inclusive[run], inclusive);
         entry->calls[run] = count_sum(entry->calls[run], calls);
         entry->weight = MAX(entry->weight, entry->inclusive[run]);
@@ -131,6 +144,17 @@ static json_t *function_to_json(const Subject *subject, const PageFunction *func
                   page_function_is_many(function) ? NULL : per_run(subject, function->inclusive),
                   "calls", per_run(subject, function->calls));
 
+    FOREACH (const Function, part, function->parts) {
+        guint last = subject->n_profiles - 1;
+        guint percent =
+            repeats_percent(subject->profiles[last], part, function->inclusive[last], TRUE);
+        if (percent > 0) {
+            page_say(
+                json, "warnings",
+                "repetitions of a host rep are at least %u%% of its inclusive cost; " REPEATS_CURE,
+                percent);
+        }
+    }
     for (guint run = 0; function->match && run < subject->n_profiles; run++) {
         const Function *there = function->match->functions[run];
         json_array_append_new(json_list(json, "inferredFrom"),

@@ -201,12 +201,12 @@ static gboolean list_function(Lister *lister, PageFunction *function, gboolean w
     return keep_if_room(lister, function, listings);
 }
 
-/* What a reader will want first: what cost most in its own code or, between runs, what moved. */
+/* What a reader will want first: what cost most directly or, between runs, what moved. */
 static int compare_interest(gconstpointer first, gconstpointer second, gpointer last_run)
 {
     const PageFunction *a = *(PageFunction *const *)first;
     const PageFunction *b = *(PageFunction *const *)second;
-    int order = page_order(a->self, b->self, *(guint *)last_run);
+    int order = page_order(a->direct, b->direct, *(guint *)last_run);
 
     return order ? order : count_order(a->index, b->index);
 }

@@ -17,6 +17,7 @@ typedef struct PageFunction {
     const Match *match; /* or NULL */
     GPtrArray *parts;   /* Function: all that it stands for in the last run; may be empty */
     Count self[STACKS_MAX_PROFILES];
+    Count direct[STACKS_MAX_PROFILES]; /* with a guest function's helpers */
     Count inclusive[STACKS_MAX_PROFILES];
     Count calls[STACKS_MAX_PROFILES];
     Count weight; /* its largest inclusive cost */

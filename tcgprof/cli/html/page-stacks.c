@@ -92,12 +92,14 @@ static void add_runs(FrameTree *tree, const Subject *subject, StackKey key)
     for (guint run = 0; run < tree->n_runs; run++) {
         g_ptr_array_add(labels, function_numbers(subject, run));
     }
-    g_autofree guint *all_frames =
-        contexts_merge(subject->profiles, tree->n_runs, (guint **)labels->pdata, key);
+    g_auto(Arena) arena = {0};
+    g_autoptr(GPtrArray) trees = context_trees(&arena, subject->profiles, tree->n_runs, key);
+    g_autofree guint *all_frames = contexts_merge(trees, (guint **)labels->pdata, key);
     const guint *frames = all_frames;
-    for (guint run = 0; run < tree->n_runs; frames += subject->profiles[run++]->contexts->len) {
+    for (guint run = 0; run < tree->n_runs; run++) {
+        const GPtrArray *contexts = trees->pdata[run];
         int ir = profile_event(subject->profiles[run], "Ir");
-        FOREACH (const Context, context, subject->profiles[run]->contexts) {
+        FOREACH (const Context, context, contexts) {
             const Context *above = context_above(context, key);
             if (frames[context->index] == tree->frames->len) {
                 add_frame(tree, (Frame){above ? (int)frames[above->index] : -1,
@@ -107,6 +109,7 @@ static void add_runs(FrameTree *tree, const Subject *subject, StackKey key)
             add_counts(counts_of(tree, frames[context->index], run), context->self[ir],
                        context->calls);
         }
+        frames += contexts->len;
     }
 }
 
@@ -244,7 +247,8 @@ json_t *page_stacks(Subject *subject, gboolean in_phases)
                       profile->format ? "nothing was counted" : "only tcgprof's own profiles do");
             return json_null();
         }
-        if (in_phases && !profile->has_phases) {
+        if (in_phases ? !profile->has_phases
+                      : profiles_mix_stacks(subject->profiles, subject->n_profiles)) {
             return json_null();
         }
     }

@@ -30,7 +30,10 @@ static Context *add(const Context *model)
                           "tcgprof.contexts", VG_(free));
     }
 
-    Context *context = VG_(allocEltPA)(pool);
+    Context *context = model->shared
+                           ? VG_(calloc)("tcgprof.shared-context", 1,
+                                         sizeof *model + sizeof(SharedSums) + 2 * cost_bytes())
+                           : VG_(allocEltPA)(pool);
 
     *context = *model;
     cost_zero(context->cost);
@@ -187,24 +190,6 @@ Context *context_arc(Context *parent, Place *site, Function *callee, Entry entry
         link_child(arc);
     }
     return arc;
-}
-
-Context *context_moved(Context *context, CollectState mode)
-{
-    XArray *path = NULL;
-
-    for (; context->parent; context = context->parent) {
-        list_add(&path, context);
-    }
-    context = context_root(mode, context->phase == PHASE_INIT ? phase_at_root(False)
-                                                              : (Phase)context->phase);
-    for (Word i = array_size(path) - 1; i >= 0; i--) {
-        const Context *step = list_at(path, i);
-
-        context = context_led_to(context_arc(context, step->site, step->function, step->entry));
-    }
-    array_free(path);
-    return context;
 }
 
 const XArray *contexts_all(void)

@@ -46,6 +46,17 @@ typedef struct Context {
     ULong cost[];      /* its own, and that of what was merged into it */
 } Context;
 
+/* What a context of a shared tree has done for all its borrowers. It follows `cost`. */
+typedef struct {
+    ULong calls;
+    ULong cost[];
+} SharedSums;
+
+static inline SharedSums *context_sums(const Context *shared)
+{
+    return (SharedSums *)((Addr)shared->cost + cost_bytes());
+}
+
 /* Caches hold a context's distance from this one, which has no slots. So an empty cache misses. */
 extern Context context_none;
 
@@ -79,9 +90,6 @@ Context *context_new_shared(const Context *arc);
 
 /* All of that tree, parents first. None is transient. */
 const XArray *context_members(const Context *root);
-
-/* The same path, from a root with another mode; and out of `init` if QEMU has started. */
-Context *context_moved(Context *context, CollectState mode);
 
 /* In order of creation, so parents come first, but for that of a shared tree. */
 const XArray *contexts_all(void);

@@ -108,6 +108,10 @@ void count_zero(void)
 
         context->calls = 0;
         cost_zero(context->cost);
+        if (context->shared) {
+            context_sums(context)->calls = 0;
+            cost_zero(context_sums(context)->cost);
+        }
     }
     for (Word i = 0; i < array_size(places_all()); i++) {
         cost_zero(((Place *)list_at(places_all(), i))->cost);

@@ -25,6 +25,13 @@ static void merge(SharedTree *tree)
             slots_settle(all[i]);
         }
     }
+    /* Only now are costs whole, since a PLT stub's is settled into its parent. */
+    for (Word i = 0; i < count; i++) {
+        if (i == 0 || all[i]->calls || tree->may_be_in_calls) {
+            context_sums(all[i])->calls += all[i]->calls;
+            cost_add(context_sums(all[i])->cost, all[i]->cost);
+        }
+    }
     for (Word i = count - 1; i > 0; i--) {
         if (all[i]->calls || tree->may_be_in_calls) {
             edges_retire(all[i]);
@@ -55,7 +62,7 @@ static SharedTree *tree_for(ThreadId tid, Context *arc)
     return tree;
 }
 
-Context *shared_tree_borrow(ThreadId tid, Context *arc)
+Context *shared_tree_borrow(ThreadId tid, Context *arc, Bool has_begun)
 {
     SharedTree *tree = tree_for(tid, arc);
 
@@ -64,6 +71,8 @@ Context *shared_tree_borrow(ThreadId tid, Context *arc)
         tree->borrower = arc;
         tree->root->parent = arc->parent;
     }
+    context_sums(tree->root)->calls += !has_begun;
+    tree->may_be_in_calls |= has_begun;
     return tree->root;
 }
 

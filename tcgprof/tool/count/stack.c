@@ -2,6 +2,7 @@
 #include "count/stack.h"
 
 #include "base/notes.h"
+#include "count/shared-tree.h"
 #include "qemu/program.h"
 
 enum {
@@ -84,7 +85,29 @@ void stack_push(Stack *stack, FrameKind kind, Addr address, Addr sp, Context *ca
         frame_default_resume, {slots_of(caller)}, sp, (Addr)kind << FRAME_KIND_SHIFT | address};
 }
 
-void stack_move(Stack *stack, CollectState mode)
+/* The same path, from a root with another mode; and out of `init` if QEMU has started. */
+static Context *moved(Context *context, CollectState mode, ThreadId tid)
+{
+    XArray *path = NULL;
+
+    for (; context->parent; context = context->parent) {
+        list_add(&path, context);
+    }
+    context = context_root(mode, context->phase == PHASE_INIT ? phase_at_root(False)
+                                                              : (Phase)context->phase);
+    for (Word i = array_size(path) - 1; i >= 0; i--) {
+        const Context *step = list_at(path, i);
+
+        context = context_led_to(context_arc(context, step->site, step->function, step->entry));
+        if (step->shared && !step->parent->shared) {
+            context = shared_tree_borrow(tid, context, True);
+        }
+    }
+    array_free(path);
+    return context;
+}
+
+void stack_move(Stack *stack, CollectState mode, ThreadId tid)
 {
     if (stack->started == program.started && VG_(memcmp)(&stack->mode, &mode, sizeof mode) == 0) {
         return;
@@ -92,10 +115,10 @@ void stack_move(Stack *stack, CollectState mode)
     stack->started = program.started;
     stack->mode = mode;
     for (Frame *frame = stack->frames; frame <= stack->top; frame++) {
-        frame->caller.slots = slots_of(context_moved(context_of(frame->caller.slots), mode));
+        frame->caller.slots = slots_of(moved(context_of(frame->caller.slots), mode, tid));
     }
     if (stack->current) {
-        stack->current = context_moved(stack->current, mode);
+        stack->current = moved(stack->current, mode, tid);
     }
 }
 

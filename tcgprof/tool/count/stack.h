@@ -69,7 +69,7 @@ void stack_reserve(Stack *stack);
 void stack_push(Stack *stack, FrameKind kind, Addr address, Addr sp, Context *caller);
 
 /* Gives every context on the stack a root with this mode. */
-void stack_move(Stack *stack, CollectState mode);
+void stack_move(Stack *stack, CollectState mode, ThreadId tid);
 
 /* Whether a context runs the code of `function`. Guest functions all count as one. */
 Bool context_runs(const Context *context, const Function *function);

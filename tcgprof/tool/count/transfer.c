@@ -64,7 +64,7 @@ static Context *enter(Thread *thread, Place *site, Entry entry, const Target *ta
     }
     arc->calls++;
     stack->current = entry == ENTRY_FOR_GUEST && arc->phase == PHASE_TRANSLATE
-                         ? shared_tree_borrow(thread->tid, arc)
+                         ? shared_tree_borrow(thread->tid, arc, False)
                          : context_led_to(arc);
     return guest || is_watched(arc) ? NULL : arc;
 }
@@ -137,7 +137,7 @@ static void land(Thread *thread, Place *site, const Target *target)
     if (other) {
         stack_park(thread->stack);
         thread->stack = other;
-        stack_move(other, thread_mode(thread));
+        stack_move(other, thread_mode(thread), thread->tid);
         frame = stack_find(other, target->function, sp);
     } else if (!frame && !target->is_entry) {
         if (is_below_top(thread->stack, sp, PROBABLY_SAME_STACK_BYTES)) {
@@ -294,9 +294,9 @@ void transfer_resume(Thread *thread, Addr address)
 {
     Target target = origin_target(address);
 
-    stack_move(thread->stack, thread_mode(thread));
+    stack_move(thread->stack, thread_mode(thread), thread->tid);
     if (thread->guest_stack) {
-        stack_move(thread->guest_stack, thread_mode(thread));
+        stack_move(thread->guest_stack, thread_mode(thread), thread->tid);
     }
     if (!thread->stack->current) {
         begin(thread, thread_sp(thread) + THREAD_START_BYTES, thread->enters_handler, &target);

@@ -21,7 +21,7 @@ void watch_first_translation(Thread *thread, Addr translator)
     phase_find_landmarks(path);
     array_free(path);
     program_start(translator);
-    stack_move(thread->stack, thread_mode(thread));
+    stack_move(thread->stack, thread_mode(thread), thread->tid);
     watch_hooks.first_translation();
 }
 

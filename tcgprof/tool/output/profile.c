@@ -96,7 +96,8 @@ static void write_run(Writer *writer, const DumpInfo *dump)
 static Bool write_file(Writer *writer, const HChar *path, const DumpInfo *dump)
 {
     XArray *lines = body_gather(writer);
-    Tree *tree = tree_gather(writer);
+    Tree *tree = tree_gather(writer, False);
+    Tree *shared = options.guest_stacks ? tree_gather(writer, True) : NULL;
     Totals totals = {0};
 
     totals_add(&totals, writer->thread);
@@ -118,6 +119,9 @@ static Bool write_file(Writer *writer, const HChar *path, const DumpInfo *dump)
     body_write_repeated(writer);
     body_write_inlined(writer, lines);
     tree_write(writer, tree);
+    if (shared) {
+        tree_write(writer, shared);
+    }
     file_put(writer->file, "\ntotals:");
     writer_costs(writer, totals.all);
     file_put(writer->file, "\n");

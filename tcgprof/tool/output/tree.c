@@ -31,6 +31,7 @@ struct Tree {
     Arena arena;
     VgHashTable *guest_children;
     Node *root;
+    Bool is_shared;
 };
 
 static Word guest_children_differ(const void *a, const void *b)
@@ -41,6 +42,12 @@ static Word guest_children_differ(const void *a, const void *b)
     return left->parent != right->parent || left->function != right->function;
 }
 
+/* A borrower's phase holds all that its tree cost, even a signal handler. */
+static Phase phase_of(const Context *context)
+{
+    return context->shared ? PHASE_TRANSLATE : context->phase;
+}
+
 static Node *add_child(Tree *tree, Node *parent, const Context *context)
 {
     Node *node = arena_take(&tree->arena, sizeof *node + cost_bytes());
@@ -48,7 +55,7 @@ static Node *add_child(Tree *tree, Node *parent, const Context *context)
     node->parent = parent;
     node->next_sibling = parent->first_child;
     node->function = context->function;
-    node->phase = context->phase;
+    node->phase = phase_of(context);
     parent->first_child = node;
     return node;
 }
@@ -58,7 +65,7 @@ static Node *child_for(Tree *tree, Node *parent, const Context *context)
     if (context->function->kind != FUNCTION_TCG) {
         Node *node = parent->first_child;
 
-        while (node && (node->function != context->function || node->phase != context->phase)) {
+        while (node && (node->function != context->function || node->phase != phase_of(context))) {
             node = node->next_sibling;
         }
         return node ? node : add_child(tree, parent, context);
@@ -87,33 +94,37 @@ static void need(Writer *writer, Node *node)
     }
 }
 
-Tree *tree_gather(Writer *writer)
+Tree *tree_gather(Writer *writer, Bool is_shared)
 {
     const XArray *contexts = contexts_all();
     Node **node_of = VG_(calloc)("tcgprof.nodes", array_size(contexts) + 1, sizeof *node_of);
     Tree *tree = VG_(calloc)("tcgprof.tree", 1, sizeof *tree);
 
+    tree->is_shared = is_shared;
     tree->guest_children = VG_(HT_construct)("tcgprof.guest-children");
     tree->root = arena_take(&tree->arena, sizeof(Node));
     for (Word i = 0; i < array_size(contexts); i++) {
         const Context *context = list_at(contexts, i);
 
         node_of[i] = tree->root;
-        if (!context->parent || context->shared || context->mode.thread != writer->thread ||
-            context->function->kind == FUNCTION_PLT) {
+        if (!context->parent || (context->shared != 0) != is_shared ||
+            context->mode.thread != writer->thread || context->function->kind == FUNCTION_PLT) {
             continue;
         }
 
-        Node *node = node_of[context->parent->index];
-        ULong calls = context_counts(context) && !context->transient ? context->calls : 0;
+        Node *node = context->parent->shared == context->shared ? node_of[context->parent->index]
+                                                                : tree->root;
+        const ULong *cost = is_shared ? context_sums(context)->cost : context->cost;
+        ULong calls = is_shared ? context_sums(context)->calls : context->calls;
 
+        calls = context_counts(context) && !context->transient ? calls : 0;
         if (!context->transient) {
             node = context->alias ? node_of[context->alias->index] : child_for(tree, node, context);
         }
         node_of[i] = node;
         node->calls += calls;
-        cost_add(node->cost, context->cost);
-        if (calls || !cost_is_zero(context->cost)) {
+        cost_add(node->cost, cost);
+        if (calls || !cost_is_zero(cost)) {
             need(writer, node);
         }
     }
@@ -133,12 +144,12 @@ static Int order_nodes(const void *a, const void *b)
                : ORDER(right->phase, left->phase);
 }
 
-static void write_node(Writer *writer, const Node *node)
+static void write_node(Writer *writer, const Tree *tree, const Node *node)
 {
     OutputFile *file = writer->file;
     const ULong ids[] = {node->id, node->parent->id, node->function->output_id};
 
-    file_put(file, RECORD_START "context ");
+    file_put(file, tree->is_shared ? RECORD_START "translator-context " : RECORD_START "context ");
     for (UInt i = 0; i < COUNT_OF(ids); i++) {
         file_number(file, ids[i]);
         file_put(file, " ");
@@ -175,10 +186,10 @@ void tree_write(Writer *writer, Tree *tree)
 
         VG_(dropTailXA)(waiting, 1);
         node->id = id;
-        write_node(writer, node);
+        write_node(writer, tree, node);
         push_children(waiting, node);
     }
-    if (contexts_bound_reached()) {
+    if (contexts_bound_reached() && !tree->is_shared) {
         writer_record(writer, "contexts-merged %ld\n", (Word)options.max_contexts);
     }
     array_free(waiting);

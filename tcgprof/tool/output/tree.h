@@ -10,8 +10,8 @@
 
 typedef struct Tree Tree;
 
-/* Declares the functions in it. */
-Tree *tree_gather(Writer *writer);
+/* Declares the functions in it. With `is_shared` it is the sum of the shared trees. */
+Tree *tree_gather(Writer *writer, Bool is_shared);
 
 /* Writes the records, and frees the tree. */
 void tree_write(Writer *writer, Tree *tree);

@@ -5,6 +5,7 @@
 
 #include "base/names.h"
 #include "base/notes.h"
+#include "base/options.h"
 #include "qemu/translator.h"
 #include "symbols/objects.h"
 #include "valgrind/address-space.h"
@@ -173,6 +174,11 @@ void program_start(Addr translator)
     if (objects_span(translator, &span)) {
         program.has_debug_info = span.function->file != name_unknown();
         name_helpers(span.bias);
+    }
+    if (program.mode == QEMU_SYSTEM && options.guest_stacks && !options.guest_image) {
+        note_warning(
+            "without --guest-image=FILE, a system's guest has no stacks, and each entry to "
+            "a function counts as a call");
     }
     program.started = True;
     program.first_thread = VG_(get_running_tid)();

@@ -12,10 +12,10 @@ function same(what, a, b) {
     }
 }
 
-kind == "context" { take_costs(9) }
+kind ~ /^(translator-)?context$/ { take_costs(9) }
 kind == "phase" { take_costs(5); phases++ }
 
-kind ~ /^(self|call|summary|totals|context|phase)$/ {
+kind ~ /^(self|call|summary|totals|context|translator-context|phase)$/ {
     if (cost_fields != events || $0 ~ / $|  | -[0-9]/) {
         complain("line " FNR " does not have one unsigned number per event")
     }
@@ -48,12 +48,14 @@ kind == "context" {
     if ($4 != ++contexts || $5 >= $4) {
         complain("context " $4 " is out of order")
     }
-    add("context " $6)
+    is_guest[$4] = functions[$6] ~ /^jit:/
+    add($7 == "translate" && is_guest[$5] ? "lent" : "context " $6)
 }
+
+kind == "translator-context" { add("context " $6) }
 
 kind == "phase" && $4 == "jit" { add("jit phase") }
 kind == "contexts-merged" { merged = 1 }
-kind == "guest-stacks" { guest_stacks = 1 }
 kind == "qemu" { qemu = 1 }
 kind == "ended" { ended++ }
 kind == "guest-insn" { guest_insns++; executions += $9; generated += $10 }
@@ -65,6 +67,7 @@ function check_event(i,    event, total, id) {
     same(event " in the summary", sum["summary", i], total)
     same(event " of the self lines", sum["self", i], total)
     same(event " of the contexts", sum["context", i], total)
+    same(event " within the translator", sum["translator-context", i], sum["lent", i])
     same(event " below (root)", sum["root", i], total)
     if (qemu) {
         same(event " of the phases", sum["phase", i], total)
@@ -76,8 +79,7 @@ function check_event(i,    event, total, id) {
         if (sum["into " id, i] > total) {
             complain("the inclusive " event " of " functions[id] " is above the total")
         }
-        # Under a guest's stack, tb_gen_code's context holds all that it calls.
-        if (!merged && (!guest_stacks || functions[id] ~ /^jit:/)) {
+        if (!merged) {
             same(event " of the contexts of " functions[id], sum["context " id, i], sum["self " id, i])
         }
         if (!merged && sum["into " id, i] < sum["self " id, i]) {

@@ -65,7 +65,9 @@ function codeRow(report, block, node, levels) {
         line?.address ? " " : "", line?.text ?? "");
     if (levels[0] === "guest" && block.executions && block.translations === 1) {
         const each = formatRatio(hostCount(node) / block.executions);
-        label.append(element("div", "faint", `${each} Ir for each run of the TB`));
+        const isFirst = line === block.lines.find(({ level }) => level === "guest");
+        const entry = isFirst ? ", with the TB's entry" : "";
+        label.append(element("div", "faint", `${each} Ir for each run of the TB${entry}`));
     }
     const rows = under.map((inner) => codeRow(report, block, inner, levels.slice(1)));
     return element("div", `level ${levels[0]}`, label, element("div", "", ...rows));

@@ -85,6 +85,7 @@
  * @property {PerRun} self
  * @property {PerRun | null} inclusive Null for many functions in one, which may call each other.
  * @property {PerRun} calls
+ * @property {string[]} [warnings]
  * @property {(string | null)[]} [inferredFrom] Its name in each run, if it was matched.
  * @property {Listing[]} [listings] These two are of the last run.
  * @property {Block[]} [blocks]

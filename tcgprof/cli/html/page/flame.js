@@ -195,7 +195,7 @@ class FlameGraph {
             frame.name === `(${frame.phase})` ? "" : frame.phase,
             this.report.isInferred(frame.name) ? "inferred" : "",
         ].filter(Boolean).join(", ");
-        const kind = frame.climbs && this.isInverted() ? "self" : "inclusive";
+        const kind = frame.climbs && frame.parent && this.isInverted() ? "self" : "inclusive";
         const overall = this.costsElsewhere(frame);
         const size = after === undefined
             ? `${formatShare(before, this.report.runs[0].events.Ir)} of the run`

@@ -81,10 +81,16 @@ function callSections(report, info, prefix) {
  * @param {string} name
  */
 function frameSections(report, name) {
-    const { stacks } = report.data;
+    const { stacks: whole, phaseStacks, hasGuestStacks } = report.data;
+    // Guest stacks end at tb_gen_code, which only the stacks by phase open.
+    const inTranslator = hasGuestStacks && phaseStacks ? phaseStacks.parent.filter((_, index) =>
+        phaseStacks.names[phaseStacks.name[index]] === name &&
+        phaseStacks.phases[phaseStacks.phase[index]] === "translate") : [];
+    const stacks = inTranslator.length ? phaseStacks : whole ?? phaseStacks;
     if (!stacks?.names.includes(name)) {
         return [];
     }
+    const above = inTranslator.includes(-1) ? whole ?? stacks : stacks;
     const { section } = new FlameGraph(report, "f.", [{
         name: "callees",
         help: "Its frames, merged.",
@@ -92,11 +98,11 @@ function frameSections(report, name) {
     }, {
         name: "callers",
         help: "Its frames, and below them their callers.",
-        build: () => callerTree(treeFrom(stacks, `all of ${name}`, () => true), name),
+        build: () => callerTree(treeFrom(above, `all of ${name}`, () => true), name),
     }]);
     const changes = { function: null, zoom: null, "inverted-zoom": null, search: `"${name}"` };
     section.append(element("p", "", link("Mark its frames in the whole graph",
-        { ...changes, graph: "whole stacks" }, ".graph")));
+        { ...changes, graph: stacks === whole ? "whole stacks" : "by phase" }, ".graph")));
     return [section];
 }
 
@@ -163,6 +169,7 @@ function functionSections(report, name) {
     const info = namesakes[choice.current()];
     return [
         ...(namesakes.length > 1 ? [element("p", "", choice.view)] : []),
+        ...warningList(info.warnings ?? []),
         figureSection(report, info),
         ...callSections(report, info, "f."),
         ...frameSections(report, name),

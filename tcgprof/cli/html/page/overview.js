@@ -38,15 +38,16 @@ function explanationSections(report) {
  * @returns {Shape[]}
  */
 function overviewShapes({ stacks, phaseStacks, spansBuilds, hasGuestStacks }) {
+    const leaf = hasGuestStacks ? ' tb_gen_code holds its callees, which "by phase" shows.' : "";
     const whole = stacks && {
         name: "whole stacks",
-        help: spansBuilds ? "Stacks part wherever the builds inline differently." : "",
+        help: (spansBuilds ? "Stacks part wherever the builds inline differently." : "") + leaf,
         build: () => treeFrom(stacks, "all", () => true),
     };
     const guest = stacks?.names.some(isGuestName) && {
         name: "guest",
         help: hasGuestStacks
-            ? "The guest's own calls, with what each made QEMU do."
+            ? `The guest's own calls, with what each made QEMU do.${leaf}`
             : "Guest functions and their helpers; record with -g to see them call one another.",
         build: () => treeFrom(stacks, "all guest code", isGuestName),
     };
@@ -67,13 +68,14 @@ function causeSections(report) {
     const size = (/** @type {Table} */ { rows }) => Math.abs(Number(rows[0].cells[1]));
     const kinds = report.data.tables.filter(({ isCause }) => isCause);
     const briefs = kinds.sort((a, b) => size(b) - size(a)).map((table) => {
-        const rows = table.rows.slice(0, CAUSES_IN_BRIEF).map(({ cells }) => cells);
+        const rows = table.rows.slice(0, CAUSES_IN_BRIEF).map(({ cells }) =>
+            (cells.includes("(rep)") ? [`${cells[0]} (rep)`, cells[1]] : cells));
         const others = table.rows.length + (table.omitted ?? 0) - rows.length;
         const brief = plainTable(table.columns.slice(0, 2), rows, report);
         brief.className = "brief";
         brief.rows[0].cells[0].replaceChildren(keyLink(table.key),
             others ? ` (${formatCount(others)} more)` : "");
-        return element("div", "", brief);
+        return element("div", "", brief, ...warningList(table.warnings ?? []));
     });
     return briefs.length
         ? [card("causes", "Causes", [], element("div", "columns", ...briefs),
@@ -91,12 +93,15 @@ function omissionSections({ omissions, refusals }) {
     return items.length ? [card("omissions", "Left out", [], element("ul", "", ...items))] : [];
 }
 
-/** @param {ReportIndex} report */
-function overviewSections(report) {
+/**
+ * @param {ReportIndex} report
+ * @param {boolean} explains False where a gate, which may leave phases out, has given its own cause.
+ */
+function overviewSections(report, explains = true) {
     const shapes = overviewShapes(report.data);
     return [
         totalsSection(report.runs),
-        ...explanationSections(report),
+        ...(explains ? explanationSections(report) : []),
         ...(shapes.length ? [new FlameGraph(report, "", shapes).section] : []),
         ...causeSections(report),
         ...(report.data.tables.length ? [tableSection(report)] : []),

@@ -66,13 +66,12 @@ function suiteView({ title, summary, notes, benchmarks }) {
  */
 function benchmarkView(benchmark, report, trail) {
     const { causes, explanation, notes } = benchmark;
-    const isExplainedBelow = Boolean(report?.data.explanation);
     return [
         pageHeader(trail, benchmarkTitle(benchmark), verdictLines(benchmark)),
         ...warningList([...notes, ...report?.data.warnings ?? []]),
         ...(causes ? [card("moved", "What moved", [],
-            element("p", "", isExplainedBelow ? "" : explanation ?? ""),
+            element("p", "", explanation ?? ""),
             new SortableTable(causes, report, "moved-").followed())] : []),
-        ...(report ? overviewSections(report) : []),
+        ...(report ? overviewSections(report, !(causes && explanation)) : []),
     ];
 }
