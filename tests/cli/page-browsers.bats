@@ -15,6 +15,9 @@ pages_by_hand() {
     seq -f 'line %g <i>' 9 >moved/main.c
     tcgprof html -o hand.html --source-dir moved old.prof
     tcgprof html -o change.html old.prof new.prof
+    id=$(sed -n 's/^c\?fn=(\([0-9]*\)) helper_mul$/\1/p' old.prof)
+    sed "/^totals:/i # tcgprof: repeated $id 250" old.prof >rep.prof
+    tcgprof html -o rep.html rep.prof
     # shellcheck disable=SC2046 # a word for each profile
     tcgprof html -o series.html old.prof $(yes new.prof | head -n 11)
 
@@ -35,6 +38,8 @@ pages_of_qemu() {
         "$(part qemu-11.1)/qemu-x86_64" ./multiply
     tcgprof html -o symbols.html symbols.prof
     tcgprof html -o builds.html symbols.prof stripped.prof
+    tcgprof record -o flat.prof -- "$(part qemu-11.1)/qemu-x86_64" ./multiply
+    tcgprof html -o mixed.html flat.prof stripped.prof
 
     printf '%s\n' name,target,command 'multiply,x86_64,halves 50000 0' \
         'misuse,x86_64,halves <b>' >suite.csv

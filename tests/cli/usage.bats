@@ -147,6 +147,7 @@ offered() {
     [ "$(offered 'tcgprof top --by gu')" = "guest guest-object guest-line guest-inline" ]
     [ "$(offered 'tcgprof export --format=s')" = speedscope ]
     [ "$(offered 'tcgprof calls helper_')" = "helper_mulsd helper_addsd" ]
+    [ "$(offered 'tcgprof calls -d 2 helper_m')" = helper_mulsd ]
     [ "$(offered 'tcgprof annotate --host jit:m')" = multiply ]
     [ "$(offered 'tcgprof calls main call')" = callgrind.out.tcgprof ]
     [[ $(offered 'tcgprof record -- qemu-x86_6') == qemu-x86_64* ]]

@@ -109,6 +109,39 @@ scenario("guest stacks come first, with the costs of top", async ({ open, titles
     assert.equal(await top("helper_mulsd") - await top("jit:main"), 40);
 });
 
+scenario("under guest stacks, a function of the translator has all its frames",
+    async ({ open, titles, press }) => {
+        for (const name of ["tb_gen_code", "tcg_optimize"]) {
+            const [row] = tcgprof("top", "--by=function", "-i", "-k", name, "symbols.prof").rows;
+            await open("symbols.html", `#function=${name}`);
+            const [own] = await titles(frame(name));
+            assert.ok(own.includes(`inclusive ${count(row.inclusive)},`), own);
+            assert.ok(own.includes(`self ${count(row.Ir)};`), own);
+        }
+        await press("callers", ".graph");
+        assert.equal((await titles(frame("tcg_gen_code"))).length, 1);
+    });
+
+scenario("with guest stacks on one side only, the same run has no change in any frame",
+    async ({ open, titles, text }) => {
+        await open("mixed.html");
+        const all = await titles(".frame");
+        assert.ok(all.length > 20);
+        assert.deepEqual(all.filter((title) => !/inclusive ([\d,]+) → \1,/.test(title)), []);
+        assert.match(await text("main"), /only one has guest stacks/);
+    });
+
+scenario("an inverted graph's top is inclusive, and a function says when it is mostly a rep",
+    async ({ open, titles, click, press, text }) => {
+        await open("symbols.html");
+        await click(frame("jit:main"));
+        await press("Inverted");
+        assert.match((await titles(frame("jit:main")))[0], /^jit:main \(jit\): inclusive /);
+        assert.match((await titles(frame("jit:first_half")))[0], /\): self /);
+        await open("rep.html", "#function=helper_mul");
+        assert.match(await text("main"), /host rep are at least 50% of its inclusive cost/);
+    });
+
 scenario("guest code, ops and host code are side by side, with the counts of annotate",
     async ({ open, page, texts }) => {
         await open("symbols.html", "#function=jit:first_half");

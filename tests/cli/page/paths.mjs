@@ -52,6 +52,7 @@ scenario("on a suite's page a failed row shows its command, and a regression its
         await go(-1);
         await click(".matrix .regressed a");
         assert.equal((await rows(".moved"))[0].cause, "helper_mulsd");
+        assert.match(await text(".moved p"), /^The largest rise.*helper_mulsd/);
         assert.match((await titles(frame("helper_mulsd")))[0], /→ .*, \+200,000 /);
         await press("helper_mulsd", ".tables");
         assert.equal((await rows(".callers"))[0]["change in inclusive Ir"], "+200,000");
