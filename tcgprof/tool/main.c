@@ -65,6 +65,12 @@ static void thread_stops(ThreadId tid, ULong blocks_done)
     count_thread_stops();
 }
 
+static void thread_created(ThreadId parent, ThreadId child)
+{
+    syscall_thread_created(child);
+    repeat_thread_created(parent, child);
+}
+
 static void thread_starts(ThreadId tid)
 {
     engine_thread_starts(tid);
@@ -156,7 +162,7 @@ static void describe(void)
 
     VG_(track_start_client_code)(thread_runs);
     VG_(track_stop_client_code)(thread_stops);
-    VG_(track_pre_thread_ll_create)(repeat_thread_created);
+    VG_(track_pre_thread_ll_create)(thread_created);
     VG_(track_pre_thread_first_insn)(thread_starts);
     VG_(track_pre_thread_ll_exit)(thread_ended);
     VG_(track_pre_deliver_signal)(handler_starts);

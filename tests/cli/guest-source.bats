@@ -114,7 +114,7 @@ END
     run -1 grep -Fxf called unused
     # QEMU describes each helper that an op can call. The soft MMU's are called by the back end.
     nm "$(part qemu-11.1-debug)/qemu-x86_64" | sed -n 's/.* helper_info_/helper_/p' >described
-    [[ -z $(grep -vFxf described unused | grep -v '_mmu$') ]]
+    run -1 grep -v '_mmu$' <(grep -vFxf described unused)
     refused 'is stripped' top --unused --by helper "$GUEST"
     refused 'goes with --by' top --unused --by opcode "$GUEST"
 }

@@ -68,12 +68,14 @@ setup() {
     run -5 tcgprof record -o plain -- "$qemu" "$program"
     run -5 tcgprof record -g -o stacks -- "$qemu" "$program"
     for profile in plain stacks; do
-        rows 'select(.Ir > 0) | .function, .Ir, .calls' top --phase translate -n 0 $profile >$profile.report
-        tcgprof top --phase translate --by pass $profile >>$profile.report
-        tcgprof calls --phase translate --format=csv tcg_gen_code $profile >>$profile.report
-        tcgprof calls --callees -d 0 --format=csv tb_gen_code $profile >>$profile.report
-        tcgprof calls --callers -d 3 --format=csv tcg_optimize $profile >>$profile.report
-        tcgprof calls --callers -d 2 --format=csv malloc $profile >>$profile.report
+        {
+            rows 'select(.Ir > 0) | .function, .Ir, .calls' top --phase translate -n 0 $profile
+            tcgprof top --phase translate --by pass $profile
+            tcgprof calls --phase translate --format=csv tcg_gen_code $profile
+            tcgprof calls --callees -d 0 --format=csv tb_gen_code $profile
+            tcgprof calls --callers -d 3 --format=csv tcg_optimize $profile
+            tcgprof calls --callers -d 2 --format=csv malloc $profile
+        } >$profile.report
     done
     grep -q '^tcg_optimize [1-9]' plain.report
     diff plain.report stacks.report

@@ -56,6 +56,7 @@ END
         {host_per_tb: 500, host_per_guest_instruction: 200, bytes_per_guest_instruction: 25}'
     tcgprof stat p | grep -F 'guest instruction: 200 host instructions, for 25.0 bytes'
     tcgprof stat --format=json "$BY_HAND" | jq -e '.translator.host_per_guest_instruction == null'
+    tcgprof stat --format=json p "$BY_HAND" | jq -e '.translator.host_per_guest_instruction == null'
 }
 
 @test "--sort takes a column by its key or its title, and refuses one that is not there" {

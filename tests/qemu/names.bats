@@ -166,6 +166,20 @@ damage() {
     (($(self jit:caller Gi) > 0))
 }
 
+@test "they still answer to their plain name, which is all that an earlier profile has" {
+    gcc -O1 -static -o units "$SRC"/tests/programs/units/*.c
+    profile --toggle-collect=jit:count qemu-x86_64 ./units
+    both=$(($(self 'jit:count (first.c)' Gi) + $(self 'jit:count (second.c)' Gi)))
+    ((both > 0))
+    equal "$(view total Gi | cut -f 2)" $both
+    equal "$("$TCGPROF" top --by guest --keep jit:count --format=json profile | jq '[.rows[].guest_instructions] | add')" $both
+    for name in jit:count count; do
+        "$TCGPROF" calls --event Gi $name profile | grep -F "$(sed -E 's/([0-9]{3})$/,\1/' <<<$both) Gi inclusive"
+    done
+    sed -E 's/jit:count \((first|second).c\)/jit:count/' profile >earlier
+    equal "$("$TCGPROF" diff --by guest --format=json earlier profile | jq '[.rows[] | select(.change != 0)] | length')" 0
+}
+
 @test "static guest functions of one name and file name are numbered" {
     mkdir a b
     cp "$SRC"/tests/programs/units/first.c a/unit.c

@@ -35,6 +35,15 @@ load ../profile
     equal "$(record ended profile.[0-9]*)" "exit 3"
 }
 
+@test "a child can start threads though its parent's were in system calls, and any thread can exit" {
+    for level in no qemu full; do
+        rm -f profile*
+        unchanged --deterministic=$level "$(native fork-threads)"
+        equal "$(cat stdout)" "status 0x600"
+        grep -E '^# tcgprof: setup tool .*build [0-9a-f]{8}' profile
+    done
+}
+
 @test "with %p each process has its own name" {
     under tcgprof -q --callgrind-out-file=out-%p-end "$(native endings)" fork
     files=(out*)

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "analysis/filter.h"
 
+#include "analysis/names.h"
 #include "base/text.h"
 
 gboolean filter_is_set(const Filter *filter)
@@ -16,9 +17,12 @@ static gboolean matches_path(const char *pattern, const char *path)
 
 static gboolean matches_any(char **patterns, const Group *group)
 {
+    g_autofree char *bare = patterns ? name_without_source(group->name) : NULL;
+
     for (; patterns && *patterns; patterns++) {
         g_autofree char *pattern = text_printable(*patterns);
-        if (matches_path(pattern, group->name) || matches_path(pattern, group->where) ||
+        if (matches_path(pattern, group->name) || matches_path(pattern, bare) ||
+            matches_path(pattern, group->where) ||
             (group->function && matches_path(pattern, group->function->object))) {
             return TRUE;
         }

@@ -11,6 +11,13 @@
  */
 char *portable_name(const char *name);
 
+/* "jit:NAME" for a guest's static function "jit:NAME (SOURCE)", or else a copy. The caller frees
+ * it. */
+char *name_without_source(const char *name);
+
+/* Whether one profile has "jit:NAME" in the place of another's "jit:NAME (SOURCE)". */
+gboolean profiles_differ_in_sources(Profile *const *profiles, guint n_profiles);
+
 /* Whether this is host code without a symbol: FILE+0xOFFSET, or Callgrind's bare address. */
 gboolean function_is_unnamed(const Function *function);
 
@@ -19,8 +26,8 @@ GPtrArray *functions_by_cost(const Profile *profile, gboolean (*is_wanted)(const
 
 /*
  * The functions that `name` means, costliest first: those called exactly that, else those that are
- * with a compiler's suffix, else FILE:NAME, else NAME@ANYTHING, else the guest's jit:NAME. If there
- * is none, the error suggests a spelling.
+ * with a compiler's suffix or a source, else FILE:NAME, else NAME@ANYTHING, else the guest's
+ * jit:NAME. If there is none, the error suggests a spelling.
  */
 GPtrArray *profile_find_functions(const Profile *profile, const char *name, GError **error);
 

@@ -31,9 +31,11 @@ static Figure figure_of(const Profile *profile, guint index)
 {
     const TranslatedCode *code = &profile->translated;
     Count ir = profile->phases[PHASE_TRANSLATE][0];
+    /* A sum may have parts without the record. */
+    Count guest_insns = translated_tbs(profile) == code->tbs ? code->guest_insns : 0;
     const Figure figures[FIGURE_COUNT] = {
         {"host_per_tb", ir, translated_tbs(profile)},
-        {"host_per_guest_instruction", ir, code->guest_insns},
+        {"host_per_guest_instruction", ir, guest_insns},
         {"bytes_per_guest_instruction", code->host_bytes, code->guest_insns},
     };
 
@@ -62,7 +64,7 @@ void overview_write_translator(const Profile *profile, Format format, FILE *out)
     if (translated_tbs(profile) > 0) {
         write_prose(format, out, "Translating a TB: %s host instructions", per_tb);
     }
-    if (profile->translated.guest_insns > 0) {
+    if (figure_of(profile, PER_GUEST_INSN).per > 0) {
         write_prose(format, out,
                     "Translating a guest instruction: %s host instructions, for %.1f bytes of code "
                     "(%s translated)",

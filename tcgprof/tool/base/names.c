@@ -2,6 +2,7 @@
 #include "base/names.h"
 
 #include "pub_tool_deduppoolalloc.h"
+#include "pub_tool_seqmatch.h"
 
 const HChar *name_intern(const HChar *text)
 {
@@ -54,6 +55,20 @@ const HChar *name_prefix(const HChar *text, SizeT length)
 
     VG_(addBytesToXA)(copy, text, (Word)length);
     return intern_and_free(copy);
+}
+
+Bool name_matches(const HChar *pattern, const HChar *function_name)
+{
+    const HChar *open = VG_(strrchr)(function_name, '(');
+    const HChar *close = open ? VG_(strchr)(open, ')') : NULL;
+    Bool has_source = starts_with(function_name, "jit:") && close && open[-1] == ' ' &&
+                      (!close[1] || close[1] == '@');
+
+    return VG_(string_match)(pattern, function_name) ||
+           (has_source &&
+            VG_(string_match)(
+                pattern, name_printf("%s%s", name_prefix(function_name, open - 1 - function_name),
+                                     close + 1)));
 }
 
 const HChar *name_unknown(void)

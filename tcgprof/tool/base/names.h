@@ -12,6 +12,9 @@ const HChar *name_vprintf(const HChar *format, va_list arguments) PRINTF_CHECK(1
 /* The first `length` bytes of `text`. */
 const HChar *name_prefix(const HChar *text, SizeT length);
 
+/* A guest's static function, "jit:NAME (SOURCE)", also answers to "jit:NAME". */
+Bool name_matches(const HChar *pattern, const HChar *function_name);
+
 /* "???", which the Callgrind format uses for an unknown file or object. */
 const HChar *name_unknown(void);
 

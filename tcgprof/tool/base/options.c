@@ -3,7 +3,6 @@
 
 #include "pub_tool_clientstate.h"
 #include "pub_tool_options.h"
-#include "pub_tool_seqmatch.h"
 
 #include "base/names.h"
 
@@ -267,7 +266,7 @@ void options_debug_usage(void)
 Bool options_watch(WatchKind kind, const HChar *function_name)
 {
     for (Word i = 0; i < array_size(options.watches[kind]); i++) {
-        if (VG_(string_match)(list_at(options.watches[kind], i), function_name)) {
+        if (name_matches(list_at(options.watches[kind], i), function_name)) {
             return True;
         }
     }

@@ -4,7 +4,6 @@
 #include "pub_tool_clreq.h"
 #include "pub_tool_gdbserver.h"
 #include "pub_tool_libcfile.h"
-#include "pub_tool_seqmatch.h"
 #include "pub_tool_threadstate.h"
 
 #include "base/names.h"
@@ -35,7 +34,7 @@ static Bool fires(WatchKind kind, const Function *function)
     for (Word i = 0; i < array_size(options.watches[kind]); i++) {
         const HChar *pattern = list_at(options.watches[kind], i);
 
-        if (VG_(string_match)(pattern, function->name)) {
+        if (name_matches(pattern, function->name)) {
             any = True;
             if (!fired[kind] || !VG_(strIsMemberXA)(fired[kind], pattern)) {
                 list_add(&fired[kind], pattern);

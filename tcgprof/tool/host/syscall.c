@@ -28,6 +28,11 @@ void syscall_start(SyscallHooks new_hooks)
     in_flight = VG_(calloc)("tcgprof.syscalls", VG_N_THREADS, sizeof *in_flight);
 }
 
+void syscall_thread_created(ThreadId tid)
+{
+    in_flight[tid].running = False;
+}
+
 static void put_arguments(void *registers, const Syscall *call)
 {
     for (UInt i = 0; i < COUNT_OF(call->args); i++) {

@@ -52,6 +52,9 @@ typedef struct {
 
 void syscall_start(SyscallHooks hooks);
 
+/* Its ThreadId may be that of a thread which a fork ended in the middle of a call. */
+void syscall_thread_created(ThreadId tid);
+
 /* As in CoreHooks. */
 void syscall_run(ThreadId tid, UInt reason);
 

@@ -23,6 +23,8 @@ enum {
 };
 
 #define TCGETS2 0x802c542aU
+#define FS_IOC_FSGETXATTR 0x801c581fU
+#define FS_IOC_FSSETXATTR 0x401c5820U
 
 /* clang-format off */
 
@@ -267,6 +269,8 @@ static const struct {
     {IOCTL(VKI_FIOCLEX), {.args = {ARG_EXAMINED}}},
     {IOCTL(VKI_FIONCLEX), {.args = {ARG_EXAMINED}}},
     {IOCTL(VKI_FICLONE), {.args = {ARG_EXAMINED}}},
+    {IOCTL(FS_IOC_FSGETXATTR), {.args = {ARG_EXAMINED}}},
+    {IOCTL(FS_IOC_FSSETXATTR), {.args = {ARG_EXAMINED}}},
     {IOCTL(VKI_BLKSSZGET), {.args = {ARG_EXAMINED}}},
     {IOCTL(VKI_BLKGETSIZE64), {.args = {ARG_EXAMINED}}},
     {IOCTL(VKI_FIONREAD), {.args = {ARG_SOURCE}}},

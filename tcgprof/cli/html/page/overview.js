@@ -95,7 +95,7 @@ function omissionSections({ omissions, refusals }) {
 
 /**
  * @param {ReportIndex} report
- * @param {boolean} explains False where a gate, which may leave phases out, has given its own cause.
+ * @param {boolean} explains False where a gate, which may leave phases out, has its own cause.
  */
 function overviewSections(report, explains = true) {
     const shapes = overviewShapes(report.data);

@@ -13,8 +13,10 @@
 #include "repeat/calls.h"
 #include "symbols/image.h"
 
-/* Read at the start, because the program may be built again while it runs. */
+/* Read at the start: a file may be built again meanwhile, and /proc/self ends with the first
+ * thread. */
 static const HChar *program_build;
+static const HChar *tool_build;
 static ULong argument_bytes;
 static ULong environment_digest;
 static const HChar *variables;
@@ -103,6 +105,7 @@ static const HChar *describe_variables(HChar **environment)
 void setup_note_start(HChar **arguments, HChar **environment)
 {
     program_build = describe_build(program.version, core_program_path());
+    tool_build = describe_build(TCGPROF_VERSION, "/proc/self/exe");
     for (; *arguments; arguments++) {
         argument_bytes += VG_(strlen)(*arguments) + 1;
     }
@@ -186,7 +189,7 @@ void verdict_each_setup(SetupVisitor *visit, void *data)
         directory_bytes ? name_printf(", working directory %llu", directory_bytes) : "";
 
     visit(data, "program", program_build);
-    visit(data, "tool", describe_build(TCGPROF_VERSION, "/proc/self/exe"));
+    visit(data, "tool", tool_build);
     visit(data, "valgrind", core_version());
     visit(data, "libc", libc ? describe_build(NULL, libc) : "none loaded");
     visit(data, "cpu", host_describe_cpu());
