@@ -55,3 +55,14 @@ setup() {
         --format json --limit '0 without init translate helper dispatch syscall other'
     jq -e '.benchmarks[0].causes | map(.name) | any(. == "jit:work") and all(startswith("jit"))' <<<"$output"
 }
+
+@test "check keeps the same stacks with -g as without, so either can be the baseline" {
+    printf '%s\n' name,target,command 'loop,x86_64,prog 100000' >suite.csv
+    tcgprof check suite.csv --qemu-dir "$qemu" --baseline plain.csv --update
+    tcgprof check suite.csv --qemu-dir "$qemu" --baseline stacks.csv --update -g
+    for baseline in plain stacks; do
+        sed -nE 's/.*(jit;jit:[^"]*)","[0-9]+ calls,/\1/p' $baseline.csv >$baseline.kept
+    done
+    grep 'jit;jit:work ' plain.kept
+    diff plain.kept stacks.kept
+}

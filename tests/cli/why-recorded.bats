@@ -79,6 +79,7 @@ setup() {
     done
     grep -q '^tcg_optimize [1-9]' plain.report
     diff plain.report stacks.report
+    [[ $(rows .function calls --callers -d 0 tcg_optimize stacks | tail -n 1) == tb_gen_code ]]
     refused "no function 'tcg_optimize' ran in the phase jit" calls --phase jit tcg_optimize plain
 }
 

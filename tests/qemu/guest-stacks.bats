@@ -132,6 +132,17 @@ on_both_qemus() {
     equal "$(echo profile*): $(spins Gi profile.1), $(spins Gi)" "profile profile.1: 1 2 0, 0 0 1"
 }
 
+@test "a host function's toggle counts the same with guest stacks" {
+    run=("$(part qemu-11.1-debug)/qemu-x86_64" "$(guest x86_64 iterations)" 10)
+    for toggle in cpu_tb_exec cpu_exec; do
+        profile --toggle-collect=$toggle "${run[@]}"
+        view function 'Ir Gi' >plain
+        (($(phase jit Ir) > 0))
+        profile --guest-stacks=yes --toggle-collect=$toggle "${run[@]}"
+        view function 'Ir Gi' | diff plain -
+    done
+}
+
 @test "recursion deeper than the stack's bound comes back to its caller" {
     profile --guest-stacks=yes qemu-x86_64 "$(guest x86_64 stacks)" 100000 recurse
     view stack Gi | grep -qP ' > jit:main > jit:spin_30000\t'

@@ -177,6 +177,9 @@ damage() {
         "$TCGPROF" calls --event Gi $name profile | grep -F "$(sed -E 's/([0-9]{3})$/,\1/' <<<$both) Gi inclusive"
     done
     sed -E 's/jit:count \((first|second).c\)/jit:count/' profile >earlier
+    cp profile later
+    sed -i -E 's/jit:count \(second.c\)/jit:other (b.c)/' later
+    [[ $("$TCGPROF" diff --by guest profile later) == *'jit:count (second.c)'* ]]
     equal "$("$TCGPROF" diff --by guest --format=json earlier profile | jq '[.rows[] | select(.change != 0)] | length')" 0
 }
 

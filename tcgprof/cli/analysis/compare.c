@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "analysis/compare.h"
 
-#include "analysis/names.h"
 #include <string.h>
 
 #include "base/parallel.h"
@@ -9,8 +8,7 @@
 /* Offsets name the same code only in the same build. */
 static GroupFlags flags_for(Profile *const *profiles, guint n_profiles)
 {
-    GroupFlags flags =
-        GROUP_PORTABLE | (profiles_differ_in_sources(profiles, n_profiles) ? GROUP_NO_SOURCES : 0);
+    GroupFlags flags = GROUP_PORTABLE;
 
     for (guint i = 0; i < n_profiles; i++) {
         flags |= profiles_share_build(profiles[0], profiles[i]) ? 0 : GROUP_FOLD_UNNAMED;

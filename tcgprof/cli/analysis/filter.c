@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "analysis/filter.h"
 
-#include "analysis/names.h"
+#include "analysis/namesakes.h"
 #include "base/text.h"
 
 gboolean filter_is_set(const Filter *filter)

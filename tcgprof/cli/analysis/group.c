@@ -68,9 +68,7 @@ static Group *find_function(Grouping *grouping, const Function *function, const 
         key = g_strdup(name);
         where = is_hidden ? NAME_UNKNOWN : where;
     } else if (grouping->flags & GROUP_PORTABLE) {
-        g_autofree char *bare =
-            grouping->flags & GROUP_NO_SOURCES ? name_without_source(function->name) : NULL;
-        name = portable_name(bare ? bare : function->name);
+        name = portable_name(function->name);
         key = file ? g_strconcat(name, "\t", text_basename(file), NULL) : g_strdup(name);
     } else {
         name = g_strdup(function->name);

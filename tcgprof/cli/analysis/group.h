@@ -19,8 +19,6 @@ typedef enum GroupFlags {
     GROUP_FOLD_UNNAMED = 2,
     /* Fields of the CPU's state by offset, since another profile has no names for them. */
     GROUP_STATE_OFFSETS = 4,
-    /* A guest's static functions by name alone, since another profile has one of them so. */
-    GROUP_NO_SOURCES = 8,
 } GroupFlags;
 
 #define NAME_UNNAMED_IN_PROGRAM "(no symbol, in the program)"

@@ -52,11 +52,11 @@ GPtrArray *context_trees(Arena *arena, Profile *const *profiles, guint n_profile
     GPtrArray *trees = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
 
     for (guint i = 0; i < n_profiles; i++) {
-        gboolean is_copied = key == STACKS_IN_PHASES && profiles[i]->has_guest_stacks;
+        gboolean is_copied = key >= STACKS_IN_PHASES && profiles[i]->has_guest_stacks;
         GPtrArray *tree = is_copied ? g_ptr_array_new() : g_ptr_array_ref(profiles[i]->contexts);
         if (is_copied) {
             copy_contexts(arena, tree, profiles[i]->contexts,
-                          profiles_mix_stacks(profiles, n_profiles));
+                          key == STACKS_TO_KEEP || profiles_mix_stacks(profiles, n_profiles));
             copy_contexts(arena, tree, profiles[i]->translator, FALSE);
         }
         g_ptr_array_add(trees, tree);

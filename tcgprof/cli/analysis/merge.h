@@ -10,6 +10,7 @@ typedef enum StackKey {
     STACKS_BY_NAME,   /* contexts that differ only in phase are one stack, with PHASE_NONE */
     STACKS_BY_PHASE,  /* they stay apart */
     STACKS_IN_PHASES, /* a stack begins where its phase does, whoever called it */
+    STACKS_TO_KEEP, /* the same for a baseline: with neither guest stacks nor namesakes' sources */
 } StackKey;
 
 /* The context whose stack is the parent of this one's, or NULL. */
@@ -17,7 +18,7 @@ static inline const Context *context_above(const Context *context, StackKey key)
 {
     const Context *parent = context->parent;
 
-    return key == STACKS_IN_PHASES && parent && parent->phase != context->phase ? NULL : parent;
+    return key >= STACKS_IN_PHASES && parent && parent->phase != context->phase ? NULL : parent;
 }
 
 /* Whether only some have guest stacks. Only their STACKS_IN_PHASES are then alike. */

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "analysis/namesakes.h"
 #include "base/error.h"
 #include "code/symbols.h"
 
@@ -64,55 +65,6 @@ char *portable_name(const char *name)
     return g_string_free(plain, FALSE);
 }
 
-char *name_without_source(const char *name)
-{
-    const char *open = strrchr(name, '(');
-    const char *close = open ? strchr(open, ')') : NULL;
-
-    return g_str_has_prefix(name, NAME_JIT_PREFIX) && close && open[-1] == ' ' &&
-                   (!close[1] || close[1] == '@')
-               ? g_strdup_printf("%.*s%s", (int)(open - 1 - name), name, close + 1)
-               : g_strdup(name);
-}
-
-static GHashTable *guest_names(const Profile *profile)
-{
-    GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
-
-    FOREACH (const Function, function, profile->functions) {
-        if (function->is_jit && !g_str_has_prefix(function->name, NAME_JIT_PREFIX "0x")) {
-            g_hash_table_add(names, (gpointer)function->name);
-        }
-    }
-    return names;
-}
-
-static gboolean gained_a_source(const Profile *profile, GHashTable *own, GHashTable *others)
-{
-    FOREACH (const Function, function, profile->functions) {
-        g_autofree char *bare = function->is_jit && strchr(function->name, '(')
-                                    ? name_without_source(function->name)
-                                    : NULL;
-        if (bare && g_hash_table_contains(others, bare) && !g_hash_table_contains(own, bare) &&
-            !g_hash_table_contains(others, function->name)) {
-            return TRUE;
-        }
-    }
-    return FALSE;
-}
-
-gboolean profiles_differ_in_sources(Profile *const *profiles, guint n_profiles)
-{
-    for (guint i = 1; i < n_profiles; i++) {
-        g_autoptr(GHashTable) old = guest_names(profiles[i - 1]);
-        g_autoptr(GHashTable) new = guest_names(profiles[i]);
-        if (gained_a_source(profiles[i], new, old) || gained_a_source(profiles[i - 1], old, new)) {
-            return TRUE;
-        }
-    }
-    return FALSE;
-}
-
 gboolean function_is_unnamed(const Function *function)
 {
     return !function->is_jit &&
@@ -152,16 +104,6 @@ static gboolean is_in_guest(const Function *function, const char *name)
     g_autofree char *guest_name = g_strconcat(NAME_JIT_PREFIX, name, NULL);
 
     return is_with_suffix(function, guest_name) || is_before_at(function, guest_name);
-}
-
-static gboolean is_with_source(const Function *function, const char *name)
-{
-    g_autofree char *bare = name_without_source(function->name);
-    Function plain = *function;
-
-    plain.name = bare;
-    return is_with_suffix(&plain, name) || is_in_file(&plain, name) || is_before_at(&plain, name) ||
-           is_in_guest(&plain, name);
 }
 
 static int compare_costliest(gconstpointer a_pointer, gconstpointer b_pointer)
@@ -240,13 +182,15 @@ static GPtrArray *names_for_alias(const Profile *profile, const char *name)
 static void find_by_name(GPtrArray *found, const Profile *profile, const char *name)
 {
     static gboolean (*const rules[])(const Function *, const char *) = {
-        is_exactly, is_with_suffix, is_in_file, is_before_at, is_in_guest, is_with_source,
+        is_exactly, is_with_suffix, is_in_file, is_before_at, is_in_guest,
     };
 
     for (guint rule = 0; rule < G_N_ELEMENTS(rules) && found->len == 0; rule++) {
-        for (guint i = 0; i < profile->functions->len; i++) {
-            if (rules[rule](profile->functions->pdata[i], name)) {
-                g_ptr_array_add(found, profile->functions->pdata[i]);
+        FOREACH (Function, function, profile->functions) {
+            g_autofree char *bare = rule > 0 ? name_without_source(function->name) : NULL;
+            Function plain = {.name = bare, .file = function->file, .object = function->object};
+            if (rules[rule](function, name) || (bare && rules[rule](&plain, name))) {
+                g_ptr_array_add(found, function);
             }
         }
     }

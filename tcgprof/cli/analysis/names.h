@@ -11,13 +11,6 @@
  */
 char *portable_name(const char *name);
 
-/* "jit:NAME" for a guest's static function "jit:NAME (SOURCE)", or else a copy. The caller frees
- * it. */
-char *name_without_source(const char *name);
-
-/* Whether one profile has "jit:NAME" in the place of another's "jit:NAME (SOURCE)". */
-gboolean profiles_differ_in_sources(Profile *const *profiles, guint n_profiles);
-
 /* Whether this is host code without a symbol: FILE+0xOFFSET, or Callgrind's bare address. */
 gboolean function_is_unnamed(const Function *function);
 

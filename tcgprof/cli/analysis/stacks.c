@@ -2,6 +2,7 @@
 #include "analysis/stacks.h"
 
 #include "analysis/names.h"
+#include "analysis/namesakes.h"
 #include "base/error.h"
 
 /* Offsets and compilers' suffixes mean nothing in another build. */
@@ -19,13 +20,14 @@ static GQuark frame_name(const Matching *matching, const Function *function)
     return g_quark_from_string(name);
 }
 
-static GQuark *frame_names(const Matching *matching, const Profile *profile, gboolean drops_sources)
+static GQuark *frame_names(const Matching *matching, const Profile *profile, StackKey key)
 {
     GQuark *names = g_new(GQuark, profile->functions->len);
 
     FOREACH (const Function, function, profile->functions) {
         GQuark name = frame_name(matching, function);
-        g_autofree char *bare = drops_sources ? name_without_source(g_quark_to_string(name)) : NULL;
+        g_autofree char *bare =
+            key == STACKS_TO_KEEP ? name_without_source(g_quark_to_string(name)) : NULL;
         names[function->index] = bare ? g_quark_from_string(bare) : name;
     }
     return names;
@@ -108,12 +110,11 @@ Stacks *stacks_new(Profile *const *profiles, guint n_profiles, const Matching *m
         }
     }
     g_autoptr(Matching) own = matching ? NULL : matching_new(profiles, n_profiles);
-    gboolean drops_sources = profiles_differ_in_sources(profiles, n_profiles);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     Builder builder = {g_new0(Stacks, 1), key, n_profiles, matching ? matching : own, NULL, NULL};
 
     for (guint i = 0; i < n_profiles; i++) {
-        g_ptr_array_add(names, frame_names(builder.matching, profiles[i], drops_sources));
+        g_ptr_array_add(names, frame_names(builder.matching, profiles[i], key));
     }
     g_autoptr(GPtrArray) trees = context_trees(&builder.stacks->arena, profiles, n_profiles, key);
     g_autofree guint *numbers = contexts_merge(trees, (guint **)names->pdata, key);

@@ -76,7 +76,12 @@ static void add_stacks(Builder *builder, const GPtrArray *contexts)
         } else if (g_hash_table_contains(builder->roots, context->function)) {
             is_within[i] = TRUE;
             nodes[i] = builder->direction == TO_CALLEES ? root : NULL;
-            for (Node *node = nodes[i] ? NULL : root; node && parent; parent = parent->parent) {
+            /* Most of the translator's stacks have no callers, so the first TB's would mislead. */
+            gboolean stops =
+                builder->profile->translator->len > 0 && parent && parent->phase == PHASE_TRANSLATE;
+            for (Node *node = nodes[i] ? NULL : root;
+                 node && parent && (!stops || parent->phase == PHASE_TRANSLATE);
+                 parent = parent->parent) {
                 node = add_to_child(builder, node, parent->function, context->calls, cost);
             }
         }

@@ -5,6 +5,7 @@
 
 #include "analysis/group.h"
 #include "analysis/names.h"
+#include "analysis/namesakes.h"
 
 #define MAIN_PHASE_PARTS 10 /* of a function's cost */
 
@@ -20,7 +21,9 @@ static void add_costs(Entry *entry, const int *places, const Count *costs)
 
 static char *item_of(const Group *group)
 {
-    return g_strstrip(portable_name(group->name));
+    g_autofree char *bare = name_without_source(group->name);
+
+    return g_strstrip(portable_name(bare));
 }
 
 static void add_main_phases(Measurement *measurement, Grouping *functions)

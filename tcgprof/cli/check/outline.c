@@ -16,7 +16,7 @@ Count outline_threshold(const Measurement *measurement)
 void outline_add(Measurement *measurement, Profile *profile, Profile *smaller)
 {
     g_autoptr(Stacks) stacks = stacks_new((Profile *[]){profile, smaller}, smaller ? 2 : 1, NULL,
-                                          "Ir", STACKS_IN_PHASES, NULL);
+                                          "Ir", STACKS_TO_KEEP, NULL);
     Count threshold = outline_threshold(measurement);
 
     for (guint i = 0; stacks && i < stacks->all->len; i++) {

@@ -41,7 +41,7 @@ static void print_heading(const Annotator *annotator, const Profile *profile,
     g_autofree char *called = count_to_text(annotation->called);
 
     write_heading(annotator->format, stdout, "%s%s: %.2f%% of the run's %s; %s %s, %s in %s",
-                  function->name, functions->len > 1 ? " and its other parts" : "",
+                  function->name, functions->len > 1 ? " and the others of its name" : "",
                   total ? 100.0 * (double)cost / (double)total : 0, annotator->event, self,
                   annotation->is_guest ? "in its own code" : "self", called,
                   annotation->is_guest ? "helpers" : "callees");

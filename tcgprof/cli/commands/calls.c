@@ -125,7 +125,7 @@ static void print_for_people(const Report *report, const Options *options)
     g_autofree char *home = text_tidy_path(function_home(sum.function));
 
     write_heading(report->format, stdout, "%s%s in %s", sum.function->name,
-                  report->functions->len > 1 ? " and its other parts," : "", home);
+                  report->functions->len > 1 ? " and the others of its name," : "", home);
     write_prose(report->format, stdout, "%s %s inclusive (%.2f%% of the %s), %s self, %s call%s",
                 inclusive, report->profile->events[report->event],
                 total ? 100.0 * (double)report->cost / (double)total : 0,

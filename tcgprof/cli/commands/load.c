@@ -6,6 +6,7 @@
 
 #include "analysis/guest-symbols.h"
 #include "analysis/names.h"
+#include "analysis/namesakes.h"
 #include "base/file.h"
 #include "base/parallel.h"
 #include "format/events.h"
@@ -226,6 +227,13 @@ static GArray *read_each(const Arguments *arguments, ReadFlags flags)
     return readings;
 }
 
+static gboolean sets_jit_detail(const Arguments *arguments)
+{
+    g_autofree char *options = g_strjoinv(" ", arguments->tool_options);
+
+    return strstr(options, "--jit-detail=") != NULL;
+}
+
 GPtrArray *arguments_load_each(Arguments *arguments, ReadFlags flags, const char *needed)
 {
     g_autoptr(GPtrArray) profiles = g_ptr_array_new_with_free_func((GDestroyNotify)profile_free);
@@ -237,7 +245,9 @@ GPtrArray *arguments_load_each(Arguments *arguments, ReadFlags flags, const char
             return NULL;
         }
         g_ptr_array_add(profiles, profile);
-        arguments_need_option(arguments, profile->has_guest_stacks ? "--guest-stacks=yes" : NULL);
+        if (profile->has_guest_stacks && !sets_jit_detail(arguments)) {
+            arguments_need_option(arguments, "--guest-stacks=yes");
+        }
     }
     if (arguments->command[0] || profiles->len == 0) {
         Profile *profile = arguments_load(arguments, arguments->n_operands, flags, needed);
@@ -246,5 +256,6 @@ GPtrArray *arguments_load_each(Arguments *arguments, ReadFlags flags, const char
         }
         g_ptr_array_add(profiles, profile);
     }
+    namesakes_align(profiles);
     return g_steal_pointer(&profiles);
 }

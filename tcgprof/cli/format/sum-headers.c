@@ -188,7 +188,13 @@ Profile *profile_sum_headers(const GPtrArray *parts, GError **error)
         }
     }
     for (guint i = 0; i < parts->len; i++) {
-        warn_about_missing_events(sum, parts->pdata[i]);
+        const Profile *part = parts->pdata[i];
+        warn_about_missing_events(sum, part);
+        if (part->qemu && sum->has_guest_stacks && !part->has_guest_stacks) {
+            add_text(sum, sum->warnings,
+                     "only some parts of the sum have guest stacks, so a guest function's calls "
+                     "and inclusive cost mix two meanings: record all with -g");
+        }
     }
 
     sum->has_phases &= sum->format > 0;

@@ -175,7 +175,7 @@ Context *context_arc(Context *parent, Place *site, Function *callee, Entry entry
 
     if (!arc) {
         arc = add(&wanted);
-        arc->phase = entry == ENTRY_FOR_GUEST && !phase_is_translator(callee)
+        arc->phase = entry_is_for_guest(entry) && !phase_is_translator(callee)
                          ? PHASE_SYSCALL
                          : phase_of_call(parent->phase, parent->function, callee);
         find_recursion(arc);
@@ -183,6 +183,7 @@ Context *context_arc(Context *parent, Place *site, Function *callee, Entry entry
         arc->distinct = parent->distinct + !arc->recursive;
         arc->mode = parent->mode;
         arc->mode.collects ^= code_of(callee)->toggles && !arc->recursive;
+        arc->mode.collects ^= entry == ENTRY_FOR_GUEST_TOGGLED;
         if (!arc->shared) {
             apply_bound(arc);
         }

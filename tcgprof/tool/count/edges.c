@@ -60,7 +60,8 @@ static void add_context(Edges *edges, const Context *context, const ULong *inclu
         edge_in(edges, place_in_thread(context->site, context->mode.thread), context->function);
 
     edge->is_helper |= context->parent->function->kind == FUNCTION_TCG &&
-                       context->function->kind != FUNCTION_TCG && context->entry != ENTRY_FOR_GUEST;
+                       context->function->kind != FUNCTION_TCG &&
+                       !entry_is_for_guest(context->entry);
     edge->calls += context->calls;
     if (!context->recursive) {
         cost_add(edge->cost, inclusive);

@@ -57,8 +57,15 @@ typedef enum {
     ENTRY_POINTER_CALL,
     ENTRY_JUMP,
     ENTRY_FOR_GUEST, /* the main loop translates, or makes a system call, for a guest function */
-    ENTRY_MARKED,    /* and above: a call that an observer has marked. See Plan */
+    ENTRY_FOR_GUEST_TOGGLED, /* the same, where the main loop collects and the guest not, or the
+                                reverse */
+    ENTRY_MARKED,            /* and above: a call that an observer has marked. See Plan */
 } Entry;
+
+static inline Bool entry_is_for_guest(Entry entry)
+{
+    return entry == ENTRY_FOR_GUEST || entry == ENTRY_FOR_GUEST_TOGGLED;
+}
 
 typedef struct {
     struct FunctionCode *code;

@@ -26,6 +26,18 @@ static Bool is_watched(const Context *arc)
     return arc->recursive ? code->recursion_observers != 0 : code->watched;
 }
 
+/* Whether it would collect if no guest function toggled that. */
+static Bool host_collects(const Context *context)
+{
+    Bool collects = context->mode.collects;
+
+    for (; options.watches[WATCH_TOGGLE_COLLECT] && context->parent; context = context->parent) {
+        collects ^= context->function->kind == FUNCTION_TCG &&
+                    context->mode.collects != context->parent->mode.collects;
+    }
+    return collects;
+}
+
 /* Enters a function from the running one, and returns the arc if a site may cache it. */
 static Context *enter(Thread *thread, Place *site, Entry entry, const Target *target)
 {
@@ -50,9 +62,10 @@ static Context *enter(Thread *thread, Place *site, Entry entry, const Target *ta
                          : NULL;
 
     if (guest && guest != from) {
+        entry =
+            host_collects(from) == host_collects(guest) ? ENTRY_FOR_GUEST : ENTRY_FOR_GUEST_TOGGLED;
         from = guest;
         site = NULL;
-        entry = ENTRY_FOR_GUEST;
     }
 
     Context *arc =
@@ -63,7 +76,7 @@ static Context *enter(Thread *thread, Place *site, Entry entry, const Target *ta
         stack_push(stack, FRAME_WATCH, 0, stack->top->sp, arc);
     }
     arc->calls++;
-    stack->current = entry == ENTRY_FOR_GUEST && arc->phase == PHASE_TRANSLATE
+    stack->current = entry_is_for_guest(entry) && arc->phase == PHASE_TRANSLATE
                          ? shared_tree_borrow(thread->tid, arc, False)
                          : context_led_to(arc);
     return guest || is_watched(arc) ? NULL : arc;
