@@ -179,3 +179,12 @@ END
     run -0 tcgprof record -o p -t --toggle-collect=no_such_function -- true
     [[ $output == *"counting was never switched on"*jit:NAME* ]]
 }
+
+@test "a child that cannot write its profile goes on, and record says that it is not counted" {
+    # shellcheck disable=SC2016 # for the inner shell
+    run -0 tcgprof record -o p -- sh -c '(ulimit -f 8; exec echo ran); echo status $?'
+    [[ $output == *$'ran\nstatus 0'* && $output == *"1 of the program's children"* ]]
+    [[ $(tcgprof stat p 2>&1) == *'no profile'* ]]
+    run -0 tcgprof record -o p -- sh -c '(exec echo ran); true'
+    [[ $output != *'no profile'* ]]
+}

@@ -104,6 +104,19 @@ late_bytes() {
     equal "$(noise)" "clock fork signal input outside"
 }
 
+@test "threads and relatives get the signals, files, ids and timers that Linux gives them" {
+    program=$(native repeat/family)
+    cases=(signal own-signal close daemon poll-daemon exec-child exec-lock)
+    equal "$("$program" "${cases[@]}")" "${cases[*]}"
+    under tcgprof -q --tcgprof-out-file=out.%p "$FULL" --trace-children=yes "$program" "${cases[@]}" >stdout
+    equal "$(<stdout)" "${cases[*]}"
+    run under tcgprof -q --tcgprof-out-file=out "$FULL" --trace-children=yes "$program" exec-alarm
+    equal "$status" 142
+    repeats "$FULL" "$program" own-signal close
+    profile "$FULL" "$(part qemu-11.1)/qemu-x86_64" "$(guest x86_64 repeat/family)" signal own-signal close
+    equal "$(<stdout)" "signal own-signal close"
+}
+
 @test "a signal from outside ends a program whose threads all wait" {
     mkfifo output
     VALGRIND_LIB=$TOOL_DIR timeout --foreground -s KILL 60 "$TOOL_DIR/valgrind" -q --tool=tcgprof \

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "run/collect.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -83,6 +84,23 @@ static gboolean has_final_part(const GPtrArray *parts)
     return FALSE;
 }
 
+/* Each process has a log named by its pid, and so has each child's profile. */
+static guint count_lost_children(const Run *run, const GPtrArray *profiles)
+{
+    g_autoptr(GPtrArray) logs = matching_paths(run, LOG_PATTERN);
+    g_autoptr(GHashTable) pids = g_hash_table_new(NULL, NULL);
+    guint n_lost = 0;
+
+    FOREACH (const char, path, profiles) {
+        const char *suffix = strrchr(path, '/') + 1 + strlen(RUN_PROFILE_NAME);
+        g_hash_table_add(pids, GINT_TO_POINTER(atoi(suffix + strspn(suffix, ".pid"))));
+    }
+    FOREACH (const char, log, logs) {
+        n_lost += !g_hash_table_contains(pids, GINT_TO_POINTER(atoi(strrchr(log, '.') + 1)));
+    }
+    return n_lost > 0 ? n_lost - 1 : 0;
+}
+
 static void set_ending(Profile *profile, const RunResult *result)
 {
     profile->ending = result->signal ? ENDING_SIGNAL : ENDING_EXIT;
@@ -116,6 +134,14 @@ Profile *run_profile(const Run *run, ReadFlags flags, GError **error)
     }
     profile->path = profile_intern(profile, "the recording");
     set_ending(profile, &run->result);
+    guint n_lost = count_lost_children(run, paths);
+    if (n_lost > 0) {
+        g_autofree char *text =
+            g_strdup_printf("there is no profile of %u of the program's children, and so no count: "
+                            "a child was killed with SIGKILL, or could not write its file",
+                            n_lost);
+        g_ptr_array_add(profile->warnings, (gpointer)profile_intern(profile, text));
+    }
     if (!is_whole) {
         g_ptr_array_add(profile->incomplete,
                         (gpointer)profile_intern(profile,
@@ -134,7 +160,7 @@ gboolean run_save(const Run *run, const Profile *sum, const char *path, GError *
     if (!sum) {
         return FALSE;
     }
-    if (paths->len == 1 && sum->incomplete->len == 0) {
+    if (paths->len == 1 && sum->incomplete->len == 0 && count_lost_children(run, paths) == 0) {
         g_autoptr(GMappedFile) file = g_mapped_file_new(paths->pdata[0], FALSE, error);
         return file && file_replace(path, g_mapped_file_get_contents(file),
                                     g_mapped_file_get_length(file), error);

@@ -146,7 +146,7 @@ static Bool parse_tabled(const HChar *argument)
 Bool options_parse(const HChar *argument)
 {
     const HChar *value;
-    ULong handed[5];
+    ULong handed[8];
 
     if (VG_STR_CLO(argument, "--jit-detail", value)) {
         options.jit_detail = parse_choice(argument, value, detail_names);
@@ -173,7 +173,8 @@ Bool options_parse(const HChar *argument)
     }
     if (starts_with(argument, INHERITED_OPTION) &&
         parse_numbers(argument + VG_(strlen)(INHERITED_OPTION), handed, COUNT_OF(handed))) {
-        options.inherited = (Inherited){handed[0], handed[1], handed[2], handed[3], handed[4]};
+        options.inherited = (Inherited){handed[0], handed[1], handed[2], handed[3],
+                                        handed[4], handed[5], handed[6], handed[7]};
         return True;
     }
     return VG_STR_CLO(argument, "--tcgprof-out-file", options.out_file) ||
@@ -308,8 +309,9 @@ const HChar *options_describe(void)
 void options_hand_down(const Inherited *inherited)
 {
     const HChar *argument = name_printf(
-        INHERITED_OPTION "%llu,%llu,%llu,%llu,%llu", inherited->exec_count, inherited->forked,
-        inherited->virtual_pid, inherited->virtual_parent, inherited->clock_ns);
+        INHERITED_OPTION "%llu,%llu,%llu,%llu,%llu,%llu,%llu,%llu", inherited->exec_count,
+        inherited->forked, inherited->virtual_pid, inherited->virtual_parent, inherited->clock_ns,
+        inherited->alarm_deadline, inherited->id_table, inherited->first_living);
     Word last = array_size(VG_(args_for_valgrind)) - 1;
 
     if (last > 0 && starts_with(list_at(VG_(args_for_valgrind), last), INHERITED_OPTION)) {

@@ -59,6 +59,9 @@ typedef struct {
     ULong virtual_pid;
     ULong virtual_parent;
     ULong clock_ns;
+    ULong alarm_deadline;
+    ULong id_table; /* its descriptor, or 0 */
+    ULong first_living;
 } Inherited;
 
 typedef struct {

@@ -27,6 +27,12 @@ void process_start(void)
     running = True;
 }
 
+/* A child's status is the program's own business, so only the first process fails. */
+static Bool write_last(const HChar *ended)
+{
+    return dump_last(ended) || dump_is_of_child();
+}
+
 static Bool finish(const HChar *ended)
 {
     if (!running) {
@@ -38,7 +44,7 @@ static Bool finish(const HChar *ended)
         requests_warn_of_idle_patterns();
     }
 
-    Bool succeeded = dump_last(ended);
+    Bool succeeded = write_last(ended);
 
     dump_print_summary();
     return succeeded;
@@ -79,7 +85,7 @@ static Bool before_exec(Syscall *call)
     if (call->result) {
         return True;
     }
-    if (!dump_last("exec")) {
+    if (!write_last("exec")) {
         running = False;
         core_exit(STATUS_NOT_WRITTEN);
     }

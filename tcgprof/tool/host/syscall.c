@@ -12,6 +12,7 @@
 typedef struct {
     Bool running;
     Bool altered;
+    Bool retries; /* after EINTR */
     Addr next_instruction;
     Syscall call; /* as the program made it */
 } InFlight;
@@ -33,6 +34,11 @@ void syscall_thread_created(ThreadId tid)
     in_flight[tid].running = False;
 }
 
+void syscall_forget_signal(ThreadId tid)
+{
+    in_flight[tid].retries = True;
+}
+
 static void put_arguments(void *registers, const Syscall *call)
 {
     for (UInt i = 0; i < COUNT_OF(call->args); i++) {
@@ -50,6 +56,11 @@ void syscall_finish(ThreadId tid)
     flight->running = False;
 
     void *registers = core_registers(tid);
+
+    if (flight->retries && (Long)host_get(registers, HOST_RESULT) == -VKI_EINTR) {
+        host_set(registers, HOST_IP, flight->next_instruction - SYSCALL_BYTES);
+    }
+
     Bool restarts = host_get(registers, HOST_IP) != flight->next_instruction;
 
     if (flight->altered) {

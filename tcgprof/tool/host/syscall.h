@@ -55,6 +55,10 @@ void syscall_start(SyscallHooks hooks);
 /* Its ThreadId may be that of a thread which a fork ended in the middle of a call. */
 void syscall_thread_created(ThreadId tid);
 
+/* A signal that the thread will never see may have interrupted its call, which then starts again.
+ */
+void syscall_forget_signal(ThreadId tid);
+
 /* As in CoreHooks. */
 void syscall_run(ThreadId tid, UInt reason);
 

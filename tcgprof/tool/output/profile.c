@@ -18,6 +18,7 @@
 #include "qemu/program.h"
 #include "repeat/audit/verdict.h"
 #include "valgrind/core.h"
+#include "valgrind/threads.h"
 
 static void write_caches(Writer *writer)
 {
@@ -133,6 +134,7 @@ static Bool write_file(Writer *writer, const HChar *path, const DumpInfo *dump)
     if (error) {
         VG_(umsg)("tcgprof: error: cannot write %s: %s.\n", path, core_error_text(error));
         VG_(umsg)("Make room, or choose another place with --tcgprof-out-file.\n");
+        core_take_signal(VKI_SIGXFSZ, NULL);
     }
     return !error;
 }

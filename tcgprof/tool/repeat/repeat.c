@@ -20,10 +20,12 @@
 #include "repeat/pin/stack.h"
 #include "repeat/sched/blocking.h"
 #include "repeat/sched/endings.h"
+#include "repeat/sched/forward.h"
 #include "repeat/sched/futex.h"
 #include "repeat/sched/hold.h"
 #include "repeat/sched/scheduler.h"
 #include "repeat/sched/signals.h"
+#include "valgrind/wraps.h"
 
 static Bool full;
 static Bool ordered; /* threads take turns */
@@ -51,6 +53,24 @@ static Bool counts_instructions(void)
                                            VG_(strIsMemberXA)(VG_(args_for_client), "--icount"));
 }
 
+static Bool divert_signal(ThreadId tid, const vki_siginfo_t *info)
+{
+    Bool is_diverted = forward_signal(tid, info);
+
+    if (is_diverted) {
+        syscall_forget_signal(tid);
+    }
+    return is_diverted;
+}
+
+static void edit_signal(vki_siginfo_t *info)
+{
+    forward_restore(info);
+    if (full) {
+        ids_translate_sender(info);
+    }
+}
+
 void repeat_start(void)
 {
     full = options.deterministic == DETERMINISTIC_FULL;
@@ -64,6 +84,7 @@ void repeat_start(void)
         futex_start();
         endings_start();
         blocking_start();
+        signal_hooks = (SignalHooks){divert_signal, edit_signal};
     }
     if (full) {
         random_restart();
@@ -139,6 +160,9 @@ void repeat_after_syscall(Syscall *call)
     }
     if (call_value(call, ARG_ACCEPTED) && call->result > 0) {
         repeat_signal(call->tid, (Int)call->result);
+        if (call_value(call, ARG_SIGINFO)) {
+            forward_restore((vki_siginfo_t *)call_value(call, ARG_SIGINFO));
+        }
     }
     descriptors_after_syscall(call);
     children_after_syscall(call);
@@ -242,8 +266,11 @@ void repeat_forked_child(ThreadId tid)
 
 void repeat_before_exec(Inherited *inherited)
 {
+    if (ordered) {
+        endings_before_exec();
+    }
     if (full) {
         ids_before_exec(inherited);
-        inherited->clock_ns = clock_now();
+        clock_before_exec(inherited);
     }
 }

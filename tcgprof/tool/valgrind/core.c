@@ -35,6 +35,8 @@ extern const HChar *VG_(strerror)(UWord number);
 extern Bool VG_(clo_read_inline_info);
 extern Int VG_(clo_sanity_level);
 extern Int VG_(clo_smc_check);
+extern Bool VG_(clo_trace_children);
+extern Int VG_(fd_hard_limit);
 extern Int VG_(cl_exec_fd);
 extern Int VG_(cl_auxv_fd);
 extern UWord *VG_(client_auxv);
@@ -222,4 +224,16 @@ void core_move_environment(HChar **environment, UWord *auxiliary_vector)
                  0, 0);
     VG_(client_envp) = environment;
     VG_(client_auxv) = auxiliary_vector;
+}
+
+Bool core_traces_children(void)
+{
+    return VG_(clo_trace_children);
+}
+
+Int core_private_copy(Int fd)
+{
+    Long copy = core_syscall(__NR_fcntl, fd, VKI_F_DUPFD_CLOEXEC, VG_(fd_hard_limit), 0, 0, 0);
+
+    return copy < 0 ? -1 : (Int)copy;
 }

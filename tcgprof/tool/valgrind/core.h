@@ -53,4 +53,9 @@ const HChar *core_program_path(void);
 /* Tells the core where the program's start-up stack now has these two. */
 void core_move_environment(HChar **environment, UWord *auxiliary_vector);
 
+Bool core_traces_children(void);
+
+/* A copy among the dozen descriptors that the program cannot use, closed by execve; or -1. */
+Int core_private_copy(Int fd);
+
 #endif

@@ -84,3 +84,12 @@ ULong core_blocked_signals(ThreadId tid)
     VG_(do_sys_sigprocmask)(tid, VKI_SIG_SETMASK, NULL, &blocked);
     return blocked.sig[0];
 }
+
+Bool core_take_signal(Int number, vki_siginfo_t *info)
+{
+    const struct vki_timespec at_once = {0};
+    ULong set = SIGNAL_BIT(number);
+
+    return core_syscall(__NR_rt_sigtimedwait, (UWord)&set, (UWord)info, (UWord)&at_once, sizeof set,
+                        0, 0) == number;
+}

@@ -38,4 +38,7 @@ Bool core_thread_exiting(ThreadId tid);
 ULong core_pending_signals(void);
 ULong core_blocked_signals(ThreadId tid);
 
+/* Takes that signal if it is pending, so that the program does not get it. */
+Bool core_take_signal(Int number, vki_siginfo_t *info);
+
 #endif

@@ -14,7 +14,7 @@ WRAP(void, sigframe_create, ThreadId tid, Bool on_altstack, Addr top, const vki_
      const void *context, void *handler, UInt flags, const vki_sigset_t *mask, void *restorer);
 
 CoreHooks core_hooks;
-static void (*edit_signal_info)(vki_siginfo_t *info);
+SignalHooks signal_hooks;
 
 void wrap_client_syscall(ThreadId tid, UInt reason)
 {
@@ -69,12 +69,8 @@ Bool wrap_gdbserver_report_signal(vki_siginfo_t *info, ThreadId tid)
         core_signal_action(VKI_SIGSTKFLT).ksa_handler == VKI_SIG_DFL) {
         wrap_kill_self(VKI_SIGSTKFLT);
     }
-    return real_gdbserver_report_signal(info, tid);
-}
-
-void core_edit_signal_info(void (*edit)(vki_siginfo_t *info))
-{
-    edit_signal_info = edit;
+    return !(signal_hooks.diverts && signal_hooks.diverts(tid, info)) &&
+           real_gdbserver_report_signal(info, tid);
 }
 
 void wrap_sigframe_create(ThreadId tid, Bool on_altstack, Addr top, const vki_siginfo_t *info,
@@ -83,8 +79,8 @@ void wrap_sigframe_create(ThreadId tid, Bool on_altstack, Addr top, const vki_si
 {
     vki_siginfo_t edited = *info;
 
-    if (edit_signal_info) {
-        edit_signal_info(&edited);
+    if (signal_hooks.edit) {
+        signal_hooks.edit(&edited);
     }
     real_sigframe_create(tid, on_altstack, top, &edited, context, handler, flags, mask, restorer);
 }

@@ -39,8 +39,14 @@ typedef struct {
 
 extern CoreHooks core_hooks;
 
-/* `edit` may change what a signal handler is about to be told. */
-void core_edit_signal_info(void (*edit)(vki_siginfo_t *info));
+typedef struct {
+    /* The thread has taken a signal. True if the core is to forget it. */
+    Bool (*diverts)(ThreadId tid, const vki_siginfo_t *info);
+    /* May change what a handler is about to be told. */
+    void (*edit)(vki_siginfo_t *info);
+} SignalHooks;
+
+extern SignalHooks signal_hooks;
 
 /* The core's own functions, which no hook sees. */
 void core_run_syscall(ThreadId tid, UInt reason) __asm__("__real_vgPlain_client_syscall");

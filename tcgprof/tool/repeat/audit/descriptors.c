@@ -79,6 +79,7 @@ static Bool sends_rights(const Syscall *call)
 void descriptors_after_syscall(const Syscall *call)
 {
     const Int *pair = (const Int *)call_value(call, ARG_PAIR);
+    DescriptorKind copied = known_source(call->args[0]);
     UInt closed = call_value(call, ARG_CLOSED);
     UInt last = MIN(MAX(closed, (UInt)call_value(call, ARG_LAST)), COUNT_OF(sources));
 
@@ -92,7 +93,7 @@ void descriptors_after_syscall(const Syscall *call)
         set_source(pair[0], SOURCE_INSIDE);
         set_source(pair[1], SOURCE_INSIDE);
     } else if (syscall_info(call)->returns == RETURNS_COPY) {
-        set_source(call->result, known_source(call->args[0]));
+        set_source(call->result, copied);
     } else if (syscall_info(call)->returns == RETURNS_PRIVATE) {
         set_source(call->result, SOURCE_INSIDE);
     } else if (call_index(call, ARG_WATCHED) >= 0 &&

@@ -86,6 +86,20 @@ void clock_start(void (*stepped)(ULong ns))
 {
     report_step = stepped;
     skipped_ns = options.inherited.clock_ns;
+    alarm_deadline = options.inherited.alarm_deadline;
+
+    /* This timer outlives execve. */
+    struct vki_itimerval timer = {{0}, {0}};
+
+    core_syscall(__NR_getitimer, 0, (UWord)&timer, 0, 0, 0, 0);
+    has_timers = timer.it_value.tv_sec || timer.it_value.tv_usec;
+    lead_at_timer = (Long)(clock_now() - clock_real_now());
+}
+
+void clock_before_exec(Inherited *inherited)
+{
+    inherited->clock_ns = clock_now();
+    inherited->alarm_deadline = alarm_deadline;
 }
 
 void clock_first_translation(void)

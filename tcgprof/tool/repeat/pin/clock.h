@@ -11,6 +11,7 @@
 #ifndef TCGPROF_REPEAT_PIN_CLOCK_H
 #define TCGPROF_REPEAT_PIN_CLOCK_H
 
+#include "base/options.h"
 #include "host/syscall.h"
 #include "valgrind/threads.h"
 
@@ -21,6 +22,7 @@ void clock_start(void (*stepped)(ULong ns));
 Bool clock_is_virtual(void);
 void clock_first_translation(void);
 void clock_forked_child(void);
+void clock_before_exec(Inherited *inherited);
 
 ULong clock_now(void);
 ULong clock_real_now(void);

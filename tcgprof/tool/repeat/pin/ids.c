@@ -6,8 +6,8 @@
 
 #include "qemu/program.h"
 #include "repeat/calls.h"
+#include "repeat/pin/id-table.h"
 #include "valgrind/threads.h"
-#include "valgrind/wraps.h"
 
 enum {
     FIRST_PROCESS = 5000000,
@@ -18,11 +18,6 @@ enum {
     ID_COUNT = (1 << 28) - FIRST_PROCESS - 1, /* the id of a CPU clock has 28 bits for its owner */
     SENT_BY_TIMER = -2,                       /* SI_TIMER */
 };
-
-typedef struct {
-    Int virtual;
-    Int real;
-} IdPair;
 
 static XArray *processes; /* pairs; a later one overrides an earlier */
 static IdPair *threads;   /* by ThreadId; all zero where there is none */
@@ -53,24 +48,33 @@ static const IdPair *find(Int id, Bool is_real)
     return NULL;
 }
 
+static Int translate(Int id, Bool is_real)
+{
+    const IdPair *known = find(id, is_real);
+    IdPair pair = known ? *known : (IdPair){id, id};
+
+    if (!known) {
+        id_table_find(id, is_real, &pair);
+    }
+    return is_real ? pair.virtual : pair.real;
+}
+
 Int ids_to_real(Int id)
 {
     Int sign = id < 0 ? -1 : 1;
-    const IdPair *pair = id >= LOWEST_ID || id <= -LOWEST_ID ? find(id * sign, False) : NULL;
 
-    return pair ? pair->real * sign : id;
+    return id >= LOWEST_ID || id <= -LOWEST_ID ? translate(id * sign, False) * sign : id;
 }
 
 Int ids_to_virtual(Int id)
 {
-    const IdPair *pair = id > 0 ? find(id, True) : NULL;
-
-    return pair ? pair->virtual : id;
+    return id > 0 ? translate(id, True) : id;
 }
 
 static void add_process(Int virtual, Long real)
 {
     VG_(addToXA)(processes, &(IdPair){virtual, (Int)real});
+    id_table_add((IdPair){virtual, (Int)real});
 }
 
 static void set_thread(ThreadId tid, Int virtual, Int real)
@@ -108,12 +112,13 @@ void ids_start(void)
     }
     own_id = inherited->virtual_pid ? (Int)inherited->virtual_pid : FIRST_PROCESS;
     parent_id = inherited->virtual_pid ? (Int)inherited->virtual_parent : ITS_PARENT;
-    add_process(ITS_SESSION, core_syscall(__NR_getsid, 0, 0, 0, 0, 0, 0));
-    add_process(ITS_GROUP, VG_(getpgrp)());
-    add_process(parent_id, VG_(getppid)());
-    add_process(own_id, VG_(getpid)());
+    if (!id_table_inherit(inherited)) {
+        add_process(ITS_SESSION, core_syscall(__NR_getsid, 0, 0, 0, 0, 0, 0));
+        add_process(ITS_GROUP, VG_(getpgrp)());
+        add_process(parent_id, VG_(getppid)());
+        add_process(own_id, VG_(getpid)());
+    }
     set_thread(1, own_id, VG_(getpid)());
-    core_edit_signal_info(ids_translate_sender);
 }
 
 UInt ids_process(void)
@@ -161,6 +166,9 @@ void ids_before_syscall(Syscall *call)
         call->args[0] &= ~(UWord)VKI_CLONE_CHILD_SETTID;
     } else if (syscall_info(call)->returns == RETURNS_PROCESS) {
         new_id = make_id();
+        if (are_virtual) {
+            id_table_create(processes);
+        }
     }
 }
 
@@ -229,4 +237,5 @@ void ids_before_exec(Inherited *inherited)
 {
     inherited->virtual_pid = own_id;
     inherited->virtual_parent = parent_id;
+    id_table_hand_down(inherited);
 }

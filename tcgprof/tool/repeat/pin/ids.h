@@ -4,8 +4,8 @@
  * each id stands for itself.
  *
  * Virtual ids lie above any that the kernel gives out, so a real id needs no translation. A new id
- * depends only on its parent's and on how many that has made, so processes need not agree on
- * anything.
+ * depends only on its parent's and on how many that has made, so it does not matter which
+ * process comes first.
  */
 #ifndef TCGPROF_REPEAT_PIN_IDS_H
 #define TCGPROF_REPEAT_PIN_IDS_H

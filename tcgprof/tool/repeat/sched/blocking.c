@@ -8,6 +8,7 @@
 #include "repeat/calls.h"
 #include "repeat/sched/futex.h"
 #include "repeat/sched/polls.h"
+#include "repeat/sched/queue.h"
 #include "repeat/sched/scheduler.h"
 #include "repeat/sched/signals.h"
 
@@ -44,7 +45,7 @@ static WaitEnd wait_for(ThreadId tid, Wait *wait)
     Bool by_signal = wait->signal && !(signals_expected() & SIGNAL_BIT(wait->signal));
     Bool by_input = False;
 
-    for (UInt i = 0; end == WAIT_READY && i < wait->fd_count; i++) {
+    for (UInt i = 0; end == WAIT_READY && !wait->has_copy && i < wait->fd_count; i++) {
         by_input |= (wait->fds[i].revents & wait->fds[i].events) &&
                     descriptor_source(wait->fds[i].fd) == SOURCE_OUTSIDE;
     }
@@ -193,6 +194,15 @@ static Long try_without_waiting(const Syscall *call, Int fd)
     return result;
 }
 
+/* The program has closed the descriptor, and Valgrind would not let the call use our copy. */
+static Long read_from_copy(const Syscall *call, Int copy)
+{
+    Syscall own = *call;
+
+    own.args[call_index(call, ARG_SOURCE)] = copy;
+    return try_without_waiting(&own, copy);
+}
+
 static Bool await_input(Syscall *call, KernelWait *kernel)
 {
     struct vki_pollfd input = {(Int)call_value(call, ARG_SOURCE), POLL_IN | POLL_UNASKED, 0};
@@ -229,10 +239,16 @@ static Bool await_input(Syscall *call, KernelWait *kernel)
         return result >= 0 && call_answer(call, result);
     }
 
-    WaitEnd end = wait_for(call->tid, &wait);
+    WaitEnd end;
 
-    if (end == WAIT_TIMED_OUT) {
-        return call_answer(call, -VKI_EAGAIN);
+    wait.holds_file = True;
+    do {
+        end = wait_for(call->tid, &wait);
+    } while (end == WAIT_READY && wait.has_copy &&
+             (result = read_from_copy(call, input.fd)) == -VKI_EAGAIN);
+    wait_drop_copy(&wait);
+    if (end == WAIT_TIMED_OUT || (end == WAIT_READY && wait.has_copy)) {
+        return call_answer(call, result);
     }
     return was_interrupted(end) &&
            call_answer(call, wait_interruption(&wait, end, wait.deadline == NEVER));
@@ -290,11 +306,22 @@ static Bool may_need_others(const Syscall *call)
            info->returns == RETURNS_PROCESS;
 }
 
+static void keep_files(const Syscall *call)
+{
+    UInt first = call_value(call, ARG_CLOSED);
+    const Thread *thread;
+
+    for (Word place = 0; call_index(call, ARG_CLOSED) >= 0 && (thread = queue_at(place)); place++) {
+        wait_keep_file(thread->wait, first, MAX(first, (UInt)call_value(call, ARG_LAST)));
+    }
+}
+
 Bool blocking_before_syscall(Syscall *call)
 {
     KernelWait *kernel = &kernel_waits[call->tid];
 
     *kernel = (KernelWait){.deadline = NEVER, .began = clock_now()};
+    keep_files(call);
     if (intercept(call, kernel)) {
         return True;
     }

@@ -124,3 +124,12 @@ void endings_thread_ended(ThreadId tid)
         VG_(addToXA)(departing, &real_id);
     }
 }
+
+void endings_before_exec(void)
+{
+    for (ThreadId tid = 1; tid < VG_N_THREADS; tid++) {
+        if (ids_of_thread(tid)) {
+            abandon_locks(endings[tid].robust_list, ids_of_thread(tid));
+        }
+    }
+}

@@ -13,5 +13,6 @@ void endings_start(void);
 Bool endings_before_syscall(Syscall *call);
 void endings_thread_created(ThreadId child); /* also in a forked child */
 void endings_thread_ended(ThreadId tid);
+void endings_before_exec(void);
 
 #endif

@@ -2,6 +2,7 @@
 #include "repeat/sched/queue.h"
 
 #include "qemu/program.h"
+#include "repeat/pin/id-table.h"
 #include "repeat/pin/ids.h"
 
 #define MOST_OVERTAKINGS 32
@@ -95,7 +96,8 @@ Bool queue_needs_real_time(void)
             return True;
         }
     }
-    return !clock_is_virtual() || clock_has_timers() || ids_is_descendant() || has_children();
+    return !clock_is_virtual() || clock_has_timers() || ids_is_descendant() || has_children() ||
+           id_table_has_living();
 }
 
 /*

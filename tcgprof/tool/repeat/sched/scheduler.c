@@ -6,6 +6,7 @@
 #include "count/progress.h"
 #include "qemu/program.h"
 #include "repeat/audit/noise.h"
+#include "repeat/sched/forward.h"
 #include "repeat/sched/queue.h"
 
 #define GUEST_QUANTUM 100000
@@ -184,10 +185,21 @@ void scheduler_yield(ThreadId tid)
     await_turn(self);
 }
 
+static WaitEnd check(ThreadId tid, Wait *wait)
+{
+    WaitEnd end = wait_check(wait);
+
+    while (wait->signal && forward_pending_signal(tid, wait->signal)) {
+        wait->signal = 0;
+        end = wait_check(wait);
+    }
+    return end;
+}
+
 WaitEnd scheduler_wait(ThreadId tid, Wait *wait)
 {
     Thread *self = &threads[tid];
-    WaitEnd end = wait_check(wait);
+    WaitEnd end = check(tid, wait);
 
     if (end != WAIT_GOES_ON) {
         return end == WAIT_INTERRUPTED ? WAIT_NOT_BEGUN : end;
@@ -199,7 +211,7 @@ WaitEnd scheduler_wait(ThreadId tid, Wait *wait)
         queue_set_state(self, WAITING);
         holder = NULL;
         await_turn(self);
-        end = self->state == ABSENT ? WAIT_INTERRUPTED : wait_check(wait);
+        end = self->state == ABSENT ? WAIT_INTERRUPTED : check(tid, wait);
     }
     self->wait = NULL;
     return end;
@@ -209,7 +221,7 @@ void scheduler_signal(ThreadId target, Int number)
 {
     Thread *thread;
 
-    /* The sender takes a signal for the process itself, if it can. */
+    /* The sender takes a signal for the process itself, if it can, and may then forward it. */
     if (target == VG_INVALID_THREADID &&
         !(core_blocked_signals(holder->tid) & SIGNAL_BIT(number))) {
         return;
@@ -297,6 +309,7 @@ void scheduler_threads_ending(void)
 void scheduler_forked_child(ThreadId tid)
 {
     while (queue_length() > 0) {
+        wait_drop_copy(queue_at(0)->wait);
         queue_set_state(queue_at(0), ABSENT);
     }
     scheduler_add(tid);

@@ -6,11 +6,6 @@
 
 #define SIGNAL_LIMIT 64
 
-/* An instruction or a call raises these. */
-#define FAULTS                                                                   \
-    (SIGNAL_BIT(VKI_SIGSEGV) | SIGNAL_BIT(VKI_SIGBUS) | SIGNAL_BIT(VKI_SIGFPE) | \
-     SIGNAL_BIT(VKI_SIGILL) | SIGNAL_BIT(VKI_SIGTRAP))
-
 /* Without a handler, these do not end a wait. */
 #define HARMLESS                                                                    \
     (SIGNAL_BIT(VKI_SIGCHLD) | SIGNAL_BIT(VKI_SIGCONT) | SIGNAL_BIT(VKI_SIGURG) |   \
@@ -52,7 +47,7 @@ Bool signals_arrived(Int number)
     if (number == VKI_SIGCHLD) {
         return !children_explain_signal();
     }
-    return !(FAULTS & SIGNAL_BIT(number));
+    return !(SIGNAL_FAULTS & SIGNAL_BIT(number));
 }
 
 Int signals_first_heeded(ULong set)

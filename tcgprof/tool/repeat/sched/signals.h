@@ -6,6 +6,11 @@
 #include "host/syscall.h"
 #include "valgrind/threads.h"
 
+/* An instruction or a call raises these. */
+#define SIGNAL_FAULTS                                                            \
+    (SIGNAL_BIT(VKI_SIGSEGV) | SIGNAL_BIT(VKI_SIGBUS) | SIGNAL_BIT(VKI_SIGFPE) | \
+     SIGNAL_BIT(VKI_SIGILL) | SIGNAL_BIT(VKI_SIGTRAP))
+
 /* The signal that the call sends to this process or one of its threads, or 0. */
 Int signals_sent_home(const Syscall *call, UInt own_pid, UInt *thread_id);
 

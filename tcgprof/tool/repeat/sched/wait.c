@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "repeat/sched/wait.h"
 
+#include "pub_tool_libcfile.h"
+
 #include "repeat/audit/descriptors.h"
 #include "repeat/calls.h"
 #include "repeat/sched/signals.h"
@@ -74,6 +76,24 @@ ULong wait_time_left(const Wait *wait)
     return left;
 }
 
+void wait_keep_file(Wait *wait, UInt first, UInt last)
+{
+    if (wait && wait->holds_file && !wait->has_copy && (UInt)wait->fds->fd >= first &&
+        (UInt)wait->fds->fd <= last) {
+        Int copy = core_private_copy(wait->fds->fd);
+
+        wait->has_copy = copy >= 0;
+        wait->fds->fd = copy >= 0 ? copy : wait->fds->fd;
+    }
+}
+
+void wait_drop_copy(Wait *wait)
+{
+    if (wait && wait->has_copy) {
+        VG_(close)(wait->fds->fd);
+    }
+}
+
 Bool wait_descriptors_ready(const Wait *wait)
 {
     Long count =
@@ -89,7 +109,7 @@ Bool wait_descriptors_ready(const Wait *wait)
 
 Bool wait_depends_on_outside(const Wait *wait)
 {
-    for (UInt i = 0; i < wait->fd_count; i++) {
+    for (UInt i = 0; i < wait->fd_count && !wait->has_copy; i++) {
         if (descriptor_source(wait->fds[i].fd) == SOURCE_OUTSIDE) {
             return True;
         }

@@ -33,6 +33,8 @@ typedef struct {
     Bool woken;
     struct vki_pollfd *fds; /* in the tool's memory; only what is in `events` ends the wait */
     UInt fd_count;
+    Bool holds_file; /* it reads from its one descriptor, whose file outlives a close meanwhile */
+    Bool has_copy;   /* and so that descriptor is now a private copy */
     ULong always_blocked; /* the thread's signal mask */
     ULong blocked;        /* the mask during the call */
     ULong accepted;       /* the signals that the call itself takes */
@@ -54,6 +56,10 @@ Wait wait_until(ThreadId tid, ULong deadline);
 Bool wait_from_call(const Syscall *call, Wait *wait);
 
 ULong wait_time_left(const Wait *wait);
+
+/* Another thread is about to close the descriptors in this range. Each takes NULL too. */
+void wait_keep_file(Wait *wait, UInt first, UInt last);
+void wait_drop_copy(Wait *wait);
 
 Bool wait_descriptors_ready(const Wait *wait);
 
