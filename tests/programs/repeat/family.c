@@ -66,7 +66,7 @@ static void *signal_process(void *unused)
 static void await_signal(pid_t from)
 {
     while (!handled_by) {
-        pause();
+        usleep(1000000);
     }
     CHECK(handled_by == getpid() && sender == from && handled_code == SI_USER);
     handled_by = 0;
@@ -81,18 +81,23 @@ static void first_thread_is_signalled(void)
                     &(struct sigaction){.sa_sigaction = note_thread, .sa_flags = SA_SIGINFO},
                     NULL) == 0);
     for (int i = 0; i < 3; i++) {
-        CHECK(pipe(ends) == 0);
+        int go[2];
+        char byte;
+
+        CHECK(pipe(ends) == 0 && pipe(go) == 0);
 
         pid_t child = fork();
 
         if (child == 0) {
-            sleep_for(300 * MS);
+            CHECK(read(go[0], &byte, 1) == 1);
+            sleep_for(200 * MS);
             _exit(kill(getppid(), SIGUSR1));
         }
         stop = 0;
 
         pthread_t worker = start(workers[i]);
 
+        CHECK(write(go[1], "x", 1) == 1);
         await_signal(child);
         stop = 1;
         CHECK(write(ends[1], "x", 1) == 1 && status_of(child) == 0);
@@ -200,7 +205,9 @@ static void poll_for_daemon(void)
 /* What follows an execve, in a child. */
 static void wait_for_child(void)
 {
-    CHECK(status_of(atoi(getenv("CHILD"))) == 3 << 8);
+    const char *child = getenv("CHILD");
+
+    CHECK(child && status_of(atoi(child)) == 3 << 8);
     _exit(0);
 }
 
