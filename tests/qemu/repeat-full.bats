@@ -106,13 +106,13 @@ late_bytes() {
 
 @test "threads and relatives get the signals, files, ids and timers that Linux gives them" {
     program=$(native repeat/family)
-    cases=(signal own-signal close daemon poll-daemon exec-child exec-lock)
+    cases=(signal own-signal close daemon poll-daemon exec-child exec-lock queued timeout)
     equal "$("$program" "${cases[@]}")" "${cases[*]}"
     under tcgprof -q --tcgprof-out-file=out.%p "$FULL" --trace-children=yes "$program" "${cases[@]}" >stdout
     equal "$(<stdout)" "${cases[*]}"
     run under tcgprof -q --tcgprof-out-file=out "$FULL" --trace-children=yes "$program" exec-alarm
     equal "$status" 142
-    repeats "$FULL" "$program" own-signal close
+    repeats "$FULL" "$program" own-signal close queued
     profile "$FULL" "$(part qemu-11.1)/qemu-x86_64" "$(guest x86_64 repeat/family)" signal own-signal close
     equal "$(<stdout)" "signal own-signal close"
 }

@@ -34,6 +34,11 @@ void syscall_thread_created(ThreadId tid)
     in_flight[tid].running = False;
 }
 
+const Syscall *syscall_in_flight(ThreadId tid)
+{
+    return in_flight[tid].running ? &in_flight[tid].call : NULL;
+}
+
 void syscall_forget_signal(ThreadId tid)
 {
     in_flight[tid].retries = True;

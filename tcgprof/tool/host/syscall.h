@@ -55,6 +55,9 @@ void syscall_start(SyscallHooks hooks);
 /* Its ThreadId may be that of a thread which a fork ended in the middle of a call. */
 void syscall_thread_created(ThreadId tid);
 
+/* The call that the thread is in, or NULL. */
+const Syscall *syscall_in_flight(ThreadId tid);
+
 /* A signal that the thread will never see may have interrupted its call, which then starts again.
  */
 void syscall_forget_signal(ThreadId tid);

@@ -56,8 +56,10 @@ static Bool counts_instructions(void)
 static Bool divert_signal(ThreadId tid, const vki_siginfo_t *info)
 {
     Bool is_diverted = forward_signal(tid, info);
+    const Syscall *call = syscall_in_flight(tid);
 
-    if (is_diverted) {
+    /* A timeout that began afresh at each signal might never run out, so such a call gets EINTR. */
+    if (is_diverted && call && !blocking_has_timeout(call)) {
         syscall_forget_signal(tid);
     }
     return is_diverted;

@@ -12,6 +12,8 @@
 
 #include "cases.h"
 
+#define QUEUED 5
+
 static int ends[2];
 static const char *program;
 static volatile int stop;
@@ -115,6 +117,55 @@ static void first_thread_is_signalled_by_another(void)
 
     await_signal(getpid());
     join(worker);
+}
+
+static void *await_queued(void *unused)
+{
+    sigset_t set = only(SIGRTMIN);
+    siginfo_t info;
+
+    CHECK(pthread_sigmask(SIG_BLOCK, &set, NULL) == 0);
+    stop = 1;
+    for (int i = 0; i < QUEUED; i++) {
+        CHECK(sigtimedwait(&set, &info, &(struct timespec){.tv_sec = 30}) == SIGRTMIN);
+        CHECK(info.si_value.sival_int == i);
+    }
+    return unused;
+}
+
+static void worker_is_signalled(void)
+{
+    handle(SIGRTMIN);
+    stop = 0;
+
+    pthread_t worker = start(await_queued);
+
+    spin(NULL);
+    for (int i = 0; i < QUEUED; i++) {
+        CHECK(pthread_sigqueue(worker, SIGRTMIN, (union sigval){.sival_int = i}) == 0);
+    }
+    join(worker);
+}
+
+static void *send_until_refused(void *unused)
+{
+    static char bytes[65536];
+
+    while (send(ends[0], bytes, sizeof bytes, 0) > 0) {
+    }
+    return unused;
+}
+
+static void timeout_outlasts_signals(void)
+{
+    struct timeval timeout = {.tv_usec = 300000};
+
+    handle(SIGALRM);
+    CHECK(socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0);
+    CHECK(setsockopt(ends[0], SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout) == 0);
+    ualarm(50000, 50000);
+    join(start(send_until_refused));
+    ualarm(0, 0);
 }
 
 static void *read_end(void *unused)
@@ -273,6 +324,8 @@ int main(int argc, char **argv)
     static const Case cases[] = {
         {"signal", first_thread_is_signalled},
         {"own-signal", first_thread_is_signalled_by_another},
+        {"queued", worker_is_signalled},
+        {"timeout", timeout_outlasts_signals},
         {"close", close_under_reader},
         {"daemon", signal_daemon},
         {"poll-daemon", poll_for_daemon},

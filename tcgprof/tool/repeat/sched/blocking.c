@@ -330,6 +330,20 @@ Bool blocking_before_syscall(Syscall *call)
     return False;
 }
 
+static ULong kernel_deadline(const Syscall *call)
+{
+    const KernelWait *kernel = &kernel_waits[call->tid];
+
+    return kernel->deadline == NEVER && can_block_on(call, ARG_SINK)
+               ? socket_deadline(call_value(call, ARG_SINK), SO_SNDTIMEO, kernel->began)
+               : kernel->deadline;
+}
+
+Bool blocking_has_timeout(const Syscall *call)
+{
+    return kernel_deadline(call) != NEVER;
+}
+
 void blocking_after_syscall(const Syscall *call)
 {
     KernelWait kernel = kernel_waits[call->tid];
@@ -338,11 +352,8 @@ void blocking_after_syscall(const Syscall *call)
     Bool gave_up = call->result == -ERROR_TIMED_OUT || call->result == -ERROR_IN_PROGRESS ||
                    (call->result == -VKI_EAGAIN && syscall_info(call)->waits != WAITS_FUTEX);
 
-    if (gave_up && kernel.deadline == NEVER && can_block_on(call, ARG_SINK)) {
-        kernel.deadline = socket_deadline(call_value(call, ARG_SINK), SO_SNDTIMEO, kernel.began);
-    }
-    if (gave_up && kernel.deadline != NEVER) {
-        clock_jump_to(kernel.deadline);
+    if (gave_up && blocking_has_timeout(call)) {
+        clock_jump_to(kernel_deadline(call));
     } else if (kernel.real_began) {
         note_outside_wait(kernel.real_began, clock_has_timers() && !for_child);
     }

@@ -17,4 +17,7 @@ void blocking_start(void);
 Bool blocking_before_syscall(Syscall *call);
 void blocking_after_syscall(const Syscall *call);
 
+/* Whether the kernel is keeping a timeout for this call. */
+Bool blocking_has_timeout(const Syscall *call);
+
 #endif

@@ -20,14 +20,19 @@ enum {
     (SIGNAL_FAULTS | SIGNAL_BIT(VKI_SIGPIPE) | SIGNAL_BIT(VKI_SIGXFSZ) | SIGNAL_BIT(VKI_SIGXCPU) | \
      SIGNAL_BIT(VKI_SIGPROF) | SIGNAL_BIT(VKI_SIGVTALRM) | SIGNAL_BIT(VKI_SIGSYS))
 
-/* A timer's signal, or one that the process queued itself, may be meant for one thread. */
+/*
+ * A timer's signal, or a real-time or queued one of the process's own, may be meant for one thread.
+ * It would also pile up at the first thread, since its sender keeps the turn.
+ */
 static Bool is_for_process(const vki_siginfo_t *info)
 {
     Int code = info->si_code;
 
+    if (code == SENT_BY_SIGQUEUE || (code == VKI_SI_USER && info->si_signo >= VKI_SIGRTMIN)) {
+        return ids_to_real(info->_sifields._kill._pid) != VG_(getpid)();
+    }
     return code == VKI_SI_USER || code == SENT_BY_KERNEL ||
-           (code > 0 && info->si_signo == VKI_SIGCHLD) ||
-           (code == SENT_BY_SIGQUEUE && info->_sifields._rt._pid != VG_(getpid)());
+           (code > 0 && info->si_signo == VKI_SIGCHLD);
 }
 
 /* The first thread, if it is not `tid` and would take the signal. Any thread can die of one. */
@@ -77,7 +82,8 @@ Bool forward_pending_signal(ThreadId tid, Int number)
 {
     vki_siginfo_t info;
 
-    if (!rightful_taker(tid, number)) {
+    /* A real-time signal would go back at the end of its queue. */
+    if (number >= VKI_SIGRTMIN || !rightful_taker(tid, number)) {
         return False;
     }
     /* Only its details tell whom it is for. If it has gone, another thread was quicker. */
