@@ -87,6 +87,8 @@ void repeat_start(void)
         endings_start();
         blocking_start();
         signal_hooks = (SignalHooks){divert_signal, edit_signal};
+    } else {
+        core_schedule_fairly();
     }
     if (full) {
         random_restart();

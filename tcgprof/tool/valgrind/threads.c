@@ -5,9 +5,11 @@
 
 /* The core's own declarations are not installed. These hold from 3.19 to 3.27. */
 enum {
-    THREAD_YIELDING = 4
+    THREAD_YIELDING = 4,
+    TRY_FAIR_SCHEDULING = 2,
 };
 
+extern Int VG_(clo_fair_sched);
 extern Bool VG_(is_exiting)(ThreadId tid);
 extern void VG_(acquire_BigLock)(ThreadId tid, const HChar *who);
 extern void VG_(release_BigLock)(ThreadId tid, Int state, const HChar *who);
@@ -15,6 +17,11 @@ extern SysRes VG_(do_sys_sigprocmask)(ThreadId tid, Int how, vki_sigset_t *set, 
 extern const void *core_syscall_entry(UInt number) __asm__("vgModuleLocal_get_linux_syscall_entry");
 
 static ThreadId last_to_wake;
+
+void core_schedule_fairly(void)
+{
+    VG_(clo_fair_sched) = TRY_FAIR_SCHEDULING;
+}
 
 Bool core_knows_syscall(UWord number)
 {

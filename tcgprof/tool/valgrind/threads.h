@@ -16,6 +16,9 @@ static inline struct vki_timespec timespec_of(ULong ns)
     return (struct vki_timespec){(Long)(ns / NS_PER_SECOND), (Long)(ns % NS_PER_SECOND)};
 }
 
+/* With the core's default lock, a thread that spins can keep the others out for minutes. */
+void core_schedule_fairly(void);
+
 /* Valgrind answers any other call with ENOSYS, and a warning. */
 Bool core_knows_syscall(UWord number);
 
