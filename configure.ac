@@ -33,12 +33,6 @@ AC_SUBST([VALGRIND_VERSION], [$($PKG_CONFIG --modversion valgrind)])
 PKG_CHECK_MODULES([VALGRIND], [valgrind >= 3.19], [],
                   [AC_MSG_ERROR([Valgrind $VALGRIND_VERSION is too old: tcgprof needs 3.19 or later.
 Add a newer one's lib/pkgconfig folder to PKG_CONFIG_PATH.])])
-AC_ARG_ENABLE([unknown-valgrind],
-              [AS_HELP_STRING([--enable-unknown-valgrind], [try a Valgrind later than 3.27])])
-AS_IF([test "$enable_unknown_valgrind" != yes && $PKG_CONFIG --atleast-version=3.28 valgrind],
-      [AC_MSG_ERROR([Valgrind $VALGRIND_VERSION is newer than tcgprof knows, which is up to 3.27.
-The tool relies on Valgrind's internals. To try all the same, add --enable-unknown-valgrind,
-and run make check.])])
 AC_SUBST([VALGRIND_PLATFORM], [$($PKG_CONFIG --variable=platform valgrind)])
 AC_SUBST([VALGRIND_ARCH], [$($PKG_CONFIG --variable=arch valgrind)])
 AC_SUBST([VALGRIND_LOAD_ADDRESS], [$($PKG_CONFIG --variable=valt_load_address valgrind)])
@@ -65,6 +59,25 @@ for library in coregrind vex; do
 Set CC to the GCC that built it, or use a Valgrind built without --enable-lto.])])],
           [rm -f "plain-valgrind/$library"])
 done
+
+AC_SUBST([VALGRIND_CORE], [plain-valgrind/libcoregrind-$VALGRIND_PLATFORM.a])
+AS_IF([test ! -f "$VALGRIND_CORE"],
+      [VALGRIND_CORE=$valgrind_libdir/libcoregrind-$VALGRIND_PLATFORM.a])
+AM_CONDITIONAL([CROSS_COMPILING], [test "$cross_compiling" = yes])
+
+# A distribution's packaging can strip the code out of static libraries.
+AC_CACHE_CHECK([whether a tool can be linked with Valgrind's core], [tcgprof_cv_core_links],
+               [echo 'extern int vgPlain_printf(const char *, ...);
+                      static void begin(void) { vgPlain_printf(""); }
+                      void (*vgPlain_tl_pre_clo_init)(void) = begin;' >conftest.c
+                AS_IF([$CC -fno-pie -fno-stack-protector -static -no-pie -nodefaultlibs -nostartfiles \
+                           -u _start -o conftest conftest.c $VALGRIND_LIBS >&AS_MESSAGE_LOG_FD 2>&1],
+                      [tcgprof_cv_core_links=yes], [tcgprof_cv_core_links=no])])
+AS_IF([test "$tcgprof_cv_core_links" = no],
+      [AC_MSG_ERROR([no tool can be linked with the libraries in $valgrind_libdir; config.log says why.
+Their code may have been stripped. Build Valgrind from its release tarball, with
+    ./configure --prefix=\$HOME/.local --enable-only64bit && make install
+and add its lib/pkgconfig folder to PKG_CONFIG_PATH.])])
 
 AC_MSG_CHECKING([for Valgrind's tool folder])
 AC_SUBST([VALGRIND_TOOL_DIR], [])

@@ -10,7 +10,7 @@ set -euo pipefail
 # The names that differ. "-" is nothing, and "aur:" is a package that pacman itself cannot fetch.
 # Debian            dnf                 pacman      zypper
 names='
-binutils-multiarch  binutils            binutils    binutils
+binutils-multiarch  binutils,binutils-aarch64-linux-gnu,binutils-arm-linux-gnu,binutils-riscv64-linux-gnu binutils,aarch64-linux-gnu-binutils,riscv64-linux-gnu-binutils binutils
 libc6-dbg           -                   -           -
 libc6-dev           glibc-devel,glibc-static glibc  glibc-devel,glibc-static
 libcsv-dev          libcsv-devel        aur:libcsv  libcsv-devel

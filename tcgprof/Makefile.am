@@ -16,5 +16,7 @@ tcgprof_amd64_linux_DEPENDENCIES = $(TOOL_DEPENDENCIES_AMD64_LINUX)
 tcgprof_amd64_linux_LDADD = $(TOOL_LDADD_AMD64_LINUX)
 tcgprof_amd64_linux_LDFLAGS = $(TOOL_LDFLAGS_AMD64_LINUX) $(TCGPROF_TOOL_WRAPS)
 tcgprof_amd64_linux_LINK = \
+	$(SHELL) $(top_srcdir)/build-aux/check-wraps.sh \
+		$(top_builddir)/coregrind/libcoregrind-amd64-linux.a $(TCGPROF_TOOL_WRAPS) && \
 	$(top_builddir)/coregrind/link_tool_exe_linux @VALT_LOAD_ADDRESS_PRI@ \
 	$(LINK) $(tcgprof_amd64_linux_CFLAGS) $(tcgprof_amd64_linux_LDFLAGS)

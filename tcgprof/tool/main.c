@@ -15,11 +15,15 @@
 #include "count/origin.h"
 #include "count/watch.h"
 #include "engine/engine.h"
+#include "output/channel.h"
 #include "qemu/death.h"
+#include "qemu/guest-memory.h"
 #include "qemu/guest.h"
 #include "qemu/program.h"
 #include "repeat/repeat.h"
 #include "symbols/perf-map.h"
+#include "valgrind/limits.h"
+#include "valgrind/signals.h"
 #include "valgrind/wraps.h"
 
 /* Of one translated superblock, on average; it sizes Valgrind's store of them. */
@@ -29,7 +33,8 @@ static Bool before_syscall(Syscall *call)
 {
     count_between_superblocks();
     death_before_syscall(call);
-    return process_before_syscall(call) || repeat_before_syscall(call);
+    guest_memory_before_syscall(call, count_caller(call->tid));
+    return repeat_before_syscall(call) || process_before_syscall(call);
 }
 
 static void after_syscall(Syscall *call)
@@ -50,6 +55,7 @@ static void threads_ending(void)
 {
     count_process_ends();
     repeat_threads_ending();
+    process_threads_ending();
 }
 
 static void thread_runs(ThreadId tid, ULong blocks_done)
@@ -83,18 +89,33 @@ static void thread_ended(ThreadId tid)
     repeat_thread_ended(tid);
 }
 
+static Bool diverts_signal(ThreadId tid, const vki_siginfo_t *info)
+{
+    if (!core_stop_for(info->si_signo)) {
+        return repeat_diverts_signal(tid, info);
+    }
+    syscall_forget_signal(tid);
+    return True;
+}
+
 static void handler_starts(ThreadId tid, Int signal_number, Bool on_alternate_stack)
 {
     (void)on_alternate_stack;
     syscall_finish(tid);
     count_handler_starts(tid);
-    repeat_signal(tid, signal_number);
+    repeat_signal(signal_number);
 }
 
 static void handler_returned(ThreadId tid, Int signal_number)
 {
     (void)signal_number;
     count_handler_returned(tid);
+}
+
+static void forked_parent(ThreadId tid)
+{
+    process_forked_parent();
+    repeat_forked_parent(tid);
 }
 
 static void forked_child(ThreadId tid)
@@ -115,6 +136,8 @@ static void mapped(Addr start, SizeT size, Bool readable, Bool writable, Bool ex
 
 static void start(void)
 {
+    channel_start();
+    limits_start();
     options_finish();
     options.inline_names = core_reads_inline_info();
     core_name_all_functions();
@@ -134,7 +157,9 @@ static void start(void)
     syscall_start((SyscallHooks){before_syscall, after_syscall});
     core_hooks = (CoreHooks){syscall_run,     safe_point,    threads_ending,
                              process_exiting, process_dying, process_failing};
-    VG_(atfork)(NULL, repeat_forked_parent, forked_child);
+    VG_(atfork)(NULL, forked_parent, forked_child);
+    signal_hooks.diverts = diverts_signal;
+    signal_hooks.edit = repeat_edit_signal;
     repeat_start();
     process_start();
 }

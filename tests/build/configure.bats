@@ -47,12 +47,20 @@ another_valgrind() {
     sed "$1" "$(pkg-config --variable=pcfiledir valgrind)/valgrind.pc" >valgrind.pc
 }
 
-@test "a Valgrind newer than is known is refused, unless configure is told to try" {
-    another_valgrind 's/^Version:.*/Version: 3.28.0.GIT/'
+@test "a Valgrind newer than any that is tested is not refused for its number" {
+    another_valgrind 's/^Version:.*/Version: 3.28.0/'
+    run source/configure PKG_CONFIG_PATH="$PWD"
+    [ "$status" -eq 0 ]
+    [[ $output == *"for Valgrind 3.28.0 in"* ]]
+}
+
+@test "a core that was stripped of its code is refused with the cure" {
+    another_valgrind "s|^libdir=.*|libdir=$PWD|"
+    cp -r "$(pkg-config --variable=libdir valgrind)/valgrind" .
+    strip --strip-all valgrind/libcoregrind-amd64-linux.a
     run source/configure PKG_CONFIG_PATH="$PWD"
     [ "$status" -eq 1 ]
-    [[ $output == *"3.28.0.GIT is newer than tcgprof knows"*--enable-unknown-valgrind* ]]
-    source/configure PKG_CONFIG_PATH="$PWD" --enable-unknown-valgrind
+    [[ $output == *"no tool can be linked"*"Build Valgrind from its release tarball"* ]]
 }
 
 @test "a core that was left for link-time optimisation is compiled, or refused with the cure" {
@@ -63,7 +71,7 @@ another_valgrind() {
     echo 'int __wrap_callee(void) { return 42; }' >wrapper.c
     gcc -O2 -flto -c callee.c main.c
     gcc-ar rcs valgrind/libcoregrind-amd64-linux.a callee.o main.o
-    source/configure PKG_CONFIG_PATH="$PWD"
+    source/configure PKG_CONFIG_PATH="$PWD" tcgprof_cv_core_links=yes
     grep -q '^VALGRIND_LIBS = -Lplain-valgrind ' Makefile
     gcc -fno-lto -fno-use-linker-plugin -Wl,--wrap=callee wrapper.c plain-valgrind/*.a
     run ./a.out
@@ -74,16 +82,25 @@ another_valgrind() {
     [[ $output == *"Set CC to the GCC that built it"* ]]
 }
 
-@test "a tool whose core goes round a wrapper refuses to start" {
+@test "a core whose calls go round a wrapper fails the build" {
+    echo 'int callee(void) { return 1; } int caller(void) { return callee(); }' >whole.c
+    gcc -c whole.c
+    ar rcs core.a whole.o
+    run sh "$SRC/build-aux/check-wraps.sh" core.a -Wl,--wrap=callee
+    [ "$status" -eq 1 ]
+    [[ $output == *"its calls to callee would not reach the tool"* ]]
+}
+
+@test "a tool that cannot change a system call fails the build" {
     # make expands these.
     # shellcheck disable=SC2016
     make -s -C "$BUILD" --eval 'unwrapped: ; @$(CC) -o $(OUT) $(tool_objects) $(VALGRIND_LIBS) \
         $(subst --wrap=$(NAME),--defsym=__real_$(NAME)=$(NAME),$(tool_ldflags))' unwrapped \
-        NAME=vgPlain_poll_signals OUT="$PWD/tcgprof-amd64-linux"
-    cp -rsn "$TOOL_DIR"/* .
-    run env VALGRIND_LIB="$PWD" timeout -s KILL 60 ./valgrind --tool=tcgprof true
+        NAME=vgPlain_client_syscall OUT="$PWD/tcgprof-amd64-linux"
+    cp "$BUILD/check-core" .
+    run sh "$SRC/build-aux/check-core.sh" "$TOOL_DIR" ./tcgprof-amd64-linux ./check-core
     [ "$status" -eq 1 ]
-    [[ $output == *"whose calls to vgPlain_poll_signals do not reach it"* ]]
+    [[ $output == *"does not work with this Valgrind"* ]]
 }
 
 @test "folders in which the command could not find the tool are refused" {

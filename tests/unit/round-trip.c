@@ -280,7 +280,6 @@ static const char optional_records[] = "version: 1\n# tcgprof: format 1\nevents:
                                        "jfn=(2) g\njump=1 1\n6\n"
                                        "# tcgprof: qemu system\n"
                                        "# tcgprof: guest-stacks\n"
-                                       "# tcgprof: repeated 1 30\n"
                                        "# tcgprof: translated-code 2 9 400\n"
                                        "# tcgprof: causes device yes\n"
                                        "# tcgprof: causes syscall no It has none.\n"
@@ -302,7 +301,6 @@ static void assert_holds_optional_records(const Profile *profile, Count times)
     g_assert_true(!jumps[2].is_conditional && jumps[2].taken == 6);
     g_assert_cmpstr(jumps[2].target_file, ==, "b.h");
     g_assert_true(profile->has_guest_stacks);
-    g_assert_cmpuint(function->repeated_ir, ==, 30 * times);
     g_assert_cmpuint(profile->translated.tbs, ==, 2 * times);
     g_assert_cmpuint(profile->translated.guest_insns, ==, 9 * times);
     g_assert_cmpuint(profile->translated.host_bytes, ==, 400 * times);

@@ -53,7 +53,8 @@ static const char *arguments_of(const Profile *profile)
 gboolean profile_has_guest_code(const Profile *profile, const GuestFile *wanted)
 {
     FOREACH_ITEM (const GuestFile, file, profile->guest_files) {
-        if (file->digest == wanted->digest) {
+        if (file->digest == wanted->digest ||
+            (file->bare_digest && file->bare_digest == wanted->bare_digest)) {
             return TRUE;
         }
     }
@@ -136,4 +137,22 @@ GPtrArray *setup_differences(const Profile *old, const Profile *new)
                                               "other its symbols too, with --guest-symbols"));
     }
     return differences;
+}
+
+/* Each word of the setting that the tool writes starts with "--", and a pattern can hold spaces. */
+char **setup_tool_options(const char *setting)
+{
+    g_autoptr(GStrvBuilder) options = g_strv_builder_new();
+    g_auto(GStrv) words = g_regex_split_simple(" (?=--)", setting ? setting : "", G_REGEX_RAW, 0);
+
+    g_strv_builder_addv(options, (const char **)words);
+    if (!setup_counts_rep_once(setting)) {
+        g_strv_builder_add(options, "--count-rep=pass");
+    }
+    return g_strv_builder_end(options);
+}
+
+gboolean setup_counts_rep_once(const char *setting)
+{
+    return setting && strstr(setting, "--count-rep=once");
 }

@@ -5,6 +5,7 @@
 
 #include "format/profile.h"
 
+#define SETUP_OPTIONS "options"
 #define SETUP_ENVIRONMENT "environment" /* one digest of it all */
 #define SETUP_VARIABLES "variables"     /* "NAME=DIGEST ...", which early profiles lack */
 
@@ -19,5 +20,9 @@ char *variables_difference(const char *old, const char *new);
 
 /* Whether it has a guest file with the same code, under any name. */
 gboolean profile_has_guest_code(const Profile *profile, const GuestFile *wanted);
+
+/* These take SETUP_OPTIONS, or NULL. The first gives the options that record in the same way. */
+char **setup_tool_options(const char *setting);
+gboolean setup_counts_rep_once(const char *setting);
 
 #endif

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "check/batch.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "analysis/setup.h"
 #include "check/cells.h"
 #include "check/intake.h"
 #include "check/outline.h"
@@ -13,6 +15,10 @@
 
 #define MAX_STDERR_BYTES 300
 #define DIGEST_DIGITS 16
+
+/* Where every command sees the suite and QEMU. The depth leaves room for paths with "..". */
+#define SHOWN_SUITE "/tcgprof-suite/_/_/_/_/_/_/_/_"
+#define SHOWN_QEMU "/tcgprof-qemu/_/_/_/_/qemu-"
 
 /* What a benchmark is run as. Only a row with sizes has a smaller run. */
 typedef enum Size {
@@ -84,21 +90,27 @@ static void note_output(Measurement *measurement, const Run *run)
 }
 
 /* Why a run that left a profile does not count, or NULL. */
-static char *find_flaw(const Profile *profile)
+static char *find_flaw(const Run *run, const Profile *profile, int expected_status)
 {
     if (profile->incomplete->len) {
         return g_strconcat("its profile is incomplete: ", profile->incomplete->pdata[0], NULL);
     }
-    if (profile_failed(profile)) {
+    if (run_lacks_room(run)) {
+        return g_strdup(RUN_LACKS_ROOM);
+    }
+    if (run->result.exit_status != expected_status) {
         g_autofree char *ending = profile_describe_ending(profile);
-        return g_strconcat("it ", ending, NULL);
+        return expected_status ? g_strdup_printf("it %s, and the suite expects status %d", ending,
+                                                 expected_status)
+                               : g_strconcat("it ", ending, NULL);
     }
     return profile_total(profile, "Ir") ? NULL
                                         : g_strdup("it counted zero Ir, so nothing was measured");
 }
 
 /* NULL, with the failure in the measurement, if the run does not count. */
-static Profile *sound_profile(Measurement *measurement, const Run *run, double timeout_seconds)
+static Profile *sound_profile(Measurement *measurement, const Run *run, int expected_status,
+                              double timeout_seconds)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Profile) profile = NULL;
@@ -109,23 +121,26 @@ static Profile *sound_profile(Measurement *measurement, const Run *run, double t
             g_strdup_printf("it timed out after %g s; --timeout gives it longer", timeout_seconds);
     } else if (!(profile = run_profile(run, READ_FUNCTIONS, &error))) {
         failure = g_strdelimit(g_strdup(error->message), "\n", ' ');
-    } else if ((failure = find_flaw(profile))) {
+    } else if ((failure = find_flaw(run, profile, expected_status))) {
         note_last_words(measurement, run);
     } else {
+        profile->ending = ENDING_UNKNOWN; /* an expected status deserves no warning */
         return g_steal_pointer(&profile);
     }
     measurement_set_text(measurement, ENTRY_RUN, RUN_FAILURE, failure);
     return NULL;
 }
 
-static void measure(Measurement *measurement, Run *const *runs, double timeout_seconds)
+static void measure(Measurement *measurement, Run *const *runs, int expected_status,
+                    double timeout_seconds)
 {
-    g_autoptr(Profile) profile = sound_profile(measurement, runs[SIZE_FULL], timeout_seconds);
+    g_autoptr(Profile) profile =
+        sound_profile(measurement, runs[SIZE_FULL], expected_status, timeout_seconds);
     g_autoptr(Profile) smaller = NULL;
 
     if (!profile ||
-        (runs[SIZE_SMALLER] &&
-         !(smaller = sound_profile(measurement, runs[SIZE_SMALLER], timeout_seconds)))) {
+        (runs[SIZE_SMALLER] && !(smaller = sound_profile(measurement, runs[SIZE_SMALLER],
+                                                         expected_status, timeout_seconds)))) {
         return;
     }
     intake_add(measurement, profile);
@@ -144,6 +159,18 @@ static const char *emulator_of(const Batch *batch, Job job)
                                job.trial->benchmark->target);
 }
 
+/* A text of the setup that this row has in the baseline, or NULL. */
+static const char *setup_in_baseline(const Batch *batch, const Benchmark *benchmark,
+                                     const char *key)
+{
+    const Measurement *old =
+        batch->baseline
+            ? measurement_set_find(batch->baseline, benchmark->name, benchmark->target, FALSE)
+            : NULL;
+
+    return old ? measurement_text(old, ENTRY_SETUP, key) : NULL;
+}
+
 static Measurement *describe_job(const Batch *batch, Job job)
 {
     const Benchmark *benchmark = job.trial->benchmark;
@@ -156,9 +183,8 @@ static Measurement *describe_job(const Batch *batch, Job job)
     if (sizes) {
         measurement_set_text(measurement, ENTRY_RUN, RUN_SIZES, sizes);
     }
-    measurement_set_text(measurement, ENTRY_SETUP, SETUP_FOLDER, folder);
-    if (*benchmark->target && !job.is_against) { /* that of --against is meant to differ */
-        measurement_set_text(measurement, ENTRY_SETUP, SETUP_QEMU_PATH, emulator_of(batch, job));
+    if (setup_in_baseline(batch, benchmark, SETUP_FOLDER)) {
+        measurement_set_text(measurement, ENTRY_SETUP, SETUP_FOLDER, folder);
     }
     return measurement;
 }
@@ -172,7 +198,8 @@ static void finish_trial(Queue *queue, Trial *trial)
         if (trial->errors[build]) {
             measurement_set_text(measurement, ENTRY_RUN, RUN_FAILURE, trial->errors[build]);
         } else {
-            measure(measurement, trial->runs[build], batch->spec.timeout_seconds);
+            measure(measurement, trial->runs[build], trial->benchmark->status,
+                    batch->spec.timeout_seconds);
         }
         measurement_set_add(queue->results, measurement);
     }
@@ -211,6 +238,40 @@ static void add_command(GStrvBuilder *words, const Benchmark *benchmark, Size si
     }
 }
 
+/* Returns the real path, without links. The caller frees it. */
+static char *add_alias(GStrvBuilder *options, const char *shown, const char *path)
+{
+    char *real = realpath(path, NULL);
+    g_autofree char *option = g_strdup_printf("--alias=%s=%s", shown, real ? real : path);
+
+    g_strv_builder_add(options, option);
+    return real ? real : g_strdup(path);
+}
+
+/* Adds the options that make a row's counts comparable, and its QEMU if it has one. */
+static void prepare_job(const Batch *batch, Job job, GStrvBuilder *options, GStrvBuilder *words)
+{
+    const Benchmark *benchmark = job.trial->benchmark;
+    const char *old_options = setup_in_baseline(batch, benchmark, SETUP_OPTIONS);
+    g_autofree char *emulator = g_strdup(emulator_of(batch, job));
+
+    if (old_options && !setup_counts_rep_once(old_options)) {
+        g_strv_builder_add(options, "--count-rep=pass");
+    }
+    if (!setup_in_baseline(batch, benchmark, SETUP_FOLDER)) {
+        g_autofree char *shown = g_strconcat(SHOWN_QEMU, benchmark->target, NULL);
+
+        g_free(add_alias(options, SHOWN_SUITE, batch->spec.directory));
+        if (emulator) {
+            g_free(emulator);
+            emulator = add_alias(options, shown, emulator_of(batch, job));
+        }
+    }
+    if (emulator) {
+        g_strv_builder_add(words, emulator);
+    }
+}
+
 static Run *start_job(gpointer data, guint number, GError **error)
 {
     const Queue *queue = data;
@@ -221,9 +282,7 @@ static Run *start_job(gpointer data, guint number, GError **error)
     g_autoptr(GStrvBuilder) options = g_strv_builder_new();
     RunSpec spec = batch->spec;
 
-    if (*benchmark->target) {
-        g_strv_builder_add(words, emulator_of(batch, job));
-    }
+    prepare_job(batch, job, options, words);
     add_command(words, benchmark, job.size);
     limit_add_options(&benchmark->limit, options);
     g_strv_builder_addv(options, (const char **)batch->spec.tool_options);

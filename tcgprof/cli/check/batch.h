@@ -18,7 +18,8 @@ typedef struct Batch {
     const GPtrArray *benchmarks;
     GHashTable *emulators; /* from emulators_find() */
     GHashTable *against;   /* likewise, for a second run of each row that has a target; or NULL */
-    RunSpec spec;          /* what all the runs share: all but argv and output */
+    MeasurementSet *baseline; /* each row is counted in the way that it was there; or NULL */
+    RunSpec spec;             /* what all the runs share: all but argv and output */
     guint jobs;
     BatchFunc finished;
     gpointer data;

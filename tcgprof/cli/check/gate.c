@@ -51,7 +51,7 @@ static void keep_profile(const Gate *gate, const Benchmark *benchmark, const Run
     unlink(path);
     if (run && g_mkdir_with_parents(gate->spec->keep_folder, 0777) != 0) {
         print_warning("cannot keep %s: %s", path, g_strerror(errno));
-    } else if (run && !run_save(run, NULL, path, &error)) {
+    } else if (run && !run_save(run, path, &error)) {
         print_warning("cannot keep %s: %s", path, error->message);
     }
 }
@@ -108,7 +108,8 @@ static gboolean run_benchmarks(Gate *gate, GError **error)
                     "add a target column",
                     spec->suite);
     }
-    Batch batch = {gate->chosen, emulators, against, spec->run, spec->jobs, on_finished, gate};
+    Batch batch = {gate->chosen, emulators,  against,     spec->is_update ? NULL : gate->baseline,
+                   spec->run,    spec->jobs, on_finished, gate};
     batch.spec.directory = gate->suite->folder;
     return batch_run(&batch, gate->results) || fail(error, "interrupted: nothing was written");
 }

@@ -87,7 +87,12 @@ static void add_descriptions(Measurement *measurement, const Profile *profile)
         measurement_set_text(measurement, ENTRY_SETUP, setting->key, setting->text);
     }
     for (guint i = 0; i < profile->guest_files->len; i++) {
-        guest_digest += g_array_index(profile->guest_files, GuestFile, i).digest;
+        const GuestFile *file = &g_array_index(profile->guest_files, GuestFile, i);
+
+        /* A baseline that has the real folder has digests that include build ids. */
+        guest_digest += measurement_text(measurement, ENTRY_SETUP, SETUP_FOLDER)
+                            ? file->digest
+                            : file->bare_digest;
     }
     if (profile->guest_files->len) {
         g_autofree char *text = g_strdup_printf("fnv:%016" G_GINT64_MODIFIER "x", guest_digest);

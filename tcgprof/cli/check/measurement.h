@@ -22,7 +22,7 @@ typedef enum EntryKind {
 } EntryKind;
 
 #define RUN_COMMAND "command"
-#define RUN_GUEST "guest"     /* a digest of the guest's code */
+#define RUN_GUEST "guest"     /* a digest of the guest's code; see intake.c */
 #define RUN_OUTPUT "output"   /* a digest of the standard output */
 #define RUN_NOISE "noise"     /* why the counts may not repeat */
 #define RUN_WARNING "warning" /* the first of the profile's cautions */
@@ -35,9 +35,8 @@ typedef enum EntryKind {
 
 #define SETUP_PROGRAM "program"
 
-/* Beside the profile's own keys. */
-#define SETUP_FOLDER "folder" /* where the command ran */
-#define SETUP_QEMU_PATH "qemu-path"
+/* Beside the profile's own keys: the suite's real folder, if the command saw that path. */
+#define SETUP_FOLDER "folder"
 
 extern const char *const entry_kind_names[ENTRY_KIND_COUNT];
 

@@ -148,18 +148,16 @@ char *check_summary(const Check *check)
 }
 
 /* `sentences` keeps the order in which they were first seen, and `subjects` their results. */
-static void gather(GPtrArray *sentences, GHashTable *subjects, const GPtrArray *said,
-                   Result *result)
+static void gather(GPtrArray *sentences, GHashTable *subjects, char *sentence, Result *result)
 {
-    for (guint i = 0; i < said->len; i++) {
-        GPtrArray *results = g_hash_table_lookup(subjects, said->pdata[i]);
-        if (!results) {
-            results = g_ptr_array_new();
-            g_hash_table_insert(subjects, said->pdata[i], results);
-            g_ptr_array_add(sentences, said->pdata[i]);
-        }
-        g_ptr_array_add(results, result);
+    GPtrArray *results = g_hash_table_lookup(subjects, sentence);
+
+    if (!results) {
+        results = g_ptr_array_new();
+        g_hash_table_insert(subjects, sentence, results);
+        g_ptr_array_add(sentences, sentence);
     }
+    g_ptr_array_add(results, result);
 }
 
 static char *remark(const char *sentence, const GPtrArray *results)
@@ -178,7 +176,7 @@ static char *remark(const char *sentence, const GPtrArray *results)
     return g_string_free(text, FALSE);
 }
 
-GPtrArray *check_remarks(const Check *check)
+static GPtrArray *list_remarks(const Check *check, gboolean wants_obstacles)
 {
     g_autoptr(GPtrArray) sentences = g_ptr_array_new();
     g_autoptr(GHashTable) subjects =
@@ -186,13 +184,32 @@ GPtrArray *check_remarks(const Check *check)
     GPtrArray *remarks = g_ptr_array_new_with_free_func(g_free);
 
     FOREACH (Result, result, check->results) {
-        gather(sentences, subjects, result->differences, result);
-        gather(sentences, subjects, result->notes, result);
+        gboolean is_incomparable = result->verdict == VERDICT_INCOMPARABLE;
+
+        if (wants_obstacles && is_incomparable && result->problem) {
+            gather(sentences, subjects, result->problem, result);
+        }
+        for (guint i = 0; is_incomparable == wants_obstacles && i < result->differences->len; i++) {
+            gather(sentences, subjects, result->differences->pdata[i], result);
+        }
+        for (guint i = 0; !wants_obstacles && i < result->notes->len; i++) {
+            gather(sentences, subjects, result->notes->pdata[i], result);
+        }
     }
     FOREACH (const char, sentence, sentences) {
         g_ptr_array_add(remarks, remark(sentence, g_hash_table_lookup(subjects, sentence)));
     }
     return remarks;
+}
+
+GPtrArray *check_obstacles(const Check *check)
+{
+    return list_remarks(check, TRUE);
+}
+
+GPtrArray *check_remarks(const Check *check)
+{
+    return list_remarks(check, FALSE);
 }
 
 char *cause_detail(const Cause *cause)

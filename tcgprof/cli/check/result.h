@@ -11,7 +11,8 @@
 typedef enum Verdict {
     VERDICT_FAILED,
     VERDICT_REGRESSED,
-    VERDICT_INCOMPARABLE, /* another environment may have caused its rise, or hidden one */
+    VERDICT_INCOMPARABLE, /* it is counted in another way, or another environment may have caused
+                             its rise */
     VERDICT_IMPROVED,
     VERDICT_NEW,
     VERDICT_MISSING, /* in the baseline, but not in the suite */
@@ -76,7 +77,11 @@ char *check_summary(const Check *check);
 
 guint check_count(const Check *check, Verdict verdict);
 
-/* Every result's differences and notes, each once and with whom it is about. It frees its text. */
+/*
+ * Sentences, each once and with whom it is about: why rows are incomparable; and every other
+ * difference and note. The arrays free their text.
+ */
+GPtrArray *check_obstacles(const Check *check);
 GPtrArray *check_remarks(const Check *check);
 
 /* Such as "+4.00 in each of 1,000 calls", or "". The caller frees it. */

@@ -15,9 +15,11 @@ enum {
     SUITE_TARGET,
     SUITE_LIMIT,
     SUITE_SIZES,
+    SUITE_STATUS,
 };
 
-static const char *const suite_columns[] = {"name", "command", "target", "limit", "sizes"};
+static const char *const suite_columns[] = {"name",  "command", "target",
+                                            "limit", "sizes",   "status"};
 static const CsvLayout suite_layout = {suite_columns, G_N_ELEMENTS(suite_columns), 2};
 
 typedef struct SuiteReader {
@@ -131,6 +133,20 @@ static gboolean parse_sizes(const Suite *suite, Benchmark *benchmark, const char
     return TRUE;
 }
 
+/* Other text is let be, since a suite may have had such a column of its own. */
+static void parse_status(const Suite *suite, Benchmark *benchmark, const char *text)
+{
+    Count status = 0;
+
+    if (*text && (!csv_parse_count(text, &status, NULL) || status > G_MAXUINT8)) {
+        print_warning("%s:%u: the command must end with status 0: the column status takes a number "
+                      "from 0 to 255, not '%s'",
+                      suite->path, benchmark->line, text);
+    } else {
+        benchmark->status = (int)status;
+    }
+}
+
 static gboolean take_benchmark(const char *const *cells, guint line, gpointer data, GError **error)
 {
     const SuiteReader *reader = data;
@@ -146,6 +162,7 @@ static gboolean take_benchmark(const char *const *cells, guint line, gpointer da
         return FALSE;
     }
     g_hash_table_insert(reader->suite->by_label, benchmark->label, benchmark);
+    parse_status(reader->suite, benchmark, cells[SUITE_STATUS]);
     return parse_command(benchmark, cells[SUITE_COMMAND], error) &&
            parse_sizes(reader->suite, benchmark, cells, error) &&
            limit_parse(&benchmark->limit, cells[SUITE_LIMIT], error);

@@ -14,6 +14,7 @@ typedef struct Benchmark {
     char **argv;
     Count sizes[2]; /* if limit.units is not 0, each in turn stands for SIZE_MARK */
     Limit limit;
+    int status; /* with which it should end, as a shell gives it */
     guint line;
 } Benchmark;
 

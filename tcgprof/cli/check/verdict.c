@@ -7,10 +7,6 @@
 #include "check/causes.h"
 
 #define SETUP_PATH_LENGTHS "path-lengths"
-#define NO_BUILD_ID "no build id"
-
-/* A guest reads its own path, and a longer one can take code that must first be translated. */
-#define MOST_FROM_PATHS 1000000
 
 /* FALSE also when either side does not say. */
 static gboolean differs(const Measurement *old, const Measurement *new, EntryKind kind,
@@ -22,50 +18,27 @@ static gboolean differs(const Measurement *old, const Measurement *new, EntryKin
     return before && after && strcmp(before, after) != 0;
 }
 
-static gboolean paths_differ(const Measurement *old, const Measurement *new)
+/* Names each difference that can move the counts, but for those of the program and its command. */
+static void compare_setups(Result *result, const Measurement *old, const Measurement *new)
 {
-    return differs(old, new, ENTRY_SETUP, SETUP_FOLDER) ||
-           differs(old, new, ENTRY_SETUP, SETUP_QEMU_PATH);
-}
-
-/* Names each difference, and returns the largest rise that they, and not the program, may cause. */
-static Count compare_setups(Result *result, const Measurement *old, const Measurement *new)
-{
-    /* Two builds are seldom in one place, and QEMU's own path costs next to nothing. */
-    gboolean paths_matter = differs(old, new, ENTRY_SETUP, SETUP_FOLDER) ||
-                            !differs(old, new, ENTRY_SETUP, SETUP_PROGRAM);
-    static const char *const path_keys[] = {SETUP_FOLDER, SETUP_QEMU_PATH, SETUP_PATH_LENGTHS,
-                                            NULL};
     g_autofree char *variables =
         variables_difference(measurement_text(old, ENTRY_SETUP, SETUP_VARIABLES),
                              measurement_text(new, ENTRY_SETUP, SETUP_VARIABLES));
-    Count doubt = 0;
 
     FOREACH_NODE (node, new->entries[ENTRY_SETUP]) {
         const char *key = g_tree_node_key(node);
-        if (strcmp(key, SETUP_PROGRAM) == 0 || strcmp(key, SETUP_VARIABLES) == 0 ||
-            !differs(old, new, ENTRY_SETUP, key)) {
+        if (g_str_equal(key, SETUP_PROGRAM) || g_str_equal(key, SETUP_VARIABLES) ||
+            !differs(old, new, ENTRY_SETUP, key) ||
+            (g_str_equal(key, SETUP_PATH_LENGTHS) && differs(old, new, ENTRY_RUN, RUN_COMMAND))) {
             continue;
         }
-        if (variables && strcmp(key, SETUP_ENVIRONMENT) == 0) {
-            g_ptr_array_add(result->differences, g_steal_pointer(&variables));
-        } else if (strcmp(key, SETUP_PATH_LENGTHS) != 0) {
-            g_ptr_array_add(result->differences,
-                            g_strdup_printf("the setup differs in %s: it was '%s' and is '%s'", key,
-                                            measurement_text(old, ENTRY_SETUP, key),
-                                            measurement_text(new, ENTRY_SETUP, key)));
-        } else if (!paths_differ(old, new)) {
-            g_ptr_array_add(result->differences,
-                            g_strdup("the program's path or arguments differ in length"));
-        }
-        if (!g_strv_contains(path_keys, key)) {
-            doubt = COUNT_MAX;
-        } else if (paths_matter) {
-            doubt = MAX(doubt, MOST_FROM_PATHS);
-        }
+        g_ptr_array_add(result->differences,
+                        variables && g_str_equal(key, SETUP_ENVIRONMENT)
+                            ? g_steal_pointer(&variables)
+                            : g_strdup_printf("the setup differs in %s: it was '%s' and is '%s'",
+                                              key, measurement_text(old, ENTRY_SETUP, key),
+                                              measurement_text(new, ENTRY_SETUP, key)));
     }
-    /* Two builds that one check ran differ only in what belongs to them, such as their libc. */
-    return old->is_against ? 0 : doubt;
 }
 
 static void compare_runs(Result *result, const Measurement *old, const Measurement *new)
@@ -107,63 +80,9 @@ static char *find_failure(const Measurement *measurement, const Limit *limit)
     return NULL;
 }
 
-/* Unlike !differs(), this needs proof: a version alone does not tell two builds apart. */
-static gboolean is_same_build(const Measurement *old, const Measurement *new)
+static gboolean counts_rep_once(const Measurement *measurement)
 {
-    const char *before = measurement_text(old, ENTRY_SETUP, SETUP_PROGRAM);
-
-    return before && !strstr(before, NO_BUILD_ID) &&
-           g_strcmp0(before, measurement_text(new, ENTRY_SETUP, SETUP_PROGRAM)) == 0;
-}
-
-/* The part of the limit's count that is in init and translate, where a path's length shows. */
-static Count preparation(const Measurement *measurement, const Limit *limit)
-{
-    Limit rest = *limit;
-
-    rest.excluded_phases |= 1u << PHASE_INIT | 1u << PHASE_TRANSLATE;
-    return count_excess(measurement_count(measurement, limit),
-                        measurement_count(measurement, &rest));
-}
-
-/* Whether the same QEMU ran the same guest in another folder, and rose only where that shows. */
-static gboolean has_only_moved(const Result *result, const Measurement *old, const Measurement *new,
-                               const Limit *limit)
-{
-    Count rise = count_excess(result->new, result->old);
-    Count excused = count_excess(preparation(new, limit), preparation(old, limit));
-
-    return rise <= MOST_FROM_PATHS && differs(old, new, ENTRY_SETUP, SETUP_FOLDER) &&
-           is_same_build(old, new) && !differs(old, new, ENTRY_RUN, RUN_GUEST) &&
-           !differs(old, new, ENTRY_RUN, RUN_COMMAND) &&
-           !limit_exceeded(limit, result->old, count_excess(rise, excused));
-}
-
-/* The saving that may be another folder's, and so must not pay for another build's rise. */
-static Count saved_by_moving(const Measurement *old, const Measurement *new, const Limit *limit)
-{
-    if (!differs(old, new, ENTRY_SETUP, SETUP_FOLDER) || is_same_build(old, new)) {
-        return 0;
-    }
-    return MIN(count_excess(preparation(old, limit), preparation(new, limit)), MOST_FROM_PATHS);
-}
-
-/* For a row whose count is within its limit, or below it. */
-static Verdict judge_no_rise(Result *result, const Measurement *old, const Measurement *new,
-                             const Limit *limit)
-{
-    Count hidden = count_excess(result->new + saved_by_moving(old, new, limit), result->old);
-
-    if (limit_exceeded(limit, result->old, hidden)) {
-        g_ptr_array_add(result->notes,
-                        g_strdup("it is over its limit but for a fall in init and translate, "
-                                 "which may come from the other folder"));
-        causes_find(result, old, new, limit, hidden);
-        return VERDICT_INCOMPARABLE;
-    }
-    return limit_exceeded(limit, result->old, count_excess(result->old, result->new))
-               ? VERDICT_IMPROVED
-               : VERDICT_OK;
+    return setup_counts_rep_once(measurement_text(measurement, ENTRY_SETUP, SETUP_OPTIONS));
 }
 
 /* Why the two counts are not of the same thing, or NULL. */
@@ -173,6 +92,15 @@ static char *find_mismatch(const Measurement *old, const Measurement *new, const
 
     if (limit_events(limit) & ~old->events) {
         return g_strdup_printf("the baseline has no %s: use --update", limit_event_name(limit));
+    }
+    if (counts_rep_once(old) != counts_rep_once(new)) {
+        return g_strdup_printf(
+            "the baseline counts a host rep %s, and this run does not: use --update",
+            counts_rep_once(old) ? "once" : "for each pass");
+    }
+    if (!measurement_text(old, ENTRY_SETUP, SETUP_FOLDER) !=
+        !measurement_text(new, ENTRY_SETUP, SETUP_FOLDER)) {
+        return g_strdup("only one of the two runs saw the real path of its folder: use --update");
     }
     if (g_strcmp0(before, measurement_text(new, ENTRY_RUN, RUN_SIZES)) != 0) {
         return g_strdup_printf("the baseline is of %s%s: use --update",
@@ -184,27 +112,26 @@ static char *find_mismatch(const Measurement *old, const Measurement *new, const
 static Verdict compare(Result *result, const Measurement *old, const Measurement *new,
                        const Limit *limit)
 {
-    Count doubt = compare_setups(result, old, new);
-
-    compare_runs(result, old, new);
     if ((result->problem = find_mismatch(old, new, limit))) {
         return VERDICT_INCOMPARABLE;
     }
+    compare_setups(result, old, new);
+    compare_runs(result, old, new);
     result->has_old = TRUE;
     result->old = measurement_count(old, limit);
 
     Count rise = count_excess(result->new, result->old);
     if (!limit_exceeded(limit, result->old, rise)) {
-        return judge_no_rise(result, old, new, limit);
+        return limit_exceeded(limit, result->old, count_excess(result->old, result->new))
+                   ? VERDICT_IMPROVED
+                   : VERDICT_OK;
     }
-    if (doubt <= MOST_FROM_PATHS && has_only_moved(result, old, new, limit)) {
-        g_ptr_array_add(result->notes,
-                        g_strdup("QEMU and the guest are unchanged, so the rise in init and "
-                                 "translate is put down to the other folder"));
-        return VERDICT_OK;
+    /* Two builds that one check ran differ only in what belongs to them, such as their libc. */
+    if (result->differences->len && !old->is_against) {
+        return VERDICT_INCOMPARABLE;
     }
     causes_find(result, old, new, limit, rise);
-    return rise <= doubt ? VERDICT_INCOMPARABLE : VERDICT_REGRESSED;
+    return VERDICT_REGRESSED;
 }
 
 /* Reports keep the name for as long as they like. */

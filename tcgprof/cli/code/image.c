@@ -137,7 +137,7 @@ gboolean image_is_guest_file(const Profile *profile, const char *path)
 
 GuestFile image_describe(const Image *image)
 {
-    return (GuestFile){image->path, g_mapped_file_get_length(image->file), code_digest(image)};
+    return (GuestFile){image->path, g_mapped_file_get_length(image->file), code_digest(image), 0};
 }
 
 void image_free(Image *image)

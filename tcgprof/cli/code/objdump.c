@@ -32,7 +32,8 @@ static const struct {
     {EM_PPC, "powerpc-linux-gnu"},       {EM_PPC64, "powerpc64-linux-gnu"},
     {EM_PPC64, "powerpc64le-linux-gnu"}, {EM_RISCV, "riscv64-linux-gnu"},
     {EM_S390, "s390x-linux-gnu"},        {EM_SH, "sh4-linux-gnu"},
-    {EM_SPARCV9, "sparc64-linux-gnu"},
+    {EM_SPARCV9, "sparc64-linux-gnu"},   {EM_ARM, "arm-linux-gnu"},
+    {EM_MIPS, "mips64-linux-gnu"},       {EM_SH, "sh-linux-gnu"},
 };
 
 static void instruction_clear(gpointer data)
@@ -99,6 +100,7 @@ static GArray *run_objdump(const Image *image, const char *const *arguments, gbo
 {
     const char *what = image ? image->path : "the host's code";
     const char *chosen = g_getenv("OBJDUMP");
+    const char *triple = "TARGET";
     GArray *listing = try_objdump(chosen ? chosen : "objdump", arguments, is_thumb);
 
     if (!listing && chosen) {
@@ -108,13 +110,15 @@ static GArray *run_objdump(const Image *image, const char *const *arguments, gbo
     for (guint i = 0; !listing && image && i < G_N_ELEMENTS(cross_tools); i++) {
         if (cross_tools[i].machine == image->header.e_machine) {
             g_autofree char *program = g_strconcat(cross_tools[i].triple, "-objdump", NULL);
+            triple = cross_tools[i].triple;
             listing = try_objdump(program, arguments, is_thumb);
         }
     }
     if (!listing) {
         fail(error,
-             "no objdump here can disassemble %s: install binutils-multiarch, or set OBJDUMP",
-             what);
+             "no objdump here can disassemble %s: install binutils-multiarch on Debian, "
+             "binutils-%s on Fedora or %s-binutils on Arch, or set OBJDUMP",
+             what, triple, triple);
     }
     return listing;
 }

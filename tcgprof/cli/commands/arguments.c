@@ -38,6 +38,8 @@ typedef struct Shared {
     const char *phase;
     const char *const *guest_symbols;
     gboolean guest_stacks;
+    gboolean pins_all;
+    const char *level;
     const char *causes;
     const char *count_rep;
     gboolean help;
@@ -65,13 +67,16 @@ static GArray *all_entries(Arguments *arguments, Takes takes, const GOptionEntry
         &shared->guest_symbols,
         "Name a system's code: ELF[@0xADDRESS], System.map or kallsyms",
         "FILE"};
-    const GOptionEntry run_entries[] = {
+    GOptionEntry run_entries[] = {
+        {"pin-all", 'd', 0, G_OPTION_ARG_NONE, &shared->pins_all, NULL, NULL},
+        {"deterministic", 0, 0, G_OPTION_ARG_FILENAME, &shared->level,
+         "Pin time, randomness, ids and threads: full; or qemu, or no", "LEVEL"},
         {"guest-stacks", 'g', 0, G_OPTION_ARG_NONE, &shared->guest_stacks,
          "Record the guest's own call stacks", NULL},
         {"causes", 0, 0, G_OPTION_ARG_FILENAME, &shared->causes,
          "Record system calls, TLB misses and the like (yes)", "yes|no"},
         {"count-rep", 0, 0, G_OPTION_ARG_FILENAME, &shared->count_rep,
-         "Count each pass of a host rep, or once as perf does", "pass|once"},
+         "Count a host rep once, or each pass as Callgrind does", "once|pass"},
         {"env", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->environment,
          "Set a variable for the command, or pass one on", "NAME[=VALUE]"},
         {"tool-option", 't', 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->tool_options,
@@ -85,6 +90,7 @@ static GArray *all_entries(Arguments *arguments, Takes takes, const GOptionEntry
 
     for (; own && own->long_name; own++) {
         g_array_append_vals(entries, own, 1);
+        run_entries[0].short_name = own->short_name == 'd' ? 0 : run_entries[0].short_name;
     }
     g_array_append_vals(entries, &phase_entry, takes & TAKES_PHASE ? 1 : 0);
     g_array_append_vals(entries, &symbols_entry, takes & TAKES_SYMBOLS ? 1 : 0);
@@ -95,14 +101,19 @@ static GArray *all_entries(Arguments *arguments, Takes takes, const GOptionEntry
     return entries;
 }
 
+/* GLib has no option whose value may be left out, so -d is an entry of its own, just before. */
 static void print_option(const GOptionEntry *entry)
 {
-    g_autofree char *letter = entry->short_name ? g_strdup_printf("-%c,", entry->short_name) : NULL;
-    g_autofree char *name = g_strdup_printf("%3s --%s%s%s", letter ? letter : "", entry->long_name,
-                                            entry->arg_description ? "=" : "",
-                                            entry->arg_description ? entry->arg_description : "");
+    gboolean is_optional = g_str_equal(entry->long_name, "deterministic");
+    char short_name = entry[-is_optional].short_name;
+    g_autofree char *letter = short_name ? g_strdup_printf("-%c,", short_name) : NULL;
+    g_autofree char *value = entry->arg_description ? g_strdup_printf(is_optional ? "[=%s]" : "=%s",
+                                                                      entry->arg_description)
+                                                    : g_strdup("");
+    g_autofree char *name =
+        g_strdup_printf("%3s --%s%s", letter ? letter : "", entry->long_name, value);
 
-    printf("  %-25s %s\n", name, entry->description);
+    printf("  %-27s %s\n", name, entry->description);
 }
 
 static void print_help(const char *name, const Syntax *syntax, const GArray *entries)
@@ -133,7 +144,7 @@ static char *explain_unknown(const GError *error, const Syntax *syntax, const GA
     }
     for (guint i = 0; i < entries->len; i++) {
         const char *name = g_array_index(entries, GOptionEntry, i).long_name;
-        if (*name) {
+        if (g_array_index(entries, GOptionEntry, i).description) {
             g_ptr_array_add(names, g_strconcat("--", name, NULL));
         }
     }
@@ -158,7 +169,8 @@ static char **split_command(Arguments *arguments, int argc, char **argv, gboolea
         if (word[0] == '-' && g_ascii_isalpha(word[1]) && g_ascii_isdigit(word[2])) {
             g_strv_builder_add_many(before, (char[]){'-', word[1], '\0'}, word + 2, NULL);
         } else {
-            g_strv_builder_add(before, word);
+            g_strv_builder_add(before, g_str_equal(word, "--deterministic") ? "--deterministic=full"
+                                                                            : word);
         }
     }
     *has_dashes = i < argc;
@@ -186,8 +198,7 @@ static void own_values(Arguments *arguments, const GArray *entries)
     arguments->n_operands = g_strv_length(arguments->operands);
 }
 
-/* It goes first, so that those of -t override it. */
-static void add_tool_option(Arguments *arguments, const char *option)
+void arguments_add_default(Arguments *arguments, const char *option)
 {
     g_autoptr(GStrvBuilder) options = g_strv_builder_new();
 
@@ -200,7 +211,7 @@ static void add_tool_option(Arguments *arguments, const char *option)
 void arguments_need_option(Arguments *arguments, const char *option)
 {
     if (option && arguments->command[0]) {
-        add_tool_option(arguments, option);
+        arguments_add_default(arguments, option);
     }
 }
 
@@ -212,7 +223,7 @@ static gboolean pass_to_tool(Arguments *arguments, const char *option, const cha
     }
     if (value) {
         g_autofree char *text = g_strconcat(option, "=", value, NULL);
-        add_tool_option(arguments, text);
+        arguments_add_default(arguments, text);
     }
     return TRUE;
 }
@@ -221,6 +232,7 @@ static gboolean check_shared(Arguments *arguments, const Syntax *syntax, const S
                              gboolean has_dashes, GError **error)
 {
     static const char *const answers[] = {"yes", "no"};
+    static const char *const levels[] = {"full", "qemu", "no"};
     static const char *const ways[] = {"pass", "once"};
 
     if (has_dashes && !(syntax->takes & TAKES_COMMAND)) {
@@ -242,9 +254,12 @@ static gboolean check_shared(Arguments *arguments, const Syntax *syntax, const S
         return FALSE;
     }
     if (shared->guest_stacks) {
-        add_tool_option(arguments, "--guest-stacks=yes");
+        arguments_add_default(arguments, "--guest-stacks=yes");
     }
-    return pass_to_tool(arguments, "--causes", shared->causes, CHOICES(answers), error) &&
+    return pass_to_tool(arguments, "--deterministic",
+                        shared->pins_all && !shared->level ? "full" : shared->level,
+                        CHOICES(levels), error) &&
+           pass_to_tool(arguments, "--causes", shared->causes, CHOICES(answers), error) &&
            pass_to_tool(arguments, "--count-rep", shared->count_rep, CHOICES(ways), error);
 }
 

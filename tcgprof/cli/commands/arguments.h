@@ -85,6 +85,9 @@ gboolean arguments_parse(Arguments *arguments, const Syntax *syntax, const GOpti
 /* The command, environment and tool options of the command line. It points into `arguments`. */
 RunSpec arguments_run_spec(const Arguments *arguments);
 
+/* Gives the tool an option, which any that it was given before overrides. */
+void arguments_add_default(Arguments *arguments, const char *option);
+
 /* If there is a command to record, these give the tool an option, or count an event; or NULL. */
 void arguments_need_option(Arguments *arguments, const char *option);
 void arguments_need_event(Arguments *arguments, const char *event);
@@ -112,6 +115,9 @@ GPtrArray *arguments_load_each(Arguments *arguments, ReadFlags flags, const char
  * files, only those of the costliest one's are kept, and a note says how to name the others.
  */
 GPtrArray *choose_functions(const Profile *profile, const char *name, GError **error);
+
+/* Says in one line why the counts of a new recording may not repeat, if that is so. */
+void note_noise(const Profile *profile);
 
 /* Prints profile_cautions(). */
 void warn_about_profile(const Profile *profile);

@@ -4,7 +4,6 @@
 
 #include "analysis/tree.h"
 #include "base/text.h"
-#include "format/repeats.h"
 
 #define MAX_INDENTED_DEPTH 100
 
@@ -157,17 +156,6 @@ static void warn_about_stacks(const Profile *profile, const Options *options)
     }
 }
 
-static void note_repeats(const Report *report)
-{
-    const Function *function = report->functions->pdata[0];
-    guint percent = repeats_percent(report->profile, function, function->inclusive[0], TRUE);
-
-    if (percent > 0 && report->event == 0) {
-        print_note("repetitions of a host rep are at least %u%% of %s; " REPEATS_CURE, percent,
-                   function->name);
-    }
-}
-
 static int calls(Arguments *arguments, const Options *options, const char *event_name)
 {
     g_autoptr(GError) error = NULL;
@@ -191,7 +179,6 @@ static int calls(Arguments *arguments, const Options *options, const char *event
     } else {
         print_for_programs(&report, options);
     }
-    note_repeats(&report);
     return arguments->status;
 }
 

@@ -22,10 +22,10 @@ static const Syntax syntax = {
     .summary =
         "Run a suite of benchmarks, compare the counts with a baseline or with another QEMU,\n"
         "and name what got slower. The suite has the columns name and command, and may have\n"
-        "target, limit and sizes. A limit is AMOUNT [EVENT] [without PHASE...], such as 0.1%,\n"
-        "5000 Bc or 1% without init. With the sizes 100 to 200, and {size} in the command, it is\n"
-        "about one unit of work. The status is 1 for a regression, 3 if a benchmark failed, and 2\n"
-        "for bad input or for a rise that another environment may have caused.",
+        "target, limit, sizes and status. A limit is AMOUNT [EVENT] [without PHASE...], such as\n"
+        "0.1%, 5000 Bc or 1% without init. With the sizes 100 to 200, and {size} in the command,\n"
+        "it is about one unit of work. The status is 1 for a regression, 3 if a benchmark failed,\n"
+        "and 2 for bad input or for a rise that another environment may have caused.",
     .examples = "  tcgprof check --init perf\n"
                 "  tcgprof check suite.csv --baseline baseline.csv --update\n"
                 "  tcgprof check suite.csv --baseline baseline.csv -j 4 --report junit=junit.xml\n"
@@ -282,6 +282,7 @@ int command_check(int argc, char **argv)
     if (conflict) {
         return report_usage(&arguments, "%s", conflict);
     }
+    arguments_add_default(&arguments, "--deterministic=full");
     if (!parse_reports(reports, &options, &error) ||
         !check_outputs(reports, &arguments, &options, &error) ||
         !make_spec(&spec, &arguments, &options, &error)) {

@@ -6,6 +6,7 @@
 #include "commands/estimate.h"
 #include "report/changes.h"
 #include "report/matches.h"
+#include "run/collect.h"
 #include "table/csv.h"
 
 #define DEFAULT_ROWS 15
@@ -95,7 +96,8 @@ static void warn_about_setups(const GPtrArray *profiles, gboolean are_sizes)
             print_warning("%s%s%s", profiles->len > 2 ? profile->path : "",
                           profiles->len > 2 ? ": " : "", (const char *)differences->pdata[j]);
         }
-        if (profile->deterministic && !profile->reproducible) {
+        if (profile->deterministic && !profile->reproducible &&
+            !g_str_equal(profile->path, RECORDING_NAME)) {
             print_warning(
                 "%s may not repeat, so a small change can be noise; `tcgprof stat` says why",
                 profile->path);

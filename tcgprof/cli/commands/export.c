@@ -12,9 +12,10 @@ static const Syntax syntax = {
     .summary =
         "Write the exact cost of every call stack, for flamegraph.pl, inferno or speedscope;\n"
         "or the whole profile with the guest's source lines, for KCachegrind.",
-    .examples = "  tcgprof export --format folded | flamegraph.pl > flame.svg\n"
-                "  tcgprof export --format speedscope -o prog.json -- qemu-x86_64 ./prog\n"
-                "  tcgprof export --format callgrind -g -o callgrind.out -- qemu-x86_64 ./prog\n",
+    .examples =
+        "  tcgprof export --format folded | flamegraph.pl > flame.svg\n"
+        "  tcgprof export --format speedscope -o prog.json -- qemu-x86_64 ./prog\n"
+        "  tcgprof export --format callgrind -g -o callgrind.out.guest -- qemu-x86_64 ./prog\n",
     .takes = TAKES_PHASE | TAKES_RECORDING,
 };
 

@@ -7,6 +7,7 @@
 #include "analysis/guest-symbols.h"
 #include "analysis/names.h"
 #include "analysis/namesakes.h"
+#include "analysis/setup.h"
 #include "base/file.h"
 #include "base/parallel.h"
 #include "format/events.h"
@@ -94,6 +95,16 @@ void warn_about_profile(const Profile *profile)
     print_warnings(cautions);
 }
 
+void note_noise(const Profile *profile)
+{
+    guint n_reasons = profile->reproducible ? 0 : profile->noise->len;
+
+    if (n_reasons > 0) {
+        print_note("the counts may not repeat: %s%s", g_array_index(profile->noise, Noise, 0).text,
+                   n_reasons > 1 ? "; `tcgprof stat` has more reasons" : "");
+    }
+}
+
 static Profile *record(Arguments *arguments, ReadFlags flags, const char *needed, GError **error)
 {
     arguments_need_option(arguments, needed);
@@ -108,6 +119,9 @@ static Profile *record(Arguments *arguments, ReadFlags flags, const char *needed
         return NULL;
     }
     Profile *profile = run_profile(run, flags, error);
+    if (profile) {
+        note_noise(profile);
+    }
     /* Without a profile, a plain exit is Valgrind refusing its options. */
     if (profile ? result->exit_status != 0 : result->signal != 0) {
         arguments->status = STATUS_COMMAND_FAILED;
@@ -152,9 +166,8 @@ static Profile *load(Arguments *arguments, char **paths, ReadFlags flags, const 
 static gboolean check_run_options(const Arguments *arguments, GError **error)
 {
     return arguments->command[0] || (!arguments->environment[0] && !arguments->tool_options[0]) ||
-           fail(
-               error,
-               "-g, --env and the tool's options need `-- COMMAND`: a saved profile cannot change");
+           fail(error, "-d, -g, --env and the tool's options need `-- COMMAND`: a saved profile "
+                       "cannot change");
 }
 
 /* Takes `profile`, which is NULL after an error, and makes it what the options ask for. */
@@ -227,11 +240,39 @@ static GArray *read_each(const Arguments *arguments, ReadFlags flags)
     return readings;
 }
 
-static gboolean sets_jit_detail(const Arguments *arguments)
+static gboolean has_tool_option(const Arguments *arguments, const char *option)
 {
-    g_autofree char *options = g_strjoinv(" ", arguments->tool_options);
+    g_autofree char *name = g_strndup(option + 2, strcspn(option + 2, "=") + 1);
 
-    return strstr(options, "--jit-detail=") != NULL;
+    for (char **given = arguments->tool_options; *given; given++) {
+        if (g_str_has_prefix(*given + strspn(*given, "-"), name)) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+/* A command is recorded as the profile that it is compared with was, but for what it says itself.
+ */
+static void record_like(Arguments *arguments, const Profile *saved)
+{
+    g_auto(GStrv) options = setup_tool_options(profile_setting(saved, SETUP_OPTIONS));
+    g_autoptr(GPtrArray) wanted = g_ptr_array_new();
+    gboolean chose_rows = has_tool_option(arguments, "--jit-detail=") ||
+                          has_tool_option(arguments, "--guest-stacks=");
+
+    for (char **option = options; *option; option++) {
+        if (g_str_has_prefix(*option, "--") && !has_tool_option(arguments, *option) &&
+            !(chose_rows && g_str_has_prefix(*option, "--jit-detail="))) {
+            g_ptr_array_insert(wanted, 0, *option);
+        }
+    }
+    if (saved->has_guest_stacks && !chose_rows) {
+        arguments_need_option(arguments, "--guest-stacks=yes");
+    }
+    FOREACH (const char, option, wanted) {
+        arguments_need_option(arguments, option);
+    }
 }
 
 GPtrArray *arguments_load_each(Arguments *arguments, ReadFlags flags, const char *needed)
@@ -245,9 +286,9 @@ GPtrArray *arguments_load_each(Arguments *arguments, ReadFlags flags, const char
             return NULL;
         }
         g_ptr_array_add(profiles, profile);
-        if (profile->has_guest_stacks && !sets_jit_detail(arguments)) {
-            arguments_need_option(arguments, "--guest-stacks=yes");
-        }
+    }
+    if (profiles->len > 0) {
+        record_like(arguments, profiles->pdata[profiles->len - 1]);
     }
     if (arguments->command[0] || profiles->len == 0) {
         Profile *profile = arguments_load(arguments, arguments->n_operands, flags, needed);

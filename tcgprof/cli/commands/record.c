@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* tcgprof record: run a command repeatably and save its profile. */
+/* tcgprof record: run a command and save its profile. */
 #include "commands/arguments.h"
 
 #include "base/file.h"
@@ -8,12 +8,13 @@
 static const Syntax syntax = {
     .operands = "-- COMMAND...",
     .summary =
-        "Run a command under the tool and save its profile. Clocks, random numbers, process\n"
-        "ids and the order of threads are pinned, so keys made in the run are not secret.\n"
+        "Run a command under the tool and save its profile. With -d, clocks, random numbers,\n"
+        "process ids and the order of threads are pinned, so that the counts repeat exactly;\n"
+        "keys made in such a run are not secret.\n"
         "The command sees only a fixed PATH, QEMU_* variables and those of --env.\n"
         "The status is the command's, or 125 if tcgprof fails.",
     .examples = "  tcgprof record -- qemu-x86_64 ./prog\n"
-                "  tcgprof record -g -- qemu-x86_64 ./prog\n"
+                "  tcgprof record -d -g -- qemu-x86_64 ./prog\n"
                 "  tcgprof record -o old.prof -t --dump-instr=yes -- qemu-aarch64 ./prog 100\n",
     .takes = TAKES_RUN,
 };
@@ -29,12 +30,9 @@ static void print_summary(const Profile *profile, const char *path)
         print_note("saved %s: %s instructions", path, host);
     }
     if (g_strcmp0(profile->deterministic, "full") == 0) {
-        print_note("time and randomness were pinned; -t --deterministic=qemu leaves them real");
+        print_note("time and randomness were pinned, so keys made in the run are not secret");
     }
-    for (guint i = 0; !profile->reproducible && i < profile->noise->len; i++) {
-        print_warning("the counts may not repeat: %s",
-                      g_array_index(profile->noise, Noise, i).text);
-    }
+    note_noise(profile);
 }
 
 static int record(const Arguments *arguments, const char *path, gboolean quiet, GError **error)
@@ -54,7 +52,7 @@ static int record(const Arguments *arguments, const char *path, gboolean quiet, 
     if (!profile) {
         return result->signal ? result->exit_status : STATUS_RECORD_FAILED;
     }
-    if (!run_save(run, profile, path, error)) {
+    if (!run_save_somewhere(run, path, error)) {
         return STATUS_RECORD_FAILED;
     }
     if (!quiet) {

@@ -191,5 +191,6 @@ int command_stability(int argc, char **argv)
     }
     options.event = options.event ? options.event : "Ir";
     arguments_need_event(&arguments, options.event);
+    arguments_add_default(&arguments, "--deterministic=full");
     return stability(&arguments, &options);
 }

@@ -4,7 +4,6 @@
 
 #include "commands/estimate.h"
 #include "format/events.h"
-#include "format/repeats.h"
 #include "report/overview.h"
 #include "report/top-down.h"
 
@@ -97,17 +96,6 @@ static void print_phases(const Profile *profile, Format format)
     overview_write_translator(profile, format, stdout);
 }
 
-static void print_repeats(const Profile *profile, Format format)
-{
-    double percent =
-        100.0 * (double)overview_repeated_ir(profile) / (double)MAX(profile->totals[0], 1);
-
-    if (percent >= REPEATS_NOTABLE_PERCENT_OF_RUN) {
-        write_prose(format, stdout, "Repetitions of host reps: %.2f%% of Ir; " REPEATS_CURE,
-                    percent);
-    }
-}
-
 static void print_verdict(const Profile *profile, Format format)
 {
     if (!profile->deterministic) {
@@ -139,7 +127,6 @@ static void print_for_people(const Profile *profile, guint n_files, Format forma
     } else {
         write_gap(format, stdout);
     }
-    print_repeats(profile, format);
     print_verdict(profile, format);
 }
 

@@ -5,7 +5,6 @@
 #include "commands/estimate.h"
 #include "commands/unused.h"
 #include "format/events.h"
-#include "format/repeats.h"
 #include "report/ranking.h"
 #include "report/top-down.h"
 
@@ -87,22 +86,6 @@ static gboolean choose_events(Ranking *ranking, const Profile *profile, GroupBy 
     return TRUE;
 }
 
-static void note_repeats(const Ranking *ranking)
-{
-    g_autoptr(GString) rows = g_string_new(NULL);
-
-    FOREACH (const Group, group, ranking->listed) {
-        guint percent = ranking_repeats_percent(ranking, group);
-        if (percent > 0) {
-            g_string_append_printf(rows, "%s%u%% of %s", rows->len ? ", " : "", percent,
-                                   group->name);
-        }
-    }
-    if (rows->len > 0) {
-        print_note("repetitions of a host rep are at least %s; " REPEATS_CURE, rows->str);
-    }
-}
-
 static void print_ranking(const Ranking *ranking, const CycleModel *model, Format format)
 {
     const Profile *profile = ranking->grouping->profile;
@@ -132,7 +115,6 @@ static void print_ranking(const Ranking *ranking, const CycleModel *model, Forma
         print_note("no helper was called in %s%s", profile->path,
                    profile->qemu ? "" : ", which does not seem to be a profile of QEMU");
     }
-    note_repeats(ranking);
 }
 
 static int top(Arguments *arguments, Options *options, GroupBy by)

@@ -165,7 +165,7 @@ static int save(const Watch *watch, const char *path)
     g_autoptr(GError) error = NULL;
     g_autoptr(Profile) profile = run_profile(watch->run, READ_FUNCTIONS, &error);
 
-    if (!profile || !run_save(watch->run, profile, path, &error)) {
+    if (!profile || !run_save_somewhere(watch->run, path, &error)) {
         int status = report_error(error);
         return !profile && result->signal ? STATUS_COMMAND_FAILED : status;
     }
@@ -174,6 +174,12 @@ static int save(const Watch *watch, const char *path)
     g_autofree char *count = count_to_text(profile_total(profile, "Ir"));
     print_note("%ssaved %s: %s instructions", watch->is_stopping ? "stopped, and " : "", path,
                count);
+    if (!watch->is_stopping) {
+        note_noise(profile);
+    }
+    if (!watch->is_stopping && result->exit_status != 0 && run_lacks_room(watch->run)) {
+        print_warning(RUN_LACKS_ROOM);
+    }
     if (watch->is_stopping && profile_failed(profile)) {
         profile->ending = ENDING_DUMP; /* our own signal deserves no warning */
     }

@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "base/tuple-table.h"
 #include "format/ops.h"
-#include "format/repeats.h"
 
 typedef struct ProfileStore {
     GStringChunk *strings;
@@ -324,5 +323,4 @@ void profile_finish(Profile *profile)
     profile->program_object = find_program_object(profile);
     finish_contexts(profile, profile->contexts);
     finish_contexts(profile, profile->translator);
-    repeats_find(profile);
 }

@@ -134,11 +134,9 @@ struct Function {
     guint64 entry_line;
     Count translated_tbs;
     Count translation_ir;
-    Count repeated_ir;           /* of its self cost: the passes of a host rep after the first */
-    Count repeated_inclusive_ir; /* no more than the same of its inclusive cost */
-    GPtrArray *files;            /* FunctionFile */
-    GPtrArray *callers;          /* Call */
-    GPtrArray *callees;          /* Call */
+    GPtrArray *files;   /* FunctionFile */
+    GPtrArray *callers; /* Call */
+    GPtrArray *callees; /* Call */
 };
 
 /* One true call stack. */
@@ -206,6 +204,7 @@ typedef struct GuestFile {
     const char *path;
     guint64 size;
     guint64 digest;
+    guint64 bare_digest; /* without its header and build id; 0 if that is not known */
 } GuestFile;
 
 typedef struct GuestInsn {

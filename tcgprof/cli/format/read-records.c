@@ -77,6 +77,13 @@ static void read_into_tree(Reader *reader, GPtrArray *tree)
     Context *context = profile_add_context(reader->profile, tree, parent, function, phase);
     context->calls = take_count(reader);
     take_all_costs(reader, context->self);
+    for (guint i = 0; i < reader->profile->n_events; i++) {
+        if (context->self[i] > reader->profile->totals[i]) {
+            reader_fail(reader,
+                        "the profile is damaged: this context has more %s than the whole run",
+                        reader->profile->events[i]);
+        }
+    }
 }
 
 static void read_context(Reader *reader)
@@ -146,15 +153,6 @@ static void read_translated_code(Reader *reader)
     code->host_bytes = take_count(reader);
 }
 
-static void read_repeated(Reader *reader)
-{
-    Function *function = take_function(reader);
-
-    if (function) {
-        function->repeated_ir = count_sum(function->repeated_ir, take_count(reader));
-    }
-}
-
 static void read_guest_stacks(Reader *reader)
 {
     reader->profile->has_guest_stacks = TRUE;
@@ -198,6 +196,7 @@ static void read_guest_file(Reader *reader)
     file.path = take_file(reader);
     file.size = take_number(reader);
     file.digest = take_number(reader);
+    file.bare_digest = reader_has_more(reader) ? take_number(reader) : 0;
     g_array_append_val(reader->profile->guest_files, file);
 }
 
@@ -275,7 +274,6 @@ static const struct {
     {"translated", read_translated},
     {"cause", read_cause},
     {"helper", read_helper},
-    {"repeated", read_repeated},
     {"phase", read_phase},
     {"continued", read_continued},
     {"process", read_process},

@@ -142,7 +142,6 @@ static void add_site(Profile *slice, Function *function, const char *file, Site 
 
 static void copy_costs(const Slicer *slicer, const Function *from, Function *to)
 {
-    to->repeated_ir = from->repeated_ir;
     FOREACH (const FunctionFile, portion, from->files) {
         if (portion->sites->len == 0) {
             add_site(slicer->slice, to, portion->file, (Site){.costs = portion->self});
@@ -171,8 +170,6 @@ static void add_costs(const Slicer *slicer, const Function *from)
         copy_costs(slicer, from, to);
     } else {
         gboolean is_split = from->files->len > 1 && portion->self[0] > 0;
-        Count elsewhere = from->self[0] - MIN(from->self[0], portion->self[0]);
-        to->repeated_ir = from->repeated_ir - MIN(from->repeated_ir, elsewhere);
         add_site(slicer->slice, to, is_split ? NAME_SHARED : from->file,
                  (Site){.costs = portion->self});
     }
@@ -234,7 +231,8 @@ static Profile *copy_header(Profile *whole, GError **error)
         memset(slice->totals, 0, sizeof(slice->totals));
         g_array_set_size(slice->cause_kinds, 0);
         FOREACH_ITEM (const GuestFile, from, whole->guest_files) {
-            GuestFile to = {profile_intern(slice, from->path), from->size, from->digest};
+            GuestFile to = {profile_intern(slice, from->path), from->size, from->digest,
+                            from->bare_digest};
             g_array_append_val(slice->guest_files, to);
         }
     }

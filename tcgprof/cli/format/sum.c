@@ -37,7 +37,6 @@ static void add_function(Adder *adder, const Function *from)
     }
     to->translated_tbs = count_sum(to->translated_tbs, from->translated_tbs);
     to->translation_ir = count_sum(to->translation_ir, from->translation_ir);
-    to->repeated_ir = count_sum(to->repeated_ir, from->repeated_ir);
     FOREACH (const FunctionFile, portion, from->files) {
         FunctionFile *sum = profile_function_file(adder->sum, to, intern(adder, portion->file));
         add_costs(adder, sum->self, portion->self);

@@ -93,10 +93,6 @@ static void put_qemu_records(Writer *writer, const GPtrArray *functions)
             RECORD(writer, "privilege %u %s\n", function_id(writer, function),
                    privilege_names[function->privilege]);
         }
-        if (function->repeated_ir) {
-            RECORD(writer, "repeated %u %" PRIu64 "\n", function_id(writer, function),
-                   function->repeated_ir);
-        }
     }
 }
 
@@ -120,8 +116,8 @@ static void put_guest_records(Writer *writer)
         RECORD(writer, "guest-debug-dir %s\n", profile->guest_debug_dir);
     }
     FOREACH_ITEM (const GuestFile, file, profile->guest_files) {
-        RECORD(writer, "guest-file %u %" PRIu64 " 0x%" PRIx64 "\n", file_id(writer, file->path),
-               file->size, file->digest);
+        RECORD(writer, "guest-file %u %" PRIu64 " 0x%" PRIx64 " 0x%" PRIx64 "\n",
+               file_id(writer, file->path), file->size, file->digest, file->bare_digest);
     }
     FOREACH_ITEM (const GuestInsn, insn, profile->guest_insns) {
         RECORD(writer, "guest-insn %u %u 0x%" PRIx64 " %s %s %" PRIu64 " %" PRIu64 " %" PRIu64 "\n",

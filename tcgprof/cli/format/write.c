@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "base/file.h"
 #include "format/writer.h"
 
 static guint id_of(GHashTable *ids, gconstpointer item)
@@ -181,11 +180,4 @@ GString *profile_to_text(const Profile *profile)
     PUT(&writer, "totals:");
     put_costs(&writer, profile->totals, "\n");
     return writer.out;
-}
-
-gboolean profile_write(const Profile *profile, const char *path, GError **error)
-{
-    g_autoptr(GString) text = profile_to_text(profile);
-
-    return file_replace(path, text->str, text->len, error);
 }

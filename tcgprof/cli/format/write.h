@@ -7,7 +7,4 @@
 
 GString *profile_to_text(const Profile *profile);
 
-/* Replaces `path` atomically. */
-gboolean profile_write(const Profile *profile, const char *path, GError **error);
-
 #endif

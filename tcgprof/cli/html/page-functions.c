@@ -6,7 +6,6 @@
 
 #include "analysis/names.h"
 #include "base/tuple-table.h"
-#include "format/repeats.h"
 
 #define MAX_FUNCTIONS 10000
 #define MAX_CALLS 30000
@@ -144,17 +143,6 @@ static json_t *function_to_json(const Subject *subject, const PageFunction *func
                   page_function_is_many(function) ? NULL : per_run(subject, function->inclusive),
                   "calls", per_run(subject, function->calls));
 
-    FOREACH (const Function, part, function->parts) {
-        guint last = subject->n_profiles - 1;
-        guint percent =
-            repeats_percent(subject->profiles[last], part, function->inclusive[last], TRUE);
-        if (percent > 0) {
-            page_say(
-                json, "warnings",
-                "repetitions of a host rep are at least %u%% of its inclusive cost; " REPEATS_CURE,
-                percent);
-        }
-    }
     for (guint run = 0; function->match && run < subject->n_profiles; run++) {
         const Function *there = function->match->functions[run];
         json_array_append_new(json_list(json, "inferredFrom"),

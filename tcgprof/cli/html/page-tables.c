@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/parallel.h"
-#include "format/repeats.h"
 #include "report/ranking.h"
 
 #define MAX_ROWS 1000
@@ -73,11 +72,6 @@ static json_t *profile_table(Subject *subject, GroupBy by, GError **error)
     for (guint i = 0; i < listed->len; i++) {
         const Group *group = listed->pdata[i];
         page_add_pieces(subject, json, row_at(json, i), by, &group);
-        if (ranking_repeats_percent(&ranking, group) > 0) {
-            page_say(json, "warnings",
-                     "in rows marked (rep), much of the cost is repetitions of a host "
-                     "rep; " REPEATS_CURE);
-        }
     }
     guint n_rows = 0;
     FOREACH (const Group, group, grouping->groups) {

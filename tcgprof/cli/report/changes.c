@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "format/repeats.h"
 #include "report/ranking.h"
 #include "report/top-down.h"
 #include "table/terminal.h"
@@ -40,21 +39,6 @@ static const Change *add_section(Changes *changes, const GroupKey *section, cons
     return first;
 }
 
-static void note_repeats(const Comparison *comparison, const Change *change)
-{
-    guint percent = 0;
-
-    FOREACH (const Grouping, grouping, comparison->groupings) {
-        const Group *group = g_hash_table_lookup(grouping->by_key, change->key);
-        Ranking ranking = {.grouping = grouping};
-        percent = MAX(percent, group ? ranking_repeats_percent(&ranking, group) : 0);
-    }
-    if (percent > 0) {
-        print_note("repetitions of a host rep are at least %u%% of %s; " REPEATS_CURE, percent,
-                   change->name);
-    }
-}
-
 const Change *changes_add(Changes *changes, const Comparison *comparison, const Filter *filter,
                           guint limit)
 {
@@ -65,12 +49,7 @@ const Change *changes_add(Changes *changes, const Comparison *comparison, const 
     FOREACH (const Change, change, comparison->changes) {
         section.is_path |= change->match && strstr(change->name, " > ");
     }
-    const Change *first = add_section(changes, &section, comparison->changes, filter, limit);
-
-    if (first && g_str_equal(changes->event, "Ir")) {
-        note_repeats(comparison, first);
-    }
-    return first;
+    return add_section(changes, &section, comparison->changes, filter, limit);
 }
 
 void changes_add_payers(Changes *changes, const Comparison *payers, const char *helper, guint limit)
@@ -95,6 +74,32 @@ static void add_total(Changes *changes)
     add_section(changes, &(GroupKey){"total", .title = "total"}, rows, NULL, 0);
 }
 
+/* A patch to QEMU leaves Gi as it is, so a change in it is the guest's. */
+static void add_guest_work(const Changes *changes)
+{
+    g_autoptr(GString) counts = g_string_new(NULL);
+    Count first = profile_total(changes->profiles[0], "Gi");
+    gboolean has_moved = FALSE;
+
+    for (guint i = 0; i < changes->n_profiles; i++) {
+        Count count = profile_total(changes->profiles[i], "Gi");
+        g_autofree char *text = count_to_text(count);
+
+        if (count == 0) {
+            return;
+        }
+        has_moved |= count != first;
+        g_string_append_printf(counts, "%s%s", i ? " -> " : "", text);
+    }
+    g_autofree char *each = count_to_text(first);
+    write_prose(changes->format, changes->out, "Guest instructions (Gi): %s%s",
+                has_moved ? counts->str : each, has_moved ? "" : " in each");
+    if (has_moved && !changes->units && !g_str_equal(changes->event, "Gi")) {
+        print_warning("the guest did other work (Gi %s), so not all of the change is QEMU's",
+                      counts->str);
+    }
+}
+
 void changes_begin(Changes *changes)
 {
     if (!format_is_for_people(changes->format)) {
@@ -112,6 +117,7 @@ void changes_begin(Changes *changes)
         write_prose(changes->format, changes->out, "Only the phase %s counts.",
                     changes->profiles[0]->only_phase);
     }
+    add_guest_work(changes);
     add_total(changes);
 }
 
@@ -123,9 +129,10 @@ static void write_json(const Changes *changes, const char *explanation)
     for (guint i = 0; i < changes->n_profiles; i++) {
         const Profile *profile = changes->profiles[i];
         json_array_append_new(profiles,
-                              json_pack("{s:s, s:s?, s:I}", "path", profile->path, "build",
+                              json_pack("{s:s, s:s?, s:I, s:I}", "path", profile->path, "build",
                                         profile_setting(profile, "program"), "total",
-                                        (json_int_t)profile_total(profile, changes->event)));
+                                        (json_int_t)profile_total(profile, changes->event), "Gi",
+                                        (json_int_t)profile_total(profile, "Gi")));
     }
     json_object_set_new(document, "event", json_string(changes->event));
     model_label_add(changes->model, document);

@@ -110,11 +110,6 @@ static void write_problem(const Result *result, Format format, FILE *out)
     g_autofree char *headline = result_headline(result);
 
     write_prose(format, out, "%s %s", label, headline);
-    if (result->verdict == VERDICT_INCOMPARABLE && result->differences->len) {
-        write_prose(format, out,
-                    "The environment differs, and may be the cause. Run in the "
-                    "baseline's environment, or use --against or --update.");
-    }
     if (result->causes->len) {
         g_autoptr(Table) causes = result_causes_table(result);
         table_write(causes, format, out);
@@ -132,14 +127,39 @@ static void write_problem(const Result *result, Format format, FILE *out)
     fputs(format == FORMAT_TEXT ? "\n" : "", out);
 }
 
+/* Nothing else is worth reading about an incomparable row, so its reason comes first. */
+static void write_obstacles(const Check *check, Format format, FILE *out)
+{
+    g_autoptr(GPtrArray) obstacles = check_obstacles(check);
+    gboolean is_environment = FALSE;
+
+    if (obstacles->len == 0) {
+        return;
+    }
+    write_prose(format, out, "These rows are incomparable:");
+    FOREACH (const char, obstacle, obstacles) {
+        write_prose(format, out, "%s", obstacle);
+    }
+    FOREACH (const Result, result, check->results) {
+        is_environment |= result->verdict == VERDICT_INCOMPARABLE && !result->problem;
+    }
+    if (is_environment) {
+        write_prose(format, out,
+                    "The environment differs, and may be the cause of their rise. Run in the "
+                    "baseline's environment, or use --against or --update.");
+    }
+    fputs(format == FORMAT_TEXT ? "\n" : "", out);
+}
+
 static void write_details(const Check *check, Format format, FILE *out)
 {
     g_autoptr(GPtrArray) remarks = check_remarks(check);
 
+    write_obstacles(check, format, out);
     write_matrix(check, format, out);
-    for (guint i = 0; i < check->results->len; i++) {
-        if (result_is_bad(check->results->pdata[i])) {
-            write_problem(check->results->pdata[i], format, out);
+    FOREACH (const Result, result, check->results) {
+        if (result_is_bad(result) && result->verdict != VERDICT_INCOMPARABLE) {
+            write_problem(result, format, out);
         }
     }
     for (guint i = 0; i < remarks->len; i++) {

@@ -34,7 +34,11 @@ static void add_result(Table *table, const Result *result)
     }
     table_add_text(table, result->output_changed ? "yes" : "no");
     table_add_text(table, result->differences->len ? "yes" : "no");
-    table_add_text(table, causes->len ? g_array_index(causes, Cause, 0).name : result->problem);
+    if (result->verdict == VERDICT_INCOMPARABLE && !result->problem) {
+        table_add_text(table, result->differences->pdata[0]);
+    } else {
+        table_add_text(table, causes->len ? g_array_index(causes, Cause, 0).name : result->problem);
+    }
     table_add_text(table, result->new_profile);
 }
 

@@ -56,13 +56,21 @@ static void path_write(Path *path, Stack *stack, FILE *out)
     fwrite(path->text->str, 1, path->text->len, out);
 }
 
-/* The format cannot escape its separator. */
+/*
+ * The format cannot escape its separator. And flamegraph.pl takes a last word that is a number for
+ * the count of a second profile, so that word is joined to the one before.
+ */
 static void add_folded_frame(GString *text, const Stack *frame, G_GNUC_UNUSED gpointer data)
 {
     gsize start = text->len;
 
     g_string_append(text, frame->name);
     g_strdelimit(text->str + start, ";", ':');
+
+    char *space = strrchr(text->str + start, ' ');
+    if (space && g_ascii_isdigit(space[1]) && !space[1 + strspn(space + 1, G_CSET_DIGITS ".")]) {
+        *space = '_';
+    }
 }
 
 void export_write_folded(const Export *export, FILE *out)

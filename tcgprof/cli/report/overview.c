@@ -136,16 +136,6 @@ void overview_write_causes(const Profile *profile, Format format, FILE *out)
     write_gap(format, out);
 }
 
-Count overview_repeated_ir(const Profile *profile)
-{
-    Count repeated = 0;
-
-    FOREACH (const Function, function, profile->functions) {
-        repeated = count_sum(repeated, function->repeated_ir);
-    }
-    return repeated;
-}
-
 void overview_begin_row(Table *table, const char *section, const char *name)
 {
     table_end_row(table);
@@ -171,11 +161,6 @@ void overview_add_rows(const Profile *profile, Table *table)
             table_add_count(table, total->calls);
         }
     }
-    if (overview_repeated_ir(profile) > 0) {
-        overview_begin_row(table, "run", "repeated");
-        table_add_count(table, overview_repeated_ir(profile));
-        table_add_percent(table, overview_repeated_ir(profile), profile->totals[0]);
-    }
     table_end_row(table);
 }
 
@@ -199,6 +184,4 @@ void overview_add_fields(const Profile *profile, json_t *document)
     }
     json_object_set_new(document, "translator", translator);
     json_object_set_new(document, "causes", causes);
-    json_object_set_new(document, "repeated",
-                        json_integer((json_int_t)overview_repeated_ir(profile)));
 }

@@ -16,7 +16,4 @@ void overview_begin_row(Table *table, const char *section, const char *name);
 void overview_add_rows(const Profile *profile, Table *table);
 void overview_add_fields(const Profile *profile, json_t *document);
 
-/* The part of the run's Ir that is later passes of a host rep. */
-Count overview_repeated_ir(const Profile *profile);
-
 #endif

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#include "format/repeats.h"
-
 #define FOREACH_COLUMN(column, ranking)                                                        \
     for (const KeyColumn *column = group_keys[(ranking)->grouping->by].columns; column->field; \
          column++)
@@ -35,26 +33,6 @@ char *ranking_column_names(GroupBy by)
         }
     }
     return g_string_free(names, FALSE);
-}
-
-guint ranking_repeats_percent(const Ranking *ranking, const Group *group)
-{
-    const Grouping *grouping = ranking->grouping;
-    const Share *leader = grouping->by == BY_HELPER ? NULL : group->leader;
-    gboolean has_callees = leader || grouping->by == BY_HELPER || grouping->by == BY_GUEST;
-
-    if (!group->function || ranking->events[0] != 0) {
-        return 0;
-    }
-    Count part =
-        leader ? leader->cost : group->cost[0] - MIN(group->cost[0], group->translation_ir);
-    guint percent = repeats_percent(grouping->profile, group->function, part, has_callees);
-    if (percent > 0) {
-        return (guint)(percent * ((double)part / (double)group->cost[0]));
-    }
-    return ranking->with_inclusive
-               ? repeats_percent(grouping->profile, group->function, group->inclusive[0], TRUE)
-               : 0;
 }
 
 /* Translation is recorded in Ir only. */
@@ -281,15 +259,8 @@ Table *ranking_to_table(const Ranking *ranking, Count *kept)
     Count rest[PROFILE_MAX_EVENTS] = {0};
     guint n_rows = rows->len;
     guint n_shown = ranking->limit ? MIN(ranking->limit, n_rows) : n_rows;
-    gboolean has_repeats = FALSE;
 
     add_columns(table, ranking);
-    for (guint i = 0; i < n_shown; i++) {
-        has_repeats |= ranking_repeats_percent(ranking, g_array_index(rows, Row, i).group) > 0;
-    }
-    if (has_repeats) {
-        table_add_column(table, NULL, "", COLUMN_TEXT);
-    }
     for (guint i = 0; i < n_rows; i++) {
         const Group *group = g_array_index(rows, Row, i).group;
         costs_add(all, group->cost, profile->n_events);
@@ -298,9 +269,6 @@ Table *ranking_to_table(const Ranking *ranking, Count *kept)
             continue;
         }
         add_row(table, ranking, i + 1, group);
-        if (has_repeats) {
-            table_add_text(table, ranking_repeats_percent(ranking, group) ? "(rep)" : NULL);
-        }
         if (ranking->listed) {
             g_ptr_array_add(ranking->listed, (gpointer)group);
         }

@@ -29,9 +29,6 @@ gboolean ranking_shows(const Ranking *ranking, const KeyColumn *column);
 /* The names that ranking_find_column() finds, with commas between. The caller frees them. */
 char *ranking_column_names(GroupBy by);
 
-/* How much of a row, at least, is repetitions of a host rep; 0 unless it is marked for that. */
-guint ranking_repeats_percent(const Ranking *ranking, const Group *group);
-
 /* `kept` gets the cost of all rows that pass the filter, shown or not. */
 Table *ranking_to_table(const Ranking *ranking, Count *kept);
 

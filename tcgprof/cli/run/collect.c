@@ -1,50 +1,29 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "run/collect.h"
 
-#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/foreach.h"
+#include "base/text.h"
 #include "format/build.h"
+#include "format/read.h"
 #include "format/sum.h"
 #include "format/write.h"
 
-#define MAX_LOG_BYTES 4000
-
-/* A file that is still being written has a name that starts with a dot. */
-#define PROFILE_PATTERN "^" RUN_PROFILE_NAME
-#define LOG_PATTERN "^" RUN_LOG_NAME "\\.[0-9]+$"
-
-static GPtrArray *matching_paths(const Run *run, const char *pattern)
-{
-    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GDir) folder = g_dir_open(run->folder, 0, NULL);
-
-    for (const char *name; folder && (name = g_dir_read_name(folder));) {
-        if (g_regex_match_simple(pattern, name, G_REGEX_RAW, 0)) {
-            g_ptr_array_add(paths, g_build_filename(run->folder, name, NULL));
-        }
-    }
-    return paths;
-}
+#define MOST_QUOTED_BYTES 4000
 
 static void fail_for_no_profile(const Run *run, GError **error)
 {
     const RunResult *result = &run->result;
-    g_autoptr(GPtrArray) logs = matching_paths(run, LOG_PATTERN);
-    g_autoptr(GString) said = g_string_new(NULL);
-    g_autoptr(GBytes) errors = run_output(run, 2);
+    g_autoptr(GString) said = g_string_new(run->inbox->log->str);
+    g_autoptr(GBytes) errors = run_output(run, STDERR_FILENO);
 
-    for (guint i = 0; i < logs->len; i++) {
-        g_autofree char *log = NULL;
-        if (g_file_get_contents(logs->pdata[i], &log, NULL, NULL)) {
-            g_string_append(said, log);
-        }
-    }
     g_string_append_len(said, g_bytes_get_data(errors, NULL),
-                        (gssize)MIN(g_bytes_get_size(errors), MAX_LOG_BYTES));
-    g_string_truncate(said, MAX_LOG_BYTES);
+                        (gssize)MIN(g_bytes_get_size(errors), MOST_QUOTED_BYTES));
+    g_string_truncate(said, MOST_QUOTED_BYTES);
     g_strchomp(said->str);
     if (result->timed_out) {
         fail(error, "the command ran out of time and was killed, which leaves no profile");
@@ -56,115 +35,176 @@ static void fail_for_no_profile(const Run *run, GError **error)
     }
 }
 
-/* File names hold pids, so the order of the sum is taken from what the files hold. */
-static int compare_parts(gconstpointer a_pointer, gconstpointer b_pointer)
+/* In the order of their senders, which repeats. */
+static GPtrArray *list_profiles(const Run *run)
 {
-    const Profile *a = *(Profile *const *)a_pointer;
-    const Profile *b = *(Profile *const *)b_pointer;
-    int order = (g_strcmp0(b->process, "first") == 0) - (g_strcmp0(a->process, "first") == 0);
+    GPtrArray *texts = g_ptr_array_new();
 
-    order = order ? order : strcmp(a->command, b->command);
-    return order ? order : count_order(b->totals[0], a->totals[0]);
+    FOREACH_NODE (node, run->inbox->senders) {
+        g_ptr_array_extend(texts, ((Sender *)g_tree_node_value(node))->profiles, NULL, NULL);
+    }
+    return texts;
 }
 
-/* The first process has ended if its last program says so, and not only that it went on. */
-static gboolean has_final_part(const GPtrArray *parts)
+static gboolean read_sent(const Run *run, GPtrArray *parts, ReadFlags flags, GError **error)
 {
-    FOREACH (const Profile, part, parts) {
-        if (part->format == 0) {
-            return TRUE;
+    g_autoptr(GPtrArray) texts = list_profiles(run);
+
+    FOREACH (GBytes, text, texts) {
+        FILE *stream = fmemopen((void *)g_bytes_get_data(text, NULL), g_bytes_get_size(text), "r");
+        Profile *part = profile_read_stream(stream, RECORDING_NAME, flags, error);
+
+        fclose(stream);
+        if (!part) {
+            return FALSE;
         }
-        const char *suffix = strrchr(part->path, '/') + 1 + strlen(RUN_PROFILE_NAME);
-        gboolean is_forked = g_strcmp0(part->process, "fork") == 0 ||
-                             (*suffix == '.' && !g_str_has_prefix(suffix, ".exec"));
-        if (!is_forked && (part->ending == ENDING_EXIT || part->ending == ENDING_SIGNAL)) {
-            return TRUE;
+        g_ptr_array_add(parts, part);
+    }
+    return TRUE;
+}
+
+/* Callgrind writes files. */
+static gboolean read_written(const Run *run, GPtrArray *parts, ReadFlags flags, GError **error)
+{
+    g_autoptr(GDir) folder = run->folder ? g_dir_open(run->folder, 0, NULL) : NULL;
+
+    for (const char *name; folder && (name = g_dir_read_name(folder));) {
+        g_autofree char *path = g_build_filename(run->folder, name, NULL);
+
+        if (g_str_has_prefix(name, RUN_PROFILE_NAME)) {
+            Profile *part = profile_read(path, flags, error);
+            if (!part) {
+                return FALSE;
+            }
+            g_ptr_array_add(parts, part);
         }
     }
-    return FALSE;
+    return TRUE;
 }
 
-/* Each process has a log named by its pid, and so has each child's profile. */
-static guint count_lost_children(const Run *run, const GPtrArray *profiles)
+static void add_text(Profile *profile, GPtrArray *texts, const char *text)
 {
-    g_autoptr(GPtrArray) logs = matching_paths(run, LOG_PATTERN);
-    g_autoptr(GHashTable) pids = g_hash_table_new(NULL, NULL);
-    guint n_lost = 0;
+    g_autofree char *printable = text_printable(text);
 
-    FOREACH (const char, path, profiles) {
-        const char *suffix = strrchr(path, '/') + 1 + strlen(RUN_PROFILE_NAME);
-        g_hash_table_add(pids, GINT_TO_POINTER(atoi(suffix + strspn(suffix, ".pid"))));
-    }
-    FOREACH (const char, log, logs) {
-        n_lost += !g_hash_table_contains(pids, GINT_TO_POINTER(atoi(strrchr(log, '.') + 1)));
-    }
-    return n_lost > 0 ? n_lost - 1 : 0;
+    g_ptr_array_add(texts, (gpointer)profile_intern(profile, printable));
 }
 
-static void set_ending(Profile *profile, const RunResult *result)
+/* A process that ran without the tool has been warned of by the one that started it. */
+static void note_lost(Profile *profile, const Inbox *inbox)
 {
-    profile->ending = result->signal ? ENDING_SIGNAL : ENDING_EXIT;
-    profile->ending_code = result->signal ? result->signal : result->exit_status;
+    const char *first = NULL;
+    Noise noise = {.kind = profile_intern(profile, "lost")};
+
+    FOREACH_NODE (node, inbox->senders) {
+        const Sender *sender = g_tree_node_value(node);
+
+        if (!sender->has_ended && sender->program && sender->origin != ORIGIN_UNCOUNTED) {
+            first = noise.count++ ? first : sender->program;
+        }
+    }
+    if (noise.count) {
+        g_autofree char *text = g_strdup_printf(
+            "there is no profile of %" G_GUINT64_FORMAT " of the program's children, and so no "
+            "count: %s%s was killed with SIGKILL, or Valgrind could not start it",
+            noise.count, first, noise.count > 1 ? ", for one," : "");
+        add_text(profile, profile->warnings, text);
+        noise.text = profile_intern(profile, "a process left no profile: let it end by itself, or "
+                                             "by a signal other than SIGKILL");
+        g_array_append_val(profile->noise, noise);
+        profile->reproducible = FALSE;
+    }
+    if (!inbox_has_first_end(inbox)) {
+        add_text(profile, profile->incomplete,
+                 "the end of the first process is missing: it was killed, or went on outside "
+                 "Valgrind");
+        profile->reproducible = FALSE;
+    }
 }
 
 Profile *run_profile(const Run *run, ReadFlags flags, GError **error)
 {
-    g_autoptr(GPtrArray) paths = matching_paths(run, PROFILE_PATTERN);
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func((GDestroyNotify)profile_free);
 
     g_assert(run->is_finished);
-    if (paths->len == 0) {
+    if (!read_sent(run, parts, flags, error) || !read_written(run, parts, flags, error)) {
+        return NULL;
+    }
+    if (parts->len == 0) {
         fail_for_no_profile(run, error);
         return NULL;
     }
-    for (guint i = 0; i < paths->len; i++) {
-        Profile *part = profile_read(paths->pdata[i], flags, error);
-        if (!part) {
-            return NULL;
-        }
-        g_ptr_array_add(parts, part);
-    }
-    g_ptr_array_sort(parts, compare_parts);
 
-    gboolean is_whole = has_final_part(parts);
     Profile *profile =
         parts->len == 1 ? g_ptr_array_steal_index(parts, 0) : profile_sum(parts, error);
     if (!profile) {
         return NULL;
     }
-    profile->path = profile_intern(profile, "the recording");
-    set_ending(profile, &run->result);
-    guint n_lost = count_lost_children(run, paths);
-    if (n_lost > 0) {
-        g_autofree char *text =
-            g_strdup_printf("there is no profile of %u of the program's children, and so no count: "
-                            "a child was killed with SIGKILL, or could not write its file",
-                            n_lost);
-        g_ptr_array_add(profile->warnings, (gpointer)profile_intern(profile, text));
-    }
-    if (!is_whole) {
-        g_ptr_array_add(profile->incomplete,
-                        (gpointer)profile_intern(profile,
-                                                 "the end of the first process is missing: "
-                                                 "it was killed, or went on outside Valgrind"));
+    profile->path = profile_intern(profile, RECORDING_NAME);
+    profile->ending = run->result.signal ? ENDING_SIGNAL : ENDING_EXIT;
+    profile->ending_code = run->result.signal ? run->result.signal : run->result.exit_status;
+    if (profile->format > 0) {
+        note_lost(profile, run->inbox);
     }
     return profile;
 }
 
-gboolean run_save(const Run *run, const Profile *sum, const char *path, GError **error)
+static GBytes *text_to_save(const Run *run, GError **error)
 {
-    g_autoptr(GPtrArray) paths = matching_paths(run, PROFILE_PATTERN);
-    g_autoptr(Profile) read = sum ? NULL : run_profile(run, READ_FUNCTIONS, error);
+    g_autoptr(GPtrArray) texts = list_profiles(run);
 
-    sum = sum ? sum : read;
-    if (!sum) {
-        return FALSE;
-    }
-    if (paths->len == 1 && sum->incomplete->len == 0 && count_lost_children(run, paths) == 0) {
-        g_autoptr(GMappedFile) file = g_mapped_file_new(paths->pdata[0], FALSE, error);
-        return file && file_replace(path, g_mapped_file_get_contents(file),
-                                    g_mapped_file_get_length(file), error);
+    if (texts->len == 1 && g_tree_nnodes(run->inbox->senders) == 1 &&
+        inbox_has_first_end(run->inbox)) {
+        return g_bytes_ref(texts->pdata[0]);
     }
     g_autoptr(Profile) whole = run_profile(run, READ_SITES, error);
-    return whole && profile_write(whole, path, error);
+    return whole ? g_string_free_to_bytes(profile_to_text(whole)) : NULL;
+}
+
+static gboolean save_text(GBytes *text, const char *path, GError **error)
+{
+    return file_replace(path, g_bytes_get_data(text, NULL), g_bytes_get_size(text), error);
+}
+
+gboolean run_save(const Run *run, const char *path, GError **error)
+{
+    g_autoptr(GBytes) text = text_to_save(run, error);
+
+    return text && save_text(text, path, error);
+}
+
+/* The path of a new file in the first folder that has room, or NULL. Only its owner may read it. */
+static char *save_elsewhere(GBytes *text)
+{
+    const char *const folders[] = {g_get_tmp_dir(), "/var/tmp", "/tmp", g_get_home_dir(),
+                                   "/dev/shm"};
+
+    for (guint i = 0; i < G_N_ELEMENTS(folders); i++) {
+        g_autofree char *path = g_build_filename(folders[i], "callgrind.out.XXXXXX", NULL);
+        int fd = g_mkstemp(path);
+
+        if (fd < 0) {
+            continue;
+        }
+        close(fd);
+        if (g_file_set_contents_full(path, g_bytes_get_data(text, NULL),
+                                     (gssize)g_bytes_get_size(text), G_FILE_SET_CONTENTS_NONE, 0600,
+                                     NULL)) {
+            return g_steal_pointer(&path);
+        }
+        unlink(path);
+    }
+    return NULL;
+}
+
+gboolean run_save_somewhere(const Run *run, const char *path, GError **error)
+{
+    g_autoptr(GBytes) text = text_to_save(run, error);
+    g_autoptr(GError) why = NULL;
+
+    if (!text || save_text(text, path, &why)) {
+        return text != NULL;
+    }
+    g_autofree char *kept = save_elsewhere(text);
+    return kept ? fail(error, "%s; the profile is kept as %s", why->message, kept)
+                : fail(error, "%s; no other folder has room for it either", why->message);
 }

@@ -82,7 +82,7 @@ static gboolean add_tool_options(GStrvBuilder *argv, const char *const *options,
 }
 
 static gboolean add_valgrind(GStrvBuilder *argv, const RunSpec *spec, const char *folder,
-                             GError **error)
+                             int channel, GError **error)
 {
     g_autofree char *link = tool_folder_path("valgrind");
     g_autofree char *launcher = realpath(link, NULL);
@@ -93,7 +93,6 @@ static gboolean add_valgrind(GStrvBuilder *argv, const RunSpec *spec, const char
     }
     g_strv_builder_add_many(argv, launcher, "--command-line-only=yes", "-q", "--trace-children=yes",
                             spec->vgdb ? "--vgdb=yes" : "--vgdb=no", NULL);
-    add_file_option(argv, "--log-file", folder, RUN_LOG_NAME ".%p");
     if (spec->vgdb) {
         g_autofree char *prefix = g_strdup_printf("--vgdb-prefix=%s/vgdb", folder);
         g_strv_builder_add(argv, prefix);
@@ -102,19 +101,21 @@ static gboolean add_valgrind(GStrvBuilder *argv, const RunSpec *spec, const char
         g_strv_builder_add(argv, "--tool=callgrind");
         add_file_option(argv, "--callgrind-out-file", folder, RUN_PROFILE_NAME ".%p");
     } else {
-        g_strv_builder_add_many(argv, "--tool=tcgprof", "--deterministic=full",
-                                "--read-inline-info=yes", "--causes=yes", NULL);
-        add_file_option(argv, "--tcgprof-out-file", folder, RUN_PROFILE_NAME);
+        g_autofree char *log = g_strdup_printf("--log-fd=%d", channel);
+        g_autofree char *socket = g_strdup_printf("--tcgprof-channel=%d", channel);
+        g_strv_builder_add_many(argv, "--tool=tcgprof", "--read-inline-info=yes", "--causes=yes",
+                                log, socket, NULL);
     }
     return add_tool_options(argv, spec->tool_options, error);
 }
 
-static char **make_argv(const RunSpec *spec, const char *folder, GError **error)
+static char **make_argv(const RunSpec *spec, const char *folder, int channel, GError **error)
 {
     g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
     g_autofree char *program = find_program(spec, error);
 
-    if (!program || (spec->runner != RUNNER_NATIVE && !add_valgrind(argv, spec, folder, error))) {
+    if (!program ||
+        (spec->runner != RUNNER_NATIVE && !add_valgrind(argv, spec, folder, channel, error))) {
         return NULL;
     }
     g_strv_builder_add(argv, program);
@@ -197,9 +198,17 @@ static gboolean open_streams(const char *folder, RunOutput output, int *streams,
     return TRUE;
 }
 
-gboolean launch_prepare(Launch *launch, const RunSpec *spec, const char *folder, GError **error)
+gboolean launch_needs_folder(const RunSpec *spec)
 {
-    launch->argv = make_argv(spec, folder, error);
+    return spec->output == RUN_OUTPUT_CAPTURE || spec->vgdb || spec->own_tmpdir ||
+           spec->runner == RUNNER_CALLGRIND;
+}
+
+gboolean launch_prepare(Launch *launch, const RunSpec *spec, const char *folder, int channel,
+                        GError **error)
+{
+    launch->channel = spec->runner == RUNNER_TCGPROF ? channel : -1;
+    launch->argv = make_argv(spec, folder, channel, error);
     launch->environment = launch->argv ? make_environment(spec, folder, error) : NULL;
     return launch->environment && open_streams(folder, spec->output, launch->streams, error);
 }

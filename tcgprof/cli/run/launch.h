@@ -4,17 +4,16 @@
  * three streams.
  *
  * The command sees a fixed PATH, our QEMU_* variables and the spec's own, and nothing else.
- * The tool gets --deterministic=full, --read-inline-info=yes, --causes=yes and
- * --trace-children=yes, then the spec's options, which override them.
+ * The tool gets --read-inline-info=yes, --causes=yes and --trace-children=yes, then the spec's
+ * options, which override them.
  */
 #ifndef TCGPROF_RUN_LAUNCH_H
 #define TCGPROF_RUN_LAUNCH_H
 
 #include <glib.h>
 
-/* What the files in a run's folder start with. */
+/* What Callgrind's files in a run's folder start with. */
 #define RUN_PROFILE_NAME "profile"
-#define RUN_LOG_NAME "log"
 
 typedef enum Runner {
     RUNNER_TCGPROF,
@@ -44,6 +43,7 @@ typedef struct RunSpec {
 typedef struct Launch {
     char **argv; /* argv[0] is a path */
     char **environment;
+    int channel;    /* which the command inherits, or -1. It is not ours to close */
     int streams[3]; /* standard input, output and error; -1 for ours */
 } Launch;
 
@@ -52,7 +52,12 @@ typedef struct Launch {
     {                             \
         .streams = { -1, -1, -1 } \
     }
-gboolean launch_prepare(Launch *launch, const RunSpec *spec, const char *folder, GError **error);
+/* Whether such a run needs a temporary folder. */
+gboolean launch_needs_folder(const RunSpec *spec);
+
+/* `channel` is the socket for the tool. */
+gboolean launch_prepare(Launch *launch, const RunSpec *spec, const char *folder, int channel,
+                        GError **error);
 void launch_clear(Launch *launch);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Launch, launch_clear)
 

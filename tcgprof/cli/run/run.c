@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <poll.h>
 #include <sys/socket.h>
+#include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -16,7 +17,7 @@ static gboolean start_supervisor(Run *run, const RunSpec *spec, GError **error)
     int sockets[2];
     sigset_t all, usual;
 
-    if (!launch_prepare(&launch, spec, run->folder, error)) {
+    if (!launch_prepare(&launch, spec, run->folder, run->inbox->tools_socket, error)) {
         return FALSE;
     }
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0) {
@@ -43,16 +44,19 @@ static gboolean start_supervisor(Run *run, const RunSpec *spec, GError **error)
 
 Run *run_start(const RunSpec *spec, GError **error)
 {
-    g_autofree char *folder = g_dir_make_tmp("tcgprof-XXXXXX", error);
-    if (!folder) {
-        g_prefix_error(error, "cannot make a temporary folder; check TMPDIR: ");
-        return NULL;
-    }
-
     g_autoptr(Run) run = g_new0(Run, 1);
-    run->folder = g_canonicalize_filename(folder, NULL);
+
     run->socket = -1;
-    return start_supervisor(run, spec, error) ? g_steal_pointer(&run) : NULL;
+    if (launch_needs_folder(spec)) {
+        g_autofree char *folder = g_dir_make_tmp("tcgprof-XXXXXX", error);
+        if (!folder) {
+            g_prefix_error(error, "cannot make a temporary folder; check TMPDIR: ");
+            return NULL;
+        }
+        run->folder = g_canonicalize_filename(folder, NULL);
+    }
+    run->inbox = inbox_new(error);
+    return run->inbox && start_supervisor(run, spec, error) ? g_steal_pointer(&run) : NULL;
 }
 
 void run_free(Run *run)
@@ -66,28 +70,40 @@ void run_free(Run *run)
         TEMP_FAILURE_RETRY(waitpid(run->supervisor, NULL, 0));
     }
     remove_folder(run->folder); /* there may have been no supervisor */
+    g_clear_pointer(&run->inbox, inbox_free);
     g_free(run->folder);
     g_free(run);
 }
 
+static void hear_from_supervisor(Run *run)
+{
+    if (!message_receive(run->socket, &run->result, sizeof(RunResult))) {
+        run->result = (RunResult){.exit_status = 128 + SIGKILL, .signal = SIGKILL};
+    }
+    run->is_finished = !run->result.has_survivors;
+    inbox_read(run->inbox);
+}
+
 int run_wait_any(Run *const *runs, guint n_runs, int timeout_ms)
 {
-    g_autofree struct pollfd *events = g_new0(struct pollfd, n_runs);
+    g_autofree struct pollfd *events = g_new0(struct pollfd, 2 * n_runs);
+    struct pollfd *arrivals = events + n_runs;
 
     for (guint i = 0; i < n_runs; i++) {
         if (runs[i] && runs[i]->is_finished) {
             return (int)i;
         }
         events[i] = (struct pollfd){runs[i] ? runs[i]->socket : -1, POLLIN, 0};
+        arrivals[i] = (struct pollfd){runs[i] ? runs[i]->inbox->socket : -1, POLLIN, 0};
     }
-    poll(events, n_runs, timeout_ms);
+    poll(events, 2 * (nfds_t)n_runs, timeout_ms);
     for (guint i = 0; i < n_runs; i++) {
+        if (runs[i] && arrivals[i].revents) {
+            inbox_read(runs[i]->inbox);
+        }
         if (runs[i] && events[i].revents) {
-            if (!message_receive(runs[i]->socket, &runs[i]->result, sizeof(RunResult))) {
-                runs[i]->result = (RunResult){.exit_status = 128 + SIGKILL, .signal = SIGKILL};
-            }
-            runs[i]->is_finished = TRUE;
-            return (int)i;
+            hear_from_supervisor(runs[i]);
+            return runs[i]->is_finished ? (int)i : -1;
         }
     }
     return -1;
@@ -100,8 +116,8 @@ void run_signal(const Run *run, int signal)
 
 GBytes *run_output(const Run *run, int fd)
 {
-    g_autofree char *path = launch_output_path(run->folder, fd);
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    g_autofree char *path = run->folder ? launch_output_path(run->folder, fd) : NULL;
+    g_autoptr(GMappedFile) file = path ? g_mapped_file_new(path, FALSE, NULL) : NULL;
 
     return file && g_mapped_file_get_length(file) ? g_mapped_file_get_bytes(file)
                                                   : g_bytes_new_static("", 0);
@@ -118,4 +134,12 @@ char *run_last_words(const Run *run, gsize max_bytes)
 
     return g_strchomp(
         g_strdelimit(g_utf8_make_valid(text + length - kept, (gssize)kept), "\r", ' '));
+}
+
+gboolean run_lacks_room(const Run *run)
+{
+    struct statvfs disk;
+
+    return run->folder && statvfs(run->folder, &disk) == 0 && disk.f_blocks > 0 &&
+           (disk.f_bavail == 0 || (disk.f_files > 0 && disk.f_favail == 0));
 }

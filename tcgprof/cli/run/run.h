@@ -9,11 +9,13 @@
 #ifndef TCGPROF_RUN_RUN_H
 #define TCGPROF_RUN_RUN_H
 
+#include "run/inbox.h"
 #include "run/supervisor.h"
 
 /* Read-only outside run.c. */
 typedef struct Run {
-    char *folder;
+    char *folder; /* NULL unless launch_needs_folder() */
+    Inbox *inbox;
     pid_t pid; /* of the command's first process */
     pid_t supervisor;
     int socket;
@@ -28,11 +30,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
 
 /*
  * Waits for one of `runs` to be finished, and returns its index; NULL entries are passed over.
- * Returns -1 after `timeout_ms` (negative for never), and may do so sooner if a signal arrives.
+ * Returns -1 after `timeout_ms` (negative for never), and may do so sooner.
  */
 int run_wait_any(Run *const *runs, guint n_runs, int timeout_ms);
 
-/* To the first process, and the tool still writes a profile. But SIGKILL goes to them all. */
+/*
+ * To the first process, and once that has ended, SIGTERM to each that is left. The tool still sends
+ * their profiles. With 0 the first gets nothing. SIGKILL goes to them all at once.
+ */
 void run_signal(const Run *run, int signal);
 
 /* What was written to STDOUT_FILENO or STDERR_FILENO under RUN_OUTPUT_CAPTURE. Never NULL. */
@@ -41,5 +46,11 @@ GBytes *run_output(const Run *run, int fd);
 /* The end of that standard error, or of the output if it is empty, as UTF-8. The caller frees it.
  */
 char *run_last_words(const Run *run, gsize max_bytes);
+
+/* Whether the disk that holds the run's captured output and TMPDIR is full. */
+gboolean run_lacks_room(const Run *run);
+#define RUN_LACKS_ROOM                                                                           \
+    "the disk of TMPDIR, where the command's output goes, is full: make room, or set TMPDIR to " \
+    "another folder"
 
 #endif

@@ -81,6 +81,9 @@ static gboolean take_sample(Taker *taker, const Run *run, GError **error)
     }
     if (sample.result.exit_status != 0) {
         g_autofree char *said = run_last_words(run, MAX_QUOTED_BYTES);
+        if (run_lacks_room(run)) {
+            return fail(error, RUN_LACKS_ROOM);
+        }
         *taker->command_failed = TRUE;
         return fail(error, "the command ended with status %d in %s run %u%s%s",
                     sample.result.exit_status, meter_names[taker->meter],

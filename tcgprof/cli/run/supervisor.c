@@ -2,6 +2,7 @@
 #include "run/supervisor.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <poll.h>
 #include <stdio.h>
@@ -17,6 +18,7 @@
 typedef struct Child {
     pid_t pid; /* 0 once it has been waited for */
     gboolean is_doomed;
+    GHashTable *asked_to_end; /* pids; NULL until the command has been sent a signal */
     RunResult result;
 } Child;
 
@@ -29,7 +31,9 @@ static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSE
 
 void remove_folder(const char *path)
 {
-    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+    if (path) {
+        nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+    }
 }
 
 gboolean message_receive(int socket, void *message, gsize bytes)
@@ -53,14 +57,20 @@ static pid_t parent_of(const char *pid)
     return name_end && strlen(name_end) > 4 ? (pid_t)g_ascii_strtoll(name_end + 4, NULL, 10) : 0;
 }
 
-/* Only our own children, whose pids cannot be reused under us. Theirs become ours as they die. */
-static void kill_children(void)
+/*
+ * Only our own children, whose pids cannot be reused under us. Theirs become ours as they die. With
+ * `told`, each gets the signal once.
+ */
+static void signal_children(int signal, GHashTable *told)
 {
     g_autoptr(GDir) processes = g_dir_open("/proc", 0, NULL);
 
     for (const char *name; processes && (name = g_dir_read_name(processes));) {
-        if (g_ascii_isdigit(*name) && parent_of(name) == getpid()) {
-            kill((pid_t)g_ascii_strtoll(name, NULL, 10), SIGKILL);
+        pid_t pid = (pid_t)g_ascii_strtoll(name, NULL, 10);
+
+        if (pid > 0 && parent_of(name) == getpid() &&
+            (!told || g_hash_table_add(told, GINT_TO_POINTER(pid)))) {
+            kill(pid, signal);
         }
     }
 }
@@ -88,8 +98,13 @@ static void obey(Child *child, int socket)
 
     if (!message_receive(socket, &signal, sizeof(signal)) || signal == SIGKILL) {
         child->is_doomed = TRUE;
-    } else if (child->pid) {
+        return;
+    }
+    if (child->pid) {
         kill(child->pid, signal);
+    }
+    if (!child->asked_to_end) {
+        child->asked_to_end = g_hash_table_new(NULL, NULL);
     }
 }
 
@@ -110,7 +125,13 @@ static void watch_over(Child *child, int socket, double timeout_seconds, gint64 
             child->result.timed_out = child->is_doomed = TRUE;
         }
         if (child->is_doomed) {
-            kill_children();
+            signal_children(SIGKILL, NULL);
+        } else if (!child->pid && child->asked_to_end) {
+            signal_children(SIGTERM, child->asked_to_end);
+        }
+        if (!child->pid && !child->result.has_survivors) {
+            child->result.has_survivors = TRUE;
+            message_send(socket, &child->result, sizeof(child->result));
         }
         struct pollfd events[] = {{deaths, POLLIN, 0}, {child->is_doomed ? -1 : socket, POLLIN, 0}};
         struct signalfd_siginfo death;
@@ -124,17 +145,26 @@ static void watch_over(Child *child, int socket, double timeout_seconds, gint64 
 
     struct rusage usage;
     getrusage(RUSAGE_CHILDREN, &usage);
+    child->result.has_survivors = FALSE;
     child->result.elapsed_seconds = seconds_since(start);
     child->result.cpu_seconds =
         (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
         (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / G_USEC_PER_SEC;
 }
 
+typedef struct Preparation {
+    const sigset_t *signal_mask;
+    int channel;
+} Preparation;
+
 /* In the command's process. It goes too, should the supervisor itself be killed. */
-static void prepare_command(gpointer signal_mask)
+static void prepare_command(gpointer data)
 {
+    const Preparation *preparation = data;
+
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    sigprocmask(SIG_SETMASK, signal_mask, NULL);
+    fcntl(preparation->channel, F_SETFD, 0);
+    sigprocmask(SIG_SETMASK, preparation->signal_mask, NULL);
 }
 
 void supervise(const Launch *launch, const RunSpec *spec, const char *folder, int socket,
@@ -151,8 +181,9 @@ void supervise(const Launch *launch, const RunSpec *spec, const char *folder, in
     prctl(PR_SET_NAME, "tcgprof-keeper");
     signal(SIGCHLD, SIG_DFL);
     if (!g_spawn_async_with_fds(spec->directory, launch->argv, launch->environment, flags,
-                                prepare_command, signal_mask, &started.pid, launch->streams[0],
-                                launch->streams[1], launch->streams[2], &error)) {
+                                prepare_command, &(Preparation){signal_mask, launch->channel},
+                                &started.pid, launch->streams[0], launch->streams[1],
+                                launch->streams[2], &error)) {
         g_strlcpy(started.why, error->message, sizeof(started.why));
     }
     /* The command stays in our group, for the terminal. The supervisor must outlive the group. */

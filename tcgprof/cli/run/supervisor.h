@@ -22,6 +22,8 @@ typedef struct Started {
 typedef struct RunResult {
     int exit_status; /* as a shell gives it: 128 + N after signal N */
     int signal;      /* 0 unless the first process died of one */
+    gboolean
+        has_survivors; /* the first process has ended and others have not, so another follows */
     gboolean timed_out;
     double elapsed_seconds;
     double cpu_seconds;
@@ -35,6 +37,7 @@ G_GNUC_NORETURN void supervise(const Launch *launch, const RunSpec *spec, const 
 gboolean message_receive(int socket, void *message, gsize bytes);
 void message_send(int socket, const void *message, gsize bytes);
 
+/* `path` can be NULL. */
 void remove_folder(const char *path);
 
 #endif

@@ -7,10 +7,14 @@
 #include "base/names.h"
 
 #define INHERITED_OPTION "--tcgprof-inherited="
+#define INHERITED_NUMBERS (sizeof(Inherited) / sizeof(ULong))
 
 Options options = {
     .out_file = "callgrind.out.%p",
     .guest_debug_dir = SYSTEM_DEBUG_DIR,
+    .count_rep_once = True,
+    .channel = -1,
+    .process_id = "1",
     .collect_atstart = True,
     .instr_atstart = True,
     .code_cache_bytes = 1 << 30,
@@ -146,7 +150,6 @@ static Bool parse_tabled(const HChar *argument)
 Bool options_parse(const HChar *argument)
 {
     const HChar *value;
-    ULong handed[8];
 
     if (VG_STR_CLO(argument, "--jit-detail", value)) {
         options.jit_detail = parse_choice(argument, value, detail_names);
@@ -171,14 +174,22 @@ Bool options_parse(const HChar *argument)
         options.engine = parse_choice(argument, value, engine_names);
         return True;
     }
-    if (starts_with(argument, INHERITED_OPTION) &&
-        parse_numbers(argument + VG_(strlen)(INHERITED_OPTION), handed, COUNT_OF(handed))) {
-        options.inherited = (Inherited){handed[0], handed[1], handed[2], handed[3],
-                                        handed[4], handed[5], handed[6], handed[7]};
+    if (VG_STR_CLO(argument, "--alias", value)) {
+        if (value[0] != '/' || !VG_(strstr)(value, "=/")) {
+            VG_(fmsg_bad_option)(argument, "Give two absolute paths, as SHOWN=REAL.\n");
+        }
+        list_add(&options.aliases, value);
         return True;
+    }
+    if (starts_with(argument, INHERITED_OPTION)) {
+        return parse_numbers(argument + VG_(strlen)(INHERITED_OPTION), (ULong *)&options.inherited,
+                             INHERITED_NUMBERS);
     }
     return VG_STR_CLO(argument, "--tcgprof-out-file", options.out_file) ||
            VG_STR_CLO(argument, "--callgrind-out-file", options.out_file) ||
+           VG_STR_CLO(argument, "--tcgprof-process", options.process_id) ||
+           VG_STR_CLO(argument, "--tcgprof-argv0", options.argv0) ||
+           VG_INT_CLO(argument, "--tcgprof-channel", options.channel) ||
            VG_STR_CLO(argument, "--guest-image", options.guest_image) ||
            VG_STR_CLO(argument, "--guest-debug-dir", options.guest_debug_dir) ||
            VG_BOOL_CLO(argument, "--dump-instr", options.dump_instr) ||
@@ -232,13 +243,15 @@ void options_usage(void)
      "                                qemu removes the noise of QEMU, Valgrind and the kernel.\n"
      "                                full also pins the guest's time, randomness, ids and\n"
      "                                thread order: keys made under it are not secret [qemu]\n"
+     "    --alias=SHOWN=REAL          the program sees this file or folder under another path\n"
      "    --engine=auto|direct|vex    run the program's own instructions, or VEX's translation of\n"
      "                                them, which is slower. Both write the same profile [auto]\n"
      "    --dump-instr=no|yes         costs per instruction and per TB [no]\n"
      "    --keep-host-code=no|yes     also keep the bytes of executed TBs, up to 16 MiB [no]\n"
      "    --guest-stacks=no|yes       follow the guest's calls and returns [no]\n"
      "    --collect-jumps=no|yes      record where jumps within a function go [no]\n"
-     "    --count-rep=pass|once       count a host rep for each pass, or once as perf does [pass]\n"
+     "    --count-rep=once|pass       count a host rep once, or each pass as Callgrind does "
+     "[once]\n"
      "    --causes=no|yes             record why: system calls, TLB misses, devices, exits [no]\n"
      "    --dump-ops=no|yes           record TCG ops, and what each host instruction is for [no]\n"
      "    --read-inline-info=no|yes   record inlined functions by name [no]\n"
@@ -308,15 +321,23 @@ const HChar *options_describe(void)
 
 void options_hand_down(const Inherited *inherited)
 {
-    const HChar *argument = name_printf(
-        INHERITED_OPTION "%llu,%llu,%llu,%llu,%llu,%llu,%llu,%llu", inherited->exec_count,
-        inherited->forked, inherited->virtual_pid, inherited->virtual_parent, inherited->clock_ns,
-        inherited->alarm_deadline, inherited->id_table, inherited->first_living);
-    Word last = array_size(VG_(args_for_valgrind)) - 1;
+    XArray *arguments = VG_(args_for_valgrind);
+    const HChar *numbers = "";
 
-    if (last > 0 && starts_with(list_at(VG_(args_for_valgrind), last), INHERITED_OPTION)) {
-        VG_(dropTailXA)(VG_(args_for_valgrind), 2);
+    /* What the last program handed down comes last, from this option on. */
+    for (Word i = 0; i < array_size(arguments); i++) {
+        if (starts_with(list_at(arguments, i), INHERITED_OPTION)) {
+            VG_(dropTailXA)(arguments, array_size(arguments) - i);
+        }
     }
-    list_add(&VG_(args_for_valgrind), name_printf("--tcgprof-out-file=%s", options.out_file));
-    list_add(&VG_(args_for_valgrind), argument);
+    for (UInt i = 0; i < INHERITED_NUMBERS; i++) {
+        numbers = name_printf("%s%s%llu", numbers, i ? "," : "", ((const ULong *)inherited)[i]);
+    }
+    options_pass_on(name_printf(INHERITED_OPTION "%s", numbers));
+    options_pass_on(name_printf("--tcgprof-out-file=%s", options.out_file));
+}
+
+void options_pass_on(const HChar *option)
+{
+    list_add(&VG_(args_for_valgrind), option);
 }

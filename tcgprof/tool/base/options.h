@@ -62,6 +62,11 @@ typedef struct {
     ULong alarm_deadline;
     ULong id_table; /* its descriptor, or 0 */
     ULong first_living;
+    ULong run_start_ns; /* on the real clock */
+    ULong children;
+    ULong has_company;
+    ULong descriptors_soft; /* the limits */
+    ULong descriptors_hard;
 } Inherited;
 
 typedef struct {
@@ -89,6 +94,10 @@ typedef struct {
     Long max_contexts;
     CacheGeometry caches[CACHE_KINDS];
     XArray *watches[WATCH_KINDS]; /* patterns */
+    XArray *aliases;              /* "SHOWN=REAL" */
+    Long channel;                 /* see output/channel.h; or -1 */
+    const HChar *process_id;      /* likewise */
+    const HChar *argv0;           /* as execve was given it, or NULL */
     Inherited inherited;
 } Options;
 
@@ -110,7 +119,10 @@ const HChar *options_deterministic_name(void);
 /* The options that decide what is counted, in one fixed form. */
 const HChar *options_describe(void);
 
-/* Makes `inherited` reach the tool in a program that this process executes. */
+/* Makes `inherited` reach the tool in the program that this process is executing. */
 void options_hand_down(const Inherited *inherited);
+
+/* After that, adds one more option for it. */
+void options_pass_on(const HChar *option);
 
 #endif

@@ -7,6 +7,7 @@
 
 #include "base/names.h"
 #include "count/count.h"
+#include "output/channel.h"
 #include "output/file.h"
 #include "output/profile.h"
 #include "output/summary.h"
@@ -14,7 +15,7 @@
 #include "valgrind/threads.h"
 
 static const HChar *process;
-static const HChar *path;
+static const HChar *path;       /* NULL if the files go to the channel */
 static const HChar *other_path; /* of a child named NAME.PID, if a dump has that name */
 static ULong start_ns;
 static ULong exec_count;
@@ -23,7 +24,6 @@ static UInt parts;
 static Bool failed;
 static Totals dumped;
 static XArray *written;
-static Word written_before_last;
 
 static Bool mentions_pid(const HChar *format)
 {
@@ -37,6 +37,10 @@ static Bool mentions_pid(const HChar *format)
 
 static void choose_path(void)
 {
+    if (channel_is_open()) {
+        return;
+    }
+
     HChar *expanded = VG_(expand_file_name)("--tcgprof-out-file", options.out_file);
 
     path = name_intern(expanded);
@@ -105,7 +109,7 @@ void dump_start(void)
     process = exec_count ? "exec" : "first";
     choose_path();
 
-    Long error = file_check(path);
+    Long error = path ? file_check(path) : 0;
 
     if (error) {
         options_refuse(name_printf("--tcgprof-out-file=%s", options.out_file),
@@ -118,7 +122,8 @@ void dump_start(void)
 void dump_part(const HChar *trigger)
 {
     parts++;
-    failed |= !profile_write(part_path(), &(DumpInfo){process, "dump", trigger, parts}, &written);
+    failed |= !profile_write(path ? part_path() : NULL,
+                             &(DumpInfo){process, "dump", trigger, parts}, &written);
     totals_add(&dumped, ALL_THREADS);
     count_zero();
 }
@@ -135,18 +140,10 @@ Bool dump_snapshot(const HChar *file)
 
 Bool dump_last(const HChar *ended)
 {
-    written_before_last = array_size(written);
-    return profile_write(last_path(), &(DumpInfo){process, ended, "Program termination", parts + 1},
-                         &written) &&
-           !failed;
-}
+    DumpInfo info = {process, ended, "Program termination", parts + 1};
 
-void dump_withdraw_last(void)
-{
-    while (array_size(written) > written_before_last) {
-        file_remove(list_at(written, array_size(written) - 1));
-        VG_(dropTailXA)(written, 1);
-    }
+    return profile_write(last_path(), &info, &written) && !failed &&
+           channel_send("ended", "", 0) == 0;
 }
 
 void dump_print_summary(void)

@@ -20,9 +20,6 @@ Bool dump_snapshot(const HChar *file);
 /* Writes the process's last file. False if that, or an earlier one, could not be written. */
 Bool dump_last(const HChar *ended);
 
-/* Takes back dump_last(), because the process goes on after all. */
-void dump_withdraw_last(void);
-
 void dump_print_summary(void);
 
 void dump_forked(void);

@@ -8,13 +8,24 @@
 #include "base/names.h"
 #include "base/options.h"
 #include "host/host.h"
+#include "repeat/audit/kernel-files.h"
+#include "repeat/calls.h"
 #include "symbols/image.h"
+#include "valgrind/exec.h"
 
 enum {
     EXECUTABLE = 1,
+    READABLE = 4,
+    AT_SYMLINK_NOFOLLOW = 0x100,
+    AT_EMPTY_PATH = 0x1000,
     DEEPEST_INTERPRETER = 4,
     SCRIPT_LINE_BYTES = 256,
 };
+
+NextProgram next_program;
+
+/* While it is set, --trace-children is switched off for the next program. */
+static Bool suspends_tracing;
 
 /* Without handlers, the folder holds only ".", "..", "register" and "status". */
 static Bool kernel_has_emulators(void)
@@ -48,13 +59,32 @@ static const HChar *script_interpreter(Bytes file)
 }
 
 /* Sets `interpreter` to the program that the kernel needs in order to run this one, or NULL. */
+static Bool gains_privileges(const HChar *path)
+{
+    struct vg_stat status;
+
+    return (!sr_isError(VG_(stat)(path, &status)) && status.mode & (VKI_S_ISUID | VKI_S_ISGID)) ||
+           core_syscall(__NR_getxattr, (UWord)path, (UWord) "security.capability", 0, 0, 0, 0) >= 0;
+}
+
+static Long check_access(const HChar *path, UWord mode)
+{
+    return core_syscall(__NR_faccessat, VKI_AT_FDCWD, (UWord)path, mode, 0, 0, 0);
+}
+
+/* Sets `interpreter` to the program that the kernel needs in order to run this one, or NULL. */
 static Long check_file(const HChar *path, const HChar **interpreter)
 {
-    Long error = core_syscall(__NR_faccessat, VKI_AT_FDCWD, (UWord)path, EXECUTABLE, 0, 0, 0);
+    Long error = check_access(path, EXECUTABLE);
     ElfSection section;
     Bytes file;
     Elf elf;
 
+    if (gains_privileges(path)) {
+        next_program.obstacle = "it is setuid or setgid, or has capabilities";
+    } else if (check_access(path, READABLE) != 0) {
+        next_program.obstacle = "its file may not be read";
+    }
     *interpreter = NULL;
     file.data = error ? NULL : core_map_file(path, &file.size);
     if (!file.data) {
@@ -64,29 +94,126 @@ static Long check_file(const HChar *path, const HChar **interpreter)
         *interpreter = script_interpreter(file);
         error = *interpreter && (*interpreter)[0] ? 0 : -VKI_ENOEXEC;
     } else if (!host_runs_machine(elf.machine)) {
-        error = -VKI_ENOEXEC;
-    } else if (elf_find_section(&elf, ".interp", &section) && elf_string(section.bytes, 0)) {
-        *interpreter = name_intern(elf_string(section.bytes, 0));
+        next_program.obstacle = "it is for another processor";
+        error = kernel_has_emulators() ? 0 : -VKI_ENOEXEC;
+    } else {
+        if (elf.machine != HOST_MACHINE) {
+            next_program.obstacle = "it is a 32-bit program";
+        }
+        if (elf_find_section(&elf, ".interp", &section) && elf_string(section.bytes, 0)) {
+            *interpreter = name_intern(elf_string(section.bytes, 0));
+        }
     }
     core_unmap_file(file.data, file.size);
     return error;
 }
 
-Long exec_certain_error(const Syscall *call)
+/* The -errno that executing this file is sure to give, or 0. */
+static Long certain_error(const HChar *path)
 {
-    Bool is_at = call->number == __NR_execveat;
-    const HChar *path = core_string(call->args[is_at]);
     Long error = 0;
 
-    /* Valgrind makes /proc/self/exe the program's, and not its own. */
-    if (!path || starts_with(path, "/proc/") ||
-        (is_at && path[0] != '/' && (Int)call->args[0] != VKI_AT_FDCWD)) {
-        return 0;
-    }
     for (UInt depth = 0; path && !error && depth <= DEEPEST_INTERPRETER; depth++) {
         error = check_file(path, &path);
     }
-    return error == -VKI_ENOEXEC && kernel_has_emulators() ? 0 : error;
+    return error;
+}
+
+/* Turns an execveat into an execve, and returns its path. NULL, with the result set, if it fails.
+ */
+static const HChar *as_execve(Syscall *call)
+{
+    const HChar *path = core_string(call->args[1]);
+    Int folder = (Int)call->args[0];
+    UWord flags = call->args[4];
+    HChar target;
+
+    if (!path || (!path[0] && !(flags & AT_EMPTY_PATH))) {
+        call->result = path ? -VKI_ENOENT : -VKI_EFAULT;
+        return NULL;
+    }
+    if (path[0] != '/' && folder != VKI_AT_FDCWD) {
+        call->result = -VKI_EBADF;
+        if (core_hides_descriptor(folder) ||
+            core_syscall(__NR_fcntl, folder, VKI_F_GETFD, 0, 0, 0, 0) < 0) {
+            return NULL;
+        }
+        flags = path[0] ? flags : 0;
+        path = name_printf("/proc/self/fd/%d%s%s", folder, path[0] ? "/" : "", path);
+    }
+    if (flags & AT_SYMLINK_NOFOLLOW && VG_(readlink)(path, &target, 1) >= 0) {
+        call->result = -VKI_ELOOP;
+        return NULL;
+    }
+    *call = (Syscall){call->tid, __NR_execve, {0, call->args[2], call->args[3]}, 0};
+    return path;
+}
+
+/* A link in /proc leads elsewhere, or nowhere, by the time that the next Valgrind follows it. */
+static const HChar *resolve_link(const HChar *path)
+{
+    Int fd = VG_(fd_open)(path, VKI_O_RDONLY | VKI_O_NONBLOCK, 0);
+    struct vg_stat file;
+    struct vg_stat other;
+
+    if (fd < 0) {
+        return path;
+    }
+    const HChar *name = name_intern(descriptor_path(fd));
+    VG_(fstat)(fd, &file);
+    VG_(close)(fd);
+    if (!sr_isError(VG_(stat)("/proc/thread-self/exe", &other)) && other.dev == file.dev &&
+        other.ino == file.ino) {
+        return core_program_path();
+    }
+    if (sr_isError(VG_(stat)(name, &other)) || other.ino != file.ino) {
+        next_program.obstacle = "its file has no name";
+        return path;
+    }
+    return name;
+}
+
+/* Valgrind would look for a bare name in PATH, and take a leading dash for an option. */
+static const HChar *path_for_valgrind(const HChar *path)
+{
+    if (starts_with(path, "/proc/") || starts_with(path, "/dev/fd/")) {
+        return resolve_link(path);
+    }
+    return path[0] == '-' || (path[0] && !VG_(strchr)(path, '/')) ? name_printf("./%s", path)
+                                                                  : name_intern(path);
+}
+
+Bool exec_prepare(Syscall *call)
+{
+    call->result = -VKI_EFAULT;
+    const HChar *path =
+        call->number == __NR_execveat ? as_execve(call) : core_string(call->args[0]);
+    const HChar **arguments = (const HChar **)call_input(call, 1, sizeof *arguments);
+
+    if (!path || !arguments) {
+        return path ? call_answer(call, -VKI_EFAULT) : True;
+    }
+    next_program = (NextProgram){.argv0 = core_string((Addr)arguments[0])};
+    next_program.path = path_for_valgrind(path);
+    call->result = certain_error(next_program.path);
+    if (call->result) {
+        return True;
+    }
+    call_replace_path(call, 0, next_program.path);
+
+    Bool is_wanted = core_would_trace(next_program.path, arguments[0] ? arguments : NULL);
+    next_program.obstacle = is_wanted ? next_program.obstacle : NULL;
+    next_program.is_traced = is_wanted && !next_program.obstacle;
+    suspends_tracing = next_program.obstacle && core_trace_children(False);
+    return False;
+}
+
+void exec_failed(void)
+{
+    if (suspends_tracing) {
+        core_trace_children(True);
+    }
+    suspends_tracing = False;
 }
 
 /* A name that starts with %q{VARIABLE} is as absolute as that is. */

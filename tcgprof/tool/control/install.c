@@ -7,7 +7,6 @@
 #include "host/host.h"
 #include "symbols/image.h"
 #include "valgrind/core.h"
-#include "valgrind/wrap-check.h"
 
 #define VERSION_PREFIX "valgrind-3."
 
@@ -35,25 +34,11 @@ static const HChar *version_in(const HChar *folder)
     return version;
 }
 
-static void check_wraps(void)
-{
-    const HChar *function = wraps_find_unreached();
-
-    if (function) {
-        VG_(fmsg)
-        ("tcgprof cannot work with this build of Valgrind %s, whose calls to %s do not reach it. "
-         "Build tcgprof with a Valgrind from 3.19 to 3.27 that has no link-time optimisation.\n",
-         core_version(), function);
-        VG_(exit)(1);
-    }
-}
-
 void install_check(void)
 {
     const HChar *bin = name_prefix(core_launcher(), path_base(core_launcher()) - core_launcher());
     const HChar *folders[] = {VG_(libdir), name_printf("%s../libexec/valgrind", bin)};
 
-    check_wraps();
     for (UInt i = 0; i < COUNT_OF(folders); i++) {
         const HChar *version = version_in(folders[i]);
 

@@ -2,16 +2,23 @@
 #include "control/process.h"
 
 #include "pub_tool_threadstate.h"
+#include "pub_tool_clientstate.h"
+#include "pub_tool_machine.h"
 
 #include "base/names.h"
 #include "base/notes.h"
 #include "control/dump.h"
 #include "control/exec.h"
 #include "control/requests.h"
+#include "control/shims.h"
 #include "count/thread.h"
+#include "output/channel.h"
 #include "qemu/tb-index.h"
+#include "repeat/audit/noise.h"
+#include "repeat/refusals.h"
 #include "repeat/repeat.h"
 #include "valgrind/address-space.h"
+#include "valgrind/limits.h"
 #include "valgrind/wraps.h"
 
 /* A smaller mapping that fails was refused for its address, and programs try another. */
@@ -25,6 +32,9 @@ static Bool running;
 void process_start(void)
 {
     running = True;
+
+    /* As the kernel would have named the process, for ps and pkill. */
+    core_syscall(__NR_prctl, VKI_PR_SET_NAME, (UWord)path_base(VG_(args_the_exename)), 0, 0, 0, 0);
 }
 
 /* A child's status is the program's own business, so only the first process fails. */
@@ -39,6 +49,7 @@ static Bool finish(const HChar *ended)
         return True;
     }
     running = False;
+    repeat_process_ends();
     tb_index_check();
     if (!dump_is_of_child()) {
         requests_warn_of_idle_patterns();
@@ -52,11 +63,15 @@ static Bool finish(const HChar *ended)
 
 Int process_exiting(Int status)
 {
+    if (status & 0xff) {
+        refusals_explain_failure();
+    }
     return finish(name_printf("exit %d", status & 0xff)) ? status : STATUS_NOT_WRITTEN;
 }
 
 void process_dying(Int signal_number)
 {
+    repeat_signal(signal_number);
     if (!finish(name_printf("signal %d", signal_number))) {
         core_exit(STATUS_NOT_WRITTEN);
     }
@@ -71,35 +86,58 @@ void process_failing(Int status)
     }
 }
 
-static Bool is_exec(const Syscall *call)
+/* No hook runs after an execve that works, so the profile is written first. */
+static void note_uncounted(void)
 {
-    return call->number == __NR_execve || call->number == __NR_execveat;
+    if (next_program.obstacle) {
+        note_warning("%s ran without the tool and is not counted, because %s.", next_program.path,
+                     next_program.obstacle);
+    } else if (channel_is_open()) {
+        note_warning("%s ran without the tool and is not counted, as --trace-children asked.",
+                     next_program.path);
+    }
+    noise_add_from(NOISE_UNCOUNTED, next_program.path);
 }
 
-/* No hook runs after an execve that works, so the profile is written first. */
-static Bool before_exec(Syscall *call)
+/* No hook runs after an execve that works, so the profile is written once it cannot return. */
+static void hand_over(void)
 {
     Inherited inherited = {0};
 
-    call->result = exec_certain_error(call);
-    if (call->result) {
-        return True;
+    repeat_before_exec(next_program.is_traced ? &inherited : NULL);
+    if (!next_program.is_traced) {
+        note_uncounted();
     }
+    channel_announce(next_program.is_traced ? "exec" : "uncounted", next_program.path);
     if (!write_last("exec")) {
         running = False;
         core_exit(STATUS_NOT_WRITTEN);
     }
     dump_print_summary();
-    dump_before_exec(&inherited);
-    repeat_before_exec(&inherited);
-    exec_anchor_paths();
-    options_hand_down(&inherited);
-    return False;
+    limits_before_exec(next_program.is_traced ? &inherited : NULL);
+    if (next_program.is_traced) {
+        dump_before_exec(&inherited);
+        exec_anchor_paths();
+        options_hand_down(&inherited);
+        channel_hand_down();
+        if (next_program.argv0) {
+            options_pass_on(name_printf("--tcgprof-argv0=%s", next_program.argv0));
+        }
+    }
+}
+
+void process_threads_ending(void)
+{
+    const Syscall *call = syscall_in_flight(VG_(get_running_tid)());
+
+    if (call && is_exec(call)) {
+        hand_over();
+    }
 }
 
 Bool process_before_syscall(Syscall *call)
 {
-    return is_exec(call) && before_exec(call);
+    return is_exec(call) ? exec_prepare(call) : shims_before_syscall(call);
 }
 
 static void check_mapping(const Syscall *call)
@@ -128,15 +166,20 @@ static void check_mapping(const Syscall *call)
     }
 }
 
-void process_after_syscall(const Syscall *call)
+void process_after_syscall(Syscall *call)
 {
     if (call->number == __NR_mmap) {
         check_mapping(call);
     }
-    /* An execve that works can seem to finish too, while Valgrind ends the other threads. */
-    if (is_exec(call) && call->result < 0) {
-        dump_withdraw_last();
+    if (is_exec(call)) {
+        exec_failed();
     }
+    shims_after_syscall(call);
+}
+
+void process_forked_parent(void)
+{
+    channel_announce("fork", VG_(args_the_exename));
 }
 
 void process_forked_child(ThreadId tid)
@@ -146,5 +189,6 @@ void process_forked_child(ThreadId tid)
             thread_end(other);
         }
     }
+    channel_forked_child();
     dump_forked();
 }

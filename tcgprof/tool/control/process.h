@@ -11,11 +11,13 @@ void process_start(void);
 
 /* As in SyscallHooks and CoreHooks. */
 Bool process_before_syscall(Syscall *call);
-void process_after_syscall(const Syscall *call);
+void process_after_syscall(Syscall *call);
+void process_threads_ending(void);
 Int process_exiting(Int status);
 void process_dying(Int signal_number);
 void process_failing(Int status);
 
+void process_forked_parent(void);
 void process_forked_child(ThreadId tid);
 
 #endif

@@ -50,6 +50,13 @@ void count_between_superblocks(void)
     thread_regs.block = NULL;
 }
 
+const Function *count_caller(ThreadId tid)
+{
+    const Context *context = thread_get(tid)->stack->current;
+
+    return context && context->parent ? context->parent->function : NULL;
+}
+
 /* A fault is delivered before Valgrind says that the thread has left the program's code. */
 static Thread *interrupt(ThreadId tid)
 {
@@ -121,7 +128,6 @@ void count_zero(void)
 
         code->translated_tbs = 0;
         code->translation_cost = 0;
-        code->repeated = 0;
     }
     for (UInt i = 0; observers[i]; i++) {
         if (observers[i]->zero) {

@@ -208,8 +208,6 @@ static void charge_exit_alone(Plan *plan, Jump *jump, Bool repeats, Int weight)
     if (repeats && options.count_rep_once) {
         add_to_path(plan, plan->place, EVENT_IR, -weight);
         add_to_path(plan, plan->place, EVENT_BC, -weight);
-    } else if (repeats) {
-        plan_tally(plan, &plan->code->repeated, weight);
     }
 }
 

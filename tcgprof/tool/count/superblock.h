@@ -86,8 +86,7 @@ typedef struct FunctionCode {
     ULong *sibling;       /* for a guest function, the slots that it last ran with; never NULL */
     ULong translated_tbs; /* for a guest function, with the Ir that they took */
     ULong translation_cost;
-    ULong repeated; /* the Ir of its rep instructions, but for one of each */
-    UInt id;        /* from 1 */
+    UInt id; /* from 1 */
     UInt used;
     UInt spare[INDIRECT_SITE_SLOTS + 1]; /* lists of slots that were given back, by width */
     UChar size_class;

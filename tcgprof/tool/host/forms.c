@@ -113,6 +113,7 @@ static const Form forms[] = {
     {MAP_0F, "73 /2367", P66, BOTH | REG | IB, INSN_PLAIN},
     {MAP_0F, "7c 7d d0", P66 | PF2, SSE, INSN_PLAIN},
     {MAP_0F, "7e", PF3, SSE | FORM_L0 | UNARY, INSN_PLAIN},
+    {MAP_0F, "ae /23", NP, BOTH | MEM | FORM_L0 | UNARY, INSN_PLAIN},
     {MAP_0F, "c2", ANY, SSE | IB, INSN_PLAIN},
     {MAP_0F, "c4", P66, SSE | FORM_L0 | IB, INSN_PLAIN},
     {MAP_0F, "c5", P66, BOTH | REG | FORM_L0 | UNARY | IB, INSN_PLAIN},

@@ -9,7 +9,6 @@
 
 enum {
     MACHINE_386 = 3,
-    MACHINE_X86_64 = 62,
     LEA_BYTES = 7,
 };
 
@@ -51,7 +50,7 @@ Bool host_is_deliberate_trap(Addr instruction)
 
 Bool host_runs_machine(UInt machine)
 {
-    return machine == MACHINE_386 || machine == MACHINE_X86_64;
+    return machine == MACHINE_386 || machine == HOST_MACHINE;
 }
 
 const HChar *host_describe_cpu(void)

@@ -8,6 +8,7 @@
 #include "pub_tool_machine.h"
 
 #define HOST_PLATFORM "amd64-linux"
+#define HOST_MACHINE 62 /* in an ELF header */
 
 /* The names of glibc's loaders that read the time stamp counter, for statistics. */
 #define HOST_TIMING_LOADER "ld-linux*.so.2"

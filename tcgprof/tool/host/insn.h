@@ -54,4 +54,17 @@ static inline Bool insn_uses_memory(const Insn *insn)
     return insn->modrm && insn_bytes(insn)[insn->modrm] < 0xc0;
 }
 
+/* Whether it is ldmxcsr, and whether it is stmxcsr. */
+static inline Bool insn_loads_mxcsr(const Insn *insn)
+{
+    return insn->opcode == 0xae && insn_uses_memory(insn) &&
+           (insn_bytes(insn)[insn->modrm] >> 3 & 7) == 2;
+}
+
+static inline Bool insn_stores_mxcsr(const Insn *insn)
+{
+    return insn->opcode == 0xae && insn_uses_memory(insn) &&
+           (insn_bytes(insn)[insn->modrm] >> 3 & 7) == 3;
+}
+
 #endif

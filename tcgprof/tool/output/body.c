@@ -224,15 +224,3 @@ void body_write_inlined(Writer *writer, const XArray *lines)
     }
     array_free(places);
 }
-
-void body_write_repeated(Writer *writer)
-{
-    for (Word i = 0; !writer->thread && i < array_size(writer->functions); i++) {
-        Function *function = list_at(writer->functions, i);
-
-        if (code_of(function)->repeated) {
-            writer_record(writer, "repeated %u %llu\n", function->output_id,
-                          code_of(function)->repeated);
-        }
-    }
-}

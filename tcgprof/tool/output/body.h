@@ -20,9 +20,6 @@ XArray *body_gather(Writer *writer);
 /* Sorts the lines, and writes every declared function. */
 void body_write(Writer *writer, XArray *lines);
 
-/* Our records for what part of each function is the later passes of a rep. */
-void body_write_repeated(Writer *writer);
-
 /* Our records for inlined functions. */
 void body_write_inlined(Writer *writer, const XArray *lines);
 

@@ -5,6 +5,7 @@
 #include "pub_tool_libcproc.h"
 
 #include "base/names.h"
+#include "output/channel.h"
 #include "valgrind/core.h"
 
 #define WRITABLE 2
@@ -68,16 +69,19 @@ OutputFile *file_open(const HChar *path)
     OutputFile *file = VG_(malloc)("tcgprof.file", sizeof *file);
 
     file->path = path;
-    file->temporary = is_replaceable(path) ? temporary_for(path) : NULL;
-    file->fd = create(file->temporary ? file->temporary : path);
-    file->error = MIN(file->fd, 0);
+    file->temporary = path && is_replaceable(path) ? temporary_for(path) : NULL;
+    file->fd = path ? create(file->temporary ? file->temporary : path) : -1;
+    file->error = path ? MIN(file->fd, 0) : 0;
     file->used = 0;
     return file;
 }
 
 static void flush(OutputFile *file)
 {
-    for (SizeT done = 0; !file->error && done < file->used;) {
+    if (!file->path && !file->error) {
+        file->error = channel_send("bytes", file->bytes, file->used);
+    }
+    for (SizeT done = 0; file->path && !file->error && done < file->used;) {
         Long written = core_syscall(__NR_write, file->fd, (UWord)file->bytes + done,
                                     file->used - done, 0, 0, 0);
 
@@ -94,7 +98,9 @@ Long file_close(OutputFile *file)
 {
     flush(file);
 
-    Long closed = file->fd >= 0 ? core_syscall(__NR_close, file->fd, 0, 0, 0, 0, 0) : 0;
+    Long closed = !file->path     ? channel_send("profile", "", 0)
+                  : file->fd >= 0 ? core_syscall(__NR_close, file->fd, 0, 0, 0, 0, 0)
+                                  : 0;
     Long error = file->error ? file->error : closed;
 
     if (file->temporary && !error) {
@@ -108,13 +114,6 @@ Long file_close(OutputFile *file)
     }
     VG_(free)(file);
     return error;
-}
-
-void file_remove(const HChar *path)
-{
-    if (is_replaceable(path)) {
-        VG_(unlink)(path);
-    }
 }
 
 static void put_byte(HChar byte, void *data)

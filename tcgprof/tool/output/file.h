@@ -11,12 +11,9 @@ typedef struct OutputFile OutputFile;
 /* Zero, or the -errno that writing to `path` would give. */
 Long file_check(const HChar *path);
 
-/* An error is kept until file_close(). */
+/* With a NULL path it goes to the channel. An error is kept until file_close(). */
 OutputFile *file_open(const HChar *path);
 Long file_close(OutputFile *file);
-
-/* Removes what file_close() left, unless it is a device or the like. */
-void file_remove(const HChar *path);
 
 void file_put(OutputFile *file, const HChar *text);
 void file_printf(OutputFile *file, const HChar *format, ...) PRINTF_CHECK(2, 3);

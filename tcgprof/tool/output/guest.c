@@ -94,7 +94,8 @@ static void write_guest_files(Writer *writer)
             }
         }
         if (id) {
-            writer_record(writer, "guest-file %u %llu 0x%llx\n", id, size, file->digest);
+            writer_record(writer, "guest-file %u %llu 0x%llx 0x%llx\n", id, size, file->digest,
+                          file->bare_digest);
         }
     }
 }

@@ -117,7 +117,6 @@ static Bool write_file(Writer *writer, const HChar *path, const DumpInfo *dump)
         op_records_write(writer, lines);
     }
     cell_records_write(writer);
-    body_write_repeated(writer);
     body_write_inlined(writer, lines);
     tree_write(writer, tree);
     if (shared) {
@@ -132,7 +131,9 @@ static Bool write_file(Writer *writer, const HChar *path, const DumpInfo *dump)
     Long error = file_close(writer->file);
 
     if (error) {
-        VG_(umsg)("tcgprof: error: cannot write %s: %s.\n", path, core_error_text(error));
+        VG_(umsg)
+        ("tcgprof: error: cannot write %s: %s.\n", path ? path : "the profile",
+         core_error_text(error));
         VG_(umsg)("Make room, or choose another place with --tcgprof-out-file.\n");
         core_take_signal(VKI_SIGXFSZ, NULL);
     }
@@ -168,12 +169,12 @@ Bool profile_write(const HChar *path, const DumpInfo *dump, XArray **written)
 
     for (UInt thread = 0; succeeded && thread < VG_N_THREADS; thread++) {
         if (has_cost[thread]) {
-            const HChar *name = thread ? name_printf("%s-%02u", path, thread) : name_intern(path);
+            const HChar *name = path && thread ? name_printf("%s-%02u", path, thread) : path;
             Writer writer = {.thread = thread, .holds_process = is_first, .edges = edges};
 
             succeeded = write_file(&writer, name, dump);
             is_first = False;
-            if (succeeded) {
+            if (succeeded && name) {
                 list_add(written, name);
             }
         }

@@ -14,7 +14,8 @@ typedef struct {
 
 /*
  * Writes one file, or with --separate-threads=yes one for each thread, and adds their paths to
- * `written`. Says what went wrong, and returns False, if it cannot.
+ * `written`. With a NULL path they go to the channel. Says what went wrong, and returns False, if
+ * it cannot.
  */
 Bool profile_write(const HChar *path, const DumpInfo *dump, XArray **written);
 

@@ -30,6 +30,7 @@ GuestFile *guest_file_read(const HChar *path)
     file->name = name_printf("[guest]%s", path);
     file->size = elf.file.size;
     file->digest = elf_code_digest(&elf);
+    file->bare_digest = elf_bare_code_digest(&elf, file->digest);
     symbols_add(&file->symbols, &elf, &elf);
     if (debug_file_map(&debug, &elf, path)) {
         symbols_add(&file->symbols, &debug, &elf);

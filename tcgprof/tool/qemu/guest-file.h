@@ -12,8 +12,9 @@ typedef struct {
     Image image;
     const HChar *name; /* in profiles */
     ULong size;
-    ULong digest;     /* of its code */
-    ULong code_start; /* where its first section of code begins */
+    ULong digest;      /* of its code */
+    ULong bare_digest; /* the same, without its header and build id */
+    ULong code_start;  /* where its first section of code begins */
     Symbols symbols;
 } GuestFile;
 

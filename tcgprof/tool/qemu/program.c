@@ -135,16 +135,34 @@ static Bool is_identifier(const HChar *text)
 }
 
 /*
+ * In QEMU 8.0 the types come first: three bits for the result and for each argument. The flags
+ * follow, and then how many registers the arguments take, which is one or two for each.
+ */
+static Bool is_types_then_flags(UWord word)
+{
+    UInt registers = word >> 40 & 0xff;
+    UInt arguments = 0;
+
+    for (UInt types = (UInt)word >> 3; types; types >>= 3) {
+        arguments++;
+    }
+    return (UInt)word && registers >= arguments && registers <= 2 * arguments &&
+           (word >> 48 & 0xff) <= 2 && (arguments || word >> 48);
+}
+
+/*
  * A TCGHelperInfo is a function, its name, and then its flags and types: in the third word up to
  * QEMU 8.0, and in the fourth later. Other tables of functions and names have pointers there.
  */
 static Bool is_helper_info(const UWord *words, Addr bias)
 {
-    Bool early = words[2] >> 32 && (UInt)words[2] < HELPER_FLAGS_END;
+    Bool is_flags_then_types = words[2] >> 32 && (UInt)words[2] < HELPER_FLAGS_END;
+    Bool is_in_fourth = words[2] <= 1 && (UInt)words[3] &&
+                        !range_holds(constants, words[3] - bias) &&
+                        !range_holds(code, words[3] - bias);
 
     return range_holds(code, words[0] - bias) && range_holds(constants, words[1] - bias) &&
-           (early || (words[2] <= 1 && (UInt)words[3] && !range_holds(constants, words[3] - bias) &&
-                      !range_holds(code, words[3] - bias))) &&
+           (is_flags_then_types || is_types_then_flags(words[2]) || is_in_fourth) &&
            core_string(words[1]) && is_identifier((const HChar *)words[1]);
 }
 

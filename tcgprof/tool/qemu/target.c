@@ -19,14 +19,14 @@ typedef struct {
     const HChar *text; /* only QEMUs for this target hold it */
     Bool is_x86;
     Bool is_arm;
+    Bool counts_words;
     UInt e20_0; /* the ARMMMUIdx of EL0 under a kernel in EL2; under one in EL1 it is 0 */
 } Family;
 
 static const Family families[] = {
     {"GCSCR_EL1", .is_arm = True, .e20_0 = 5}, /* guarded control stacks moved the indexes */
-    {"CPACR", .is_arm = True, .e20_0 = 1},
-    {"qemu64", .is_x86 = True},
-    {NULL},
+    {"CPACR", .is_arm = True, .e20_0 = 1},     {"qemu64", .is_x86 = True},
+    {"avr6-avr-cpu", .counts_words = True},    {NULL},
 };
 
 typedef struct {
@@ -57,6 +57,13 @@ static const Family *family(void)
     }
     elf_unmap(&elf);
     return found;
+}
+
+void target_scale_offsets(TbContents *contents)
+{
+    for (UInt i = 0; family()->counts_words && i < contents->insn_count; i++) {
+        contents->insns[i].guest_offset *= 2;
+    }
 }
 
 const HChar *target_mode(const TbContents *contents)

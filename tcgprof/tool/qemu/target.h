@@ -16,6 +16,9 @@ enum {
 /* The instruction set, by the name that it has in a profile; "-" on other targets. */
 const HChar *target_mode(const TbContents *contents);
 
+/* Makes the offsets of a TB's instructions count bytes. AVR's insn_start counts words. */
+void target_scale_offsets(TbContents *contents);
+
 /* In system mode. */
 UInt target_privilege(const TbContents *contents);
 void target_note_privilege(const Function *function, UInt privilege);

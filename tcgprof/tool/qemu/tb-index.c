@@ -10,6 +10,7 @@
 #include "qemu/buffer.h"
 #include "qemu/guest-bytes.h"
 #include "qemu/program.h"
+#include "qemu/target.h"
 #include "qemu/tcg.h"
 #include "valgrind/core.h"
 
@@ -214,6 +215,8 @@ static Tb *first_overlapping(void)
 static Tb *add(const Request *first, const Request *end)
 {
     Tb *tb = VG_(OSetGen_AllocNode)(tbs, tb_bytes(&contents));
+
+    target_scale_offsets(&contents);
 
     tb_init(tb, &contents, program.mode == QEMU_USER || find_requested_pc(first, end), guest_base);
     VG_(OSetGen_Insert)(tbs, tb);

@@ -9,6 +9,7 @@
 #include "qemu/program.h"
 #include "qemu/target.h"
 #include "qemu/tcg.h"
+#include "symbols/objects.h"
 
 /* On 32-bit Arm, the bit of cs_base that is set in Thumb state. */
 #define THUMB_BIT 23
@@ -107,6 +108,27 @@ static void make_rows(Tb *tb, const TbContents *contents, Bool pc_is_known, Addr
     }
 }
 
+/*
+ * After an indirect branch, an aarch64 TB begins by asking a helper whether BTI allows it. QEMU
+ * puts that call in the first guest instruction, though it is there because of how the TB was
+ * entered.
+ */
+static UInt end_of_entry(const Tb *tb, const TbContents *contents)
+{
+    Addr end = tb->code.start + contents->insns[0].host_end;
+    Insn insn = insn_decode(tb->code.start + tb->rows[0].start, end);
+    Span callee;
+
+    while (insn.kind == INSN_PLAIN) {
+        insn = insn_decode(insn_end(&insn), end);
+    }
+    return insn.kind == INSN_CALL && tcg_callee(&insn) &&
+                   objects_span(tcg_callee(&insn), &callee) &&
+                   VG_STREQ(callee.function->name, "helper_guarded_page_check")
+               ? insn_end(&insn) - tb->code.start
+               : tb->rows[0].start;
+}
+
 void tb_init(Tb *tb, const TbContents *contents, Bool pc_is_known, Addr base)
 {
     *tb = (Tb){
@@ -125,6 +147,7 @@ void tb_init(Tb *tb, const TbContents *contents, Bool pc_is_known, Addr base)
     if (options.dump_instr) {
         PlaceKey start = tb->rows[0].place->key;
 
+        tb->entry_end = end_of_entry(tb, contents);
         /* Code that the guest rewrites is one block, translated many times. */
         start.bytes = NULL;
         tb->record = tb_record_for(place_intern(&start), contents);
@@ -246,7 +269,7 @@ Place *tb_place(const Tb *tb, const InsnStart *row, const Insn *insn)
     if (!options.dump_instr) {
         return row->place;
     }
-    if (insn->address < tb->code.start + tb->rows[0].start) {
+    if (insn->address < tb->code.start + tb->entry_end) {
         key.part = PART_ENTRY;
     } else if (stub_at(tb, insn->address) || tb_is_goto_tb(tb, insn) ||
                tcg_is_exit(insn, tb->code.end, buffer.prologue)) {

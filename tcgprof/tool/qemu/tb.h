@@ -27,6 +27,7 @@ typedef struct {
     Range code;
     ULong identity; /* equal for two translations of the same guest state */
     Bool mixed;     /* a jump within it may come from another function */
+    UInt entry_end; /* with --dump-instr=yes: what comes before is the TB's entry */
     UInt rows_end;  /* slow paths and constants follow */
     Stub stubs[2];
     GuestArrival arrival; /* at its start, with --guest-stacks=yes */

@@ -1,9 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "repeat/calls.h"
 
-#include "pub_tool_machine.h"
-#include "pub_tool_threadstate.h"
-
 Bool call_answer(Syscall *call, Long result)
 {
     call->result = result;
@@ -38,16 +35,18 @@ void *call_output(const Syscall *call, Int index, SizeT size)
 
 void call_replace(Syscall *call, Int index, const void *data, SizeT size)
 {
-    static UChar *spare; /* by thread */
+    const SizeT room = CORE_SCRATCH_BYTES / COUNT_OF(call->args);
+    UChar *copy = core_scratch(call->tid) + index * room;
 
-    /* Valgrind looks into some arguments only if they lie in the program's own memory. */
-    Addr copy = VG_ROUNDDN(VG_(get_SP)(call->tid) - VG_STACK_REDZONE_SZB - size, 16);
+    tl_assert(index >= 0 && size <= room);
+    VG_(memmove)(copy, data, size);
+    call->args[index] = (Addr)copy;
+}
 
-    tl_assert(index >= 0 && size <= CALL_SCRATCH_BYTES);
-    if (!core_writable(copy, size)) {
-        spare = spare ? spare : VG_(calloc)("tcgprof.calls", VG_N_THREADS, CALL_SCRATCH_BYTES);
-        copy = (Addr)(spare + call->tid * CALL_SCRATCH_BYTES);
-    }
-    VG_(memcpy)((void *)copy, data, size);
-    call->args[index] = copy;
+void call_replace_path(Syscall *call, Int index, const HChar *path)
+{
+    SizeT length = MIN(VG_(strlen)(path), VKI_PATH_MAX);
+
+    call_replace(call, index, path, length + 1);
+    ((HChar *)call->args[index])[length] = '\0';
 }

@@ -5,8 +5,6 @@
 
 #include "repeat/syscalls.h"
 
-#define CALL_SCRATCH_BYTES 128
-
 /* Sets the result and returns True, as a hook does to skip the call. */
 Bool call_answer(Syscall *call, Long result);
 
@@ -18,7 +16,10 @@ UWord call_value(const Syscall *call, SyscallArg role);
 const void *call_input(const Syscall *call, Int index, SizeT size);
 void *call_output(const Syscall *call, Int index, SizeT size);
 
-/* Points an argument at a copy of `data`, which lasts for the call. One for each call. */
+/* Points an argument at a copy of `data`, which lasts for the call. */
 void call_replace(Syscall *call, Int index, const void *data, SizeT size);
+
+/* The same for a path. One that is too long for the kernel stays too long. */
+void call_replace_path(Syscall *call, Int index, const HChar *path);
 
 #endif

@@ -7,17 +7,22 @@
 #include "pub_tool_threadstate.h"
 
 #include "qemu/program.h"
-#include "repeat/audit/children.h"
 #include "repeat/audit/descriptors.h"
 #include "repeat/audit/inputs.h"
 #include "repeat/audit/noise.h"
+#include "repeat/audit/relatives.h"
 #include "repeat/audit/setup.h"
 #include "repeat/calls.h"
+#include "repeat/pin/aliases.h"
+#include "repeat/pin/clock.h"
+#include "repeat/pin/file-times.h"
 #include "repeat/pin/id-places.h"
 #include "repeat/pin/ids.h"
 #include "repeat/pin/machine.h"
 #include "repeat/pin/random.h"
 #include "repeat/pin/stack.h"
+#include "repeat/pin/timers.h"
+#include "repeat/refusals.h"
 #include "repeat/sched/blocking.h"
 #include "repeat/sched/endings.h"
 #include "repeat/sched/forward.h"
@@ -25,7 +30,6 @@
 #include "repeat/sched/hold.h"
 #include "repeat/sched/scheduler.h"
 #include "repeat/sched/signals.h"
-#include "valgrind/wraps.h"
 
 static Bool full;
 static Bool ordered; /* threads take turns */
@@ -53,10 +57,12 @@ static Bool counts_instructions(void)
                                            VG_(strIsMemberXA)(VG_(args_for_client), "--icount"));
 }
 
-static Bool divert_signal(ThreadId tid, const vki_siginfo_t *info)
+Bool repeat_diverts_signal(ThreadId tid, const vki_siginfo_t *info)
 {
-    Bool is_diverted = forward_signal(tid, info);
+    Bool is_diverted = ordered && forward_signal(tid, info);
     const Syscall *call = syscall_in_flight(tid);
+
+    signals_note_taken(info);
 
     /* A timeout that began afresh at each signal might never run out, so such a call gets EINTR. */
     if (is_diverted && call && !blocking_has_timeout(call)) {
@@ -65,7 +71,7 @@ static Bool divert_signal(ThreadId tid, const vki_siginfo_t *info)
     return is_diverted;
 }
 
-static void edit_signal(vki_siginfo_t *info)
+void repeat_edit_signal(vki_siginfo_t *info)
 {
     forward_restore(info);
     if (full) {
@@ -79,6 +85,8 @@ void repeat_start(void)
     ordered = full || (options.deterministic == DETERMINISTIC_QEMU && counts_instructions());
     real_pid = VG_(getpid)();
     syscalls_start();
+    relatives_start();
+    file_times_start();
     hold_start(begin_thread);
     if (ordered) {
         ids_start();
@@ -86,13 +94,13 @@ void repeat_start(void)
         futex_start();
         endings_start();
         blocking_start();
-        signal_hooks = (SignalHooks){divert_signal, edit_signal};
     } else {
         core_schedule_fairly();
     }
     if (full) {
         random_restart();
         clock_start(scheduler_clock_stepped);
+        timers_start();
     }
 }
 
@@ -113,7 +121,7 @@ static void watch_signal_sent(const Syscall *call)
     Int number = signals_sent_home(call, ordered ? ids_process() : real_pid, &thread_id);
 
     /* Signal 0 asks whether another process is still there. */
-    if (call->number == __NR_kill && !(UInt)call->args[1] &&
+    if (!full && call->number == __NR_kill && !(UInt)call->args[1] &&
         (UInt)call->args[0] != (ordered ? ids_process() : real_pid)) {
         noise_add(NOISE_OUTSIDE);
     }
@@ -128,25 +136,30 @@ static void watch_signal_sent(const Syscall *call)
 
 Bool repeat_before_syscall(Syscall *call)
 {
-    if (syscall_info(call)->returns == RETURNS_ENOSYS) {
-        return call_answer(call, -VKI_ENOSYS);
+    if (refusals_before_syscall(call)) {
+        return True;
     }
     hold_before_syscall(call);
     watch_signal_sent(call);
-    if (full && (clock_before_syscall(call) || random_before_syscall(call) ||
-                 machine_before_syscall(call))) {
+    if (full) {
+        relatives_before_syscall(call);
+        if (clock_before_syscall(call) || random_before_syscall(call) ||
+            machine_before_syscall(call)) {
+            return True;
+        }
+        timers_before_syscall(call);
+        id_places_before_syscall(call);
+    }
+    if (aliases_before_syscall(call)) {
+        setup_after_syscall(call);
         return True;
     }
     if (!ordered) {
         return False;
     }
-    if (full) {
-        id_places_before_syscall(call);
-    }
     ids_before_syscall(call);
 
     Bool answered = endings_before_syscall(call) || blocking_before_syscall(call);
-
     if (answered && full && call_index(call, ARG_SOURCE) >= 0 && call->result >= 0) {
         id_places_after_syscall(call);
     }
@@ -163,13 +176,13 @@ void repeat_after_syscall(Syscall *call)
         inputs_file_opened(opened);
     }
     if (call_value(call, ARG_ACCEPTED) && call->result > 0) {
-        repeat_signal(call->tid, (Int)call->result);
+        repeat_signal((Int)call->result);
         if (call_value(call, ARG_SIGINFO)) {
             forward_restore((vki_siginfo_t *)call_value(call, ARG_SIGINFO));
         }
     }
     descriptors_after_syscall(call);
-    children_after_syscall(call);
+    file_times_after_syscall(call);
     inputs_after_syscall(call);
     setup_after_syscall(call);
     if (ordered) {
@@ -182,6 +195,12 @@ void repeat_after_syscall(Syscall *call)
         clock_after_syscall(call);
         machine_after_syscall(call);
         random_after_syscall(call);
+        timers_after_syscall(call);
+    }
+
+    Int child = relatives_after_syscall(call);
+    if (full && child) {
+        clock_child_ended(child);
     }
 }
 
@@ -233,12 +252,19 @@ void repeat_thread_ended(ThreadId tid)
     }
 }
 
-void repeat_signal(ThreadId tid, Int signal_number)
+void repeat_signal(Int signal_number)
 {
-    (void)tid;
     if (signals_arrived(signal_number)) {
         noise_add(NOISE_SIGNAL);
-        clock_catch_up_with_timers();
+        timers_catch_up();
+    }
+}
+
+void repeat_process_ends(void)
+{
+    relatives_process_ends();
+    if (full) {
+        clock_process_ends();
     }
 }
 
@@ -255,7 +281,7 @@ void repeat_forked_child(ThreadId tid)
 {
     real_pid = VG_(getpid)();
     repeat_forked_parent(tid);
-    children_forked_child();
+    relatives_forked_child();
     hold_forked_child();
     if (ordered) {
         ids_forked_child(tid);
@@ -265,6 +291,7 @@ void repeat_forked_child(ThreadId tid)
     if (full) {
         random_restart();
         clock_forked_child();
+        timers_forked_child();
     }
 }
 
@@ -273,7 +300,13 @@ void repeat_before_exec(Inherited *inherited)
     if (ordered) {
         endings_before_exec();
     }
+    if (!inherited) {
+        return;
+    }
+    relatives_hand_down(inherited);
+    file_times_hand_down(inherited);
     if (full) {
+        timers_hand_down(inherited);
         ids_before_exec(inherited);
         clock_before_exec(inherited);
     }

@@ -23,13 +23,20 @@ void repeat_thread_created(ThreadId parent, ThreadId child);
 void repeat_thread_starting(ThreadId tid);
 void repeat_thread_ended(ThreadId tid);
 
-/* A handler is about to run. */
-void repeat_signal(ThreadId tid, Int signal_number);
+/* As in SignalHooks. */
+Bool repeat_diverts_signal(ThreadId tid, const vki_siginfo_t *info);
+void repeat_edit_signal(vki_siginfo_t *info);
+
+/* A signal is about to run a handler, or to kill the process. */
+void repeat_signal(Int signal_number);
+
+/* Before the last profile is written. */
+void repeat_process_ends(void);
 
 void repeat_forked_parent(ThreadId tid);
 void repeat_forked_child(ThreadId tid);
 
-/* Fills in this layer's part of what the next program inherits. */
+/* Fills in this layer's part of what the next program inherits, unless that is NULL. */
 void repeat_before_exec(Inherited *inherited);
 
 #endif

@@ -28,39 +28,39 @@ enum {
 
 /* clang-format off */
 
-/* These wait for nothing, and their results follow from the program and from files. */
-static const UShort plain_calls[] = {
-    /* Files. */
-    __NR_chmod, __NR_chown, __NR_chroot, __NR_fadvise64, __NR_fallocate, __NR_fchdir, __NR_fchmod,
-    __NR_fchmodat, __NR_fchmodat2, __NR_fchown, __NR_fchownat, __NR_fcntl, __NR_fdatasync,
-    __NR_fgetxattr, __NR_flistxattr, __NR_fremovexattr, __NR_fsetxattr, __NR_fsync, __NR_ftruncate,
-    __NR_futimesat, __NR_getcwd, __NR_lchown, __NR_link, __NR_linkat, __NR_listxattr,
-    __NR_llistxattr, __NR_lremovexattr, __NR_lseek, __NR_lsetxattr, __NR_mkdir, __NR_mkdirat,
-    __NR_mknod, __NR_mknodat, __NR_pwrite64, __NR_pwritev, __NR_readahead, __NR_removexattr,
-    __NR_rename, __NR_renameat, __NR_renameat2, __NR_rmdir, __NR_setxattr, __NR_symlink,
-    __NR_symlinkat, __NR_sync, __NR_sync_file_range, __NR_syncfs, __NR_truncate, __NR_umask,
-    __NR_unlink, __NR_unlinkat, __NR_utime, __NR_utimensat, __NR_utimes,
-    /* Descriptors that count when they are read. */
-    __NR_bind, __NR_inotify_add_watch, __NR_inotify_init, __NR_inotify_init1,
-    __NR_inotify_rm_watch, __NR_listen, __NR_memfd_create, __NR_setsockopt, __NR_shutdown,
-    __NR_signalfd, __NR_signalfd4, __NR_socket, __NR_timerfd_create,
+/* These two lists wait for nothing, and their results follow from the program and from files. */
+static const UShort descriptor_calls[] = {
+    __NR_fadvise64, __NR_fallocate, __NR_fchdir, __NR_fchmod, __NR_fchown, __NR_fcntl,
+    __NR_fdatasync, __NR_fgetxattr, __NR_flistxattr, __NR_fremovexattr, __NR_fsetxattr, __NR_fsync,
+    __NR_ftruncate, __NR_getcwd, __NR_lseek, __NR_pwrite64, __NR_pwritev, __NR_readahead, __NR_sync,
+    __NR_sync_file_range, __NR_syncfs,
+    /* These count when they are read. */
+    __NR_inotify_rm_watch, __NR_listen, __NR_setsockopt, __NR_shutdown,
+};
+
+static const UShort private_calls[] = {
+    /* New descriptors, which count when they are read. */
+    __NR_inotify_init, __NR_inotify_init1, __NR_memfd_create, __NR_signalfd, __NR_signalfd4,
+    __NR_socket,
     /* Memory. */
     __NR_brk, __NR_get_mempolicy, __NR_madvise, __NR_mbind, __NR_membarrier, __NR_mlock,
     __NR_mlock2, __NR_mlockall, __NR_mmap, __NR_mprotect, __NR_mremap, __NR_msync, __NR_munlock,
     __NR_munlockall, __NR_munmap, __NR_pkey_alloc, __NR_pkey_free, __NR_pkey_mprotect,
     __NR_set_mempolicy,
     /* The process and its user. */
-    __NR_arch_prctl, __NR_execve, __NR_execveat, __NR_exit, __NR_exit_group, __NR_getegid,
+    __NR_arch_prctl, __NR_exit, __NR_exit_group, __NR_getegid,
     __NR_geteuid, __NR_getgid, __NR_getgroups, __NR_getresgid, __NR_getresuid, __NR_getrlimit,
     __NR_getuid, __NR_personality, __NR_prctl, __NR_rt_sigaction, __NR_rt_sigprocmask,
     __NR_rt_sigreturn, __NR_sched_get_priority_max, __NR_sched_get_priority_min,
     __NR_set_robust_list, __NR_setfsgid, __NR_setfsuid, __NR_setgid, __NR_setgroups, __NR_setregid,
     __NR_setresgid, __NR_setresuid, __NR_setreuid, __NR_setrlimit, __NR_setuid, __NR_sigaltstack,
-    __NR_timer_delete, __NR_uname,
+    __NR_timer_delete, __NR_umask, __NR_uname,
 };
 
 #define RECEIVES(...) .waits = WAITS_INPUT, .args = {ARG_SOURCE, __VA_ARGS__}
 #define UNVOUCHED .reads = READS_UNKNOWN
+#define PATH_FIRST .args = {ARG_PATH}
+#define PATH_SECOND .args = {[1] = ARG_PATH}
 
 /* A call that is neither here nor above has the row {UNVOUCHED}. */
 static const SyscallInfo table[NUMBER_LIMIT] = {
@@ -69,19 +69,42 @@ static const SyscallInfo table[NUMBER_LIMIT] = {
     [__NR_creat] = {.returns = RETURNS_OPENED, .args = {ARG_PATH}},
     [__NR_openat] = {.returns = RETURNS_OPENED, .args = {[1] = ARG_PATH}},
     [__NR_openat2] = {.returns = RETURNS_OPENED, .args = {[1] = ARG_PATH}},
-    [__NR_stat] = {.args = {ARG_PATH}},
-    [__NR_lstat] = {.args = {ARG_PATH}},
-    [__NR_access] = {.args = {ARG_PATH}},
-    [__NR_chdir] = {.args = {ARG_PATH}},
-    [__NR_getxattr] = {.args = {ARG_PATH}},
-    [__NR_lgetxattr] = {.args = {ARG_PATH}},
+    [__NR_stat] = {.args = {ARG_PATH, ARG_STAT}},
+    [__NR_lstat] = {.args = {ARG_PATH, ARG_STAT}},
+    [__NR_access] = {PATH_FIRST},       [__NR_chdir] = {PATH_FIRST},
+    [__NR_chmod] = {PATH_FIRST},        [__NR_chown] = {PATH_FIRST},
+    [__NR_chroot] = {PATH_FIRST},       [__NR_execve] = {PATH_FIRST},
+    [__NR_getxattr] = {PATH_FIRST},     [__NR_lchown] = {PATH_FIRST},
+    [__NR_lgetxattr] = {PATH_FIRST},    [__NR_listxattr] = {PATH_FIRST},
+    [__NR_llistxattr] = {PATH_FIRST},   [__NR_lremovexattr] = {PATH_FIRST},
+    [__NR_lsetxattr] = {PATH_FIRST},    [__NR_mkdir] = {PATH_FIRST},
+    [__NR_mknod] = {PATH_FIRST},        [__NR_removexattr] = {PATH_FIRST},
+    [__NR_rmdir] = {PATH_FIRST},        [__NR_setxattr] = {PATH_FIRST},
+    [__NR_truncate] = {PATH_FIRST},     [__NR_unlink] = {PATH_FIRST},
+    [__NR_utime] = {PATH_FIRST},        [__NR_utimes] = {PATH_FIRST},
+    [__NR_execveat] = {PATH_SECOND},    [__NR_fchmodat] = {PATH_SECOND},
+    [__NR_fchmodat2] = {PATH_SECOND},   [__NR_fchownat] = {PATH_SECOND},
+    [__NR_futimesat] = {PATH_SECOND},   [__NR_inotify_add_watch] = {PATH_SECOND},
+    [__NR_mkdirat] = {PATH_SECOND},     [__NR_mknodat] = {PATH_SECOND},
+    [__NR_unlinkat] = {PATH_SECOND},    [__NR_utimensat] = {PATH_SECOND},
+    [__NR_link] = {.args = {ARG_PATH, ARG_PATH}},
+    [__NR_rename] = {.args = {ARG_PATH, ARG_PATH}},
+    [__NR_symlink] = {.args = {ARG_PATH, ARG_PATH}},
+    [__NR_symlinkat] = {.args = {ARG_PATH, [2] = ARG_PATH}},
+    [__NR_linkat] = {.args = {[1] = ARG_PATH, [3] = ARG_PATH}},
+    [__NR_renameat] = {.args = {[1] = ARG_PATH, [3] = ARG_PATH}},
+    [__NR_renameat2] = {.args = {[1] = ARG_PATH, [3] = ARG_PATH}},
+    [__NR_mount] = {UNVOUCHED, .args = {ARG_PATH, ARG_PATH}},
+    [__NR_pivot_root] = {UNVOUCHED, .args = {ARG_PATH, ARG_PATH}},
+    [__NR_umount2] = {UNVOUCHED, PATH_FIRST},
+    [__NR_name_to_handle_at] = {UNVOUCHED, PATH_SECOND},
     [__NR_readlink] = {.args = {ARG_PATH, ARG_LINK}},
     [__NR_readlinkat] = {.args = {[1] = ARG_PATH, ARG_LINK}},
-    [__NR_faccessat] = {.args = {[1] = ARG_PATH}},
-    [__NR_faccessat2] = {.args = {[1] = ARG_PATH}},
-    [__NR_newfstatat] = {.args = {ARG_EXAMINED, ARG_PATH}},
-    [__NR_statx] = {.args = {ARG_EXAMINED, ARG_PATH}},
-    [__NR_fstat] = {.args = {ARG_EXAMINED}},
+    [__NR_faccessat] = {PATH_SECOND},
+    [__NR_faccessat2] = {PATH_SECOND},
+    [__NR_newfstatat] = {.args = {ARG_EXAMINED, ARG_PATH, ARG_STAT}},
+    [__NR_statx] = {.args = {ARG_EXAMINED, ARG_PATH, [4] = ARG_STATX}},
+    [__NR_fstat] = {.args = {ARG_EXAMINED, ARG_STAT}},
     [__NR_ioctl] = {UNVOUCHED, .args = {ARG_EXAMINED}},
     [__NR_close] = {.args = {ARG_CLOSED}},
     [__NR_close_range] = {.args = {ARG_CLOSED, ARG_LAST}},
@@ -120,9 +143,10 @@ static const SyscallInfo table[NUMBER_LIMIT] = {
     [__NR_getsockopt] = {.args = {ARG_SOURCE}},
     [__NR_write] = {.args = {ARG_SINK}},
     [__NR_writev] = {.args = {ARG_SINK}},
-    [__NR_connect] = {.args = {ARG_SINK}},
+    [__NR_bind] = {.args = {[1] = ARG_ADDRESS}},
+    [__NR_connect] = {.args = {ARG_SINK, ARG_ADDRESS}},
     [__NR_pwritev2] = {.args = {ARG_SINK, [5] = ARG_FLAGS}, RWF_NOWAIT},
-    [__NR_sendto] = {.args = {ARG_SINK, [3] = ARG_FLAGS}, MSG_DONTWAIT},
+    [__NR_sendto] = {.args = {ARG_SINK, [3] = ARG_FLAGS, ARG_ADDRESS}, MSG_DONTWAIT},
     [__NR_sendmsg] = {.args = {ARG_SINK, ARG_MESSAGE, ARG_FLAGS}, MSG_DONTWAIT},
     [__NR_sendmmsg] = {.args = {ARG_SINK, ARG_MESSAGE, ARG_COUNT, ARG_FLAGS}, MSG_DONTWAIT},
 
@@ -171,6 +195,7 @@ static const SyscallInfo table[NUMBER_LIMIT] = {
     [__NR_timer_create] = {.args = {ARG_CLOCK, ARG_SIGEVENT}},
     [__NR_timer_settime] = {.args = {[2] = ARG_SETTING, ARG_TIME_LEFT}},
     [__NR_timer_gettime] = {.args = {[1] = ARG_TIME_LEFT}},
+    [__NR_timerfd_create] = {.args = {ARG_CLOCK}},
     [__NR_timerfd_settime] = {.args = {[2] = ARG_SETTING, ARG_TIME_LEFT}},
     [__NR_timerfd_gettime] = {.args = {[1] = ARG_TIME_LEFT}},
     [__NR_getrandom] = {.reads = READS_RANDOM},
@@ -296,6 +321,27 @@ static const struct {
 static const SyscallInfo unlisted = {UNVOUCHED};
 static Bool is_listed[NUMBER_LIMIT];
 static Bool has_variants[NUMBER_LIMIT];
+static Bool is_shared[NUMBER_LIMIT];
+
+static void add_list(const UShort *numbers, UInt count, Bool are_shared)
+{
+    for (UInt i = 0; i < count; i++) {
+        tl_assert(!is_listed[numbers[i]]);
+        is_listed[numbers[i]] = True;
+        is_shared[numbers[i]] = are_shared;
+    }
+}
+
+static Bool row_is_shared(const SyscallInfo *info)
+{
+    Bool is_found = info->waits >= WAITS_INPUT && info->waits != WAITS_CHILD;
+
+    for (UInt i = 0; i < COUNT_OF(info->args); i++) {
+        is_found |=
+            (info->args[i] >= ARG_PATH && info->args[i] <= ARG_LAST) || info->args[i] == ARG_STATFS;
+    }
+    return is_found;
+}
 
 void syscalls_start(void)
 {
@@ -303,11 +349,10 @@ void syscalls_start(void)
 
     for (UInt number = 0; number < NUMBER_LIMIT; number++) {
         is_listed[number] = VG_(memcmp)(&table[number], &empty, sizeof empty) != 0;
+        is_shared[number] = row_is_shared(&table[number]);
     }
-    for (UInt i = 0; i < COUNT_OF(plain_calls); i++) {
-        tl_assert(!is_listed[plain_calls[i]]);
-        is_listed[plain_calls[i]] = True;
-    }
+    add_list(descriptor_calls, COUNT_OF(descriptor_calls), True);
+    add_list(private_calls, COUNT_OF(private_calls), False);
     for (UInt i = 0; i < COUNT_OF(variants); i++) {
         tl_assert(is_listed[variants[i].number]);
         has_variants[variants[i].number] = True;
@@ -326,4 +371,10 @@ const SyscallInfo *syscall_info(const Syscall *call)
         }
     }
     return &table[call->number];
+}
+
+Bool syscall_is_shared(const Syscall *call)
+{
+    return call->number == __NR_mmap ? !(call->args[3] & VKI_MAP_ANONYMOUS)
+                                     : call->number < NUMBER_LIMIT && is_shared[call->number];
 }

@@ -10,7 +10,7 @@ typedef enum {
     WAITS_FUTEX,
     WAITS_TIME,    /* for ARG_TIMESPEC; with none, only for other threads to have run */
     WAITS_SIGNAL,  /* for one in ARG_ACCEPTED, or any that is handled */
-    WAITS_INPUT,   /* on ARG_SOURCE */
+    WAITS_INPUT,   /* on ARG_SOURCE. From here on, it may be for another process */
     WAITS_POLL,    /* on a list of struct pollfd */
     WAITS_SELECT,  /* on three fd_sets */
     WAITS_EPOLL,   /* on an epoll descriptor */
@@ -39,7 +39,7 @@ typedef enum {
     RETURNS_ENOSYS,  /* the call is not made, and programs fall back on an older one */
 } SyscallResult;
 
-/* No call has a role twice, but for ARG_PID. */
+/* No call has a role twice, but for ARG_PID and ARG_PATH. */
 typedef enum {
     ARG_OTHER,
     ARG_PID,      /* or a process group, or a thread where the call sends no signal */
@@ -53,7 +53,8 @@ typedef enum {
     ARG_MASK,     /* points to the signals that are blocked during the call */
     ARG_MASK_REF, /* points to such a pointer */
     ARG_ACCEPTED, /* points to the signals that the call takes */
-    ARG_PATH,
+    ARG_PATH,     /* from here to ARG_LAST, it names something that another process may have too */
+    ARG_ADDRESS,  /* points to a socket's, whose size comes next */
     ARG_LINK,     /* points to room for a link's text, whose size comes next */
     ARG_BUFFER,   /* points to room for what ARG_SOURCE gives */
     ARG_IOVEC,    /* or to a list of such rooms */
@@ -75,6 +76,8 @@ typedef enum {
     ARG_TIME_LEFT, /* points to room for how such a timer stands, in real time */
     ARG_TIMEX,
     ARG_STATFS,
+    ARG_STAT,
+    ARG_STATX,
 } SyscallArg;
 
 typedef struct {
@@ -90,5 +93,8 @@ void syscalls_start(void);
 
 /* Never NULL. */
 const SyscallInfo *syscall_info(const Syscall *call);
+
+/* Whether another process can change what the call does, or can tell that it was made. */
+Bool syscall_is_shared(const Syscall *call);
 
 #endif

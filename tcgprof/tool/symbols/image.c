@@ -43,18 +43,47 @@ const HChar *elf_build_id_text(Elf *elf)
     return name_intern(text);
 }
 
-ULong elf_code_digest(Elf *elf)
+static ULong digest_code_from(Elf *elf, const UChar *from)
 {
     ULong digest = HASH_START;
 
     for (UInt i = 0; i < elf->segment_count; i++) {
         ElfSegment segment = elf_segment(elf, i);
+        Bytes bytes = segment.bytes;
+        SizeT skipped =
+            bytes.data && bytes.data < from ? MIN((SizeT)(from - bytes.data), bytes.size) : 0;
 
         if (segment.loaded && segment.executable) {
-            digest = hash_bytes(digest, segment.bytes.data, segment.bytes.size);
+            digest = hash_bytes(digest, bytes.data + skipped, bytes.size - skipped);
         }
     }
     return digest;
+}
+
+ULong elf_code_digest(Elf *elf)
+{
+    return digest_code_from(elf, elf->file.data);
+}
+
+ULong elf_bare_code_digest(Elf *elf, ULong code_digest)
+{
+    const SizeT header_bytes = 64;
+    const UChar *from = elf->file.data + MIN(header_bytes, elf->file.size);
+    Bool holds_header = False;
+    ElfSection note;
+
+    for (UInt i = 0; i < elf->segment_count; i++) {
+        ElfSegment segment = elf_segment(elf, i);
+
+        holds_header |=
+            segment.loaded && segment.executable && segment.bytes.data == elf->file.data;
+    }
+    /* Linkers put this note among the headers, before any code. */
+    if (elf_find_section(elf, ".note.gnu.build-id", &note) && note.bytes.data > from &&
+        note.bytes.data < elf->file.data + VKI_PAGE_SIZE) {
+        from = note.bytes.data + note.bytes.size;
+    }
+    return holds_header ? digest_code_from(elf, from) : code_digest;
 }
 
 const UChar *bytes_find(Bytes bytes, const UChar *from, const HChar *text)

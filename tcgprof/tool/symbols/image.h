@@ -27,6 +27,12 @@ const HChar *elf_build_id_text(Elf *elf);
 /* A hash of the executable segments. */
 ULong elf_code_digest(Elf *elf);
 
+/*
+ * Given that digest, the same without the file's header and build id. On some targets those share a
+ * segment with the code, and they differ with the folder in which it was compiled.
+ */
+ULong elf_bare_code_digest(Elf *elf, ULong code_digest);
+
 /* The first place from `from` on that holds `text`, which has two bytes or more; or NULL. */
 const UChar *bytes_find(Bytes bytes, const UChar *from, const HChar *text);
 

@@ -7,8 +7,9 @@
 
 #define LOW_START 0x40000000UL
 
-/* Above where QEMU loads a PIE guest, and below all that the kernel places at random. */
-#define HIGH_END 0x600000000000UL
+/* Both are below all that the kernel places at random. */
+#define GUEST_END 0x600000000000UL
+#define EMULATOR_END 0x680000000000UL
 
 /* The core allocates nothing from here on, and calls it a reservation. */
 #define CORE_END 0x2000000000UL
@@ -42,6 +43,17 @@ static enum {
     WITH_GUEST
 } stage;
 static Range emulator;
+static Bool maps_for_guest;
+
+Bool address_space_is_guests(Addr address)
+{
+    return address < LOW_START || (address >= CORE_END && address < GUEST_END);
+}
+
+void address_space_expect(Bool is_guests)
+{
+    maps_for_guest = is_guests;
+}
 
 Int wrap_do_exec(const HChar *path, ExeInfo *info)
 {
@@ -88,11 +100,12 @@ static Addr find_low(SizeT size)
 
 static Addr find_high(SizeT size)
 {
-    for (const NSegment *segment = segment_at(HIGH_END - 1); segment->start >= CORE_END;
-         segment--) {
-        Addr end = MIN(segment->end, HIGH_END - 1) + 1;
+    Addr limit = maps_for_guest ? GUEST_END : EMULATOR_END;
 
-        if (is_vacant(segment) && end - segment->start >= size) {
+    for (const NSegment *segment = segment_at(limit - 1); segment->end >= CORE_END; segment--) {
+        Addr end = MIN(segment->end, limit - 1) + 1;
+
+        if (is_vacant(segment) && end - MAX(segment->start, CORE_END) >= size) {
             return end - size;
         }
     }

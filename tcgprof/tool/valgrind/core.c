@@ -6,6 +6,7 @@
 #include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
 #include "pub_tool_options.h"
+#include "pub_tool_threadstate.h"
 #include "valgrind.h"
 
 #include "base/names.h"
@@ -14,7 +15,10 @@
 #error "tcgprof needs Valgrind 3.19 or later"
 #endif
 
-/* The core's own declarations are not installed. These hold from 3.19 to 3.27. */
+/* The core's own declarations are not installed.  */
+/* Above all that address-space.c and the core hand out, so that it moves nothing. */
+#define SCRATCH_START 0x680000000000UL
+
 enum {
     CHECK_ALL_CODE = 2,
     REGISTERS_OFFSET = 16, /* in a ThreadState */
@@ -26,6 +30,10 @@ extern SysRes VG_(do_sys_sigaction)(Int number, const vki_sigaction_toK_t *actio
                                     vki_sigaction_fromK_t *old);
 extern void VG_(discard_translations)(Addr start, ULong size, const HChar *who);
 extern SysRes VG_(am_mmap_file_float_valgrind)(SizeT size, UInt protection, Int fd, Off64T offset);
+extern SysRes VG_(am_mmap_anon_fixed_client)(Addr start, SizeT size, UInt protection);
+extern SysRes VG_(am_shared_mmap_file_float_valgrind)(SizeT size, UInt protection, Int fd,
+                                                      Off64T offset);
+extern Bool VG_(extend_stack)(ThreadId tid, Addr address);
 extern Int VG_(DebugInfo_syms_howmany)(const DebugInfo *info);
 extern void VG_(DebugInfo_syms_getidx)(const DebugInfo *info, Int index, Addr *address, UInt *size,
                                        const HChar **name, const HChar ***other_names,
@@ -35,11 +43,8 @@ extern const HChar *VG_(strerror)(UWord number);
 extern Bool VG_(clo_read_inline_info);
 extern Int VG_(clo_sanity_level);
 extern Int VG_(clo_smc_check);
-extern Bool VG_(clo_trace_children);
 extern Int VG_(fd_hard_limit);
 extern Int VG_(cl_exec_fd);
-extern Int VG_(cl_auxv_fd);
-extern UWord *VG_(client_auxv);
 extern const HChar *VG_(name_of_launcher);
 
 void *core_registers(ThreadId tid)
@@ -212,28 +217,55 @@ const HChar *core_program_path(void)
     return path;
 }
 
-void core_move_environment(HChar **environment, UWord *auxiliary_vector)
-{
-    SizeT words = 2;
-
-    while (auxiliary_vector[words - 2] != 0) {
-        words += 2;
-    }
-    /* The core serves /proc/self/auxv from a copy. */
-    core_syscall(__NR_pwrite64, VG_(cl_auxv_fd), (UWord)auxiliary_vector, words * sizeof(UWord), 0,
-                 0, 0);
-    VG_(client_envp) = environment;
-    VG_(client_auxv) = auxiliary_vector;
-}
-
-Bool core_traces_children(void)
-{
-    return VG_(clo_trace_children);
-}
-
 Int core_private_copy(Int fd)
 {
     Long copy = core_syscall(__NR_fcntl, fd, VKI_F_DUPFD_CLOEXEC, VG_(fd_hard_limit), 0, 0, 0);
 
     return copy < 0 ? -1 : (Int)copy;
+}
+
+Int core_hide_descriptor(Int fd)
+{
+    Int copy = core_private_copy(fd);
+
+    VG_(close)(fd);
+    return copy;
+}
+
+Bool core_hides_descriptor(Int fd)
+{
+    return fd >= VG_(fd_hard_limit);
+}
+
+void core_keep_across_exec(Int fd)
+{
+    core_syscall(__NR_fcntl, fd, VKI_F_SETFD, 0, 0, 0, 0);
+}
+
+UChar *core_scratch(ThreadId tid)
+{
+    Addr start = SCRATCH_START + (Addr)tid * CORE_SCRATCH_BYTES;
+
+    if (!core_writable(start, CORE_SCRATCH_BYTES)) {
+        SysRes mapped = VG_(am_mmap_anon_fixed_client)(start, CORE_SCRATCH_BYTES,
+                                                       VKI_PROT_READ | VKI_PROT_WRITE);
+
+        tl_assert(!sr_isError(mapped));
+    }
+    return (UChar *)start;
+}
+
+void core_grow_stack(Addr bottom)
+{
+    Bool reaches = core_writable(bottom, 1) || VG_(extend_stack)(1, bottom);
+
+    tl_assert(reaches);
+}
+
+void *core_map_shared(Int fd, SizeT size)
+{
+    SysRes mapped =
+        VG_(am_shared_mmap_file_float_valgrind)(size, VKI_PROT_READ | VKI_PROT_WRITE, fd, 0);
+
+    return sr_isError(mapped) ? NULL : (void *)sr_Res(mapped);
 }

@@ -50,12 +50,25 @@ const HChar *core_version(void);
 /* The program's file, with links resolved. */
 const HChar *core_program_path(void);
 
-/* Tells the core where the program's start-up stack now has these two. */
-void core_move_environment(HChar **environment, UWord *auxiliary_vector);
+/* Whether a descriptor is among the dozen that the core keeps from the program. */
+Bool core_hides_descriptor(Int fd);
 
-Bool core_traces_children(void);
-
-/* A copy among the dozen descriptors that the program cannot use, closed by execve; or -1. */
+/* A copy among those, closed by execve; or -1. The second closes `fd` too. */
 Int core_private_copy(Int fd);
+Int core_hide_descriptor(Int fd);
+
+/* Makes the first thread's stack reach down to this address. */
+void core_grow_stack(Addr bottom);
+
+/* Maps a file for reading and writing, shared with other processes. NULL if it cannot. */
+void *core_map_shared(Int fd, SizeT size);
+
+/* Lets such a descriptor last into the next program. */
+void core_keep_across_exec(Int fd);
+
+#define CORE_SCRATCH_BYTES (6 * 2 * VKI_PATH_MAX)
+
+/* Memory for the arguments of one thread's system call, which the core takes for the program's. */
+UChar *core_scratch(ThreadId tid);
 
 #endif

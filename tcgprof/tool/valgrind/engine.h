@@ -5,21 +5,8 @@
 
 #include "valgrind/core.h"
 
-typedef struct {
-    /* Translations of this range are being discarded. */
-    void (*discarding)(Addr start, SizeT size);
-    /* Sees each fault first, on another stack. True if it has changed `context` to go elsewhere. */
-    Bool (*faulted)(const vki_siginfo_t *info, struct vki_ucontext *context);
-} EngineHooks;
-
-/* Must be set before the core installs its signal handlers. */
-extern EngineHooks core_engine_hooks;
-
-/* Gives the calling thread the stack on which `faulted` runs. */
-void core_prepare_for_faults(void);
-
-/* Hands the core a fault of the running thread's. It returns only if it has grown the stack. */
-void core_take_fault(vki_siginfo_t *info, struct vki_ucontext *context);
+/* If it is set, this hears that the translations of a range are being discarded. */
+extern void (*core_discarding)(Addr start, SizeT size);
 
 /* Makes the scheduler run before the next backward or indirect jump of VEX's code has landed. */
 void core_end_time_slice(ThreadId tid);

@@ -13,8 +13,6 @@
 /* Writing a profile takes a few for Valgrind's heap. */
 #define SEGMENTS_TO_FREE 256
 
-WRAP(SysRes, do_syscall, UWord number, UWord a1, UWord a2, UWord a3, UWord a4, UWord a5, UWord a6,
-     UWord a7, UWord a8);
 WRAP(void, core_panic, const HChar *reason);
 WRAP_LOCAL(void, am_barf_toolow, const HChar *limit);
 
@@ -61,13 +59,4 @@ void wrap_core_panic(const HChar *reason)
                         VG_N_THREADS);
     }
     real_core_panic(reason);
-}
-
-SysRes wrap_do_syscall(UWord number, UWord a1, UWord a2, UWord a3, UWord a4, UWord a5, UWord a6,
-                       UWord a7, UWord a8)
-{
-    if (number == __NR_exit_group && core_hooks.failing) {
-        core_hooks.failing((Int)a1);
-    }
-    return real_do_syscall(number, a1, a2, a3, a4, a5, a6, a7, a8);
 }

@@ -3,7 +3,7 @@
 
 #include "pub_tool_threadstate.h"
 
-/* The core's own declarations are not installed. These hold from 3.19 to 3.27. */
+/* The core's own declarations are not installed. */
 enum {
     THREAD_YIELDING = 4,
     TRY_FAIR_SCHEDULING = 2,

@@ -1,7 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "valgrind/wraps.h"
 
-/* The core's own declarations are not installed. These hold from 3.19 to 3.27. */
+#include "pub_tool_vkiscnums.h"
+
+#include "valgrind/exec.h"
+
+/* The core's own declarations are not installed. */
 WRAP(void, client_syscall, ThreadId tid, UInt reason);
 WRAP(void, poll_signals, ThreadId tid);
 WRAP(void, nuke_all_threads_except, ThreadId tid, Int reason);
@@ -9,12 +13,10 @@ WRAP(void, client_exit, Int status);
 WRAP(void, kill_self, Int signal_number);
 WRAP(void, exit, Int status);
 WRAP(Int, scheduler, ThreadId tid);
-WRAP(Bool, gdbserver_report_signal, vki_siginfo_t *info, ThreadId tid);
-WRAP(void, sigframe_create, ThreadId tid, Bool on_altstack, Addr top, const vki_siginfo_t *info,
-     const void *context, void *handler, UInt flags, const vki_sigset_t *mask, void *restorer);
+WRAP(SysRes, do_syscall, UWord number, UWord a1, UWord a2, UWord a3, UWord a4, UWord a5, UWord a6,
+     UWord a7, UWord a8);
 
 CoreHooks core_hooks;
-SignalHooks signal_hooks;
 
 void wrap_client_syscall(ThreadId tid, UInt reason)
 {
@@ -62,25 +64,13 @@ void wrap_exit(Int status)
     real_exit(status);
 }
 
-/* The core asks this before it acts on any signal. It takes one that kills for a harmless one. */
-Bool wrap_gdbserver_report_signal(vki_siginfo_t *info, ThreadId tid)
+SysRes wrap_do_syscall(UWord number, UWord a1, UWord a2, UWord a3, UWord a4, UWord a5, UWord a6,
+                       UWord a7, UWord a8)
 {
-    if (info->si_signo == VKI_SIGSTKFLT &&
-        core_signal_action(VKI_SIGSTKFLT).ksa_handler == VKI_SIG_DFL) {
-        wrap_kill_self(VKI_SIGSTKFLT);
+    if (number == __NR_exit_group && core_hooks.failing) {
+        core_hooks.failing((Int)a1);
+    } else if (number == __NR_execve) {
+        core_bypass_launcher((const HChar *)a1, (HChar **)a2, (HChar **)a3);
     }
-    return !(signal_hooks.diverts && signal_hooks.diverts(tid, info)) &&
-           real_gdbserver_report_signal(info, tid);
-}
-
-void wrap_sigframe_create(ThreadId tid, Bool on_altstack, Addr top, const vki_siginfo_t *info,
-                          const void *context, void *handler, UInt flags, const vki_sigset_t *mask,
-                          void *restorer)
-{
-    vki_siginfo_t edited = *info;
-
-    if (signal_hooks.edit) {
-        signal_hooks.edit(&edited);
-    }
-    real_sigframe_create(tid, on_altstack, top, &edited, context, handler, flags, mask, restorer);
+    return real_do_syscall(number, a1, a2, a3, a4, a5, a6, a7, a8);
 }

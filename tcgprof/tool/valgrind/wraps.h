@@ -11,17 +11,9 @@
 /* Declares the core's function as real_NAME, and ours, which takes its calls, as wrap_NAME. */
 #define WRAP(result, name, ...) WRAP_SYMBOL("vgPlain_", result, name, __VA_ARGS__)
 #define WRAP_LOCAL(result, name, ...) WRAP_SYMBOL("vgModuleLocal_", result, name, __VA_ARGS__)
-#define WRAP_SYMBOL(prefix, result, name, ...)                                                 \
-    result wrap_##name(__VA_ARGS__) __asm__("__wrap_" prefix #name);                           \
-    static const Wrapper wrapper_##name __attribute__((section("tcgprof_wrappers"), used)) = { \
-        prefix #name, (void (*)(void))wrap_##name};                                            \
+#define WRAP_SYMBOL(prefix, result, name, ...)                       \
+    result wrap_##name(__VA_ARGS__) __asm__("__wrap_" prefix #name); \
     result real_##name(__VA_ARGS__) __asm__("__real_" prefix #name)
-
-/* The linker gathers these for wrap-check.c. */
-typedef struct {
-    const HChar *name;
-    void (*function)(void);
-} Wrapper;
 
 typedef struct {
     /* Takes the place of core_run_syscall(). */
@@ -39,14 +31,8 @@ typedef struct {
 
 extern CoreHooks core_hooks;
 
-typedef struct {
-    /* The thread has taken a signal. True if the core is to forget it. */
-    Bool (*diverts)(ThreadId tid, const vki_siginfo_t *info);
-    /* May change what a handler is about to be told. */
-    void (*edit)(vki_siginfo_t *info);
-} SignalHooks;
-
-extern SignalHooks signal_hooks;
+/* Ends the process by a signal, as the core does. */
+void core_die_of(Int signal_number) __asm__("__wrap_vgPlain_kill_self");
 
 /* The core's own functions, which no hook sees. */
 void core_run_syscall(ThreadId tid, UInt reason) __asm__("__real_vgPlain_client_syscall");

@@ -68,8 +68,7 @@ function causeSections(report) {
     const size = (/** @type {Table} */ { rows }) => Math.abs(Number(rows[0].cells[1]));
     const kinds = report.data.tables.filter(({ isCause }) => isCause);
     const briefs = kinds.sort((a, b) => size(b) - size(a)).map((table) => {
-        const rows = table.rows.slice(0, CAUSES_IN_BRIEF).map(({ cells }) =>
-            (cells.includes("(rep)") ? [`${cells[0]} (rep)`, cells[1]] : cells));
+        const rows = table.rows.slice(0, CAUSES_IN_BRIEF).map(({ cells }) => cells);
         const others = table.rows.length + (table.omitted ?? 0) - rows.length;
         const brief = plainTable(table.columns.slice(0, 2), rows, report);
         brief.className = "brief";

@@ -2,11 +2,14 @@
 #include "engine/direct/cpu.h"
 
 #include "pub_tool_threadstate.h"
+#include "pub_tool_machine.h"
+#include "pub_tool_vkiscnums.h"
 
 #include "count/predictor.h"
 #include "count/thread.h"
 #include "host/registers.h"
-#include "valgrind/engine.h"
+#include "valgrind/core.h"
+#include "valgrind/signals.h"
 
 enum {
     ARITHMETIC_FLAGS = 0x8d5,
@@ -179,6 +182,33 @@ static void set_mxcsr(UInt value)
     __asm__ volatile("ldmxcsr %0" : : "m"(value));
 }
 
+/*
+ * Of MXCSR, VEX keeps the rounding alone. The other bits are in the shadow of that register, which
+ * the core copies to a new thread and saves in a signal's frame. They are kept as their difference
+ * from the default, since a shadow starts as zero.
+ */
+static void keep_mxcsr(ThreadId tid, UInt value)
+{
+    UInt others = (value ^ DEFAULT_MXCSR) & ~(3U << ROUNDING_SHIFT);
+
+    host_set(core_registers(tid), HOST_REGISTER(SSEROUND), value >> ROUNDING_SHIFT & 3);
+    VG_(set_shadow_regs_area)(tid, 1, HOST_REGISTER(SSEROUND), sizeof others, (UChar *)&others);
+}
+
+static UInt kept_mxcsr(ThreadId tid)
+{
+    UInt rounding = host_get(core_registers(tid), HOST_REGISTER(SSEROUND)) & 3;
+    UInt others;
+
+    VG_(get_shadow_regs_area)(tid, (UChar *)&others, 1, HOST_REGISTER(SSEROUND), sizeof others);
+    return (others ^ DEFAULT_MXCSR) | rounding << ROUNDING_SHIFT;
+}
+
+void cpu_reset_floating_point(ThreadId tid)
+{
+    keep_mxcsr(tid, DEFAULT_MXCSR);
+}
+
 void cpu_load(ThreadId tid)
 {
     VexGuestAMD64State *state = core_registers(tid);
@@ -196,23 +226,22 @@ void cpu_load(ThreadId tid)
     cpu.borrowed[1] = state->guest_R11;
     cpu.flags = (flags & 0xff) << 8 | (flags >> OVERFLOW_BIT & 1);
     cpu.goes_down = (Long)state->guest_DFLAG < 0;
-    /* Of MXCSR, VEX keeps the rounding alone. */
-    if (state->guest_SSEROUND) {
-        set_mxcsr(DEFAULT_MXCSR | state->guest_SSEROUND << ROUNDING_SHIFT);
-    }
+    set_mxcsr(kept_mxcsr(tid));
 }
 
 void cpu_store(ThreadId tid, Addr address)
 {
     VexGuestAMD64State *state = core_registers(tid);
 
+    UInt mxcsr;
+
     /* VEX's operation zero says that the first operand is the flags themselves. */
     state->guest_CC_OP = state->guest_CC_DEP2 = state->guest_CC_NDEP = 0;
     state->guest_CC_DEP1 = (cpu.flags >> 8 | (cpu.flags & 1) << OVERFLOW_BIT) & ARITHMETIC_FLAGS;
     state->guest_RIP = address;
-    if (state->guest_SSEROUND) {
-        set_mxcsr(DEFAULT_MXCSR);
-    }
+    __asm__ volatile("stmxcsr %0" : "=m"(mxcsr));
+    keep_mxcsr(tid, mxcsr);
+    set_mxcsr(DEFAULT_MXCSR);
 }
 
 void cpu_run(const void *code, const void *(*on_stop)(void))

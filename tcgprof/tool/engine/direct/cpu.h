@@ -52,6 +52,9 @@ const HChar *cpu_lack(void);
 void cpu_load(ThreadId tid);
 void cpu_store(ThreadId tid, Addr address);
 
+/* Gives the thread the state of MXCSR that a signal handler starts with. */
+void cpu_reset_floating_point(ThreadId tid);
+
 /* The thread with this id is a new one. */
 void cpu_thread_starts(ThreadId tid);
 

@@ -4,7 +4,7 @@
 #include "count/abandon.h"
 #include "count/progress.h"
 #include "engine/direct/counters.h"
-#include "valgrind/engine.h"
+#include "valgrind/signals.h"
 
 static const Trace *trace;
 static FaultPoint point;

@@ -5,7 +5,7 @@
 
 #include "engine/direct/traces.h"
 
-/* As in EngineHooks. It makes the code stop, with the registers as the instruction found them. */
+/* As in SignalHooks. It makes the code stop, with the registers as the instruction found them. */
 Bool faults_catch(const vki_siginfo_t *info, struct vki_ucontext *context);
 
 /*

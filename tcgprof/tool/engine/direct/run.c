@@ -14,6 +14,7 @@
 #include "engine/direct/translate.h"
 #include "repeat/sched/turns.h"
 #include "valgrind/engine.h"
+#include "valgrind/signals.h"
 
 /* Valgrind delivers signals and changes threads between slices, which last about a millisecond. */
 #define SLICE_STEPS 4000000ULL
@@ -270,6 +271,8 @@ const HChar *run_start(void)
     slice_end = SLICE_STEPS;
     frame_default_resume = cpu_stop_returning;
     cpu_on_brief_stop = on_brief_stop;
-    core_engine_hooks = (EngineHooks){traces_discard, faults_catch};
+    core_discarding = traces_discard;
+    signal_hooks.faulted = faults_catch;
+    signal_hooks.handler_prepared = cpu_reset_floating_point;
     return NULL;
 }

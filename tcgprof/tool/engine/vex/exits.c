@@ -7,12 +7,15 @@
 #include "qemu/program.h"
 #include "repeat/sched/turns.h"
 
+Bool exits_fault(IRJumpKind kind)
+{
+    return kind == Ijk_SigSEGV || kind == Ijk_SigBUS || kind == Ijk_SigILL || kind == Ijk_SigFPE ||
+           kind == Ijk_SigFPE_IntDiv || kind == Ijk_SigFPE_IntOvf;
+}
+
 Bool exits_leaves(const IRStmt *statement)
 {
-    IRJumpKind kind = statement->tag == Ist_Exit ? statement->Ist.Exit.jk : Ijk_SigILL;
-
-    return kind != Ijk_SigSEGV && kind != Ijk_SigBUS && kind != Ijk_SigILL && kind != Ijk_SigFPE &&
-           kind != Ijk_SigFPE_IntDiv && kind != Ijk_SigFPE_IntOvf;
+    return statement->tag == Ist_Exit && !exits_fault(statement->Ist.Exit.jk);
 }
 
 static Going going_of(const Insn *insn, IRJumpKind kind, Addr target)

@@ -5,6 +5,9 @@
 
 #include "engine/vex/builder.h"
 
+/* Whether leaving in this way raises a signal, so that the instruction does not complete. */
+Bool exits_fault(IRJumpKind kind);
+
 /* Whether a statement is a side exit, other than one that raises a signal. */
 Bool exits_leaves(const IRStmt *statement);
 

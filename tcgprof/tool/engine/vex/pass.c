@@ -11,6 +11,7 @@
 #include "engine/vex/cache.h"
 #include "engine/vex/exits.h"
 #include "engine/vex/faults.h"
+#include "engine/vex/floating-point.h"
 #include "engine/vex/inputs.h"
 #include "repeat/sched/turns.h"
 
@@ -111,6 +112,7 @@ static Int copy_insn(Builder *builder, const IRSB *in, Int index, Bool *has_bran
             exits_at_side(builder, statement, i == last_exit);
         }
         inputs_copy(builder->out, statement, builder->plan.insn.address);
+        floating_point_watch(builder, statement);
         if (options.cache_sim) {
             cache_note(builder, statement);
         }
@@ -132,10 +134,12 @@ IRSB *pass_instrument(IRSB *in, const Origin *origin, Addr key)
     builder_start(&builder, out, origin);
     begin(&builder, &insn, key);
     for (;;) {
-        /* An instruction that VEX cannot decode is alone in its superblock, and only traps. */
-        if (in->jumpkind == Ijk_NoDecode && insn.address == in->next->Iex.Const.con->Ico.U64) {
+        /* VEX ends a superblock at an instruction that it cannot decode, or that is sure to fault.
+         */
+        if ((in->jumpkind == Ijk_NoDecode || exits_fault(in->jumpkind)) &&
+            insn.address == in->next->Iex.Const.con->Ico.U64) {
             insn.length = 0;
-            if (!host_is_deliberate_trap(insn.address)) {
+            if (in->jumpkind == Ijk_NoDecode && !host_is_deliberate_trap(insn.address)) {
                 ir_call(out, NULL, IR_HELPER(note_undecodable),
                         mkIRExprVec_1(ir_word(insn.address)));
             }

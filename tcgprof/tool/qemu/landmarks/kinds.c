@@ -108,9 +108,11 @@ static const HChar *lack_of(const CauseKind *kind)
                                search->landmark->function, search->altered);
         }
         if (search->needed && !search->found) {
-            return name_printf("this QEMU has no symbol %s. Use a build that is not stripped, with "
-                               "-g and without link-time optimisation.",
-                               search->landmark->function);
+            return name_printf(
+                "this QEMU has no symbol %s. Use a build%s that is not stripped, with "
+                "-g and without link-time optimisation.",
+                search->landmark->function,
+                kind->since ? name_printf(" of QEMU %s or later", kind->since) : "");
         }
         any |= search->found;
     }

@@ -67,6 +67,7 @@ typedef struct CauseKind {
     const Landmark *landmarks;     /* the last has no function. At least one must be found */
     const HChar *not_in_user_mode; /* why */
     const HChar *not_in_system_mode;
+    const HChar *since;      /* the first release with these landmarks, if that is later than 7.2 */
     const HChar *none_found; /* why, if that can be so though all are optional */
 } CauseKind;
 

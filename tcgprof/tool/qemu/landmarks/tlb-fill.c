@@ -120,5 +120,6 @@ static const Landmark landmarks[] = {
 CauseKind tlb_fill_kind = {
     .cells.name = "tlb-fill",
     .landmarks = landmarks,
+    .since = "9.2",
     .not_in_user_mode = "user mode has no soft TLB.",
 };

@@ -16,6 +16,8 @@ typedef enum {
     NOISE_MACHINE,
     NOISE_OUTSIDE,
     NOISE_SYSCALL,
+    NOISE_FILE_TIME,
+    NOISE_UNCOUNTED,
     NOISE_KINDS
 } Noise;
 

@@ -11,6 +11,7 @@
 #include "qemu/program.h"
 #include "repeat/audit/verdict.h"
 #include "repeat/calls.h"
+#include "repeat/pin/aliases.h"
 #include "symbols/image.h"
 
 /* Read at the start: a file may be built again meanwhile, and /proc/self ends with the first
@@ -195,8 +196,8 @@ void verdict_each_setup(SetupVisitor *visit, void *data)
     visit(data, "cpu", host_describe_cpu());
     visit(data, "options", options_describe());
     visit(data, "path-lengths",
-          name_printf("program %lu, arguments %llu%s", VG_(strlen)(core_program_path()),
-                      argument_bytes, directory));
+          name_printf("program %lu, arguments %llu%s",
+                      VG_(strlen)(aliases_show(core_program_path())), argument_bytes, directory));
     visit(data, "streams", describe_streams());
     visit(data, "environment", name_printf("%016llx", environment_digest));
     visit(data, "variables", variables);

@@ -26,8 +26,9 @@ static const NoiseText kinds[NOISE_KINDS] = {
     [NOISE_FORK] = {"fork", "started a process", TRY_FULL,
                     "processes that share memory run in no fixed order; use threads"},
     [NOISE_THREADS] = {"threads", "started a thread", TRY_FULL},
-    [NOISE_SIGNAL] = {"signal", "took a signal from a timer or another process",
-                      "run it without the timer or the sender"},
+    [NOISE_SIGNAL] =
+        {"signal", "got a signal from a timer or another process",
+         "no level pins when such a signal arrives; see whether it matters with tcgprof stability"},
     [NOISE_INPUT] = {"input", "read or polled a pipe, socket, terminal or device",
                      "give it its input from a file"},
     [NOISE_MACHINE] = {"machine", "read the machine's state, as in /proc or /sys",
@@ -36,6 +37,11 @@ static const NoiseText kinds[NOISE_KINDS] = {
                        "wait for one child at a time, without polling and with no thread running"},
     [NOISE_SYSCALL] = {"syscall", "made a system call that is not known to repeat",
                        "see whether it matters with tcgprof stability"},
+    [NOISE_FILE_TIME] = {"file-time", "read the time of a file that changed during the run",
+                         "no level pins those; see whether it matters with tcgprof stability"},
+    [NOISE_UNCOUNTED] =
+        {"uncounted", "ran another program without the tool",
+         "nothing in such a program is pinned; let the tool follow it, or leave it out"},
 };
 
 static ULong counts[NOISE_KINDS];
@@ -48,8 +54,8 @@ Bool qemu_is_starting(void)
 
 void noise_add_from(Noise kind, const HChar *culprit)
 {
-    Bool start_up_input =
-        kind == NOISE_CLOCK || kind == NOISE_RANDOM || kind == NOISE_PID || kind == NOISE_MACHINE;
+    Bool start_up_input = kind == NOISE_CLOCK || kind == NOISE_RANDOM || kind == NOISE_PID ||
+                          kind == NOISE_MACHINE || kind == NOISE_FILE_TIME;
 
     if (!start_up_input || !qemu_is_starting()) {
         counts[kind]++;

@@ -1,15 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "repeat/pin/clock.h"
 
+#include "pub_tool_libcproc.h"
+#include "pub_tool_threadstate.h"
+
 #include "base/options.h"
 #include "count/progress.h"
 #include "qemu/program.h"
 #include "repeat/audit/noise.h"
 #include "repeat/calls.h"
+#include "repeat/pin/id-table.h"
+#include "repeat/pin/ids.h"
 
 #define STEP_NS 10000ULL
-#define TICK_NS (10 * NS_PER_MS)                   /* the unit of times() */
-#define DATE_AT_START (1700000000 * NS_PER_SECOND) /* 14 November 2023 */
+#define TICK_NS (10 * NS_PER_MS) /* the unit of times() */
+#define DATE_AT_START (SECONDS_AT_START * NS_PER_SECOND)
 #define UPTIME_AT_START (1000 * NS_PER_SECOND)
 #define LONGEST_SECONDS 7000000000LL /* anything later is never */
 
@@ -33,9 +38,6 @@ static ULong cpu_origin;
 static ULong uncounted_ns;
 static ULong readings_after_waits;
 static Bool follows_real_time;
-static Bool has_timers;
-static ULong alarm_deadline;
-static Long lead_at_timer; /* the clock's greatest lead over real time when a timer was set */
 
 static ClockKind kind_of(Int clock)
 {
@@ -86,20 +88,11 @@ void clock_start(void (*stepped)(ULong ns))
 {
     report_step = stepped;
     skipped_ns = options.inherited.clock_ns;
-    alarm_deadline = options.inherited.alarm_deadline;
-
-    /* This timer outlives execve. */
-    struct vki_itimerval timer = {{0}, {0}};
-
-    core_syscall(__NR_getitimer, 0, (UWord)&timer, 0, 0, 0, 0);
-    has_timers = timer.it_value.tv_sec || timer.it_value.tv_usec;
-    lead_at_timer = (Long)(clock_now() - clock_real_now());
 }
 
 void clock_before_exec(Inherited *inherited)
 {
     inherited->clock_ns = clock_now();
-    inherited->alarm_deadline = alarm_deadline;
 }
 
 void clock_first_translation(void)
@@ -114,7 +107,6 @@ void clock_first_translation(void)
 void clock_forked_child(void)
 {
     cpu_origin = count_progress + stepped_ns;
-    has_timers = False;
 }
 
 void clock_step(void)
@@ -147,6 +139,13 @@ static ULong take_reading(ClockKind kind)
         clock_follow_real_time(uncounted_ns);
     }
     uncounted_ns = 0;
+
+    /* A process that has heard from a relative may have been told the time. */
+    ULong latest = id_table_share_clock(clock_now() + STEP_NS);
+    if (noise_seen(NOISE_INPUT) || noise_seen(NOISE_SIGNAL) || noise_seen(NOISE_OUTSIDE) ||
+        noise_seen(NOISE_FORK)) {
+        clock_jump_to(latest - STEP_NS);
+    }
     if (follows_real_time && kind != COUNTS_CPU_TIME) {
         noise_add(NOISE_CLOCK);
     }
@@ -196,16 +195,41 @@ struct vki_timespec clock_real_time_at(Int clock, ULong deadline)
     return timespec_of(deadline == NEVER ? NEVER : real_time(clock) + clock_until(deadline));
 }
 
-Bool clock_has_timers(void)
+Bool clock_counts_cpu_time(Int clock)
 {
-    return has_timers;
+    return kind_of(clock) == COUNTS_CPU_TIME;
 }
 
-void clock_catch_up_with_timers(void)
+Bool clock_is_date(const struct vki_timespec *time)
 {
-    if (has_timers) {
-        clock_follow_real_time(clock_until(clock_real_now() + lead_at_timer));
+    return time->tv_sec > SECONDS_AT_START / 2;
+}
+
+void clock_process_ends(void)
+{
+    id_table_note_end((IdPair){(Int)ids_process(), VG_(getpid)()}, MAX(clock_now(), 1));
+}
+
+void clock_child_ended(Int id)
+{
+    ULong end = id_table_end_of(id);
+
+    /* It was killed or stopped, or it went on without the tool. */
+    if (!end) {
+        noise_add(NOISE_OUTSIDE);
+        return;
     }
+    clock_jump_to(end);
+    uncounted_ns = 0;
+}
+
+/* A negative id of a CPU clock holds its owner's id, inverted, above three bits. */
+static Bool is_anothers(Int clock)
+{
+    UInt owner = ~(clock >> 3);
+
+    return clock < 0 && owner && owner != ids_process() &&
+           ids_find_thread(owner) == VG_INVALID_THREADID;
 }
 
 static struct vki_timeval timeval_of(ULong ns)
@@ -218,6 +242,10 @@ static Bool get_time(Syscall *call)
     ClockKind kind = kind_of((Int)call->args[0]);
     struct vki_timespec *time = call_output(call, 1, sizeof *time);
 
+    if (time && kind == COUNTS_CPU_TIME && is_anothers((Int)call->args[0])) {
+        noise_add(NOISE_CLOCK);
+        return False;
+    }
     if (!time || kind == COUNTS_NOTHING) {
         return False;
     }
@@ -225,39 +253,8 @@ static Bool get_time(Syscall *call)
     return call_answer(call, 0);
 }
 
-/* The kernel's clocks are not the program's, so a time to expire at becomes a time to run for. */
-static void set_timer(Syscall *call)
-{
-    const UWord absolute = 1;
-    const struct vki_itimerspec *given =
-        call_input(call, call_index(call, ARG_SETTING), sizeof *given);
-    Long lead = (Long)(clock_now() - clock_real_now());
-    ULong deadline;
-
-    lead_at_timer = has_timers ? MAX(lead, lead_at_timer) : lead;
-    has_timers = True;
-    if (!given || !(call->args[1] & absolute) ||
-        (!given->it_value.tv_sec && !given->it_value.tv_nsec)) {
-        return;
-    }
-
-    Bool is_date = given->it_value.tv_sec > (Long)(DATE_AT_START / NS_PER_SECOND / 2);
-
-    if (clock_deadline_at(is_date ? VKI_CLOCK_REALTIME : VKI_CLOCK_MONOTONIC, &given->it_value,
-                          &deadline)) {
-        struct vki_itimerspec timer = {given->it_interval,
-                                       timespec_of(MAX(clock_until(deadline), 1))};
-
-        call->args[1] = 0;
-        call_replace(call, 2, &timer, sizeof timer);
-    }
-}
-
 Bool clock_before_syscall(Syscall *call)
 {
-    if (call_index(call, ARG_TIMER) >= 0 || call_index(call, ARG_SETTING) >= 0) {
-        set_timer(call);
-    }
     return call->number == __NR_clock_gettime && get_time(call);
 }
 
@@ -297,13 +294,6 @@ void clock_after_syscall(Syscall *call)
         replace_timex(call);
     }
     switch (call->number) {
-    case __NR_alarm:
-        if (call->result > 0) {
-            call->result =
-                (Long)MAX((clock_until(alarm_deadline) + NS_PER_SECOND / 2) / NS_PER_SECOND, 1);
-        }
-        alarm_deadline = clock_now() + (UInt)call->args[0] * NS_PER_SECOND;
-        break;
     case __NR_gettimeofday: {
         struct vki_timeval time = timeval_of(take_reading(COUNTS_DATE));
 

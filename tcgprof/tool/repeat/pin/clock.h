@@ -3,7 +3,7 @@
  * The virtual clock of --deterministic=full, in nanoseconds since the first process began.
  *
  * It gains one for each instruction in count_progress and a fixed step at each reading, and it
- * jumps when every thread waits. It never goes back.
+ * jumps when every thread waits, or to where a child's was at its end. It never goes back.
  *
  * Where the scheduler runs at a lower level, its deadlines are on this clock too, though the
  * program reads the real one.
@@ -16,6 +16,7 @@
 #include "valgrind/threads.h"
 
 #define NEVER (~0ULL)
+#define SECONDS_AT_START 1700000000 /* 14 November 2023 */
 
 /* `stepped` is told of each step. */
 void clock_start(void (*stepped)(ULong ns));
@@ -50,11 +51,14 @@ ULong clock_until(ULong deadline);
 /* What the real `clock` will show after as long as there is to go until `deadline`. */
 struct vki_timespec clock_real_time_at(Int clock, ULong deadline);
 
-/* Whether the process has ever set a timer. Timers are the kernel's, and run in real time. */
-Bool clock_has_timers(void);
+Bool clock_counts_cpu_time(Int clock);
 
-/* A timer may have expired, so the clock must show that its time has passed. */
-void clock_catch_up_with_timers(void);
+/* Whether a time is more likely to be a date than a time since the machine started. */
+Bool clock_is_date(const struct vki_timespec *time);
+
+/* The process is ending; and it has waited for the child with this virtual id. */
+void clock_process_ends(void);
+void clock_child_ended(Int id);
 
 Bool clock_before_syscall(Syscall *call);
 void clock_after_syscall(Syscall *call);

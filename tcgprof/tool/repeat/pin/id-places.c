@@ -82,7 +82,7 @@ static void convert_path(Syscall *call, Int index)
 {
     const HChar *path = core_string(call->args[index]);
     Int directory = index > 0 ? (Int)call->args[index - 1] : VKI_AT_FDCWD;
-    HChar real[CALL_SCRATCH_BYTES];
+    HChar real[VKI_PATH_MAX];
     SizeT length = 0;
 
     /* A real id is never longer than a virtual one. */
@@ -104,7 +104,7 @@ static void convert_path(Syscall *call, Int index)
     real[length] = '\0';
     if (!VG_STREQ(real, path) &&
         (starts_with(path, "/proc/") || (*path != '/' && kernel_file_path(directory)))) {
-        call_replace(call, index, real, length + 1);
+        call_replace_path(call, index, real);
     }
 }
 

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * The virtual and real ids of all the run's processes, so that one can name another that it did
- * not make, such as a daemon. It is a file in memory, from the first fork on, to which each adds.
+ * What the processes of a run know of one another under --deterministic=full: their virtual and
+ * real ids, so that one can name another that it did not make, and their clocks. It is memory that
+ * they all share, from the first fork on.
  */
 #ifndef TCGPROF_REPEAT_PIN_ID_TABLE_H
 #define TCGPROF_REPEAT_PIN_ID_TABLE_H
@@ -26,5 +27,12 @@ Bool id_table_find(Int id, Bool is_real, IdPair *found);
 
 /* Whether a process that was added after its creation is alive. Only the first process asks. */
 Bool id_table_has_living(void);
+
+/* The virtual clock of a process at its end. It is zero until then, or if it was killed. */
+void id_table_note_end(IdPair pair, ULong clock_ns);
+ULong id_table_end_of(Int virtual_id);
+
+/* Notes this process's clock, and returns the latest that any has noted. */
+ULong id_table_share_clock(ULong clock_ns);
 
 #endif

@@ -8,6 +8,7 @@
 #include "repeat/audit/kernel-files.h"
 #include "repeat/audit/noise.h"
 #include "repeat/calls.h"
+#include "repeat/pin/ids.h"
 #include "repeat/pin/maps.h"
 
 enum {
@@ -155,20 +156,24 @@ void machine_pin_file(Int fd)
 
 Bool machine_before_syscall(Syscall *call)
 {
-    switch (call->number) {
-    case __NR_sched_getaffinity:
-        if (!call_output(call, 2, sizeof(UWord)) || (UInt)call->args[1] < sizeof(UWord)) {
-            return False;
-        }
-        *(UWord *)call->args[2] = CPU_MASK;
-        return call_answer(call, sizeof(UWord));
-    case __NR_sched_setaffinity:
+
+    if (call->number != __NR_sched_getaffinity && call->number != __NR_sched_setaffinity) {
+        return False;
+    }
+    /* The kernel is left to refuse a process that does not exist. */
+    if (core_syscall(__NR_sched_getscheduler, ids_to_real((Int)call->args[0]), 0, 0, 0, 0, 0) < 0) {
+        return False;
+    }
+    if (call->number == __NR_sched_setaffinity) {
         /* The CPUs that it names need not exist. */
         return call_input(call, 2, 1) &&
                call_answer(call, *(const UChar *)call->args[2] & CPU_MASK ? 0 : -VKI_EINVAL);
-    default:
+    }
+    if (!call_output(call, 2, sizeof(UWord)) || (UInt)call->args[1] < sizeof(UWord)) {
         return False;
     }
+    *(UWord *)call->args[2] = CPU_MASK;
+    return call_answer(call, sizeof(UWord));
 }
 
 void machine_after_syscall(Syscall *call)

@@ -5,6 +5,7 @@
 
 #include "base/options.h"
 #include "repeat/audit/noise.h"
+#include "repeat/pin/aliases.h"
 #include "repeat/pin/stack.h"
 #include "symbols/image.h"
 
@@ -54,7 +55,7 @@ static Line parse(HChar *text)
     line.offset = VG_(strtoull16)(take_field(&text), NULL);
     line.device = take_field(&text);
     line.inode = take_field(&text);
-    line.name = text + VG_(strspn)(text, " ");
+    line.name = aliases_show(text + VG_(strspn)(text, " "));
 
     /* QEMU looks only for gaps when it starts, but the time it takes depends on the whole text. */
     if (qemu_is_starting()) {

@@ -2,14 +2,17 @@
 #include "repeat/pin/stack.h"
 
 #include "pub_tool_aspacemgr.h"
+#include "pub_tool_clientstate.h"
 
 #include "base/names.h"
 #include "base/options.h"
 #include "host/host.h"
 #include "qemu/program.h"
 #include "repeat/audit/setup.h"
+#include "repeat/pin/aliases.h"
 #include "repeat/pin/random.h"
 #include "valgrind/core.h"
+#include "valgrind/exec.h"
 
 /* Types in the auxiliary vector. */
 enum {
@@ -97,13 +100,33 @@ static const HChar *original_setting(const HChar *setting, Bool wrapped)
     return setting;
 }
 
+static Bool hides_valgrind(void)
+{
+    return program.mode != QEMU_NONE || options.deterministic == DETERMINISTIC_FULL ||
+           options.channel >= 0;
+}
+
+/* For a script, the file's name comes after its interpreter's. */
+static void add_arguments(XArray *slots, HChar **arguments)
+{
+    for (HChar **argument = arguments; *argument; argument++) {
+        Bool names_file = VG_STREQ(*argument, VG_(args_the_exename));
+
+        add_string(slots, !names_file                              ? *argument
+                          : argument == arguments && options.argv0 ? options.argv0
+                                                                   : aliases_show(*argument));
+    }
+    add_word(slots, 0);
+}
+
 static void add_environment(XArray *slots, HChar **environment)
 {
     Bool wrapped =
         has_setting(environment, WRAPPER_OLD_FLAG) && has_setting(environment, WRAPPER_FLAG);
 
     for (; *environment; environment++) {
-        const HChar *setting = original_setting(*environment, wrapped);
+        const HChar *setting =
+            hides_valgrind() ? original_setting(*environment, wrapped) : *environment;
 
         if (setting) {
             add_string(slots, setting);
@@ -120,7 +143,7 @@ static void add_auxiliary_vector(XArray *slots, const UWord *entry)
         case AUX_PLATFORM:
         case AUX_BASE_PLATFORM:
         case AUX_PROGRAM_NAME:
-            add_string(slots, (const HChar *)entry[1]);
+            add_string(slots, aliases_show((const HChar *)entry[1]));
             break;
         case AUX_RANDOM:
             if (options.deterministic == DETERMINISTIC_FULL) {
@@ -158,6 +181,7 @@ static Addr lay_out(const XArray *slots, Addr old_sp)
         VG_(memcpy)(image + (data - bottom), (const void *)slot->value, slot->size);
         data += slot->size;
     }
+    core_grow_stack(bottom);
     VG_(memcpy)((void *)bottom, image, top - bottom);
     VG_(free)(image);
     return sp;
@@ -174,17 +198,14 @@ static Addr rebuild(Addr sp)
     HChar **environment = after_list(arguments_at(sp));
 
     add_word(slots, *(const UWord *)sp);
-    for (HChar **argument = arguments_at(sp); *argument; argument++) {
-        add_string(slots, *argument);
-    }
-    add_word(slots, 0);
+    add_arguments(slots, arguments_at(sp));
     add_environment(slots, environment);
     add_auxiliary_vector(slots, (const UWord *)after_list(environment));
     sp = lay_out(slots, sp);
     array_free(slots);
 
     environment = after_list(arguments_at(sp));
-    core_move_environment(environment, (UWord *)after_list(environment));
+    core_move_start(arguments_at(sp), environment, (UWord *)after_list(environment));
     return sp;
 }
 
@@ -198,7 +219,8 @@ void stack_prepare(ThreadId tid)
     Addr sp = VG_(get_SP)(tid);
 
     top = VG_(am_find_nsegment)(sp)->end + 1;
-    if (program.mode != QEMU_NONE || options.deterministic == DETERMINISTIC_FULL) {
+    if (hides_valgrind() || options.aliases ||
+        (options.argv0 && !VG_STREQ(options.argv0, VG_(args_the_exename)))) {
         sp = rebuild(sp);
         host_set_sp(tid, sp);
     }

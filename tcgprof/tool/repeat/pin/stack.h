@@ -3,8 +3,10 @@
  * The stack that the program starts with: its arguments, environment and auxiliary vector.
  *
  * Valgrind adds variables that name its own folders. They would reach a guest, and their lengths
- * move every address on the stack, so for QEMU and under --deterministic=full the stack is laid
- * out again without them.
+ * move every address on the stack, so the stack is laid out again without them. Only a plain run of
+ * a program that is not QEMU keeps them, so that its counts are Callgrind's.
+ *
+ * Valgrind also replaces the first argument of a program that another executes. It is put back.
  */
 #ifndef TCGPROF_REPEAT_PIN_STACK_H
 #define TCGPROF_REPEAT_PIN_STACK_H

@@ -6,6 +6,7 @@
 #include "repeat/audit/descriptors.h"
 #include "repeat/audit/noise.h"
 #include "repeat/calls.h"
+#include "repeat/pin/timers.h"
 #include "repeat/sched/futex.h"
 #include "repeat/sched/polls.h"
 #include "repeat/sched/queue.h"
@@ -25,11 +26,9 @@ void blocking_start(void)
     kernel_waits = VG_(calloc)("tcgprof.blocking", VG_N_THREADS, sizeof *kernel_waits);
 }
 
-static void note_outside_wait(ULong since, Bool for_timer)
+static void note_outside_wait(ULong since, Bool may_be_for_timer)
 {
-    if (for_timer) {
-        clock_catch_up_with_timers();
-    } else {
+    if (!may_be_for_timer || !timers_catch_up()) {
         clock_waited_outside(clock_real_now() - since);
     }
 }
@@ -53,12 +52,12 @@ static WaitEnd wait_for(ThreadId tid, Wait *wait)
         noise_add(NOISE_INPUT);
     }
     if ((by_signal || by_input) && wait->deadline == NEVER) {
-        note_outside_wait(since, clock_has_timers());
+        note_outside_wait(since, True);
     } else if (by_signal || by_input) {
         ULong really_left = wait->real_deadline - MIN(wait->real_deadline, clock_real_now());
 
         clock_follow_real_time(clock_until(wait->deadline - really_left));
-        clock_catch_up_with_timers();
+        timers_catch_up();
     }
     return end;
 }
@@ -75,6 +74,15 @@ static void pause_briefly(ThreadId tid)
     scheduler_yield(tid);
 }
 
+/* The kernel cannot sleep on some of its clocks. */
+static Bool can_sleep_on(Int clock)
+{
+    static const struct vki_timespec no_time;
+
+    return clock == VKI_CLOCK_REALTIME || clock == VKI_CLOCK_MONOTONIC ||
+           core_syscall(__NR_clock_nanosleep, clock, 0, (UWord)&no_time, 0, 0, 0) == 0;
+}
+
 static Bool sleep(Syscall *call)
 {
     Int index = call_index(call, ARG_TIMESPEC);
@@ -83,7 +91,8 @@ static Bool sleep(Syscall *call)
     Bool absolute = (call_value(call, ARG_FLAGS) & TIMER_ABSTIME) != 0;
     ULong deadline = 0;
 
-    if (index >= 0 && (!clock_deadline_at((Int)call_value(call, ARG_CLOCK), time, &deadline) ||
+    if (index >= 0 && (!can_sleep_on((Int)call_value(call, ARG_CLOCK)) ||
+                       !clock_deadline_at((Int)call_value(call, ARG_CLOCK), time, &deadline) ||
                        (!absolute && !clock_deadline_after(time, &deadline)))) {
         return False;
     }
@@ -101,7 +110,7 @@ static Bool sleep(Syscall *call)
     return call_answer(call, was_interrupted(end) ? wait_interruption(&wait, end, False) : 0);
 }
 
-static Bool poll(Syscall *call)
+static Bool poll(Syscall *call, KernelWait *kernel)
 {
     Wait wait;
 
@@ -114,14 +123,19 @@ static Bool poll(Syscall *call)
 
     WaitEnd end = wait_for(call->tid, &wait);
 
+    Bool may_be_taken = end == WAIT_READY && !wait.signal && wait_depends_on_outside(&wait);
     VG_(free)(wait.fds);
     polls_report_time(call, &wait);
     if (was_interrupted(end)) {
         return call_answer(call, wait_interruption(&wait, end, False));
     }
-    /* epoll_pwait looks for signals only if it may wait. */
-    if (!wait.signal || syscall_info(call)->waits != WAITS_EPOLL) {
-        polls_drop_timeout(call);
+    if (may_be_taken) {
+        /* If another process takes what is ready, the kernel waits for the rest of the time. */
+        kernel->deadline = wait.deadline;
+        polls_set_timeout(call, wait.deadline == NEVER ? NEVER : wait_time_left(&wait));
+    } else if (!wait.signal || syscall_info(call)->waits != WAITS_EPOLL) {
+        /* epoll_pwait looks for signals only if it may wait. */
+        polls_set_timeout(call, 0);
     }
     return False;
 }
@@ -290,7 +304,7 @@ static Bool intercept(Syscall *call, KernelWait *kernel)
         leave_to_kernel(call, kernel);
         return False;
     default:
-        return poll(call);
+        return poll(call, kernel);
     }
 }
 
@@ -349,12 +363,13 @@ void blocking_after_syscall(const Syscall *call)
     KernelWait kernel = kernel_waits[call->tid];
     Bool for_child = syscall_info(call)->waits == WAITS_CHILD;
     /* From a futex, EAGAIN means that its word has changed. */
-    Bool gave_up = call->result == -ERROR_TIMED_OUT || call->result == -ERROR_IN_PROGRESS ||
+    Bool gave_up = (call->result == 0 && polls_is_one(call)) || call->result == -ERROR_TIMED_OUT ||
+                   call->result == -ERROR_IN_PROGRESS ||
                    (call->result == -VKI_EAGAIN && syscall_info(call)->waits != WAITS_FUTEX);
 
     if (gave_up && blocking_has_timeout(call)) {
         clock_jump_to(kernel_deadline(call));
     } else if (kernel.real_began) {
-        note_outside_wait(kernel.real_began, clock_has_timers() && !for_child);
+        note_outside_wait(kernel.real_began, !for_child);
     }
 }

@@ -18,7 +18,7 @@
 typedef enum {
     PRIVATE,
     SHARED,
-    SHARED_WITH_CHILDREN
+    SHARED_WRITABLE
 } Sharing;
 
 static RangeMap *sharing;
@@ -56,11 +56,16 @@ Bool futex_shares_memory(void)
         UWord low, high, value;
 
         VG_(indexRangeMap)(&low, &high, &value, sharing, i);
-        if (value == SHARED_WITH_CHILDREN) {
+        if (value == SHARED_WRITABLE) {
             return True;
         }
     }
     return False;
+}
+
+static Bool is_open_for_writing(Int fd)
+{
+    return (core_syscall(__NR_fcntl, fd, VKI_F_GETFL, 0, 0, 0, 0) & VKI_O_ACCMODE) != VKI_O_RDONLY;
 }
 
 void futex_after_syscall(const Syscall *call)
@@ -69,7 +74,10 @@ void futex_after_syscall(const Syscall *call)
         return;
     }
     if (call->number == __NR_mmap) {
-        Sharing shared = call->args[3] & VKI_MAP_ANONYMOUS ? SHARED_WITH_CHILDREN : SHARED;
+        Sharing shared =
+            call->args[3] & VKI_MAP_ANONYMOUS || is_open_for_writing((Int)call->args[4])
+                ? SHARED_WRITABLE
+                : SHARED;
 
         set_sharing(call->result, call->args[1], call->args[3] & VKI_MAP_SHARED ? shared : PRIVATE);
     } else if (call->number == __NR_mremap) {

@@ -16,7 +16,7 @@ Bool futex_call(Syscall *call, KernelWait *kernel);
 /* Follows which memory is shared. */
 void futex_after_syscall(const Syscall *call);
 
-/* Whether the process has writable memory that a child would share, and that is in no file. */
+/* Whether the process has writable memory that a child would share. */
 Bool futex_shares_memory(void);
 
 /* Wakes one waiter, wherever it waits. */

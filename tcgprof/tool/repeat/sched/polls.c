@@ -95,13 +95,24 @@ void polls_report_time(const Syscall *call, const Wait *wait)
     }
 }
 
-void polls_drop_timeout(Syscall *call)
+void polls_set_timeout(Syscall *call, ULong ns)
 {
-    static const struct vki_timespec zero;
+    struct vki_timespec time = timespec_of(ns);
 
-    if (time_index(call) < 0) {
-        call->args[call_index(call, ARG_MILLISECONDS)] = 0;
-    } else {
-        call_replace(call, time_index(call), &zero, sizeof zero);
+    if (ns == NEVER) {
+        return;
     }
+    if (time_index(call) < 0) {
+        call->args[call_index(call, ARG_MILLISECONDS)] = (ns + NS_PER_MS - 1) / NS_PER_MS;
+    } else {
+        time.tv_nsec /= call_index(call, ARG_TIMEVAL) >= 0 ? 1000 : 1;
+        call_replace(call, time_index(call), &time, sizeof time);
+    }
+}
+
+Bool polls_is_one(const Syscall *call)
+{
+    SyscallWait waits = syscall_info(call)->waits;
+
+    return waits == WAITS_POLL || waits == WAITS_SELECT || waits == WAITS_EPOLL;
 }

@@ -12,7 +12,9 @@ Bool polls_read(const Syscall *call, Wait *wait);
 /* Reports the time that is left, where the call does so. */
 void polls_report_time(const Syscall *call, const Wait *wait);
 
-/* Takes away the call's timeout, so that the kernel only looks. */
-void polls_drop_timeout(Syscall *call);
+/* Replaces the call's timeout, unless `ns` is NEVER. With zero, the kernel only looks. */
+void polls_set_timeout(Syscall *call, ULong ns);
+
+Bool polls_is_one(const Syscall *call);
 
 #endif

@@ -4,6 +4,7 @@
 #include "qemu/program.h"
 #include "repeat/pin/id-table.h"
 #include "repeat/pin/ids.h"
+#include "repeat/pin/timers.h"
 
 #define MOST_OVERTAKINGS 32
 
@@ -96,7 +97,7 @@ Bool queue_needs_real_time(void)
             return True;
         }
     }
-    return !clock_is_virtual() || clock_has_timers() || ids_is_descendant() || has_children() ||
+    return !clock_is_virtual() || timers_are_running() || ids_is_descendant() || has_children() ||
            id_table_has_living();
 }
 

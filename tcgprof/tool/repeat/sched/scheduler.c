@@ -8,6 +8,7 @@
 #include "repeat/audit/noise.h"
 #include "repeat/sched/forward.h"
 #include "repeat/sched/queue.h"
+#include "valgrind/signals.h"
 
 #define GUEST_QUANTUM 100000
 #define HOST_QUANTUM 500000
@@ -151,6 +152,20 @@ static void watch_holder(Thread *self, UInt *ticks)
     }
 }
 
+/* Only the thread itself can see its pending signals, and so whether a signalfd is ready for it. */
+static void look_for_signals(Thread *self)
+{
+    ULong pending = queue_unclaimed_signals();
+
+    if (pending) {
+        core_stop_if_asked(self->wait->blocked);
+    }
+    if (wait_ending_signal(self->wait, pending) ||
+        (pending & self->wait->blocked && wait_descriptors_ready(self->wait))) {
+        queue_set_state(self, READY);
+    }
+}
+
 static void await_turn(Thread *self)
 {
     UInt ticks = 0;
@@ -164,8 +179,8 @@ static void await_turn(Thread *self)
         } else {
             watch_outside(self);
         }
-        if (self->state == WAITING && wait_ending_signal(self->wait, queue_unclaimed_signals())) {
-            queue_set_state(self, READY);
+        if (self->state == WAITING) {
+            look_for_signals(self);
         }
         if (!holder) {
             pass_turn();
@@ -227,6 +242,11 @@ void scheduler_signal(ThreadId target, Int number)
         return;
     }
     for (Word place = 0; (thread = queue_at(place)); place++) {
+        if (target == thread->tid && thread->state == WAITING && thread->wait->fd_count &&
+            thread->wait->blocked & SIGNAL_BIT(number)) {
+            queue_set_state(thread, READY); /* to look at a signalfd */
+            return;
+        }
         if ((target == VG_INVALID_THREADID || target == thread->tid) && thread->state == WAITING &&
             wait_ending_signal(thread->wait, SIGNAL_BIT(number))) {
             queue_set_state(thread, READY);

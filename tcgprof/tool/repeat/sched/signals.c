@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "repeat/sched/signals.h"
 
-#include "repeat/audit/children.h"
+#include "repeat/audit/relatives.h"
 #include "repeat/calls.h"
 
 #define SIGNAL_LIMIT 64
@@ -13,6 +13,7 @@
      SIGNAL_BIT(VKI_SIGTTOU))
 
 static UInt expected[SIGNAL_LIMIT + 1];
+static ULong faults = SIGNAL_FAULTS; /* those of them that were not sent when they last came */
 
 Int signals_sent_home(const Syscall *call, UInt own_pid, UInt *thread_id)
 {
@@ -38,6 +39,13 @@ ULong signals_expected(void)
     return set;
 }
 
+void signals_note_taken(const vki_siginfo_t *info)
+{
+    ULong bit = SIGNAL_FAULTS & SIGNAL_BIT(info->si_signo);
+
+    faults = info->si_code > 0 ? faults | bit : faults & ~bit;
+}
+
 Bool signals_arrived(Int number)
 {
     if (expected[number]) {
@@ -45,9 +53,9 @@ Bool signals_arrived(Int number)
         return False;
     }
     if (number == VKI_SIGCHLD) {
-        return !children_explain_signal();
+        return !relatives_explain_signal();
     }
-    return !(SIGNAL_FAULTS & SIGNAL_BIT(number));
+    return !(faults & SIGNAL_BIT(number));
 }
 
 Int signals_first_heeded(ULong set)

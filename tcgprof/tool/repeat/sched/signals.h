@@ -18,7 +18,10 @@ Int signals_sent_home(const Syscall *call, UInt own_pid, UInt *thread_id);
 void signals_expect(Int number);
 ULong signals_expected(void);
 
-/* A handler is about to run, or sigwait has taken the signal. True if it came from outside. */
+/* A thread has taken this signal from the kernel. Only its details tell a fault from a sent one. */
+void signals_note_taken(const vki_siginfo_t *info);
+
+/* It runs a handler, ends a sigwait, or kills the process. True if it came from outside. */
 Bool signals_arrived(Int number);
 
 /* The lowest signal in the set that the program does not ignore, or 0. */

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "qemu/guest-memory.h"
+
+#include "pub_tool_vkiscnums.h"
+
+#include "qemu/program.h"
+#include "valgrind/address-space.h"
+#include "valgrind/core.h"
+
+/*
+ * QEMU used to name an address for each of the guest's mappings. Later releases leave the choice to
+ * the kernel, as malloc does. They map the guest's own file first, from the same function.
+ */
+static const Function *target_mmap;
+
+static Bool maps_file_in_place(const Syscall *call)
+{
+    return (call->args[3] & (VKI_MAP_FIXED | VKI_MAP_ANONYMOUS)) == VKI_MAP_FIXED;
+}
+
+void guest_memory_before_syscall(const Syscall *call, const Function *caller)
+{
+    Bool is_mmap = call->number == __NR_mmap;
+
+    if (program.mode != QEMU_USER || (!is_mmap && call->number != __NR_mremap)) {
+        address_space_expect(False);
+        return;
+    }
+    if (!target_mmap && is_mmap && maps_file_in_place(call) && caller &&
+        caller->object == core_program_path()) {
+        target_mmap = caller;
+    }
+    address_space_expect((is_mmap && caller && caller == target_mmap) ||
+                         (call->args[0] && address_space_is_guests(call->args[0])));
+}
