@@ -89,6 +89,17 @@ static void add_text(Profile *profile, GPtrArray *texts, const char *text)
     g_ptr_array_add(texts, (gpointer)profile_intern(profile, printable));
 }
 
+/* When Valgrind gives up, the reason is only in its log. */
+static void quote_log(Profile *profile, const Inbox *inbox)
+{
+    const char *reason = strstr(inbox->log->str, "valgrind: ");
+
+    if (profile->incomplete->len > 0 && reason) {
+        g_autofree char *line = g_strndup(reason, strcspn(reason, "\n"));
+        add_text(profile, profile->warnings, line);
+    }
+}
+
 /* A process that ran without the tool has been warned of by the one that started it. */
 static void note_lost(Profile *profile, const Inbox *inbox)
 {
@@ -142,6 +153,7 @@ Profile *run_profile(const Run *run, ReadFlags flags, GError **error)
     profile->path = profile_intern(profile, RECORDING_NAME);
     profile->ending = run->result.signal ? ENDING_SIGNAL : ENDING_EXIT;
     profile->ending_code = run->result.signal ? run->result.signal : run->result.exit_status;
+    quote_log(profile, run->inbox);
     if (profile->format > 0) {
         note_lost(profile, run->inbox);
     }

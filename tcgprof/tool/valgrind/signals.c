@@ -28,15 +28,26 @@ SignalHooks signal_hooks;
 /* The core's own handlers for UNBLOCKED_SIGNALS, by number. */
 static Handler *core_handlers[VKI_SIGSYS + 1];
 
+/* The core's handler for SIGSYS dies outside a system call, where CORE_SIGNAL is blocked. */
+static Bool put_off_sigsys(vki_siginfo_t *info, struct vki_ucontext *context)
+{
+    if (!(context->uc_sigmask.sig[0] & SIGNAL_BIT(CORE_SIGNAL))) {
+        return False;
+    }
+    context->uc_sigmask.sig[0] |= SIGNAL_BIT(VKI_SIGSYS);
+    core_syscall(__NR_rt_tgsigqueueinfo, VG_(getpid)(), VG_(gettid)(), VKI_SIGSYS, (UWord)info, 0,
+                 0);
+    return True;
+}
+
 static void on_unblocked_signal(Int number, vki_siginfo_t *info, struct vki_ucontext *context)
 {
-    /* The same signals can be sent, with a code that is not positive. */
-    Bool is_sent = info->si_code <= 0;
+    /* A fault's signal can be sent too, with a code that is not positive. */
+    Bool is_done = number == VKI_SIGSYS ? put_off_sigsys(info, context)
+                                        : info->si_code > 0 && signal_hooks.faulted &&
+                                              signal_hooks.faulted(info, context);
 
-    if (is_sent) {
-        /* The core's handler for SIGSYS can run only in a system call, and this one anywhere. */
-        core_handlers[VKI_SIGSEGV](number, info, context);
-    } else if (!signal_hooks.faulted || !signal_hooks.faulted(info, context)) {
+    if (!is_done) {
         core_handlers[number](number, info, context);
     }
 }

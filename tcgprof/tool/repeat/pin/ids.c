@@ -5,6 +5,7 @@
 #include "pub_tool_threadstate.h"
 
 #include "qemu/program.h"
+#include "repeat/audit/noise.h"
 #include "repeat/calls.h"
 #include "repeat/pin/id-table.h"
 #include "valgrind/threads.h"
@@ -204,6 +205,11 @@ void ids_after_syscall(Syscall *call)
 
     if (call->result >= 0 && (returns == RETURNS_THREAD || returns == RETURNS_PROCESS)) {
         after_clone(call);
+    }
+    /* Nothing orders the end of a parent with what its child does. */
+    if (are_virtual && call->number == __NR_getppid &&
+        ids_to_virtual((Int)call->result) != parent_id) {
+        noise_add(NOISE_OUTSIDE);
     }
 }
 
