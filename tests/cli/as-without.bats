@@ -118,6 +118,11 @@ with_small_disk() {
     alike -- /bin/sh -c 'TMPDIR=/nowhere ls missing'
 }
 
+@test "a program starts in a folder that has been deleted" {
+    alike -- /bin/sh -c 'mkdir gone; cd gone; rmdir ../gone; /bin/echo hi'
+    [[ $(<recorded) == hi && ! -s errors ]]
+}
+
 @test "a child that changes its user is counted" {
     [ "$(id -u)" = 0 ] || skip "only root can change its user"
     alike -o profile -- setpriv --reuid 54321 id -u

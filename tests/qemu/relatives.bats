@@ -75,11 +75,12 @@ END
     family=$(native repeat/random-family)
     for ((seed = first; seed < first + ${TCGPROF_FAMILIES:-36}; seed++)); do
         for copy in first second; do
+            rm -rf mark lock timed
             tcgprof record -d -q -o $copy -- "$family" $seed >/dev/null 2>&1
         done
         echo "seed $seed: $(verdict first); $(verdict second)"
         if [[ $(verdict first) == yes || $(verdict second) == yes ]]; then
-            cmp first second
+            diff first second
             repeated=$((repeated + 1))
         else
             refused=$((refused + 1))

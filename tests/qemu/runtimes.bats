@@ -15,7 +15,7 @@ each_way() {
     local way pids=() prefix
     for way in alone record pinned; do
         case $way in
-        alone) prefix=(env -i PATH=/usr/local/bin:/usr/bin:/bin) ;;
+        alone) prefix=(env -i "PATH=/usr/local/bin:/usr/bin:/bin") ;;
         record) prefix=("$TCGPROF" record -q --) ;;
         pinned) prefix=("$TCGPROF" record -q -d --) ;;
         esac
@@ -52,14 +52,26 @@ ends_alike() {
     equal "$(<record/stdout)" 40000400000
 }
 
-# results WAY: prints each of CPython's tests that did not pass, and how many ran.
-results() {
-    sed -nE 's/^(FAIL|ERROR): [^ ]+ \(([^)]*)\).*/\2/p; s/^(Ran [0-9]+ tests).*/\1/p' "$1/stdout" |
-        sort -u
+# failures WAY: prints each of CPython's tests that did not pass.
+failures() {
+    sed -nE 's/^(FAIL|ERROR): [^ ]+ \(([^)]*)\).*/\2/p' "$1/stdout" | sort -u
+}
+
+# listed KIND: prints the tests of that kind in cpython-exceptions.
+listed() {
+    awk -v kind="$1" '$1 == kind { print $2 }' "$SRC/tests/qemu/cpython-exceptions"
 }
 
 @test "CPython's tests of the system pass as they do under QEMU alone, but for those listed for -d" {
-    local exceptions=$SRC/tests/qemu/cpython-exceptions
-    each_way /usr/bin/python3 -m test -v test_os test_posix test_selectors test_signal \
-        test_threading --ignorefile <(sed -n 's/^left-out \([^ ]*\) .*/\1/p' "$exceptions")
+    listed left-out >left-out
+    each_way /usr/bin/python3 -m test -v --tempdir . --ignorefile "$PWD/left-out" \
+        test_os test_posix test_selectors test_signal test_threading
+    for way in alone record pinned; do
+        grep -oE '^Ran [0-9]+ tests' $way/stdout >$way/ran
+        equal "$(wc -l <$way/ran)" 5
+        cmp alone/ran $way/ran
+        failures $way >$way/failures
+    done
+    diff alone/failures record/failures
+    listed pinned | sort -u - alone/failures | diff - pinned/failures
 }

@@ -83,6 +83,8 @@ const HChar *name_unknown(void)
 
 const HChar *name_tidy_path(const HChar *folder, const HChar *file)
 {
+    folder = folder ? folder : "";
+
     HChar *joined = VG_(malloc)("tcgprof.path", VG_(strlen)(folder) + VG_(strlen)(file) + 2);
     Bool alone = file[0] == '/' || !folder[0];
 

@@ -18,7 +18,7 @@ Bool name_matches(const HChar *pattern, const HChar *function_name);
 /* "???", which the Callgrind format uses for an unknown file or object. */
 const HChar *name_unknown(void);
 
-/* Joins a folder, which may be empty, and a file, leaving out "." and resolving "..". */
+/* Joins a folder, which may be empty or NULL, and a file, leaving out "." and resolving "..". */
 const HChar *name_tidy_path(const HChar *folder, const HChar *file);
 
 /* The part of `path` after its last slash. It is not interned. */

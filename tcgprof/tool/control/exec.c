@@ -240,7 +240,7 @@ void exec_anchor_paths(void)
             }
         }
     }
-    if (!is_absolute(options.out_file)) {
+    if (folder && !is_absolute(options.out_file)) {
         const HChar *format = "";
 
         for (const HChar *at; (at = VG_(strchr)(folder, '%')); folder = at + 1) {

@@ -187,7 +187,6 @@ int main(int argc, char **argv)
     kinds[1] = seed % 3 ? start_child : run_child;
     kinds[2] = others[seed / 3 % count];
     kinds[3] = others[random_below(count)];
-    rmdir("mark");
     live();
     return 0;
 }

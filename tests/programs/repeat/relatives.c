@@ -94,6 +94,7 @@ static void file_time(void)
 {
     struct stat status;
 
+    unlink("ready");
     make_file();
     CHECK(stat("ready", &status) == 0);
     work(status.st_mtim.tv_nsec);

@@ -18,13 +18,18 @@ typedef struct {
     ULong changed_ns; /* nothing changes a file, or its other times, without setting this */
 } FileStatus;
 
+/* CLOCK_REALTIME_COARSE, from which Linux takes the times of files. It lags CLOCK_REALTIME. */
+enum {
+    FILE_CLOCK = 5
+};
+
 static ULong run_start_ns;
 
 void file_times_start(void)
 {
     struct vki_timespec now = {0};
 
-    core_syscall(__NR_clock_gettime, VKI_CLOCK_REALTIME, (UWord)&now, 0, 0, 0, 0);
+    core_syscall(__NR_clock_gettime, FILE_CLOCK, (UWord)&now, 0, 0, 0, 0);
     run_start_ns = options.inherited.run_start_ns ? options.inherited.run_start_ns
                                                   : now.tv_sec * NS_PER_SECOND + now.tv_nsec;
 }
