@@ -11,7 +11,7 @@ dist_man_MANS =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = autogen.sh quickstart .ci/run build-aux/install-packages.sh docs
+EXTRA_DIST = NEWS autogen.sh quickstart .ci/run build-aux/install-packages.sh docs
 
 include tcgprof/tool/sources.am
 include build-aux/tool.am

@@ -66,55 +66,17 @@ refused() {
     refused "libc: it was 'glibc 2.36' and is 'glibc 2.38'"
 }
 
-@test "another folder casts doubt on a rise of up to a million, and on no more" {
-    echo 'nbody,x86_64,setup,folder,/here,,,' >>baseline.csv
-    echo 'nbody,x86_64,setup,folder,/there,,,' >>results.csv
-    sed -i 's/,1040000,/,2000000,/' results.csv
-    refused "folder: it was '/here' and is '/there'"
-    sed -i 's/,2000000,/,2000001,/' results.csv
-    [[ $(verdicts) == 'ok improved regressed ok' ]]
+@test "an incomparable row gives its reason first and once, and no cause" {
+    sed -i 's/glibc 2.36/glibc 2.38/; s/1103000/1203000/' results.csv
+    run -2 judge
+    [[ ${lines[0]} == *"libc: it was 'glibc 2.36'"* && $output != *helper_mulsd* ]]
+    [[ $(grep -c 'glibc 2.36' <<<"$output") == 1 && ${lines[-1]} == *'2 incomparable'* ]]
 }
 
-@test "an unchanged QEMU in another folder may spend more on init, but a changed one may not" {
-    echo 'nbody,x86_64,setup,folder,/here,,,' >>baseline.csv
-    sed 's|/here|/there|; /^nbody,x86_64/ { s/,1000000,/,1040000,/; s/,400000,/,440000,/ }' \
-        baseline.csv >results.csv
-    run -0 judge
-    [[ $output == *'put down to the other folder'* ]]
-    sed -i 's/build 2222/build 3333/' results.csv
-    [[ $(verdicts) == 'ok ok incomparable ok' ]]
-}
-
-# moved INIT HELPER [SED_SCRIPT]: nbody@x86_64 ran in another folder, with these costs in its phases.
-moved() {
-    grep -q ,folder, baseline.csv || echo 'nbody,x86_64,setup,folder,/here,,,' >>baseline.csv
-    sed "s|/here|/there|; ${3-}
-        /^nbody,x86_64,total/ s/,1000000,/,$(($1 + $2)),/
-        /^nbody,x86_64,phase/ { s/,400000,/,$1,/; s/,600000,/,$2,/ }" baseline.csv >results.csv
-}
-
-@test "another folder excuses only init and translate, and the limit is still of the whole count" {
-    moved 440000 601000
-    [[ $(verdicts) == 'ok ok ok ok' ]]
-    moved 440000 601001
-    [[ $(verdicts) == 'ok ok incomparable ok' ]]
-}
-
-@test "another folder excuses nothing beside another libc, or a QEMU whose build is not known" {
-    moved 440000 600000 '/^nbody,x86_64/ s/glibc 2.36/glibc 2.38/'
-    [[ $(verdicts) == 'ok ok incomparable ok' ]]
-    sed -i 's/build 2222/no build id/' baseline.csv
-    moved 440000 600000
-    [[ $(verdicts) == 'ok ok incomparable ok' ]]
-}
-
-@test "what a shorter folder saves does not pay for another build's regression" {
-    moved 350000 640000 's/build 2222/build 3333/; s/10000,600000/10000,640000/'
-    refused 'incomparable*helper_mulsd*+40,000*but for a fall in init and translate'
-    moved 350000 601000 's/build 2222/build 3333/'
-    [[ $(verdicts) == 'ok ok improved ok' ]]
-    moved 350000 640000 's/build 2222/build 3333/; s|/there|/here|'
-    [[ $(verdicts) == 'ok ok improved ok' ]]
+@test "counts of another way with rep, or with paths, are never compared" {
+    echo 'boot,,setup,options,--count-rep=once,,,' >>results.csv
+    echo 'nbody,aarch64,setup,folder,/here,,,' >>baseline.csv
+    [[ $(verdicts) == 'incomparable incomparable regressed ok' ]]
 }
 
 @test "changed output is flagged" {

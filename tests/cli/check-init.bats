@@ -33,6 +33,15 @@ init() {
     [[ $output == *sources/nbody.c*error* && $(tail -n 1 'my perf/suite.csv') == mine ]]
 }
 
+@test "guests that were built in two folders are the same guests" {
+    for folder in one a-longer-name; do
+        init $folder x86_64
+    done
+    timeout -s KILL 120 "$TCGPROF" check one/suite.csv --baseline baseline.csv --update --only sort
+    run -0 timeout -s KILL 120 "$TCGPROF" check a-longer-name/suite.csv --baseline baseline.csv --only sort --limit 0
+    [[ $output != *changed* ]]
+}
+
 @test "a target that is unknown or has no compiler, or a folder that cannot be made, is refused" {
     run -2 init perf arm64
     [[ $output == *"unknown target 'arm64': choose from aarch64"* && ! -e perf ]]

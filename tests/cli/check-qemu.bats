@@ -34,13 +34,43 @@ check() {
     done
 }
 
-@test "a clone in another folder passes, and the changed path is named" {
+@test "a baseline holds at a limit of 0 in another folder, with QEMU moved too" {
     local clone=$BATS_TEST_TMPDIR/another/clone/whose/path/is/a/great/deal/longer/than/the/first
     mkdir -p "$clone"
-    cp -r perf build baseline.csv "$clone"
+    cp -r perf baseline.csv "$clone"
+    cp -r build "$BATS_TEST_TMPDIR/q"
     cd "$clone"
-    run -0 check --baseline baseline.csv --qemu-dir build --only multiply
-    [[ $output == *"folder: it was '$BATS_FILE_TMPDIR/perf' and is '$PWD/perf'"* ]]
+    run -0 --separate-stderr check --baseline baseline.csv --qemu-dir "$BATS_TEST_TMPDIR/q" --limit 0 \
+        --format json
+    jq -e '[.benchmarks[] | .change, .differences, .notes] | flatten == [0, 0, 0]' <<<"$output"
+}
+
+@test "a baseline of real paths and each pass of a rep still finds a regression that is smaller" {
+    local out=$BATS_TEST_TMPDIR
+    # What such a baseline has in its setup makes check run the row as it was run then.
+    { sed 's/ --count-rep=once//' baseline.csv && echo "multiply,x86_64,setup,folder,$PWD/perf"; } >"$out/marked.csv"
+    run check --baseline "$out/marked.csv" --qemu-dir build --only multiply --save "$out/earlier.csv"
+    run -0 check --baseline "$out/earlier.csv" --qemu-dir build --only multiply --limit 0
+    passes=$(awk -F , '$1 == "multiply" && $3 == "total" { print $6 }' "$out/earlier.csv")
+    once=$(awk -F , '$1 == "multiply" && $3 == "total" { print $6 }' baseline.csv)
+    ((passes > once + 200000))
+    mkdir slow1
+    cp "$(part qemu-slow)" slow1/
+    run -1 check --baseline "$out/earlier.csv" --qemu-dir slow1 --only multiply
+    [[ $output == *helper_mulsd*+200,000* ]]
+}
+
+@test "a row can expect the status that isa-debug-exit gives" {
+    cd "$BATS_TEST_TMPDIR"
+    mkdir perf
+    objcopy -O binary -j .text \
+        "$(guest x86_64 firmware -m32 -nostdlib -DCPUS=1 -Wl,-Ttext=0xf0000,--build-id=none)" perf/rom
+    local machine='-nodefaults -display none -m 16 -device isa-debug-exit,iobase=0xf4 -bios rom'
+    printf 'name,target,command,status\nright,system-x86_64,"%s",67\nwrong,system-x86_64,"%s",3\n' \
+        "$machine" "$machine" >perf/suite.csv
+    run -0 check --baseline baseline.csv --update --only right
+    run -3 check --baseline baseline.csv --limit 0
+    [[ $output == *'status 67, and the suite expects status 3'* && ${lines[-1]} == '1 failed, 1 ok' ]]
 }
 
 @test "four more instructions in a helper fail with status 1, and three shards say the same" {

@@ -125,3 +125,12 @@ END
     jq -e '[.rows[] | select(.section == "opcode" and .name == "ret")][0]
         | .change > 0 and .calls_2 / .calls_1 > 0.99 and .calls_2 / .calls_1 < 1.01' report
 }
+
+@test "diff shows the guest's instructions, and warns only when they moved" {
+    program=$(guest x86_64 pictures/halves)
+    tcgprof record -d -o old -- qemu-x86_64 "$program" 100 100
+    run -0 --separate-stderr tcgprof diff old -- qemu-x86_64 "$program" 100 100
+    [[ $stderr != *warning* ]]
+    run -0 --separate-stderr tcgprof diff old -- qemu-x86_64 "$program" 100 200
+    [[ $output == *Gi* && $stderr == *'warning: '*'guest instructions'* ]]
+}

@@ -59,3 +59,8 @@ END
     run -2 "$TCGPROF" export --event Bcm "$by_hand"
     [[ $output == *--branch-sim=yes* ]]
 }
+
+@test "a name that ends in a number is not taken for a second count" {
+    sed 's/ helper_mul$/ lambda 2/' "$by_hand" >numbered
+    "$TCGPROF" export numbered | grep -x 'main;jit:work;lambda_2 400'
+}

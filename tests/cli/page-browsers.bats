@@ -15,9 +15,6 @@ pages_by_hand() {
     seq -f 'line %g <i>' 9 >moved/main.c
     tcgprof html -o hand.html --source-dir moved old.prof
     tcgprof html -o change.html old.prof new.prof
-    id=$(sed -n 's/^c\?fn=(\([0-9]*\)) helper_mul$/\1/p' old.prof)
-    sed "/^totals:/i # tcgprof: repeated $id 250" old.prof >rep.prof
-    tcgprof html -o rep.html rep.prof
     # shellcheck disable=SC2046 # a word for each profile
     tcgprof html -o series.html old.prof $(yes new.prof | head -n 11)
 

@@ -18,10 +18,10 @@ setup() {
     [ "$(rows 'select(.kind == "branch") | .count, .percent' annotate --asm loop_to_entry p p)" = "18 90" ]
 }
 
-@test "record counts a rep for each pass, or once if asked" {
+@test "record counts a rep once, or for each pass if asked" {
     program=$(guest x86_64 by-hand -nostdlib)
-    run -5 tcgprof record -o passes -- "$program"
-    run -5 tcgprof record -o once --count-rep=once -- "$program"
+    run -5 tcgprof record -o passes --count-rep=pass --  "$program"
+    run -5 tcgprof record -o once -- "$program"
     [ "$(rows .Ir top --keep repeat_store passes) $(rows .Ir top --keep repeat_store once)" = "14 4" ]
     refused "did you mean 'once'?" top --count-rep=onec -- "$program"
     refused 'a saved profile cannot change' top -g once

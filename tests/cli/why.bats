@@ -118,16 +118,7 @@ END
     done
 }
 
-@test "a row that must be much repetition is marked, as is a helper that calls it" {
-    # Of round's 4,500, only 1,500 do not repeat. helper_mulsd's 4,000 hold 3,200 of it.
-    with 'repeated 8 3000' >p
-    run -0 --separate-stderr tcgprof top --by function p
-    [[ $(grep -F '(rep)' <<<"$output") == *round.isra.0* ]]
-    [[ $stderr == *'at least 85% of round.isra.0; record with --count-rep=once'* ]]
-    run -0 --separate-stderr tcgprof top --by helper p
-    [[ $stderr == *'at least 42% of helper_mulsd; record'* ]]
-    run -0 --separate-stderr tcgprof calls helper_mulsd p
-    [[ $stderr == *'at least 42% of helper_mulsd'* ]]
-    tcgprof stat p | grep -F 'Repetitions of host reps: 30.00% of Ir'
-    tcgprof top --format=csv p | same "$(tcgprof top --format=csv "$BY_HAND")"
+@test "a stack that costs more than the whole run is refused" {
+    with 'context 99 0 8 init 1 10001 0 0 0' | sed "s/context 99/context $(($(grep -c 'tcgprof: context' "$BY_HAND") + 1))/" >p
+    refused 'more Ir than the whole run' top p
 }

@@ -105,12 +105,12 @@ has_pc_causes() {
 }
 
 # Each of these 19 flushes clears 256 entries of 32 bytes, with a rep in memset.
-@test "with --count-rep=once a cause's cost has each rep once, under both engines" {
-    pc --count-rep=once --engine=vex
-    mv profile vex
-    pc --count-rep=once --engine=direct
-    cmp vex profile
-    once=$(cell_sum Ir tlb-flush 'flushes: page widened')
+@test "a cause's cost has each pass of a rep only if asked, under both engines" {
     pc
+    once=$(cell_sum Ir tlb-flush 'flushes: page widened')
+    pc --count-rep=pass --engine=vex
+    mv profile vex
+    pc --count-rep=pass --engine=direct
+    cmp vex profile
     equal $(($(cell_sum Ir tlb-flush 'flushes: page widened') - once)) $((19 * 256 * 32))
 }

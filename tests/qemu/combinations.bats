@@ -10,7 +10,7 @@ OBSERVING=(--guest-stacks=yes --jit-detail=block --jit-detail=buffer --causes=ye
     --collect-jumps=yes --separate-threads=yes --dump-instr=yes --keep-host-code=yes
     --read-inline-info=yes --max-contexts=500 --branch-sim=yes --branch-sim=history
     --code-cache-bytes=3000000 --dump-before=tcg_region_prologue_set --dump-after=tcg_prologue_init)
-COUNTING=(--count-rep=once --toggle-collect=tb_gen_code --toggle-collect='helper_*'
+COUNTING=(--count-rep=pass --toggle-collect=tb_gen_code --toggle-collect='helper_*'
     --zero-before=qemu_init_cpu_list)
 
 # pick ODDS OPTION...: adds each to $picked one time in ODDS, unless the tool would refuse it.

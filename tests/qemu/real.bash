@@ -19,7 +19,7 @@ outcome() {
 # recorded NAME QEMU ARGUMENT...: also leaves NAME.profile, made with the options in tool_options.
 recorded() {
     rm -f "$1.profile"
-    outcome "$1" "$TCGPROF" record -q -o "$PWD/$1.profile" --env QEMU="$2" \
+    outcome "$1" "$TCGPROF" record -d -q -o "$PWD/$1.profile" --env QEMU="$2" \
         "${tool_options[@]/#/--tool-option=}" -- "${@:2}"
 }
 

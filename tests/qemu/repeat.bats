@@ -97,3 +97,13 @@ load repeat
     done
     equal "$(<second)" "$(<first)"
 }
+
+@test "a patch that enlarges one of QEMU's own blocks moves nothing of the guest's" {
+    cp "$(part qemu-11.1-debug)/qemu-x86_64" plain
+    cp "$(part qemu-patched)/roomy/qemu-x86_64" roomy
+    for qemu in plain roomy; do
+        profile --deterministic=full ./$qemu "$(native ordinary-needs)" addresses
+        { cat stdout && total Gi; } >$qemu.seen
+    done
+    diff plain.seen roomy.seen
+}

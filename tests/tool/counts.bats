@@ -23,7 +23,7 @@ like_ptrace() {
 }
 
 @test "events and calls are those counted by hand" {
-    run profile "$(native by-hand -nostdlib)"
+    run profile --count-rep=pass "$(native by-hand -nostdlib)"
     equal "$status" 5
     equal "$(view function 'Ir Bc Bi')" "$(printf '%s\t%s\n' _start '8 0 0' indirect '4 0 3' \
         leaf '6 0 0' loop_to_entry '21 10 0' repeat_store '14 11 0' tail_caller '2 0 0')"
@@ -34,9 +34,9 @@ like_ptrace() {
     grep -qx 'events: Ir Bc Bi' profile
 }
 
-@test "a rep counts one more than ptrace's steps, for its last test" {
+@test "--count-rep=pass counts one more than ptrace's steps, for the last test" {
     run "$(native single-step)" "$(native by-hand -nostdlib)"
-    run profile "$(native by-hand -nostdlib)"
+    run profile --count-rep=pass "$(native by-hand -nostdlib)"
     run matches_trace Ir "$(native by-hand -nostdlib)"
     equal "$output" $'repeat_store: 13 in the trace, 14 in the profile\n54 6 1'
 }
@@ -96,13 +96,12 @@ like_ptrace() {
     done
 }
 
-@test "--count-rep=once counts a rep as one instruction, and otherwise its passes are recorded" {
+@test "a rep counts as one instruction, under both engines" {
     # repeat_store has three other instructions, and a rep of ten.
     run engines_agree "$(native by-hand -nostdlib)"
-    equal "$status $(record repeated | cut -d ' ' -f 2)" "0 10"
-    run engines_agree --count-rep=once "$(native by-hand -nostdlib)"
     equal "$status $(self repeat_store 'Ir Bc')" "0 4 1"
-    lacks '^# tcgprof: repeated' profile
+    run engines_agree --count-rep=pass "$(native by-hand -nostdlib)"
+    equal "$status $(self repeat_store 'Ir Bc')" "0 14 11"
 }
 
 @test "the predictor with history learns an indirect call's round, and Callgrind's never does" {

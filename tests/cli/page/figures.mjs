@@ -131,15 +131,13 @@ scenario("with guest stacks on one side only, the same run has no change in any 
         assert.match(await text("main"), /only one has guest stacks/);
     });
 
-scenario("an inverted graph's top is inclusive, and a function says when it is mostly a rep",
-    async ({ open, titles, click, press, text }) => {
+scenario("an inverted graph's top is inclusive",
+    async ({ open, titles, click, press }) => {
         await open("symbols.html");
         await click(frame("jit:main"));
         await press("Inverted");
         assert.match((await titles(frame("jit:main")))[0], /^jit:main \(jit\): inclusive /);
         assert.match((await titles(frame("jit:first_half")))[0], /\): self /);
-        await open("rep.html", "#function=helper_mul");
-        assert.match(await text("main"), /host rep are at least 50% of its inclusive cost/);
     });
 
 scenario("guest code, ops and host code are side by side, with the counts of annotate",

@@ -20,11 +20,12 @@ patched_qemu() {
 }
 
 # store/ writes a field for nothing at the start of each TB. unfolded/ keeps an extract of low bits
-# even where the others are known to be zero.
+# even where the others are known to be zero. roomy/ allocates a larger jump cache.
 build_qemu_patched() {
     need ninja "install the package ninja-build"
     patched_qemu store accel/tcg/translator.c '/ops->tb_start(db, cpu);/a\
     tcg_gen_st_i64(tcg_constant_i64(0), tcg_env,\
                    offsetof(CPUState, neg.plugin_mem_value_low) - sizeof(CPUState));'
     patched_qemu unfolded tcg/optimize.c '/^static bool fold_extract(/,/^}/ s/a_mask = .*/a_mask = -1;/'
+    patched_qemu roomy accel/tcg/cpu-exec.c 's/g_new0(CPUJumpCache, 1)/g_new0(CPUJumpCache, 64)/'
 }

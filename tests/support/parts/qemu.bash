@@ -61,6 +61,13 @@ build_qemu_11_1() {
     is_release 11.1 "$(./qemu-system-x86_64 --version)"
 }
 
+# It needs no library that qemu-system-x86 does not.
+build_qemu_avr() {
+    debian_packages own qemu-system-misc
+    mv root/usr/bin/qemu-system-avr .
+    rm -r root
+}
+
 build_qemu_11_1_source() {
     debian_source "$suite_11_1" qemu
     is_release 11.1 "$(<source/VERSION)"
