@@ -38,7 +38,8 @@ quickstart() {
     machine dnf autoconf automake binutils gcc glibc-devel make valgrind
     quickstart
     [ "$status" -eq 77 ]
-    [ "$(<source/asked)" = "sudo dnf install --assumeyes glibc-static libcsv-devel elfutils-devel \
+    [ "$(<source/asked)" = "sudo dnf install --assumeyes binutils-aarch64-linux-gnu \
+binutils-arm-linux-gnu binutils-riscv64-linux-gnu glibc-static libcsv-devel elfutils-devel \
 glib2-devel jansson-devel pkgconfig qemu-user valgrind-gdb valgrind-tools-devel" ]
 }
 
@@ -55,7 +56,8 @@ libjansson-devel qemu-linux-user valgrind valgrind-devel" ]
     machine pacman autoconf automake binutils gcc glibc make pkgconf
     quickstart
     [ "$status" -eq 1 ]
-    [ "$(<source/asked)" = "sudo pacman --sync --needed --noconfirm libelf glib2 jansson qemu-user \
+    [ "$(<source/asked)" = "sudo pacman --sync --needed --noconfirm aarch64-linux-gnu-binutils \
+riscv64-linux-gnu-binutils libelf glib2 jansson qemu-user \
 valgrind" ]
     [[ ${lines[-1]} == *libcsv*AUR* ]]
 

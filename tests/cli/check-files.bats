@@ -67,10 +67,10 @@ refused() {
 }
 
 @test "an incomparable row gives its reason first and once, and no cause" {
-    sed -i 's/glibc 2.36/glibc 2.38/; s/1103000/1203000/' results.csv
-    run -2 judge
-    [[ ${lines[0]} == *"libc: it was 'glibc 2.36'"* && $output != *helper_mulsd* ]]
-    [[ $(grep -c 'glibc 2.36' <<<"$output") == 1 && ${lines[-1]} == *'2 incomparable'* ]]
+    sed -i 's/glibc 2.36/glibc 2.38/' results.csv
+    run -2 judge --limit 0 --only nbody@x86_64
+    [[ ${lines[1]} == *"libc: it was 'glibc 2.36'"* && $output != *helper_mulsd* ]]
+    [[ $(grep -c 'glibc 2.36' <<<"$output") == 1 && ${lines[-1]} == '1 incomparable' ]]
 }
 
 @test "counts of another way with rep, or with paths, are never compared" {

@@ -97,7 +97,7 @@ check() {
 }
 
 valgrinds() {
-    pgrep -fc -- "--log-file=$TMPDIR/"
+    pgrep -fc -- "--tool=tcgprof .*--alias=[^ ]*=$PWD/perf "
 }
 
 # await COUNT: until so many of this test's Valgrinds are running

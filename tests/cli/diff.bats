@@ -21,6 +21,7 @@ setup() {
     same "$(tcgprof diff old new 2>&1)" <<'END'
 old: old (QEMU 7.2.0)
 new: new (QEMU 8.0.0)
+Guest instructions (Gi): 200 in each
 
 change        %     old     new  total
 +1,500  +15.00%  10,000  11,500  Ir
@@ -132,5 +133,5 @@ END
     run -0 --separate-stderr tcgprof diff old -- qemu-x86_64 "$program" 100 100
     [[ $stderr != *warning* ]]
     run -0 --separate-stderr tcgprof diff old -- qemu-x86_64 "$program" 100 200
-    [[ $output == *Gi* && $stderr == *'warning: '*'guest instructions'* ]]
+    [[ $output == *Gi* && $stderr == *'warning: the guest did other work'* ]]
 }

@@ -8,7 +8,7 @@ load reports
 
 # record_pc QEMU PROFILE [OPTION...]
 record_pc() {
-    tcgprof record -q -o "$2" "${@:3}" -- "$1" -nodefaults -display none -m 32 -bios "$ROM" -no-reboot
+    tcgprof record -d -q -o "$2" "${@:3}" -- "$1" -nodefaults -display none -m 32 -bios "$ROM" -no-reboot
 }
 
 setup_file() {

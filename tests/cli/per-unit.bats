@@ -20,8 +20,8 @@ check() {
 }
 
 @test "diff --per gives the count by hand, for the total and every row, and no warning" {
-    tcgprof record -q -o small -- ./prog 100
-    tcgprof record -q -o large -- ./prog 350
+    tcgprof record -d -q -o small -- ./prog 100
+    tcgprof record -d -q -o large -- ./prog 350
     run -0 --separate-stderr rows '.name, .per_unit, .calls_per_unit' diff --per 250 small large
     [[ -z $stderr ]]
     same "$output" <<'END'
@@ -37,8 +37,8 @@ END
 }
 
 @test "under QEMU a unit has the guest's instructions and system call, and no start-up" {
-    tcgprof record -q -o small -- qemu-x86_64 ./prog 100
-    tcgprof record -q -o large -- qemu-x86_64 ./prog 350
+    tcgprof record -d -q -o small -- qemu-x86_64 ./prog 100
+    tcgprof record -d -q -o large -- qemu-x86_64 ./prog 350
     [[ $(rows 'select(.section == "total") | .per_unit' diff -e Gi --per 250 small large) == 19 ]]
     [[ $(rows 'select(.name == "helper_lookup_tb_ptr") | .calls_per_unit' diff --per 250 small large |
         head -n 1) == 3 ]]

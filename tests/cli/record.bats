@@ -16,7 +16,7 @@ LOOP_GI=6008
 
 @test "record gives the same counts from another folder, environment and installation" {
     nbody=$(guest x86_64 nbody)
-    run -0 tcgprof record -- qemu-x86_64 "$nbody" 5
+    run -0 tcgprof record -d -- qemu-x86_64 "$nbody" 5
     [[ $output == *"saved callgrind.out.tcgprof"*"time and randomness were pinned"* ]]
 
     other=$PWD/some/other/much/longer/place
@@ -24,7 +24,7 @@ LOOP_GI=6008
     cp "$TCGPROF" "$other/bin/"
     cp -rL "$TOOL_DIR" "$other/libexec/"
     mapfile -t variables < <(seq -f 'VARIABLE_%g=value' 300)
-    (cd "$other" && env "${variables[@]}" timeout -s KILL 120 bin/tcgprof record -o "$OLDPWD/second" \
+    (cd "$other" && env "${variables[@]}" timeout -s KILL 120 bin/tcgprof record -d -o "$OLDPWD/second" \
         -- qemu-x86_64 "$nbody" 5)
 
     run -0 tcgprof diff callgrind.out.tcgprof second
@@ -180,11 +180,7 @@ END
     [[ $output == *"counting was never switched on"*jit:NAME* ]]
 }
 
-@test "a child that cannot write its profile goes on, and record says that it is not counted" {
-    # shellcheck disable=SC2016 # for the inner shell
-    run -0 tcgprof record -o p -- sh -c '(ulimit -f 8; exec echo ran); echo status $?'
-    [[ $output == *$'ran\nstatus 0'* && $output == *"1 of the program's children"* ]]
-    [[ $(tcgprof stat p 2>&1) == *'no profile'* ]]
-    run -0 tcgprof record -o p -- sh -c '(exec echo ran); true'
+@test "a child's limit on the size of files does not cost it its profile" {
+    run -0 tcgprof record -o p -- sh -c '(ulimit -f 8; exec echo ran); true'
     [[ $output != *'no profile'* ]]
 }

@@ -19,7 +19,7 @@ everyday() {
 }
 
 @test "sqlite3 does, on a database in a file" {
-    everyday '500|125250' sqlite3 -init /dev/null numbers.db 'pragma synchronous = off;
+    HARMLESS_NOISE=file-time everyday '500|125250' sqlite3 -init /dev/null numbers.db 'pragma synchronous = off;
         create table t as with recursive c(n) as (select 1 union all select n + 1 from c limit 500)
         select n from c; create index i on t(n); select count(*), sum(n) from t'
 }
@@ -40,7 +40,7 @@ everyday() {
     printf '%s\n' 'all: a.txt b.txt; @cat $^' '%.txt:; echo made $* >$@' >project/Makefile
     # make warns of a file that is newer than the pinned clock.
     touch --date=2001-01-01 project/Makefile
-    everyday 'made b' make -f ../project/Makefile
+    HARMLESS_NOISE=file-time everyday 'made b' make -f ../project/Makefile
 }
 
 @test "python3 does" {

@@ -14,10 +14,10 @@ setup_file() {
     local guest_run=(-U LD_PRELOAD -U VALGRIND_LIB "$(guest x86_64 nbody)" "$STEPS")
     cp "$(part qemu-debug)" qemu-whole
     strip -o qemu-strip qemu-whole
-    profile ./qemu-strip "${guest_run[@]}"
+    profile --count-rep=pass ./qemu-strip "${guest_run[@]}"
     mv profile stripped
     mv log stripped-log
-    profile ./qemu-whole "${guest_run[@]}"
+    profile --count-rep=pass ./qemu-whole "${guest_run[@]}"
     callgrind ./qemu-whole "${guest_run[@]}"
 }
 

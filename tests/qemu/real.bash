@@ -34,7 +34,7 @@ same() {
 # as_plain fixed|varies QEMU ARGUMENT...
 # Fails unless the guest succeeds under plain QEMU and under `record`, with the same output if that
 # is fixed. A run that says that it repeats must do so, even under the other engine, and adds a line
-# to the file "repeated".
+# to the file "repeated". With HARMLESS_NOISE, that goes for a run with that kind of noise instead.
 as_plain() {
     local output=$1 tool_options=()
     shift
@@ -43,7 +43,7 @@ as_plain() {
     equal "$(<plain.status)" 0 && same status plain first && sound first.profile || return
     [[ $output == varies ]] || same output plain first || return
     (($(total Gi first.profile) > 0)) || return
-    [[ $(record reproducible first.profile) == yes ]] || return 0
+    [[ $(record noise first.profile | cut -d ' ' -f 1 | sort -u) == "${HARMLESS_NOISE-}" ]] || return 0
 
     tool_options=(--engine=vex)
     recorded second "$@"

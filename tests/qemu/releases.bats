@@ -53,9 +53,9 @@ understood() {
     guest_run=(-U LD_PRELOAD -U VALGRIND_LIB "$(guest x86_64 nbody)" 20)
     cp "$(part qemu-11.1-debug)/qemu-x86_64" qemu-whole
     strip -o qemu-strip qemu-whole
-    profile ./qemu-strip "${guest_run[@]}"
+    profile --count-rep=pass ./qemu-strip "${guest_run[@]}"
     mv profile stripped
-    profile ./qemu-whole "${guest_run[@]}"
+    profile --count-rep=pass ./qemu-whole "${guest_run[@]}"
     diff <(view phase 'Ir Gi' stripped) <(view phase 'Ir Gi')
     equal "$(calls jit:attract helper_sqrtsd stripped)" $((20 * 120))
     callgrind ./qemu-whole "${guest_run[@]}"

@@ -152,9 +152,9 @@ late_bytes() {
     mkdir -p another/prefix/{bin,libexec}
     cp "$TCGPROF" another/prefix/bin
     cp -a "$TOOL_DIR" another/prefix/libexec
-    timeout -s KILL 120 "$TCGPROF" record -o here -- qemu-x86_64 "$program" clock getrandom pid
+    timeout -s KILL 120 "$TCGPROF" record -d -o here -- qemu-x86_64 "$program" clock getrandom pid
     cd another
-    timeout -s KILL 120 prefix/bin/tcgprof record -o there -- qemu-x86_64 "$program" clock getrandom pid
+    timeout -s KILL 120 prefix/bin/tcgprof record -d -o there -- qemu-x86_64 "$program" clock getrandom pid
     cmp ../here there
 }
 

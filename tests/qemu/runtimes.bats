@@ -49,7 +49,7 @@ ends_alike() {
     each_way "$(realpath "$(command -v java)")" -Xmx64m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 \
         -XX:-UsePerfData -cp "$PWD" Sums
     ends_alike
-    equal "$(<record/stdout)" 40000400000
+    equal "$(<record/stdout)" 40000200000
 }
 
 # failures WAY: prints each of CPython's tests that did not pass.

@@ -20,7 +20,7 @@ comparable() {
 }
 
 both() {
-    profile --deterministic=no --show-below-main=yes "$@"
+    profile --deterministic=no --count-rep=pass --show-below-main=yes "$@"
     callgrind --show-below-main=yes "$@"
     cmp stdout theirs-stdout
 }
@@ -61,7 +61,7 @@ like_callgrind() {
 
 @test "the default events are those counted with the branch model on" {
     both --branch-sim=yes "$(native sort)" 2
-    profile --deterministic=no --show-below-main=yes "$(native sort)" 2
+    profile --deterministic=no --count-rep=pass --show-below-main=yes "$(native sort)" 2
     same file:function 'Ir Bc Bi'
 }
 
@@ -74,7 +74,7 @@ like_callgrind() {
 }
 
 @test "cache events agree in the default geometry" {
-    profile --deterministic=no --show-below-main=yes --cache-sim=yes "$(native paths)" 2
+    profile --deterministic=no --count-rep=pass --show-below-main=yes --cache-sim=yes "$(native paths)" 2
     callgrind --show-below-main=yes --cache-sim=yes --I1=32768,8,64 --D1=32768,8,64 \
         --LL=8388608,16,64 "$(native paths)" 2
     same file:function "$CACHE_EVENTS"

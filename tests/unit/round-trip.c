@@ -137,7 +137,12 @@ static void put_contexts(Generator *generator)
         PUT(generator, "fl=%s\nfn=(%d) %s\n", files[function % N_FILES], 100 + id, names[function]);
         PUT(generator, "# tcgprof: context %d %d %d %s 1", id, pick(generator, id), 100 + id,
             phase_names[pick(generator, PHASE_COUNT)]);
-        put_costs(generator, N_EVENTS, generator->model.stacks[function], NULL);
+        for (int event = 0; event < N_EVENTS; event++) {
+            Count cost = generator->model.totals[event] / (1 + pick(generator, 20));
+            generator->model.stacks[function][event] += cost;
+            PUT(generator, " %" PRIu64, cost);
+        }
+        PUT(generator, "\n");
     }
 }
 

@@ -86,6 +86,7 @@ static gboolean check_sizes(Profile *const *profiles, const char *event, GError 
 static void warn_about_setups(const GPtrArray *profiles, gboolean are_sizes)
 {
     const Profile *first = profiles->pdata[0];
+    const Profile *noisy = NULL;
 
     FOREACH (const Profile, profile, profiles) {
         g_autoptr(GPtrArray) differences = setup_differences(first, profile);
@@ -96,12 +97,15 @@ static void warn_about_setups(const GPtrArray *profiles, gboolean are_sizes)
             print_warning("%s%s%s", profiles->len > 2 ? profile->path : "",
                           profiles->len > 2 ? ": " : "", (const char *)differences->pdata[j]);
         }
-        if (profile->deterministic && !profile->reproducible &&
+        if (!noisy && profile->deterministic && !profile->reproducible &&
             !g_str_equal(profile->path, RECORDING_NAME)) {
-            print_warning(
-                "%s may not repeat, so a small change can be noise; `tcgprof stat` says why",
-                profile->path);
+            noisy = profile;
         }
+    }
+    if (noisy) {
+        print_warning("%s may not repeat, so a small change can be noise; %s", noisy->path,
+                      g_str_equal(noisy->deterministic, "full") ? "`tcgprof stat` says why"
+                                                                : "record with -d");
     }
 }
 

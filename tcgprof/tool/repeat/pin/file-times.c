@@ -18,20 +18,32 @@ typedef struct {
     ULong changed_ns; /* nothing changes a file, or its other times, without setting this */
 } FileStatus;
 
-/* CLOCK_REALTIME_COARSE, from which Linux takes the times of files. It lags CLOCK_REALTIME. */
-enum {
-    FILE_CLOCK = 5
-};
+/* CLOCK_REALTIME_COARSE, from which Linux takes the times of files. It lags by up to a tick. */
+#define FILE_CLOCK 5
 
 static ULong run_start_ns;
 
-void file_times_start(void)
+static ULong read_clock_ns(Int clock)
 {
     struct vki_timespec now = {0};
 
-    core_syscall(__NR_clock_gettime, FILE_CLOCK, (UWord)&now, 0, 0, 0, 0);
-    run_start_ns = options.inherited.run_start_ns ? options.inherited.run_start_ns
-                                                  : now.tv_sec * NS_PER_SECOND + now.tv_nsec;
+    core_syscall(__NR_clock_gettime, clock, (UWord)&now, 0, 0, 0, 0);
+    return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
+}
+
+void file_times_start(void)
+{
+    const struct vki_timespec pause = {.tv_nsec = NS_PER_SECOND / 2000};
+
+    run_start_ns = options.inherited.run_start_ns;
+    if (run_start_ns) {
+        return;
+    }
+    /* From the next tick on, every change to a file gets a later time than any before the run. */
+    run_start_ns = read_clock_ns(VKI_CLOCK_REALTIME);
+    while (read_clock_ns(FILE_CLOCK) < run_start_ns) {
+        core_syscall(__NR_nanosleep, (UWord)&pause, 0, 0, 0, 0, 0);
+    }
 }
 
 void file_times_hand_down(Inherited *inherited)
