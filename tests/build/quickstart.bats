@@ -62,7 +62,7 @@ valgrind" ]
     [[ ${lines[-1]} == *libcsv*AUR* ]]
 
     rm source/asked
-    machine pacman autoconf automake binutils gcc glibc make pkgconf libelf glib2 jansson qemu-user \
+    machine pacman {aarch64,riscv64}-linux-gnu-binutils autoconf automake binutils gcc glibc make pkgconf libelf glib2 jansson qemu-user \
         valgrind libcsv
     quickstart
     [ "$status" -eq 77 ]

@@ -66,6 +66,10 @@ static Bool is_passing(const FileStatus *file, Int fd)
     if (fd == 1 || fd == 2 || (fd >= 0 && !VKI_S_ISREG(file->mode) && !VKI_S_ISDIR(file->mode))) {
         return True;
     }
+    /* Everyone's programs change a folder such as /tmp, and every path through it examines it. */
+    if (VKI_S_ISDIR(file->mode) && file->mode & VKI_S_ISVTX) {
+        return True;
+    }
     /* The kernel's file systems are on no disk, so their major number is zero. */
     return (is_new && file->links == 0) ||
            ((file->device >> 8 & 0xfff) == 0 && (is_on_device_of("/proc/self", file->device) ||
