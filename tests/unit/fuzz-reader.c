@@ -7,9 +7,9 @@
 
 #include <string.h>
 
-#include "analysis/compare.h"
-#include "analysis/explain.h"
-#include "analysis/tree.h"
+#include "compare/compare.h"
+#include "compare/explain.h"
+#include "stacks/tree.h"
 #include "format/slice.h"
 #include "format/sum.h"
 #include "format/write.h"

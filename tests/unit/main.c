@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "analysis/names.h"
+#include "names/names.h"
 
 Profile *read_text(const char *text, GError **error)
 {

@@ -2,10 +2,10 @@
 /* Names, groups, trees and comparisons, on numbers that can be worked out by hand. */
 #include "unit.h"
 
-#include "analysis/annotation.h"
-#include "analysis/compare.h"
-#include "analysis/names.h"
-#include "analysis/tree.h"
+#include "listing/annotation.h"
+#include "compare/compare.h"
+#include "names/names.h"
+#include "stacks/tree.h"
 #include "base/text.h"
 #include "code/listing.h"
 

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "analysis/setup.h"
+#include "names/setup.h"
 #include "check/cells.h"
 #include "check/intake.h"
 #include "check/outline.h"

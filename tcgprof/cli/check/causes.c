@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "analysis/explain.h"
-#include "analysis/group.h"
+#include "compare/explain.h"
+#include "query/group.h"
 #include "check/cells.h"
 #include "check/outline.h"
 

@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-#include "analysis/group.h"
-#include "analysis/names.h"
-#include "analysis/namesakes.h"
+#include "query/group.h"
+#include "names/names.h"
+#include "names/namesakes.h"
 
 #define MAIN_PHASE_PARTS 10 /* of a function's cost */
 

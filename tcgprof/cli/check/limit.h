@@ -3,7 +3,7 @@
 #ifndef TCGPROF_CHECK_LIMIT_H
 #define TCGPROF_CHECK_LIMIT_H
 
-#include "analysis/cycles.h"
+#include "query/cycles.h"
 
 #define EVENT_CYCLES EVENT_COUNT /* as a limit's event: the estimate of its model */
 

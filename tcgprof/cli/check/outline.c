@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "analysis/stacks.h"
+#include "stacks/stacks.h"
 #include "format/build.h"
 
 #define KEPT_PARTS 1000 /* of the total */

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "analysis/setup.h"
+#include "names/setup.h"
 #include "check/causes.h"
 
 #define SETUP_PATH_LENGTHS "path-lengths"

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "analysis/jumps.h"
+#include "listing/jumps.h"
 #include "report/annotate.h"
 
 static const Syntax syntax = {

@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-#include "analysis/guest-symbols.h"
-#include "analysis/keys.h"
+#include "names/guest-symbols.h"
+#include "query/keys.h"
 
 void arguments_clear(Arguments *arguments)
 {

@@ -2,7 +2,7 @@
 /* tcgprof calls: who calls it, and what does it call? */
 #include "commands/arguments.h"
 
-#include "analysis/tree.h"
+#include "stacks/tree.h"
 #include "base/text.h"
 
 #define MAX_INDENTED_DEPTH 100

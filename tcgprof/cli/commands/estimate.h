@@ -6,7 +6,7 @@
 #ifndef TCGPROF_COMMANDS_ESTIMATE_H
 #define TCGPROF_COMMANDS_ESTIMATE_H
 
-#include "analysis/cycles.h"
+#include "query/cycles.h"
 #include "commands/arguments.h"
 
 typedef struct Estimate {

@@ -2,7 +2,7 @@
 /* tcgprof export: a profile in another tool's format. */
 #include "commands/arguments.h"
 
-#include "analysis/guest-source.h"
+#include "code/guest-source.h"
 #include "base/destination.h"
 #include "format/write.h"
 #include "report/export.h"

@@ -4,10 +4,10 @@
 
 #include <string.h>
 
-#include "analysis/guest-symbols.h"
-#include "analysis/names.h"
-#include "analysis/namesakes.h"
-#include "analysis/setup.h"
+#include "names/guest-symbols.h"
+#include "names/names.h"
+#include "names/namesakes.h"
+#include "names/setup.h"
 #include "base/file.h"
 #include "base/parallel.h"
 #include "format/events.h"

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "analysis/unused.h"
+#include "query/unused.h"
 #include "code/image.h"
 
 static gboolean matches(char **patterns, const char *path)

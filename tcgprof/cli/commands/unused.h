@@ -3,7 +3,7 @@
 #ifndef TCGPROF_COMMANDS_UNUSED_H
 #define TCGPROF_COMMANDS_UNUSED_H
 
-#include "analysis/filter.h"
+#include "query/filter.h"
 #include "commands/arguments.h"
 
 /* Prints at most `limit` rows, or all for 0, and gives the exit status. */

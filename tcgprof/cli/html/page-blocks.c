@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-#include "analysis/host-listing.h"
+#include "listing/host-listing.h"
 
 #define MAX_TBS_OF_FUNCTION 8
 #define MAX_LINES 30000

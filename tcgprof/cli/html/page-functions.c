@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "analysis/names.h"
+#include "names/names.h"
 #include "base/tuple-table.h"
 
 #define MAX_FUNCTIONS 10000

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-#include "analysis/annotation.h"
+#include "listing/annotation.h"
 #include "code/source.h"
 
 /* A guest's function has its file opened, and each disassembly runs objdump. */

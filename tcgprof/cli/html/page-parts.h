@@ -6,8 +6,8 @@
 #ifndef TCGPROF_HTML_PAGE_PARTS_H
 #define TCGPROF_HTML_PAGE_PARTS_H
 
-#include "analysis/compare.h"
-#include "analysis/stacks.h"
+#include "compare/compare.h"
+#include "stacks/stacks.h"
 #include "table/table.h"
 
 /* One function across the runs, as `top --by function` or `diff` has it. */

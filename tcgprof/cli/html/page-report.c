@@ -2,7 +2,7 @@
 /* A report: its runs and warnings, and its other parts put together. */
 #include "html/page-parts.h"
 
-#include "analysis/explain.h"
+#include "compare/explain.h"
 #include "base/parallel.h"
 
 void page_say(json_t *object, const char *key, const char *format, ...)

@@ -6,7 +6,7 @@
 #ifndef TCGPROF_HTML_PAGE_H
 #define TCGPROF_HTML_PAGE_H
 
-#include "analysis/stacks.h"
+#include "stacks/stacks.h"
 #include "check/result.h"
 
 /*

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-#include "analysis/host-listing.h"
+#include "listing/host-listing.h"
 #include "base/error.h"
 #include "format/ops.h"
 

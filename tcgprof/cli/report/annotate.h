@@ -7,7 +7,7 @@
 #ifndef TCGPROF_REPORT_ANNOTATE_H
 #define TCGPROF_REPORT_ANNOTATE_H
 
-#include "analysis/annotation.h"
+#include "listing/annotation.h"
 #include "table/table.h"
 
 typedef struct Annotator {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "report/change-table.h"
 
-#include "analysis/names.h"
+#include "names/names.h"
 
 char *changes_label(guint profile, guint n_profiles)
 {

@@ -3,8 +3,8 @@
 #ifndef TCGPROF_REPORT_CHANGE_TABLE_H
 #define TCGPROF_REPORT_CHANGE_TABLE_H
 
-#include "analysis/compare.h"
-#include "analysis/cycles.h"
+#include "compare/compare.h"
+#include "query/cycles.h"
 #include "table/table.h"
 
 typedef struct Changes {

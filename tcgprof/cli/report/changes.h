@@ -6,8 +6,8 @@
 #ifndef TCGPROF_REPORT_CHANGES_H
 #define TCGPROF_REPORT_CHANGES_H
 
-#include "analysis/explain.h"
-#include "analysis/filter.h"
+#include "compare/explain.h"
+#include "query/filter.h"
 #include "report/change-table.h"
 
 /* Names the profiles and their builds, and gives the total. */

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "analysis/stacks.h"
+#include "stacks/stacks.h"
 
 typedef struct Export {
     const char *command;

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "analysis/compare.h"
+#include "compare/compare.h"
 #include "base/text.h"
 #include "table/table.h"
 

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "analysis/group.h"
+#include "query/group.h"
 
 typedef struct LiveView {
     const char *command;

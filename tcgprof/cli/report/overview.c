@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "report/overview.h"
 
-#include "analysis/group.h"
+#include "query/group.h"
 
 typedef struct Figure {
     const char *key;

@@ -3,7 +3,7 @@
 #ifndef TCGPROF_REPORT_RANKING_H
 #define TCGPROF_REPORT_RANKING_H
 
-#include "analysis/filter.h"
+#include "query/filter.h"
 #include "table/table.h"
 
 typedef struct Ranking {

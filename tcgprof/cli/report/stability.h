@@ -3,7 +3,7 @@
 #ifndef TCGPROF_REPORT_STABILITY_H
 #define TCGPROF_REPORT_STABILITY_H
 
-#include "analysis/compare.h"
+#include "compare/compare.h"
 #include "table/table.h"
 
 /* One way of measuring, with a value for each run. */

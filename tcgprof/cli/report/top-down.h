@@ -3,7 +3,7 @@
 #ifndef TCGPROF_REPORT_TOP_DOWN_H
 #define TCGPROF_REPORT_TOP_DOWN_H
 
-#include "analysis/cycles.h"
+#include "query/cycles.h"
 #include "table/table.h"
 
 /* The profile must have every event that has a weight. */

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "analysis/compare.h"
+#include "compare/compare.h"
 #include "base/error.h"
 #include "run/pool.h"
 #include "table/terminal.h"
