@@ -73,6 +73,7 @@ static void thread_stops(ThreadId tid, ULong blocks_done)
 
 static void thread_created(ThreadId parent, ThreadId child)
 {
+    thread_get(child);
     syscall_thread_created(child);
     repeat_thread_created(parent, child);
 }

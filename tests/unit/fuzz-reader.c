@@ -32,7 +32,7 @@ static Profile *read_bytes(const void *bytes, size_t length, GError **error)
 
 static void group(Profile *profile)
 {
-    for (GroupBy by = 0; by < n_group_keys; by++) {
+    for (const Key *by = 0; by < n_group_keys; by++) {
         if (by == BY_OPCODE) {
             continue; /* it opens the files that the profile names */
         }
@@ -43,7 +43,7 @@ static void group(Profile *profile)
                                .n_events = 1,
                                .filter = &(Filter){0},
                                .limit = 3,
-                               .order = group_keys[by].columns};
+                               .order = by->columns};
             table_free(ranking_to_table(&ranking, &(Count){0}));
             for (guint i = 0; i < comparison->changes->len; i++) {
                 g_assert_cmpuint(((Change *)comparison->changes->pdata[i])->spread, ==, 0);

@@ -101,7 +101,7 @@ static void test_groups_add_up(void)
     };
     g_autoptr(Profile) profile = by_hand();
 
-    for (GroupBy by = 0; by < G_N_ELEMENTS(sums); by++) {
+    for (const Key *by = 0; by < G_N_ELEMENTS(sums); by++) {
         g_autoptr(Grouping) grouping = grouping_new(profile, by, GROUP_EXACT, NULL);
         Count sum = 0;
         for (guint i = 0; i < grouping->groups->len; i++) {

@@ -6,8 +6,9 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "base/error.h"
 #include "base/destination.h"
+#include "base/error.h"
+#include "check/migrate.h"
 #include "check/result.h"
 #include "table/csv.h"
 
@@ -33,15 +34,16 @@ G_STATIC_ASSERT(FIELD_EVENTS + EVENT_COUNT <= CSV_MAX_COLUMNS);
 
 typedef struct BaselineReader {
     MeasurementSet *set;
-    gboolean has_format;
+    Measurement *shared; /* has the setup rows without a name, which are every benchmark's */
+    Count format;        /* 0 until its row is read */
 } BaselineReader;
 
-static gboolean take_format(const char *version, GError **error)
+static gboolean take_format(BaselineReader *reader, const char *version, GError **error)
 {
-    Count format;
-
-    if (!csv_parse_count(version, &format, NULL) || format != BASELINE_FORMAT) {
-        return fail(error, "the file has format '%s', and this tcgprof reads format %d: upgrade it",
+    if (!csv_parse_count(version, &reader->format, NULL) || reader->format < 1 ||
+        reader->format > BASELINE_FORMAT) {
+        return fail(error,
+                    "the file has format '%s', and this tcgprof reads up to format %d: upgrade it",
                     version, BASELINE_FORMAT);
     }
     return TRUE;
@@ -63,12 +65,18 @@ static gboolean take_costs(Measurement *measurement, EntryKind kind, Entry *entr
         }
         events |= 1u << event;
     }
+    if (entry_kind_has_calls(kind) && !csv_parse_count(cells[FIELD_VALUE], &entry->calls, error)) {
+        return FALSE;
+    }
+    if (entry_kind_has_ir_only(kind)) {
+        return TRUE;
+    }
     if (measurement->events && measurement->events != events) {
         return fail(error, "the row has other events than the rest of its benchmark: a count is "
                            "missing, so restore the file");
     }
     measurement->events = events;
-    return kind != ENTRY_HELPER || csv_parse_count(cells[FIELD_VALUE], &entry->calls, error);
+    return TRUE;
 }
 
 static Measurement *row_measurement(MeasurementSet *set, const char *const *cells, guint line)
@@ -96,18 +104,18 @@ static gboolean take_entry(const char *const *cells, guint line, gpointer data, 
         return fail(error, "this is an unresolved merge conflict: take either side, then --update");
     }
     if (g_ascii_strcasecmp(cells[FIELD_KIND], KIND_FORMAT) == 0) {
-        reader->has_format = TRUE;
-        return take_format(cells[FIELD_VALUE], error);
+        return take_format(reader, cells[FIELD_VALUE], error);
     }
     if (kind < 0) {
         g_autofree char *hint = suggestion(cells[FIELD_KIND], CHOICES(entry_kind_names));
         return fail(error, "'%s' is not a kind of row in a baseline%s", cells[FIELD_KIND], hint);
     }
-    if (!*cells[FIELD_NAME]) {
+    if (!*cells[FIELD_NAME] && kind != ENTRY_SETUP) {
         return fail(error, "the row has no name: give it its benchmark's");
     }
 
-    Measurement *measurement = row_measurement(reader->set, cells, line);
+    Measurement *measurement =
+        *cells[FIELD_NAME] ? row_measurement(reader->set, cells, line) : reader->shared;
     if (measurement_find(measurement, kind, item)) {
         return fail(error, "this %s row of '%s' is a duplicate: remove one", entry_kind_names[kind],
                     measurement->name);
@@ -137,6 +145,20 @@ static gboolean check_measurement(const Measurement *measurement, MeasurementSet
     return TRUE;
 }
 
+/* Gives a measurement what is not in its own rows. */
+static gboolean complete(const BaselineReader *reader, Measurement *measurement, GError **error)
+{
+    FOREACH_NODE (node, reader->shared->entries[ENTRY_SETUP]) {
+        const char *key = g_tree_node_key(node);
+
+        if (!measurement_find(measurement, ENTRY_SETUP, key)) {
+            measurement_set_text(measurement, ENTRY_SETUP, key,
+                                 measurement_text(reader->shared, ENTRY_SETUP, key));
+        }
+    }
+    return reader->format > 1 || measurement_migrate(measurement, error);
+}
+
 /* The first measurement of `set`, which no longer owns it; or NULL. */
 static Measurement *steal_first(MeasurementSet *set)
 {
@@ -154,7 +176,8 @@ gboolean baseline_read(const char *path, MeasurementSet *set, GError **error)
     const char *columns[FIELD_EVENTS + EVENT_COUNT];
     CsvLayout layout = {columns, G_N_ELEMENTS(columns), FIELD_BUILD};
     g_autoptr(MeasurementSet) found = measurement_set_new();
-    BaselineReader reader = {found, FALSE};
+    g_autoptr(Measurement) shared = measurement_new("", "", FALSE);
+    BaselineReader reader = {found, shared, 0};
 
     memcpy(columns, field_names, sizeof field_names);
     for (guint event = 0; event < EVENT_COUNT; event++) {
@@ -163,13 +186,13 @@ gboolean baseline_read(const char *path, MeasurementSet *set, GError **error)
     if (!csv_read_file(path, &layout, take_entry, &reader, error)) {
         return FALSE;
     }
-    if (!reader.has_format) {
+    if (!reader.format) {
         return fail(error,
                     "%s:1: there is no format row: restore it, or remove the file and --update",
                     path);
     }
     for (Measurement *measurement; (measurement = steal_first(found));) {
-        if (!check_measurement(measurement, set, error)) {
+        if (!complete(&reader, measurement, error) || !check_measurement(measurement, set, error)) {
             g_prefix_error(error, "%s:%u: ", path, measurement->line);
             measurement_free(measurement);
             return FALSE;
@@ -185,8 +208,8 @@ typedef struct BaselineWriter {
     guint events;
 } BaselineWriter;
 
-static void write_row(const BaselineWriter *writer, const char *const *fields,
-                      const Measurement *measurement, const Count *costs)
+static void write_row(const BaselineWriter *writer, const char *const *fields, const Count *costs,
+                      guint events)
 {
     for (guint i = 0; i < writer->n_fields; i++) {
         csv_write_text(fields[i], CSV_FOR_READING_BACK, writer->out);
@@ -199,7 +222,7 @@ static void write_row(const BaselineWriter *writer, const char *const *fields,
         fputs(event == EVENT_IR ? "" : ",", writer->out);
         if (fields == field_names) {
             fputs(event_kinds[event].name, writer->out);
-        } else if (costs && measurement->events & 1u << event) {
+        } else if (events & 1u << event) {
             fprintf(writer->out, "%" G_GUINT64_FORMAT, costs[event]);
         }
     }
@@ -209,7 +232,7 @@ static void write_row(const BaselineWriter *writer, const char *const *fields,
 static void write_entry(const BaselineWriter *writer, const Measurement *measurement,
                         EntryKind kind, const char *item, const Entry *entry)
 {
-    g_autofree char *value = kind == ENTRY_HELPER
+    g_autofree char *value = entry_kind_has_calls(kind)
                                  ? g_strdup_printf("%" G_GUINT64_FORMAT, entry->calls)
                                  : g_strdup(entry->text ? entry->text : "");
     const char *fields[FIELD_EVENTS] = {
@@ -221,7 +244,47 @@ static void write_entry(const BaselineWriter *writer, const Measurement *measure
         [FIELD_BUILD] = measurement->is_against ? BUILD_AGAINST : "",
     };
 
-    write_row(writer, fields, measurement, kind < ENTRY_RUN ? entry->costs : NULL);
+    guint events = entry_kind_has_ir_only(kind) ? 1u << EVENT_IR : measurement->events;
+
+    write_row(writer, fields, entry->costs, kind < ENTRY_RUN ? events : 0);
+}
+
+/* The setup that several measurements all have, as a measurement without a name. */
+static Measurement *find_shared_setup(MeasurementSet *set)
+{
+    Measurement *shared = measurement_new("", "", FALSE);
+
+    if (g_tree_nnodes(set) < 2) {
+        return shared;
+    }
+    const Measurement *first = g_tree_node_value(g_tree_node_first(set));
+    FOREACH_NODE (row, first->entries[ENTRY_SETUP]) {
+        const char *key = g_tree_node_key(row);
+        const char *text = measurement_text(first, ENTRY_SETUP, key);
+        gboolean is_shared = TRUE;
+
+        FOREACH_NODE (node, set) {
+            is_shared &=
+                g_strcmp0(text, measurement_text(g_tree_node_value(node), ENTRY_SETUP, key)) == 0;
+        }
+        if (is_shared) {
+            measurement_set_text(shared, ENTRY_SETUP, key, text);
+        }
+    }
+    return shared;
+}
+
+static void write_measurement(const BaselineWriter *writer, const Measurement *measurement,
+                              const Measurement *shared)
+{
+    for (EntryKind kind = 0; kind < ENTRY_KIND_COUNT; kind++) {
+        FOREACH_NODE (row, measurement->entries[kind]) {
+            if (measurement == shared || !measurement_find(shared, kind, g_tree_node_key(row))) {
+                write_entry(writer, measurement, kind, g_tree_node_key(row),
+                            g_tree_node_value(row));
+            }
+        }
+    }
 }
 
 gboolean baseline_write(const char *path, MeasurementSet *set, GError **error)
@@ -240,16 +303,13 @@ gboolean baseline_write(const char *path, MeasurementSet *set, GError **error)
         writer.events |= measurement->events;
         writer.n_fields = measurement->is_against ? FIELD_EVENTS : writer.n_fields;
     }
-    write_row(&writer, field_names, NULL, NULL);
-    write_row(&writer, format_row, NULL, NULL);
+    g_autoptr(Measurement) shared = find_shared_setup(set);
+
+    write_row(&writer, field_names, NULL, 0);
+    write_row(&writer, format_row, NULL, 0);
+    write_measurement(&writer, shared, shared);
     FOREACH_NODE (node, set) {
-        const Measurement *measurement = g_tree_node_value(node);
-        for (EntryKind kind = 0; kind < ENTRY_KIND_COUNT; kind++) {
-            FOREACH_NODE (row, measurement->entries[kind]) {
-                write_entry(&writer, measurement, kind, g_tree_node_key(row),
-                            g_tree_node_value(row));
-            }
-        }
+        write_measurement(&writer, g_tree_node_value(node), shared);
     }
     return destination_commit(&destination, error);
 }

@@ -9,7 +9,7 @@
 #include "check/measurement.h"
 #include "check/suite.h"
 
-#define BASELINE_FORMAT 1
+#define BASELINE_FORMAT 2
 
 /* Adds a file's measurements to `set`, which must not have any of them yet. */
 gboolean baseline_read(const char *path, MeasurementSet *set, GError **error);

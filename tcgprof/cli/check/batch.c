@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "names/setup.h"
-#include "check/cells.h"
 #include "check/intake.h"
 #include "check/outline.h"
 #include "run/interrupt.h"
@@ -148,7 +147,6 @@ static void measure(Measurement *measurement, Run *const *runs, int expected_sta
         intake_subtract(measurement, smaller);
     }
     outline_add(measurement, profile, smaller);
-    cells_add(measurement, profile, smaller);
     note_output(measurement, runs[SIZE_FULL]);
 }
 

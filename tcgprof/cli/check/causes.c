@@ -3,13 +3,12 @@
 
 #include <string.h>
 
+#include "check/outline.h"
 #include "compare/explain.h"
 #include "query/group.h"
-#include "check/cells.h"
-#include "check/outline.h"
 
 #define MAX_CODE_CAUSES 5
-#define MAX_CELL_CAUSES 3
+#define MAX_LABELS 3
 #define CAUSE_PARTS 100 /* a cause is at least one part in so many of the rise */
 
 static gint64 cause_rise(const Cause *cause)
@@ -43,6 +42,28 @@ static gboolean is_stripped(const Measurement *measurement)
     return unnamed && unnamed->costs[EVENT_IR] > measurement_scale(measurement) / 100;
 }
 
+/* The phase that has most of the cost of a kind of cause. */
+static Phase main_phase(const char *kind)
+{
+    if (g_str_equal(kind, "exit") || g_str_equal(kind, "interrupt")) {
+        return PHASE_DISPATCH;
+    }
+    return g_str_equal(kind, "syscall") ? PHASE_SYSCALL : PHASE_HELPER;
+}
+
+/* Parts the name "KIND LABEL". FALSE if the limit leaves that kind out, or `old` could not tell. */
+static gboolean split_label(Cause *cause, const Measurement *old, const Limit *limit)
+{
+    const char *text = measurement_text(old, ENTRY_RUN, RUN_CAUSES);
+    g_auto(GStrv) known = g_strsplit(text ? text : "", " ", -1);
+    g_autofree char *kind = g_strndup(cause->name, strcspn(cause->name, " "));
+
+    cause->kind = g_intern_string(kind);
+    cause->name += MIN(strlen(kind) + 1, strlen(cause->name));
+    return g_strv_contains((const char *const *)known, kind) &&
+           !limit_excludes(limit, phase_names[main_phase(kind)]);
+}
+
 /* Appends what rose by `least` or more. The names are borrowed. */
 static void find_rises(GArray *rises, const Measurement *old, const Measurement *new,
                        EntryKind kind, const Limit *limit, Count least)
@@ -65,8 +86,9 @@ static void find_rises(GArray *rises, const Measurement *old, const Measurement 
             .old_calls = before->calls,
             .new_calls = after->calls,
         };
-        gboolean is_excluded = kind == ENTRY_PHASE ? limit_excludes(limit, cause.name)
-                                                   : measurement_excludes(new, limit, cause.name);
+        gboolean is_excluded = kind == ENTRY_PHASE   ? limit_excludes(limit, cause.name)
+                               : kind == ENTRY_CAUSE ? !split_label(&cause, old, limit)
+                                                     : measurement_excludes(new, limit, cause.name);
         if (cause_rise(&cause) >= (gint64)least && (listed || !was_stripped) && !is_excluded) {
             g_array_append_val(rises, cause);
         }
@@ -96,10 +118,10 @@ static void explain(Result *result, const Measurement *old, const Measurement *n
 {
     g_autoptr(Profile) before = outline_to_profile(old);
     g_autoptr(Profile) after = outline_to_profile(new);
-    Question question = {(Profile *[]){before, after}, 2,
-                         limit_event_name(limit),      limit->excluded_phases,
-                         outline_threshold(old),       NULL};
-    g_autoptr(Explanation) explanation = explanation_new(&question);
+    ExplainSpec spec = {(Profile *[]){before, after}, 2,
+                        limit_event_name(limit),      limit->excluded_phases,
+                        outline_threshold(old),       NULL};
+    g_autoptr(Explanation) explanation = explanation_new(&spec);
 
     if (!explanation || !explanation->is_rise) {
         return;
@@ -123,8 +145,8 @@ static void explain(Result *result, const Measurement *old, const Measurement *n
                 .old_calls = step->calls[0],
                 .new_calls = step->calls[1],
             };
-            cause.old = cause.old_is_bound ? MIN(question.unlisted * stack_depth(step), cause.new)
-                                           : cause.old;
+            cause.old =
+                cause.old_is_bound ? MIN(spec.unlisted * stack_depth(step), cause.new) : cause.old;
             add_cause(result, cause);
         }
     }
@@ -135,7 +157,7 @@ void causes_find(Result *result, const Measurement *old, const Measurement *new,
 {
     Count least = MAX(rise / CAUSE_PARTS, 1);
     g_autoptr(GArray) code = g_array_new(FALSE, FALSE, sizeof(Cause));
-    g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(Cause));
+    g_autoptr(GArray) labels = g_array_new(FALSE, FALSE, sizeof(Cause));
     g_autoptr(GArray) phases = g_array_new(FALSE, FALSE, sizeof(Cause));
 
     explain(result, old, new, limit);
@@ -148,11 +170,11 @@ void causes_find(Result *result, const Measurement *old, const Measurement *new,
         }
     }
     if (limit->event == EVENT_IR) {
-        cells_find_rises(cells, old, new, limit, least);
+        find_rises(labels, old, new, ENTRY_CAUSE, limit, least);
     }
-    g_array_sort(cells, compare_causes);
-    for (guint i = 0; i < MIN(cells->len, MAX_CELL_CAUSES); i++) {
-        add_cause(result, g_array_index(cells, Cause, i));
+    g_array_sort(labels, compare_causes);
+    for (guint i = 0; i < MIN(labels->len, MAX_LABELS); i++) {
+        add_cause(result, g_array_index(labels, Cause, i));
     }
     find_rises(phases, old, new, ENTRY_PHASE, limit, least);
     g_array_sort(phases, compare_causes);

@@ -6,7 +6,7 @@
 #include "check/measurement.h"
 #include "check/result.h"
 
-/* Adds to `result` the helpers, functions, cells and phases that hold a fair part of `rise`. */
+/* Adds to `result` the helpers, functions, causes and phases that hold a fair part of `rise`. */
 void causes_find(Result *result, const Measurement *old, const Measurement *new, const Limit *limit,
                  Count rise);
 

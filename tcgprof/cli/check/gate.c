@@ -153,7 +153,7 @@ static gboolean combine_shards(Gate *gate, GError **error)
 
 static void judge_all(Gate *gate)
 {
-    const Selection *selection = &gate->spec->selection;
+    const Subset *subset = &gate->spec->subset;
 
     for (guint i = 0; i < gate->chosen->len; i++) {
         Result *result = judge(gate, gate->chosen->pdata[i]);
@@ -167,7 +167,7 @@ static void judge_all(Gate *gate)
     FOREACH_NODE (node, gate->baseline) {
         const Measurement *old = g_tree_node_value(node);
         g_autofree char *label = benchmark_label(old->name, old->target);
-        if (selection->shard <= 1 && selection_matches(selection, old->name, old->target) &&
+        if (subset->shard <= 1 && subset_matches(subset, old->name, old->target) &&
             !g_hash_table_contains(gate->suite->by_label, label)) {
             g_ptr_array_add(gate->check.results, verdict_missing(old));
         }
@@ -195,7 +195,7 @@ Gate *gate_run(const GateSpec *spec, GError **error)
     gate->check.suite = spec->suite;
     gate->check.results = g_ptr_array_new_with_free_func((GDestroyNotify)result_free);
     gate->suite = suite_read(spec->suite, &spec->limit, error);
-    gate->chosen = gate->suite ? suite_select(gate->suite, &spec->selection, error) : NULL;
+    gate->chosen = gate->suite ? suite_select(gate->suite, &spec->subset, error) : NULL;
     if (!gate->chosen || !read_baseline(gate, error) ||
         !(spec->shard_files ? combine_shards(gate, error) : run_benchmarks(gate, error))) {
         gate_free(gate);
@@ -207,8 +207,8 @@ Gate *gate_run(const GateSpec *spec, GError **error)
 
 gboolean gate_update(Gate *gate, GError **error)
 {
-    const Selection *selection = &gate->spec->selection;
-    gboolean is_subset = selection->patterns || selection->n_shards;
+    const Subset *subset = &gate->spec->subset;
+    gboolean is_subset = subset->patterns || subset->n_shards;
 
     return baseline_update(gate->spec->baseline, gate->results, is_subset ? NULL : gate->suite,
                            error);

@@ -18,7 +18,7 @@ typedef struct GateSpec {
     gboolean is_update; /* the baseline need not exist, and no profile is kept */
     char **shard_files; /* results to judge instead of running anything, or NULL */
     Limit limit;
-    Selection selection;
+    Subset subset;
     guint jobs;
     RunSpec run; /* the environment, the tool's options and the timeout */
 } GateSpec;

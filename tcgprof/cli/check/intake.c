@@ -3,9 +3,10 @@
 
 #include <string.h>
 
-#include "query/group.h"
 #include "names/names.h"
 #include "names/namesakes.h"
+#include "query/group.h"
+#include "query/join.h"
 
 #define MAIN_PHASE_PARTS 10 /* of a function's cost */
 
@@ -19,59 +20,68 @@ static void add_costs(Entry *entry, const int *places, const Count *costs)
     }
 }
 
-static char *item_of(const Group *group)
+static char *item_of(const char *name)
 {
-    g_autofree char *bare = name_without_source(group->name);
+    g_autofree char *bare = name_without_source(name);
 
     return g_strstrip(portable_name(bare));
 }
 
-static void add_main_phases(Measurement *measurement, Grouping *functions)
+static void add_main_phases(Measurement *measurement, const Profile *profile)
 {
-    const Profile *profile = functions->profile;
-    g_autoptr(GHashTable) sums = g_hash_table_new_full(NULL, NULL, NULL, g_free); /* by Group */
+    static const Key *by;
 
-    FOREACH_CONTEXT (context, profile) {
-        Group *group = grouping_add_function(functions, context->function, NULL);
-        Count *sum = g_hash_table_lookup(sums, group);
-        if (!sum) {
-            g_hash_table_insert(sums, group, sum = g_new0(Count, PHASE_NONE + 1));
-        }
-        sum[context->phase] = count_sum(sum[context->phase], context->self[0]);
-    }
-    FOREACH (const Group, group, functions->groups) {
-        const Count *sum = g_hash_table_lookup(sums, group);
-        g_autoptr(GString) phases = g_string_new(NULL);
-        for (Phase phase = 0; sum && phase < PHASE_COUNT; phase++) {
-            if (sum[phase] > group->cost[0] / MAIN_PHASE_PARTS) {
-                g_string_append_printf(phases, " %s", phase_names[phase]);
-            }
-        }
-        if (phases->len) {
-            g_autofree char *item = item_of(group);
-            measurement_set_text(measurement, ENTRY_FUNCTION, item, phases->str);
+    by = by ? by : key_join((const Key *[]){BY_FUNCTION, BY_PHASE, NULL});
+    g_autoptr(Grouping) grouping =
+        grouping_new(profile, by, GROUP_PORTABLE | GROUP_FOLD_UNNAMED, NULL);
+
+    for (guint i = 0; grouping && i < grouping->groups->len; i++) {
+        const Group *group = grouping->groups->pdata[i];
+        g_autofree char *item = item_of(group->values[0]);
+        const Entry *entry = measurement_find(measurement, ENTRY_FUNCTION, item);
+
+        if (entry && group->cost[0] > entry->costs[EVENT_IR] / MAIN_PHASE_PARTS) {
+            g_autofree char *phases =
+                g_strconcat(entry->text ? entry->text : "", " ", group->values[1], NULL);
+            measurement_set_text(measurement, ENTRY_FUNCTION, item, phases);
         }
     }
 }
 
-static void add_groups(Measurement *measurement, EntryKind kind, const Profile *profile,
-                       const int *places)
+/* Adds the rows that `diff` would compare by this key. FALSE if the profile cannot tell them. */
+static gboolean add_groups(Measurement *measurement, EntryKind kind, const Key *by,
+                           const Profile *profile, const int *places)
 {
     g_autoptr(Grouping) grouping =
-        grouping_new(profile, kind == ENTRY_HELPER ? BY_HELPER : BY_FUNCTION,
-                     GROUP_PORTABLE | GROUP_FOLD_UNNAMED, NULL);
+        grouping_new(profile, by, GROUP_PORTABLE | GROUP_FOLD_UNNAMED, NULL);
 
     for (guint i = 0; grouping && i < grouping->groups->len; i++) {
         const Group *group = grouping->groups->pdata[i];
-        if (group->cost[0]) {
-            g_autofree char *name = item_of(group);
-            Entry *entry = measurement_entry(measurement, kind, name);
+
+        if (group->cost[0] || kind == ENTRY_PHASE) {
+            g_autofree char *item = kind == ENTRY_CAUSE
+                                        ? g_strchomp(g_strconcat(by->name, " ", group->name, NULL))
+                                        : item_of(group->name);
+            Entry *entry = measurement_entry(measurement, kind, item);
+
             add_costs(entry, places, group->cost);
-            entry->calls = count_sum(entry->calls, kind == ENTRY_HELPER ? group->calls : 0);
+            entry->calls = count_sum(entry->calls, entry_kind_has_calls(kind) ? group->calls : 0);
         }
     }
-    if (grouping && kind == ENTRY_FUNCTION) {
-        add_main_phases(measurement, grouping);
+    return grouping != NULL;
+}
+
+static void add_causes(Measurement *measurement, const Profile *profile, const int *places)
+{
+    g_autoptr(GString) kinds = g_string_new(NULL);
+
+    FOREACH_KEY (by) {
+        if (key_is_cause(by) && add_groups(measurement, ENTRY_CAUSE, by, profile, places)) {
+            g_string_append_printf(kinds, " %s", by->name);
+        }
+    }
+    if (kinds->len) {
+        measurement_set_text(measurement, ENTRY_RUN, RUN_CAUSES, kinds->str);
     }
 }
 
@@ -113,12 +123,11 @@ void intake_add(Measurement *measurement, const Profile *profile)
         measurement->events |= (guint)(places[event] >= 0) << event;
     }
     add_costs(measurement_entry(measurement, ENTRY_TOTAL, ""), places, profile->totals);
-    for (Phase phase = 0; profile->has_phases && phase < PHASE_COUNT; phase++) {
-        add_costs(measurement_entry(measurement, ENTRY_PHASE, phase_names[phase]), places,
-                  profile->phases[phase]);
-    }
-    add_groups(measurement, ENTRY_HELPER, profile, places);
-    add_groups(measurement, ENTRY_FUNCTION, profile, places);
+    add_groups(measurement, ENTRY_PHASE, BY_PHASE, profile, places);
+    add_groups(measurement, ENTRY_HELPER, BY_HELPER, profile, places);
+    add_groups(measurement, ENTRY_FUNCTION, BY_FUNCTION, profile, places);
+    add_main_phases(measurement, profile);
+    add_causes(measurement, profile, places);
     add_descriptions(measurement, profile);
 }
 

@@ -5,7 +5,7 @@
 
 #include "check/measurement.h"
 
-/* Takes the totals, the phases, every helper and function, the setup and the noise. */
+/* Takes the totals, the phases, every helper, function and cause, the setup and the noise. */
 void intake_add(Measurement *measurement, const Profile *profile);
 
 /* Takes away the counts of a smaller run. None goes below zero: see ENTRY_FALL. */

@@ -9,11 +9,15 @@
  * A baseline lists what costs more than one part in so many of the total. So a function that grows
  * by more than the default limit is sure to stand out from those that were left out.
  */
-#define LISTED_FUNCTION_PARTS 1000
-#define LISTED_HELPER_PARTS 10000
+static const guint listed_parts[ENTRY_KIND_COUNT] = {
+    [ENTRY_HELPER] = 10000,
+    [ENTRY_FUNCTION] = 1000,
+    [ENTRY_CAUSE] = 10000,
+    [ENTRY_STACK] = 1000,
+};
 
 const char *const entry_kind_names[ENTRY_KIND_COUNT] = {
-    "total", "phase", "fall", "helper", "function", "unlisted", "run", "setup",
+    "total", "phase", "fall", "helper", "function", "cause", "stack", "unlisted", "run", "setup",
 };
 
 static int compare_items(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED)
@@ -85,26 +89,6 @@ void measurement_set_text(Measurement *measurement, EntryKind kind, const char *
     entry->text = g_strstrip(text_printable(text));
 }
 
-void measurement_set_tally(Measurement *measurement, const char *item, Tally tally)
-{
-    g_autofree char *text = g_strdup_printf("%" G_GUINT64_FORMAT " calls, %" G_GUINT64_FORMAT " Ir",
-                                            tally.calls, tally.ir);
-
-    measurement_set_text(measurement, ENTRY_RUN, item, text);
-}
-
-gboolean measurement_tally(const Measurement *measurement, const char *item, Tally *tally)
-{
-    const char *text = measurement_text(measurement, ENTRY_RUN, item);
-    const char *comma = text ? strchr(text, ',') : NULL;
-
-    if (comma) {
-        tally->calls = MIN(g_ascii_strtoull(text, NULL, 10), COUNT_MAX);
-        tally->ir = MIN(g_ascii_strtoull(comma + 1, NULL, 10), COUNT_MAX);
-    }
-    return comma != NULL;
-}
-
 void entry_subtract(Entry *entry, const Entry *part)
 {
     for (guint event = 0; part && event < EVENT_COUNT; event++) {
@@ -113,8 +97,9 @@ void entry_subtract(Entry *entry, const Entry *part)
     entry->calls = count_excess(entry->calls, part ? part->calls : 0);
 }
 
-static void prune_kind(Measurement *measurement, EntryKind kind, Count threshold)
+static void prune_kind(Measurement *measurement, EntryKind kind)
 {
+    Count threshold = measurement_threshold(measurement, kind);
     g_autoptr(GPtrArray) cheap = g_ptr_array_new();
 
     FOREACH_NODE (node, measurement->entries[kind]) {
@@ -158,12 +143,17 @@ gboolean measurement_excludes(const Measurement *measurement, const Limit *limit
     return phases[0] != NULL;
 }
 
+Count measurement_threshold(const Measurement *measurement, EntryKind kind)
+{
+    g_assert(listed_parts[kind] > 0);
+    return measurement_scale(measurement) / listed_parts[kind];
+}
+
 void measurement_prune(Measurement *measurement)
 {
-    Count total = measurement_scale(measurement);
-
-    prune_kind(measurement, ENTRY_HELPER, total / LISTED_HELPER_PARTS);
-    prune_kind(measurement, ENTRY_FUNCTION, total / LISTED_FUNCTION_PARTS);
+    prune_kind(measurement, ENTRY_HELPER);
+    prune_kind(measurement, ENTRY_FUNCTION);
+    prune_kind(measurement, ENTRY_CAUSE);
 }
 
 Count measurement_count(const Measurement *measurement, const Limit *limit)

@@ -13,9 +13,12 @@ typedef enum EntryKind {
     ENTRY_TOTAL,    /* "" */
     ENTRY_PHASE,    /* a phase */
     ENTRY_FALL,     /* "total" or a phase: by how much it is cheaper in the larger of two sizes */
-    ENTRY_HELPER,   /* a helper, with its inclusive cost and its calls */
+    ENTRY_HELPER,   /* a helper, with its inclusive cost */
     ENTRY_FUNCTION, /* a function, with its self cost; its text lists its main phases */
-    ENTRY_UNLISTED, /* "helper" or "function": none that was left out cost more than this */
+    ENTRY_CAUSE,    /* "KIND LABEL", such as "syscall getpid" */
+    ENTRY_STACK,    /* a call stack, with its inclusive cost: see outline.h */
+    ENTRY_UNLISTED, /* "helper", "function" or "cause": none that was left out cost more than this
+                     */
     ENTRY_RUN,      /* one of the RUN_ items */
     ENTRY_SETUP,    /* a key of the profile's setup */
     ENTRY_KIND_COUNT,
@@ -27,11 +30,9 @@ typedef enum EntryKind {
 #define RUN_NOISE "noise"     /* why the counts may not repeat */
 #define RUN_WARNING "warning" /* the first of the profile's cautions */
 #define RUN_FAILURE "failure" /* why the run does not count */
-#define RUN_STACK "stack "    /* and then a call stack: see outline.h */
-#define RUN_CAUSE "cause "    /* and then a kind and a label: see cells.h */
-#define RUN_CAUSES "causes"
-#define RUN_SIZES "sizes"   /* "100 to 300": all counts are the larger run's less the smaller's */
-#define RUN_STDERR "stderr" /* what a failed run said last */
+#define RUN_CAUSES "causes"   /* the kinds of cause that the run could tell */
+#define RUN_SIZES "sizes"     /* "100 to 300": all counts are the larger run's less the smaller's */
+#define RUN_STDERR "stderr"   /* what a failed run said last */
 
 #define SETUP_PROGRAM "program"
 
@@ -55,19 +56,19 @@ typedef struct Measurement {
     GTree *entries[ENTRY_KIND_COUNT]; /* item -> Entry */
 } Measurement;
 
-/* What a run entry can hold as its text, "12 calls, 3456 Ir". */
-typedef struct Tally {
-    Count calls;
-    Count ir;
-} Tally;
-
-static inline Tally tally_excess(Tally tally, Tally over)
+static inline gboolean entry_kind_has_ir_only(EntryKind kind)
 {
-    return (Tally){count_excess(tally.calls, over.calls), count_excess(tally.ir, over.ir)};
+    return kind == ENTRY_CAUSE || kind == ENTRY_STACK;
+}
+
+static inline gboolean entry_kind_has_calls(EntryKind kind)
+{
+    return kind == ENTRY_HELPER || entry_kind_has_ir_only(kind);
 }
 
 Measurement *measurement_new(const char *name, const char *target, gboolean is_against);
 void measurement_free(Measurement *measurement);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Measurement, measurement_free)
 
 /* NULL if there is none. */
 const Entry *measurement_find(const Measurement *measurement, EntryKind kind, const char *item);
@@ -80,16 +81,14 @@ Entry *measurement_entry(Measurement *measurement, EntryKind kind, const char *i
 void measurement_set_text(Measurement *measurement, EntryKind kind, const char *item,
                           const char *text);
 
-void measurement_set_tally(Measurement *measurement, const char *item, Tally tally);
-
-/* FALSE if there is no such run entry, or it has been damaged. */
-gboolean measurement_tally(const Measurement *measurement, const char *item, Tally *tally);
-
 /* No count goes below zero. `part` may be NULL. */
 void entry_subtract(Entry *entry, const Entry *part);
 
-/* Leaves out the helpers and functions that are too cheap to belong in a baseline. */
+/* Leaves out the helpers, functions and causes that are too cheap to belong in a baseline. */
 void measurement_prune(Measurement *measurement);
+
+/* A baseline lists the entries of this kind whose Ir is more than this. */
+Count measurement_threshold(const Measurement *measurement, EntryKind kind);
 
 /* The Ir that a cost is large or small beside: the total, but for any phases that fell. */
 Count measurement_scale(const Measurement *measurement);

@@ -6,11 +6,9 @@
 #include "stacks/stacks.h"
 #include "format/build.h"
 
-#define KEPT_PARTS 1000 /* of the total */
-
 Count outline_threshold(const Measurement *measurement)
 {
-    return measurement_scale(measurement) / KEPT_PARTS + 1;
+    return measurement_threshold(measurement, ENTRY_STACK) + 1;
 }
 
 void outline_add(Measurement *measurement, Profile *profile, Profile *smaller)
@@ -21,10 +19,9 @@ void outline_add(Measurement *measurement, Profile *profile, Profile *smaller)
 
     for (guint i = 0; stacks && i < stacks->all->len; i++) {
         const Stack *stack = stacks->all->pdata[i];
-        Tally tally =
-            tally_excess((Tally){stack->calls[0], stack->inclusive[0]},
-                         smaller ? (Tally){stack->calls[1], stack->inclusive[1]} : (Tally){0});
-        if (tally.ir / stack_depth(stack) < threshold) {
+        Count ir = count_excess(stack->inclusive[0], smaller ? stack->inclusive[1] : 0);
+
+        if (ir / stack_depth(stack) < threshold) {
             continue;
         }
         g_autoptr(GString) item = g_string_new(NULL);
@@ -32,13 +29,15 @@ void outline_add(Measurement *measurement, Profile *profile, Profile *smaller)
             g_autofree char *name = g_strstrip(g_strdelimit(g_strdup(up->name), ";", ':'));
             g_string_prepend_c(g_string_prepend(item, name), ';');
         }
-        g_string_prepend(g_string_prepend(item, phase_names[stack->phase]), RUN_STACK);
-        measurement_set_tally(measurement, item->str, tally);
+        g_string_prepend(item, phase_names[stack->phase]);
+        Entry *entry = measurement_entry(measurement, ENTRY_STACK, item->str);
+        entry->costs[EVENT_IR] = ir;
+        entry->calls = count_excess(stack->calls[0], smaller ? stack->calls[1] : 0);
     }
 }
 
 /* `contexts` has those made so far, by path. A row that has been damaged is passed over. */
-static void add_stack(Profile *profile, GHashTable *contexts, const char *path, Tally tally)
+static void add_stack(Profile *profile, GHashTable *contexts, const char *path, const Entry *entry)
 {
     const char *name = strrchr(path, ';');
     g_autofree char *phase_name = g_strndup(path, strcspn(path, ";"));
@@ -55,14 +54,15 @@ static void add_stack(Profile *profile, GHashTable *contexts, const char *path, 
                              ? profile_intern(profile, NAME_JIT_OBJECT)
                              : unknown;
     Function *function = profile_function(profile, object, unknown, profile_intern(profile, name));
-    Context *context = profile_add_context(profile, profile->contexts, parent, function, phase);
+    Context *context = profile_add_context(
+        profile, &(Context){.phase = phase, .parent = parent, .function = function});
     Function *caller =
         parent ? parent->function
                : profile_function(profile, unknown, unknown, profile_intern(profile, phase_title));
     Call *call = profile_call(profile, caller, function);
 
-    context->calls = tally.calls;
-    context->self[0] = MIN(tally.ir, parent ? parent->self[0] : COUNT_MAX);
+    context->calls = entry->calls;
+    context->self[0] = MIN(entry->costs[EVENT_IR], parent ? parent->self[0] : COUNT_MAX);
     if (parent) {
         parent->self[0] -= context->self[0];
     }
@@ -83,12 +83,8 @@ Profile *outline_to_profile(const Measurement *measurement)
     build.text = profile_intern(profile, build.text);
     g_array_append_val(profile->setup, build);
     /* The entries are sorted, so a stack comes before its callees. */
-    FOREACH_NODE (node, measurement->entries[ENTRY_RUN]) {
-        const char *item = g_tree_node_key(node);
-        Tally tally;
-        if (g_str_has_prefix(item, RUN_STACK) && measurement_tally(measurement, item, &tally)) {
-            add_stack(profile, contexts, item + strlen(RUN_STACK), tally);
-        }
+    FOREACH_NODE (node, measurement->entries[ENTRY_STACK]) {
+        add_stack(profile, contexts, g_tree_node_key(node), g_tree_node_value(node));
     }
     FOREACH (const Context, context, profile->contexts) {
         Function *function = context->function;
@@ -97,7 +93,8 @@ Profile *outline_to_profile(const Measurement *measurement)
     }
     for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
         const Entry *entry = measurement_find(measurement, ENTRY_PHASE, phase_names[phase]);
-        profile->phases[phase][0] = entry ? entry->costs[EVENT_IR] : 0;
+        profile_add_record(profile, RECORD_PHASE, &(Dimensions){.phase = phase})->costs[0] =
+            entry ? entry->costs[EVENT_IR] : 0;
         profile->has_phases |= entry != NULL;
     }
     profile_finish(profile);

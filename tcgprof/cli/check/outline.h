@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The costliest call stacks of a run, kept in its measurement, so that a baseline is enough to
- * follow a rise down the call tree. Each is a RUN_STACK entry, "stack PHASE;FUNCTION;CALLEE", with
- * a Tally of what it cost within that phase.
+ * follow a rise down the call tree. Each is an ENTRY_STACK, "PHASE;FUNCTION;CALLEE", with
+ * what it cost within that phase.
  */
 #ifndef TCGPROF_CHECK_OUTLINE_H
 #define TCGPROF_CHECK_OUTLINE_H
@@ -15,7 +15,10 @@ void outline_add(Measurement *measurement, Profile *profile, Profile *smaller);
 /* A stack is kept if it costs more than this times its depth. */
 Count outline_threshold(const Measurement *measurement);
 
-/* A profile with only those stacks, and only Ir. It has no contexts if the measurement has none. */
+/*
+ * The run's profile as --max-contexts would cut it down: with only those stacks, each of which also
+ * has the cost of the callees that were left out. It has only Ir, and no files.
+ */
 Profile *outline_to_profile(const Measurement *measurement);
 
 #endif

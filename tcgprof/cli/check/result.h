@@ -22,7 +22,7 @@ typedef enum Verdict {
 
 extern const char *const verdict_names[VERDICT_COUNT];
 
-/* A helper, function, call stack, phase or cell, such as a system call, that moved. */
+/* A helper, function, call stack, phase or label, such as a system call, that moved. */
 typedef struct Cause {
     const char *kind;
     const char *name; /* in a Result, from g_intern_string() */
@@ -50,7 +50,7 @@ typedef struct Result {
     char *problem;          /* why it failed or has nothing to be compared with, or NULL */
     GPtrArray *differences; /* sentences: how the environment differs */
     GPtrArray *notes;       /* sentences: all else worth knowing */
-    GArray *causes;         /* Cause: helpers and functions, largest rise first; cells; phases */
+    GArray *causes;         /* Cause: helpers and functions, largest rise first; labels; phases */
     char *explanation;      /* where the rise lies in the call tree, or NULL */
     char *old_profile;      /* the paths of kept profiles, or NULL */
     char *new_profile;

@@ -187,7 +187,7 @@ Suite *suite_read(const char *path, const Limit *limit, GError **error)
     return g_steal_pointer(&suite);
 }
 
-gboolean selection_parse_shard(Selection *selection, const char *text, GError **error)
+gboolean subset_parse_shard(Subset *subset, const char *text, GError **error)
 {
     g_auto(GStrv) numbers = g_strsplit(text, "/", 2);
     guint64 shard;
@@ -198,8 +198,8 @@ gboolean selection_parse_shard(Selection *selection, const char *text, GError **
         !g_ascii_string_to_unsigned(numbers[0], 10, 1, n_shards, &shard, NULL)) {
         return fail(error, "--shard takes I/N with I from 1 to N, such as 1/3, not '%s'", text);
     }
-    selection->shard = shard;
-    selection->n_shards = n_shards;
+    subset->shard = shard;
+    subset->n_shards = n_shards;
     return TRUE;
 }
 
@@ -211,14 +211,14 @@ static gboolean pattern_matches(const char *pattern, const char *name, const cha
            g_pattern_match_simple(pattern, label);
 }
 
-gboolean selection_matches(const Selection *selection, const char *name, const char *target)
+gboolean subset_matches(const Subset *subset, const char *name, const char *target)
 {
-    for (char **pattern = selection->patterns; pattern && *pattern; pattern++) {
+    for (char **pattern = subset->patterns; pattern && *pattern; pattern++) {
         if (pattern_matches(*pattern, name, target)) {
             return TRUE;
         }
     }
-    return !selection->patterns;
+    return !subset->patterns;
 }
 
 static gboolean check_pattern(const Suite *suite, const char *pattern, GError **error)
@@ -235,9 +235,9 @@ static gboolean check_pattern(const Suite *suite, const char *pattern, GError **
     return fail(error, "--only '%s' matches no name or target in %s%s", pattern, suite->path, hint);
 }
 
-GPtrArray *suite_select(const Suite *suite, const Selection *selection, GError **error)
+GPtrArray *suite_select(const Suite *suite, const Subset *subset, GError **error)
 {
-    for (char **pattern = selection->patterns; pattern && *pattern; pattern++) {
+    for (char **pattern = subset->patterns; pattern && *pattern; pattern++) {
         if (!check_pattern(suite, *pattern, error)) {
             return NULL;
         }
@@ -245,8 +245,8 @@ GPtrArray *suite_select(const Suite *suite, const Selection *selection, GError *
     GPtrArray *chosen = g_ptr_array_new();
     guint matches = 0;
     FOREACH (Benchmark, benchmark, suite->benchmarks) {
-        if (selection_matches(selection, benchmark->name, benchmark->target) &&
-            (!selection->n_shards || matches++ % selection->n_shards == selection->shard - 1)) {
+        if (subset_matches(subset, benchmark->name, benchmark->target) &&
+            (!subset->n_shards || matches++ % subset->n_shards == subset->shard - 1)) {
             g_ptr_array_add(chosen, benchmark);
         }
     }

@@ -34,22 +34,22 @@ void suite_free(Suite *suite);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suite, suite_free)
 
 /* Which benchmarks to run. Zero selects all. */
-typedef struct Selection {
+typedef struct Subset {
     char **patterns; /* with * and ?, for a name, a target or a label */
     guint shard;     /* from 1 to n_shards */
     guint n_shards;
-} Selection;
+} Subset;
 
 /* Reads "I/N". */
-gboolean selection_parse_shard(Selection *selection, const char *text, GError **error);
+gboolean subset_parse_shard(Subset *subset, const char *text, GError **error);
 
 /* Whether the patterns, if there are any, select this name and target. */
-gboolean selection_matches(const Selection *selection, const char *name, const char *target);
+gboolean subset_matches(const Subset *subset, const char *name, const char *target);
 
 /*
  * The chosen benchmarks, which the suite still owns. A pattern that matches nothing is an error,
  * but a shard may be empty.
  */
-GPtrArray *suite_select(const Suite *suite, const Selection *selection, GError **error);
+GPtrArray *suite_select(const Suite *suite, const Subset *subset, GError **error);
 
 #endif

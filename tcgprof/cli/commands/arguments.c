@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "commands/question.h"
 #include "names/guest-symbols.h"
 #include "query/keys.h"
 
@@ -12,6 +13,7 @@ void arguments_clear(Arguments *arguments)
     g_strfreev(arguments->command);
     g_strfreev(arguments->tool_options);
     g_clear_pointer(&arguments->guest_symbols, g_ptr_array_unref);
+    g_clear_pointer(&arguments->selection.conditions, g_array_unref);
     g_clear_pointer(&arguments->values, g_ptr_array_unref);
 }
 
@@ -35,7 +37,8 @@ int report_usage(const Arguments *arguments, const char *format, ...)
 /* The values of shared options that Arguments holds in another form. */
 typedef struct Shared {
     const char *format;
-    const char *phase;
+    QuestionText question;
+    gboolean detail;
     const char *const *guest_symbols;
     gboolean guest_stacks;
     gboolean pins_all;
@@ -56,9 +59,17 @@ static GArray *all_entries(Arguments *arguments, Takes takes, const GOptionEntry
                                        &shared->format,
                                        "text (the default), csv, json or markdown",
                                        "FORMAT"};
-    const GOptionEntry phase_entry = {
-        "phase", 0, 0, G_OPTION_ARG_FILENAME, &shared->phase, "Only this phase, such as translate",
-        "NAME"};
+    QuestionText *question = &shared->question;
+    const GOptionEntry question_entries[] = {
+        {"by", 'b', 0, G_OPTION_ARG_FILENAME_ARRAY, &question->by,
+         "What a row is; up to three keys", "KEY,..."},
+        {"where", 'w', 0, G_OPTION_ARG_FILENAME_ARRAY, &question->where,
+         "Only cost whose key matches; * and ? are wildcards", "KEY=PATTERN"},
+        {"phase", 0, 0, G_OPTION_ARG_FILENAME, &question->phase,
+         "Only this phase, such as translate", "NAME"},
+        {"within", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &question->within,
+         "Only cost with this function on its stack", "FUNCTION"},
+    };
     const GOptionEntry symbols_entry = {
         "guest-symbols",
         0,
@@ -73,6 +84,8 @@ static GArray *all_entries(Arguments *arguments, Takes takes, const GOptionEntry
          "Pin time, randomness, ids and threads: full; or qemu, or no", "LEVEL"},
         {"guest-stacks", 'g', 0, G_OPTION_ARG_NONE, &shared->guest_stacks,
          "Record the guest's own call stacks", NULL},
+        {"detail", 0, 0, G_OPTION_ARG_NONE, &shared->detail, "Record all that any report can use",
+         NULL},
         {"causes", 0, 0, G_OPTION_ARG_FILENAME, &shared->causes,
          "Record system calls, TLB misses and the like (yes)", "yes|no"},
         {"count-rep", 0, 0, G_OPTION_ARG_FILENAME, &shared->count_rep,
@@ -92,7 +105,8 @@ static GArray *all_entries(Arguments *arguments, Takes takes, const GOptionEntry
         g_array_append_vals(entries, own, 1);
         run_entries[0].short_name = own->short_name == 'd' ? 0 : run_entries[0].short_name;
     }
-    g_array_append_vals(entries, &phase_entry, takes & TAKES_PHASE ? 1 : 0);
+    g_array_append_vals(entries, question_entries,
+                        takes & TAKES_QUESTION ? G_N_ELEMENTS(question_entries) : 0);
     g_array_append_vals(entries, &symbols_entry, takes & TAKES_SYMBOLS ? 1 : 0);
     g_array_append_vals(entries, &format_entry, takes & TAKES_FORMAT ? 1 : 0);
     g_array_append_vals(entries, run_entries,
@@ -125,10 +139,8 @@ static void print_help(const char *name, const Syntax *syntax, const GArray *ent
             print_option(entry);
         }
     }
-    for (guint i = 0; syntax->takes & TAKES_KEY && i < n_group_keys; i++) {
-        const GroupKey *key = &group_keys[i];
-        printf("%s  %-14s %s%s%s\n", i ? "" : "\nKEY is what a row is:\n", key->name, key->help,
-               key->tool_option ? "; needs -t " : "", key->tool_option ? key->tool_option : "");
+    if (syntax->takes & TAKES_QUESTION) {
+        question_print_keys();
     }
     printf("\nExamples:\n%s%s", syntax->examples,
            g_str_has_suffix(syntax->examples, "\n") ? "" : "\n");
@@ -242,19 +254,19 @@ static gboolean check_shared(Arguments *arguments, const Syntax *syntax, const S
         return fail(error, "a command must follow --");
     }
     int format = choice_parse("--format", shared->format, CHOICES(format_names), error);
-    int phase = format >= 0 && shared->phase ? choice_parse("--phase", shared->phase, PHASES, error)
-                                             : PHASE_NONE;
-    if (format < 0 || phase < 0) {
+    if (format < 0 || !question_parse(arguments, &shared->question, error)) {
         return FALSE;
     }
     arguments->format = format;
-    arguments->phase = phase;
     if (shared->guest_symbols &&
         !(arguments->guest_symbols = guest_symbols_open(shared->guest_symbols, error))) {
         return FALSE;
     }
     if (shared->guest_stacks) {
         arguments_add_default(arguments, "--guest-stacks=yes");
+    }
+    if (shared->detail) {
+        arguments_add_default(arguments, "--detail=yes");
     }
     return pass_to_tool(arguments, "--deterministic",
                         shared->pins_all && !shared->level ? "full" : shared->level,
@@ -274,6 +286,7 @@ gboolean arguments_parse(Arguments *arguments, const Syntax *syntax, const GOpti
     g_auto(GStrv) words = split_command(arguments, argc, argv, &has_dashes);
 
     arguments->name = argv[0];
+    arguments->selection.conditions = g_array_new(FALSE, FALSE, sizeof(Condition));
     g_option_context_set_help_enabled(context, FALSE); /* GLib's would exit */
     g_option_context_add_main_entries(context, (GOptionEntry *)all->data, NULL);
     gboolean is_parsed = g_option_context_parse_strv(context, &words, &error);

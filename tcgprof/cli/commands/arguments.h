@@ -22,6 +22,8 @@
 
 #include "base/error.h"
 #include "commands/commands.h"
+#include "query/keys.h"
+#include "query/select.h"
 #include "run/collect.h"
 #include "table/table.h"
 #include "table/terminal.h"
@@ -46,8 +48,7 @@ typedef enum Takes {
     TAKES_FORMAT = 1,      /* --format=text|csv|json|markdown */
     TAKES_RUN_OPTIONS = 2, /* --env, --tool-option, and those of the tool that have a short way */
     TAKES_COMMAND = 4,     /* -- COMMAND... */
-    TAKES_KEY = 8,         /* --help lists the keys of its --by */
-    TAKES_PHASE = 16,      /* --phase */
+    TAKES_QUESTION = 8,    /* --by, --where, --phase and --within */
     TAKES_SYMBOLS = 32,    /* --guest-symbols */
     TAKES_RUN = TAKES_RUN_OPTIONS | TAKES_COMMAND,
     TAKES_RECORDING = TAKES_RUN | TAKES_SYMBOLS, /* a report on profiles, or on a new recording */
@@ -69,7 +70,9 @@ typedef struct Arguments {
     char **environment;
     char **tool_options;
     Format format;
-    Phase phase;              /* PHASE_NONE for all */
+    const Key *key;      /* of --by, or NULL; several are joined into one */
+    gboolean by_profile; /* --by has KEY_PROFILE too, and `key` is then a joined one */
+    Selection selection;
     GPtrArray *guest_symbols; /* as guest_symbols_open() gives them, or NULL */
     GPtrArray *values;        /* owns the text and lists that the options were given */
     int status;               /* what to return, unless the command has worse news */
@@ -92,6 +95,12 @@ void arguments_add_default(Arguments *arguments, const char *option);
 void arguments_need_option(Arguments *arguments, const char *option);
 void arguments_need_event(Arguments *arguments, const char *event);
 
+/*
+ * Gives the tool what --by, --where and --within need, and returns how much of a profile must be
+ * read for them. `key` is that of --by, or the command's default.
+ */
+ReadFlags arguments_need_key(Arguments *arguments, const Key *key);
+
 /* Whether the first operand can be a function. If not, an error has been printed. */
 gboolean arguments_have_function(Arguments *arguments);
 
@@ -101,8 +110,8 @@ gboolean arguments_check_output(const Arguments *arguments, const char *path, GE
 /*
  * The profile to report on: a new recording of `-- COMMAND...`, with the further tool option
  * `needed` if that is not NULL; or the sum of the operands from `first_operand` on; or else
- * DEFAULT_PROFILE. It is cut down to --phase. Prints its warnings, or the error. If the recorded
- * command failed, the profile is returned and the status is STATUS_COMMAND_FAILED.
+ * DEFAULT_PROFILE. The selection is applied to it. Prints its warnings, or the error. If the
+ * recorded command failed, the profile is returned and the status is STATUS_COMMAND_FAILED.
  */
 Profile *arguments_load(Arguments *arguments, guint first_operand, ReadFlags flags,
                         const char *needed);

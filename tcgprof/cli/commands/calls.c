@@ -2,8 +2,9 @@
 /* tcgprof calls: who calls it, and what does it call? */
 #include "commands/arguments.h"
 
-#include "stacks/tree.h"
 #include "base/text.h"
+#include "commands/top.h"
+#include "stacks/tree.h"
 
 #define MAX_INDENTED_DEPTH 100
 
@@ -11,10 +12,11 @@ static const Syntax syntax = {
     .operands = "FUNCTION [PROFILE... | -- COMMAND...]",
     .summary = "Show a function's callers and callees as trees. A callee's cost is inclusive.\n"
                "A caller's is the part of FUNCTION's inclusive cost that came through it.\n"
-               "FUNCTION is a name, FILE:NAME, or jit:NAME for a guest's function.",
+               "FUNCTION is a name, FILE:NAME, or jit:NAME for a guest's function.\n"
+               "With --by, rank FUNCTION's inclusive cost by those keys instead.",
     .examples = "  tcgprof calls helper_mulsd\n"
                 "  tcgprof calls --callees --depth 0 --min-percent 1 tb_gen_code\n",
-    .takes = TAKES_PHASE | TAKES_FORMAT | TAKES_RECORDING,
+    .takes = TAKES_QUESTION | TAKES_FORMAT | TAKES_RECORDING,
 };
 
 typedef struct Options {
@@ -128,8 +130,10 @@ static void print_for_people(const Report *report, const Options *options)
     write_prose(report->format, stdout, "%s %s inclusive (%.2f%% of the %s), %s self, %s call%s",
                 inclusive, report->profile->events[report->event],
                 total ? 100.0 * (double)report->cost / (double)total : 0,
-                report->profile->only_phase ? "phase" : "run", self, calls,
-                sum.calls == 1 ? "" : "s");
+                report->profile->only_phase  ? "phase"
+                : report->profile->selection ? "selection"
+                                             : "run",
+                self, calls, sum.calls == 1 ? "" : "s");
     for (Direction direction = TO_CALLERS; direction <= TO_CALLEES; direction++) {
         if (!options->wants[direction]) {
             continue;
@@ -159,14 +163,17 @@ static void warn_about_stacks(const Profile *profile, const Options *options)
 static int calls(Arguments *arguments, const Options *options, const char *event_name)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Profile) profile = arguments_load(arguments, 1, READ_FUNCTIONS, NULL);
+    g_autoptr(Profile) profile =
+        arguments_load(arguments, 1, arguments_need_key(arguments, NULL), NULL);
 
     if (!profile) {
         return arguments->status;
     }
     int event = event_name ? profile_require_event(profile, event_name, &error) : 0;
     g_autoptr(GPtrArray) functions =
-        event < 0 ? NULL : choose_functions(profile, arguments->operands[0], &error);
+        event < 0 || !selection_require_stacks(profile, &error)
+            ? NULL
+            : choose_functions(profile, arguments->operands[0], &error);
     if (!functions) {
         return report_error(error);
     }
@@ -185,7 +192,7 @@ static int calls(Arguments *arguments, const Options *options, const char *event
 int command_calls(int argc, char **argv)
 {
     Options options = {.depth = 1};
-    const char *event = NULL;
+    char *event = NULL;
     const GOptionEntry entries[] = {
         {"depth", 'd', 0, G_OPTION_ARG_INT, &options.depth, "How many levels (1); 0 for all", "N"},
         {"callers", 0, 0, G_OPTION_ARG_NONE, &options.wants[TO_CALLERS], "Only the callers", NULL},
@@ -209,6 +216,18 @@ int command_calls(int argc, char **argv)
     }
     if (!options.wants[TO_CALLERS] && !options.wants[TO_CALLEES]) {
         options.wants[TO_CALLERS] = options.wants[TO_CALLEES] = TRUE;
+    }
+    if (arguments.by_profile) {
+        return report_usage(&arguments, "use `top --by profile --within %s`",
+                            arguments.operands[0]);
+    }
+    if (arguments.key) {
+        g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+        g_strv_builder_add(builder, arguments.operands[0]);
+        g_strv_builder_addv(builder, (const char **)arguments.selection.within);
+        g_auto(GStrv) within = g_strv_builder_end(builder);
+        arguments.selection.within = (const char *const *)within;
+        return top_by_key(&arguments, 1, event);
     }
     arguments_need_event(&arguments, event);
     return calls(&arguments, &options, event);

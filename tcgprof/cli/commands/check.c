@@ -196,14 +196,14 @@ static gboolean make_spec(GateSpec *spec, const Arguments *arguments, const Opti
         .is_update = options->update,
         .shard_files = options->combine ? arguments->operands + 1 : NULL,
         .limit = LIMIT_DEFAULT,
-        .selection.patterns = options->only,
+        .subset.patterns = options->only,
         .jobs = options->jobs,
         .run = arguments_run_spec(arguments),
     };
     spec->run.timeout_seconds = options->timeout_seconds;
     return cycle_model_parse(&spec->limit.model, options->weights, error) &&
            (!options->limit || limit_parse(&spec->limit, options->limit, error)) &&
-           (!options->shard || selection_parse_shard(&spec->selection, options->shard, error)) &&
+           (!options->shard || subset_parse_shard(&spec->subset, options->shard, error)) &&
            (!options->update || file_check_writable(options->baseline, error)) &&
            (!options->save || file_check_writable(options->save, error));
 }

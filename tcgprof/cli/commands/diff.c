@@ -20,18 +20,19 @@ static const Syntax syntax = {
     .operands = "OLD NEW... | OLD... -- COMMAND...",
     .summary =
         "Compare profiles: the total, the phases, the helpers, the guest functions that\n"
-        "paid for the helper that moved most, any causes that moved, and then the rows that\n"
-        "moved most. It ends with where the largest change lies. Functions without symbols\n"
+        "paid for the helper that moved most, any causes that moved, and then the functions,\n"
+        "or the rows of --by, that moved most. It ends with where the largest change lies. "
+        "Functions without symbols\n"
         "are matched across builds. A change is from the first profile to the last.",
     .examples = "  tcgprof diff old.prof new.prof\n"
                 "  tcgprof diff --by opcode old.prof -- build/qemu-aarch64 ./prog\n"
                 "  tcgprof diff --by guest O1.prof O2.prof O3.prof\n"
                 "  tcgprof diff --per 100 100-steps.prof 200-steps.prof\n",
-    .takes = TAKES_KEY | TAKES_PHASE | TAKES_FORMAT | TAKES_RECORDING,
+    .takes = TAKES_QUESTION | TAKES_FORMAT | TAKES_RECORDING,
 };
 
 typedef struct Options {
-    GroupBy by;
+    const Key *by;
     int limit;
     char *event;
     Filter filter;
@@ -47,10 +48,10 @@ static guint count_profiles(const Arguments *arguments)
 
 static GPtrArray *load_profiles(Arguments *arguments, const Options *options)
 {
-    const GroupKey *key = &group_keys[options->by];
     /* Between two profiles, the closing sentence can name source lines. */
-    ReadFlags flags = count_profiles(arguments) == 2 ? READ_SITES : key->read_flags;
-    g_autoptr(GPtrArray) profiles = arguments_load_each(arguments, flags, key->tool_option);
+    ReadFlags flags = (arguments_need_key(arguments, options->by) & ~READ_NO_STACKS) |
+                      (count_profiles(arguments) == 2 ? READ_SITES : 0);
+    g_autoptr(GPtrArray) profiles = arguments_load_each(arguments, flags, NULL);
 
     for (guint i = 0; profiles && i < profiles->len; i++) {
         if (!estimate_apply(&options->estimate, arguments, profiles->pdata[i])) {
@@ -116,32 +117,24 @@ static guint at_most(guint limit, guint most)
 }
 
 /* Such rows split one phase, so helpers and a sentence about the whole run would lead astray. */
-static gboolean splits_one_phase(GroupBy by)
+static gboolean splits_one_phase(const Key *by)
 {
-    static const char *const keys[] = {"op", "role", "state", "pass"};
-
-    return choice_find(group_keys[by].name, CHOICES(keys)) >= 0;
+    return by->needs & (DIM_OP | DIM_FIELD | DIM_STACK);
 }
 
-static void add_rows(Changes *changes, const Comparison *rows, GroupBy by, const Filter *filter,
+static void add_rows(Changes *changes, const Comparison *rows, const Key *by, const Filter *filter,
                      guint limit)
 {
     const Change *first = changes_add(changes, rows, filter, limit);
-    g_autoptr(Comparison) payers = NULL;
 
-    if (first && by == BY_HELPER) {
-        payers = comparison_new_payers(changes->profiles, changes->n_profiles, first->key,
-                                       changes->event);
-    } else if (first && group_keys[by].is_cause) {
-        payers = comparison_new_shares(rows, first->key);
-    }
-    if (payers) {
+    if (first && (by == BY_HELPER || key_is_cause(by))) {
+        g_autoptr(Comparison) payers = comparison_new_shares(rows, first->key, changes->event);
         changes_add_payers(changes, payers, first->name, MAX_PAYER_ROWS);
     }
 }
 
 /* NULL if some profile cannot be grouped so. */
-static Comparison *compare_by(const Changes *changes, GroupBy by)
+static Comparison *compare_by(const Changes *changes, const Key *by)
 {
     return comparison_new(changes->profiles, changes->n_profiles, by, changes->event, NULL);
 }
@@ -169,13 +162,14 @@ static void add_overview(Changes *changes, const Options *options)
     if (phases) {
         changes_add(changes, phases, NULL, 0);
     }
-    if (helpers && group_keys[options->by].is_cause) {
+    if (helpers && key_is_cause(options->by)) {
         changes_add(changes, helpers, NULL, at_most(options->limit, MAX_CAUSE_ROWS));
     } else if (helpers) {
         add_rows(changes, helpers, BY_HELPER, NULL, at_most(options->limit, MAX_HELPER_ROWS));
     }
-    for (GroupBy by = 0; options->by == BY_FUNCTION && by < n_group_keys; by++) {
-        g_autoptr(Comparison) causes = group_keys[by].is_cause ? compare_by(changes, by) : NULL;
+    FOREACH_KEY (by) {
+        g_autoptr(Comparison) causes =
+            options->by == BY_FUNCTION && key_is_cause(by) ? compare_by(changes, by) : NULL;
         if (causes && spread_of_all(causes) >= changes->spread / CAUSE_PARTS) {
             changes_add(changes, causes, NULL, at_most(options->limit, MAX_CAUSE_ROWS));
         }
@@ -222,6 +216,7 @@ static int diff(const GPtrArray *all, const Options *options, Format format)
         .profiles = profiles,
         .n_profiles = all->len,
         .event = event,
+        .key = options->by,
         .format = format,
         .out = stdout,
         .units = options->units,
@@ -238,10 +233,8 @@ static int diff(const GPtrArray *all, const Options *options, Format format)
 int command_diff(int argc, char **argv)
 {
     Options options = {.limit = DEFAULT_ROWS};
-    const char *key = NULL;
     const char *units = NULL;
     const GOptionEntry entries[] = {
-        {"by", 'b', 0, G_OPTION_ARG_FILENAME, &key, "What a row is (function)", "KEY"},
         {"rows", 'n', 0, G_OPTION_ARG_INT, &options.limit, "How many rows (15); 0 for all", "N"},
         {"event", 'e', 0, G_OPTION_ARG_FILENAME, &options.event, "The event to compare (Ir)",
          "EVENT"},
@@ -254,16 +247,15 @@ int command_diff(int argc, char **argv)
         G_OPTION_ENTRY_NULL,
     };
     g_auto(Arguments) arguments = {0};
-    g_autoptr(GError) error = NULL;
 
     if (!arguments_parse(&arguments, &syntax, entries, argc, argv)) {
         return arguments.status;
     }
-    int by = key ? choice_parse("--by", key, GROUP_KEYS, &error) : BY_FUNCTION;
-    if (by < 0) {
-        return report_error(error);
+    options.by = arguments.key ? arguments.key : BY_FUNCTION;
+    if (arguments.by_profile) {
+        return report_usage(
+            &arguments, "diff has a column for each profile already: leave out the key profile");
     }
-    options.by = by;
     if (options.limit < 0) {
         return report_usage(&arguments, "-n takes a number of rows, or 0 for all");
     }

@@ -2,21 +2,23 @@
 /* tcgprof export: a profile in another tool's format. */
 #include "commands/arguments.h"
 
-#include "code/guest-source.h"
 #include "base/destination.h"
+#include "code/guest-source.h"
 #include "format/write.h"
 #include "report/export.h"
+#include "stacks/prefix.h"
 
 static const Syntax syntax = {
     .operands = "[PROFILE... | -- COMMAND...]",
     .summary =
         "Write the exact cost of every call stack, for flamegraph.pl, inferno or speedscope;\n"
-        "or the whole profile with the guest's source lines, for KCachegrind.",
+        "or the whole profile with the guest's source lines, for KCachegrind.\n"
+        "With --by, each stack begins with its value of those keys.",
     .examples =
         "  tcgprof export --format folded | flamegraph.pl > flame.svg\n"
         "  tcgprof export --format speedscope -o prog.json -- qemu-x86_64 ./prog\n"
         "  tcgprof export --format callgrind -g -o callgrind.out.guest -- qemu-x86_64 ./prog\n",
-    .takes = TAKES_PHASE | TAKES_RECORDING,
+    .takes = TAKES_QUESTION | TAKES_RECORDING,
 };
 
 /* The last is the whole profile, and not its stacks. */
@@ -75,11 +77,21 @@ int command_export(int argc, char **argv)
     event = event ? event : "Ir";
     arguments_need_event(&arguments, event);
     gboolean is_whole = !formats[format].write;
-    g_autoptr(Profile) profile = is_whole
-                                     ? arguments_load(&arguments, 0, READ_SITES, "--dump-instr=yes")
-                                     : arguments_load(&arguments, 0, READ_FUNCTIONS, NULL);
+    if (arguments.by_profile || (arguments.key && is_whole)) {
+        return report_usage(&arguments,
+                            "--by splits the stacks of one profile: use --where to choose a part");
+    }
+    ReadFlags flags =
+        (arguments_need_key(&arguments, arguments.key) & ~READ_NO_STACKS) | READ_FOR_GUEST;
+    g_autoptr(Profile) profile =
+        is_whole ? arguments_load(&arguments, 0, flags | READ_SITES, "--dump-instr=yes")
+                 : arguments_load(&arguments, 0, flags, NULL);
     if (!profile) {
         return arguments.status;
+    }
+    if (!selection_require_stacks(profile, &error) ||
+        (arguments.key && !stacks_prefix(profile, arguments.key, &error))) {
+        return report_error(error);
     }
     if (is_whole && profile_require_event(profile, event, &error) >= 0) {
         write_callgrind(profile, destination.out);

@@ -9,13 +9,14 @@
 
 static const Syntax syntax = {
     .operands = "[PROFILE...] [-- COMMAND...]",
-    .summary = "Write one HTML file that works offline: totals, phases, a flame graph, causes,\n"
-               "tables, and each function's callers, source and code. Given two profiles it shows\n"
-               "the difference, and given up to twelve, the series.",
+    .summary =
+        "Write one HTML file that works offline: totals, phases, a flame graph, causes,\n"
+        "tables, and each function's callers, source and code. Given two profiles it shows\n"
+        "the difference, and given up to twelve, the series. --by adds a table of several keys.",
     .examples = "  tcgprof html -o prog.html -- qemu-x86_64 ./prog\n"
                 "  tcgprof html -o change.html old.prof new.prof\n"
                 "  tcgprof html -o releases.html 7.2.prof 10.0.prof 11.1.prof\n",
-    .takes = TAKES_RECORDING,
+    .takes = TAKES_QUESTION | TAKES_RECORDING,
 };
 
 int command_html(int argc, char **argv)
@@ -44,13 +45,15 @@ int command_html(int argc, char **argv)
         return report_error(error);
     }
     arguments_need_option(&arguments, "--dump-ops=yes");
+    arguments_need_key(&arguments, arguments.key);
     g_autoptr(GPtrArray) profiles =
         arguments_load_each(&arguments, READ_SITES, "--keep-host-code=yes");
     if (!profiles) {
         return arguments.status;
     }
-    if (!page_write_profiles((Profile *const *)profiles->pdata, profiles->len, source_folders,
-                             destination.out, &error) ||
+    if (!selection_require_stacks(profiles->pdata[0], &error) ||
+        !page_write_profiles((Profile *const *)profiles->pdata, profiles->len, arguments.key,
+                             source_folders, destination.out, &error) ||
         !destination_commit(&destination, &error)) {
         return report_error(error);
     }

@@ -11,7 +11,6 @@
 #include "base/file.h"
 #include "base/parallel.h"
 #include "format/events.h"
-#include "format/slice.h"
 #include "run/interrupt.h"
 
 RunSpec arguments_run_spec(const Arguments *arguments)
@@ -32,7 +31,7 @@ void arguments_need_event(Arguments *arguments, const char *event)
 static gboolean is_profile(const char *path)
 {
     g_autoptr(Profile) profile =
-        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? profile_read(path, READ_FUNCTIONS, NULL) : NULL;
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? profile_read(path, READ_NO_STACKS, NULL) : NULL;
 
     return profile != NULL;
 }
@@ -170,34 +169,57 @@ static gboolean check_run_options(const Arguments *arguments, GError **error)
                        "cannot change");
 }
 
-/* Takes `profile`, which is NULL after an error, and makes it what the options ask for. */
-static Profile *prepare(Arguments *arguments, Profile *profile, GError **error)
+/* Prints the error, and returns NULL. */
+static gpointer give_up(Arguments *arguments, const GError *error)
 {
-    if (profile && arguments->guest_symbols) {
-        profile = guest_symbols_apply(arguments->guest_symbols, profile);
+    int status = report_error(error);
+
+    arguments->status = arguments->status ? arguments->status : status;
+    return NULL;
+}
+
+/* Makes the profiles what the options ask for, and prints their warnings, or the error. */
+static gboolean prepare(Arguments *arguments, GPtrArray *profiles)
+{
+    g_autoptr(GError) error = NULL;
+
+    for (guint i = 0; arguments->guest_symbols && i < profiles->len; i++) {
+        profiles->pdata[i] = guest_symbols_apply(arguments->guest_symbols, profiles->pdata[i]);
     }
-    if (profile && arguments->phase != PHASE_NONE) {
-        g_autoptr(Profile) whole = profile;
-        profile = profile_slice(whole, arguments->phase, error);
+    namesakes_align(profiles);
+    if (!selection_is_empty(&arguments->selection) &&
+        !selection_apply(&arguments->selection, profiles, &error)) {
+        return give_up(arguments, error) != NULL;
     }
-    if (profile) {
+    FOREACH (const Profile, profile, profiles) {
         warn_about_profile(profile);
-    } else {
-        int status = report_error(*error);
-        arguments->status = arguments->status ? arguments->status : status;
     }
-    return profile;
+    return TRUE;
+}
+
+static gboolean add_loaded(Arguments *arguments, GPtrArray *profiles, char **paths, ReadFlags flags,
+                           const char *needed)
+{
+    g_autoptr(GError) error = NULL;
+    Profile *profile =
+        check_run_options(arguments, &error) ? load(arguments, paths, flags, needed, &error) : NULL;
+
+    if (!profile) {
+        return give_up(arguments, error) != NULL;
+    }
+    g_ptr_array_add(profiles, profile);
+    return TRUE;
 }
 
 Profile *arguments_load(Arguments *arguments, guint first_operand, ReadFlags flags,
                         const char *needed)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) profiles = g_ptr_array_new_with_free_func((GDestroyNotify)profile_free);
     char **paths = arguments->operands + MIN(first_operand, arguments->n_operands);
-    Profile *profile =
-        check_run_options(arguments, &error) ? load(arguments, paths, flags, needed, &error) : NULL;
 
-    return prepare(arguments, profile, &error);
+    return add_loaded(arguments, profiles, paths, flags, needed) && prepare(arguments, profiles)
+               ? g_ptr_array_steal_index(profiles, 0)
+               : NULL;
 }
 
 typedef struct Reading {
@@ -281,22 +303,18 @@ GPtrArray *arguments_load_each(Arguments *arguments, ReadFlags flags, const char
     g_autoptr(GArray) readings = read_each(arguments, flags);
 
     FOREACH_ITEM (Reading, reading, readings) {
-        Profile *profile = prepare(arguments, g_steal_pointer(&reading->profile), &reading->error);
-        if (!profile) {
-            return NULL;
+        if (!reading->profile) {
+            return give_up(arguments, reading->error);
         }
-        g_ptr_array_add(profiles, profile);
+        g_ptr_array_add(profiles, g_steal_pointer(&reading->profile));
     }
     if (profiles->len > 0) {
         record_like(arguments, profiles->pdata[profiles->len - 1]);
     }
-    if (arguments->command[0] || profiles->len == 0) {
-        Profile *profile = arguments_load(arguments, arguments->n_operands, flags, needed);
-        if (!profile) {
-            return NULL;
-        }
-        g_ptr_array_add(profiles, profile);
+    if ((arguments->command[0] || profiles->len == 0) &&
+        !add_loaded(arguments, profiles, arguments->operands + arguments->n_operands, flags,
+                    needed)) {
+        return NULL;
     }
-    namesakes_align(profiles);
-    return g_steal_pointer(&profiles);
+    return prepare(arguments, profiles) ? g_steal_pointer(&profiles) : NULL;
 }

@@ -15,8 +15,8 @@ static const Syntax syntax = {
         "The status is the command's, or 125 if tcgprof fails.",
     .examples = "  tcgprof record -- qemu-x86_64 ./prog\n"
                 "  tcgprof record -d -g -- qemu-x86_64 ./prog\n"
-                "  tcgprof record -o old.prof -t --dump-instr=yes -- qemu-aarch64 ./prog 100\n",
-    .takes = TAKES_RUN,
+                "  tcgprof record -o old.prof --detail -- qemu-aarch64 ./prog 100\n",
+    .takes = TAKES_RECORDING,
 };
 
 static void print_summary(const Profile *profile, const char *path)
@@ -48,11 +48,11 @@ static int record(const Arguments *arguments, const char *path, gboolean quiet, 
         return STATUS_RECORD_FAILED;
     }
     const RunResult *result = run_finish(run);
-    g_autoptr(Profile) profile = run_profile(run, READ_FUNCTIONS, error);
+    g_autoptr(Profile) profile = run_profile(run, READ_NO_STACKS, error);
     if (!profile) {
         return result->signal ? result->exit_status : STATUS_RECORD_FAILED;
     }
-    if (!run_save_somewhere(run, path, error)) {
+    if (!run_save_somewhere(run, path, arguments->guest_symbols, error)) {
         return STATUS_RECORD_FAILED;
     }
     if (!quiet) {

@@ -120,6 +120,7 @@ static void print_for_people(const Profile *profile, guint n_files, Format forma
     if (build) {
         write_prose(format, stdout, "%s", build);
     }
+    overview_write_processes(profile, format, stdout);
     write_gap(format, stdout);
     print_events(profile, format);
     if (profile->has_phases) {
@@ -229,7 +230,7 @@ int command_stat(int argc, char **argv)
         !estimate_prepare(&estimate, &arguments, is_top_down)) {
         return arguments.status;
     }
-    g_autoptr(Profile) profile = arguments_load(&arguments, 0, READ_FUNCTIONS, NULL);
+    g_autoptr(Profile) profile = arguments_load(&arguments, 0, READ_NO_STACKS, NULL);
     if (!profile || !estimate_apply(&estimate, &arguments, profile)) {
         return arguments.status;
     }

@@ -3,24 +3,30 @@
 #include "commands/arguments.h"
 
 #include "commands/estimate.h"
+#include "commands/top.h"
 #include "commands/unused.h"
 #include "format/events.h"
 #include "report/ranking.h"
+#include "report/side-by-side.h"
 #include "report/top-down.h"
+
+#define DEFAULT_ROWS 25
 
 static const Syntax syntax = {
     .operands = "[PROFILE... | -- COMMAND...]",
-    .summary = "Rank where the instructions went.",
+    .summary = "Rank where the instructions went, by file-function unless --by says otherwise.",
     .examples = "  tcgprof top --by helper\n"
                 "  tcgprof top --by function --sort inclusive --keep '*/target/*'\n"
                 "  tcgprof top --by tlb-flush --sort calls boot.prof\n"
+                "  tcgprof top --by helper,thread --where guest-object='libc.so*'\n"
+                "  tcgprof top --by opcode,profile x86_64.prof aarch64.prof\n"
                 "  tcgprof top --by opcode -n 10 -- qemu-aarch64 ./prog\n",
-    .takes = TAKES_KEY | TAKES_PHASE | TAKES_FORMAT | TAKES_RECORDING,
+    .takes = TAKES_QUESTION | TAKES_FORMAT | TAKES_RECORDING,
 };
 
 typedef struct Options {
     int limit;
-    char *by;
+    guint first_operand;
     char *sort;
     char *sort_event; /* these two are what `sort` means, or NULL */
     const KeyColumn *sort_column;
@@ -32,7 +38,7 @@ typedef struct Options {
 } Options;
 
 /* An event comes before a column of its name, as it changes what the other columns count. */
-static void choose_order(Options *options, GroupBy by)
+static void choose_order(Options *options, const Key *by)
 {
     static const char *const costs[] = {"rank", "#", "percent", "%"};
     const char *sort = options->sort;
@@ -45,8 +51,8 @@ static void choose_order(Options *options, GroupBy by)
     if (!options->sort_column && g_str_equal(sort, "calls")) {
         /* No error, since released scripts give it with any key. */
         g_autofree char *columns = ranking_column_names(by);
-        print_warning("--by %s has no calls, so its rows go by cost; its columns are %s",
-                      group_keys[by].name, columns);
+        print_warning("--by %s has no calls, so its rows go by cost; its columns are %s", by->name,
+                      columns);
         return;
     }
     options->sort_event = options->sort_column || is_inclusive ? NULL : options->sort;
@@ -67,13 +73,12 @@ static char **event_names(const Options *options)
     return g_strv_builder_end(names);
 }
 
-static gboolean choose_events(Ranking *ranking, const Profile *profile, GroupBy by, char **names,
-                              GError **error)
+static gboolean choose_events(Ranking *ranking, char **names, GError **error)
 {
     guint64 chosen = 0;
 
     for (; *names; names++) {
-        int event = group_by_require_event(profile, by, *names, error);
+        int event = grouping_require_event(ranking->grouping, *names, error);
         if (event < 0) {
             return FALSE;
         }
@@ -97,27 +102,86 @@ static void print_ranking(const Ranking *ranking, const CycleModel *model, Forma
     if (format == FORMAT_JSON) {
         json_t *document = document_new();
         model_label_add(model, document);
-        json_object_update_new(document, json_pack("{s:s, s:s, s:I, s:I, s:o}", "by",
-                                                   group_keys[ranking->grouping->by].name, "event",
-                                                   profile->events[event], "total",
-                                                   (json_int_t)profile->totals[event], "kept",
-                                                   (json_int_t)kept, "rows", table_to_json(table)));
-        if (profile->only_phase) {
-            json_object_set_new(document, "phase", json_string(profile->only_phase));
-        }
+        json_object_update_new(
+            document,
+            json_pack("{s:s, s:s, s:I, s:I, s:o}", "by", ranking->grouping->key->name, "event",
+                      profile->events[event], "total", (json_int_t)ranking->grouping->totals[event],
+                      "kept", (json_int_t)kept, "rows", table_to_json(table)));
+        selection_label_add(profile, document);
         document_write(document, stdout);
     } else {
         table_write(table, format, stdout);
     }
     if (table_n_rows(table) == 0 && filter_is_set(ranking->filter)) {
         print_note(FILTER_CURE);
-    } else if (table_n_rows(table) == 0 && ranking->grouping->by == BY_HELPER) {
+    } else if (table_n_rows(table) == 0 && ranking->grouping->key == BY_HELPER) {
         print_note("no helper was called in %s%s", profile->path,
                    profile->qemu ? "" : ", which does not seem to be a profile of QEMU");
     }
 }
 
-static int top(Arguments *arguments, Options *options, GroupBy by)
+static int top_side_by_side(Arguments *arguments, const Options *options, const char *event,
+                            ReadFlags flags)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) profiles = arguments_load_each(arguments, flags, NULL);
+
+    for (guint i = 0; profiles && i < profiles->len; i++) {
+        if (!estimate_apply(&options->estimate, arguments, profiles->pdata[i])) {
+            return arguments->status;
+        }
+    }
+    if (!profiles) {
+        return arguments->status;
+    }
+    event = event ? event : ((const Profile *)profiles->pdata[0])->events[0];
+    g_autoptr(Comparison) rows =
+        comparison_new((Profile **)profiles->pdata, profiles->len, arguments->key, event, &error);
+    if (!rows) {
+        return report_error(error);
+    }
+    FOREACH (const Grouping, grouping, rows->groupings) {
+        print_warnings(grouping->warnings);
+    }
+    g_autoptr(Table) table =
+        side_by_side_table(rows, event, &options->filter, options->limit, arguments->format);
+    table_write(table, arguments->format, stdout);
+    return arguments->status;
+}
+
+static int rank(Arguments *arguments, const Options *options, Grouping *grouping, char **events)
+{
+    g_autoptr(GError) error = NULL;
+    Ranking ranking = {
+        .grouping = grouping,
+        .with_inclusive = options->with_inclusive,
+        .filter = &options->filter,
+        .limit = options->limit,
+        .order = options->sort_column,
+    };
+
+    if (!choose_events(&ranking, events, &error)) {
+        if (options->sort_event && ranking.n_events == 0 && !*event_kind(options->sort).meaning) {
+            g_autofree char *columns = ranking_column_names(grouping->key);
+            g_prefix_error(&error, "--sort takes an event, or a column of --by %s (%s); ",
+                           grouping->key->name, columns);
+        }
+        return report_error(error);
+    }
+    print_warnings(grouping->warnings);
+    if (ranking.events[0] != 0) {
+        grouping_rank(grouping, ranking.events[0]);
+    }
+    if (ranking.order && !ranking_shows(&ranking, ranking.order)) {
+        return report_usage(arguments, "cannot sort by %s, which is not known for %s in %s",
+                            options->sort, grouping->profile->events[ranking.events[0]],
+                            grouping->profile->path);
+    }
+    print_ranking(&ranking, estimate_model(&options->estimate), arguments->format);
+    return arguments->status;
+}
+
+static int top(Arguments *arguments, Options *options, const Key *by)
 {
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) events = event_names(options);
@@ -130,48 +194,28 @@ static int top(Arguments *arguments, Options *options, GroupBy by)
         arguments_need_event(arguments, *event);
     }
     arguments_need_option(arguments, by == BY_OPCODE ? "--dump-ops=yes" : NULL);
-    g_autoptr(Profile) profile =
-        arguments_load(arguments, 0, group_keys[by].read_flags, group_keys[by].tool_option);
-    g_autoptr(GPtrArray) listed = g_ptr_array_new();
-    Ranking ranking = {
-        .with_inclusive = options->with_inclusive,
-        .filter = &options->filter,
-        .limit = options->limit,
-        .order = options->sort_column,
-        .listed = listed,
-    };
 
+    ReadFlags flags = arguments_need_key(arguments, by);
+    if (arguments->by_profile) {
+        return top_side_by_side(arguments, options, events[0], flags);
+    }
+    g_autoptr(Profile) profile = arguments_load(arguments, options->first_operand, flags, NULL);
     if (!profile || !estimate_apply(&options->estimate, arguments, profile)) {
         return arguments->status;
     }
-    if (!choose_events(&ranking, profile, by, events, &error)) {
-        if (options->sort_event && ranking.n_events == 0 && !*event_kind(options->sort).meaning) {
-            g_autofree char *columns = ranking_column_names(by);
-            g_prefix_error(&error, "--sort takes an event, or a column of --by %s (%s); ",
-                           group_keys[by].name, columns);
-        }
-        return report_error(error);
-    }
     g_autoptr(Grouping) grouping = grouping_new(profile, by, GROUP_EXACT, &error);
-    if (!grouping) {
-        return report_error(error);
-    }
-    print_warnings(grouping->warnings);
-    grouping_rank(grouping, ranking.events[0]);
-    ranking.grouping = grouping;
-    if (ranking.order && !ranking_shows(&ranking, ranking.order)) {
-        return report_usage(arguments, "cannot sort by %s, which is not known for %s in %s",
-                            options->sort, profile->events[ranking.events[0]], profile->path);
-    }
-    print_ranking(&ranking, estimate_model(&options->estimate), arguments->format);
-    return arguments->status;
+    return grouping ? rank(arguments, options, grouping, events) : report_error(error);
+}
+
+int top_by_key(Arguments *arguments, guint first_operand, char *event)
+{
+    return top(arguments, &(Options){DEFAULT_ROWS, first_operand, .events = event}, arguments->key);
 }
 
 int command_top(int argc, char **argv)
 {
-    Options options = {.limit = 25};
+    Options options = {.limit = DEFAULT_ROWS};
     const GOptionEntry entries[] = {
-        {"by", 'b', 0, G_OPTION_ARG_FILENAME, &options.by, "What a row is (file-function)", "KEY"},
         {"rows", 'n', 0, G_OPTION_ARG_INT, &options.limit, "How many rows (25); 0 for all", "N"},
         {"sort", 's', 0, G_OPTION_ARG_FILENAME, &options.sort, "An event (Ir), or any column",
          "ORDER"},
@@ -186,27 +230,26 @@ int command_top(int argc, char **argv)
         G_OPTION_ENTRY_NULL,
     };
     g_auto(Arguments) arguments = {0};
-    g_autoptr(GError) error = NULL;
 
     if (!arguments_parse(&arguments, &syntax, entries, argc, argv)) {
         return arguments.status;
     }
-    int by = choice_parse("--by", options.by, GROUP_KEYS, &error);
-    if (by < 0) {
-        return report_error(error);
-    }
+    /* A function that runs outside the selection too is not split by file within it. */
+    gboolean selects = !selection_is_empty(&arguments.selection);
+    const Key *by = arguments.key ? arguments.key : selects ? BY_FUNCTION : BY_FILE_FUNCTION;
     if (options.limit < 0) {
         return report_usage(&arguments, "-n takes a number of rows, or 0 for all");
     }
     if (options.unused) {
-        return options.sort || options.events || options.with_inclusive ||
-                       arguments.phase != PHASE_NONE
+        return options.sort || options.events || options.with_inclusive || selects
                    ? report_usage(&arguments, "--unused has no costs to sort by, show or split")
                    : top_unused(&arguments, by, &options.filter, options.limit);
     }
-    /* A function that runs in several phases is not split by file within one. */
-    by = !options.by && arguments.phase != PHASE_NONE ? BY_FUNCTION : by;
     choose_order(&options, by);
+    if (arguments.by_profile &&
+        (options.sort_column || (options.events && strchr(options.events, ',')))) {
+        return report_usage(&arguments, "profiles side by side show one event, and go by its sum");
+    }
     if (options.with_inclusive && !ranking_has_inclusive(by)) {
         return report_usage(
             &arguments, "inclusive cost goes with --by file-function, function, line or helper");

@@ -88,7 +88,7 @@ static int compare_functions(gconstpointer a_pointer, gconstpointer b_pointer)
     return order ? order : strcmp(a->object, b->object);
 }
 
-static gboolean is_asked_for(const ObjectFunction *function, GroupBy by, const Filter *filter)
+static gboolean is_asked_for(const ObjectFunction *function, const Key *by, const Filter *filter)
 {
     Group group = {.name = function->name,
                    .where = function->file ? function->file : "",
@@ -114,7 +114,7 @@ static void add_row(Table *table, const ObjectFunction *function)
     table_add_text(table, function->object);
 }
 
-static void print(const GPtrArray *functions, GroupBy by, const Filter *filter, guint limit,
+static void print(const GPtrArray *functions, const Key *by, const Filter *filter, guint limit,
                   Format format)
 {
     g_autoptr(Table) table = table_new();
@@ -153,7 +153,7 @@ static void print(const GPtrArray *functions, GroupBy by, const Filter *filter, 
                 n_unused > table_n_rows(table) ? "; -n 0 lists them all." : ".");
 }
 
-int top_unused(Arguments *arguments, GroupBy by, const Filter *filter, guint limit)
+int top_unused(Arguments *arguments, const Key *by, const Filter *filter, guint limit)
 {
     g_autoptr(GError) error = NULL;
     gboolean is_guest = by == BY_GUEST;

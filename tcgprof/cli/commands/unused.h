@@ -7,6 +7,6 @@
 #include "commands/arguments.h"
 
 /* Prints at most `limit` rows, or all for 0, and gives the exit status. */
-int top_unused(Arguments *arguments, GroupBy by, const Filter *filter, guint limit);
+int top_unused(Arguments *arguments, const Key *by, const Filter *filter, guint limit);
 
 #endif

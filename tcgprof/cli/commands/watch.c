@@ -31,7 +31,7 @@ static const Syntax syntax = {
 };
 
 static const char *const view_names[] = {"function", "helper", "guest"};
-static const GroupBy view_groups[] = {BY_FUNCTION, BY_HELPER, BY_GUEST};
+static const Key *const view_groups[] = {BY_FUNCTION, BY_HELPER, BY_GUEST};
 
 typedef struct Watch {
     RunSpec spec;
@@ -163,9 +163,9 @@ static int save(const Watch *watch, const char *path)
 {
     const RunResult *result = &watch->run->result;
     g_autoptr(GError) error = NULL;
-    g_autoptr(Profile) profile = run_profile(watch->run, READ_FUNCTIONS, &error);
+    g_autoptr(Profile) profile = run_profile(watch->run, READ_NO_STACKS, &error);
 
-    if (!profile || !run_save_somewhere(watch->run, path, &error)) {
+    if (!profile || !run_save_somewhere(watch->run, path, NULL, &error)) {
         int status = report_error(error);
         return !profile && result->signal ? STATUS_COMMAND_FAILED : status;
     }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/parallel.h"
+#include "names/names.h"
 
 /* Offsets name the same code only in the same build. */
 static GroupFlags flags_for(Profile *const *profiles, guint n_profiles)
@@ -12,7 +13,7 @@ static GroupFlags flags_for(Profile *const *profiles, guint n_profiles)
 
     for (guint i = 0; i < n_profiles; i++) {
         flags |= profiles_share_build(profiles[0], profiles[i]) ? 0 : GROUP_FOLD_UNNAMED;
-        flags |= profile_names_state(profiles[i]) ? 0 : GROUP_STATE_OFFSETS;
+        flags |= profiles[i]->ops_lack ? GROUP_STATE_OFFSETS : 0;
     }
     return flags;
 }
@@ -102,7 +103,8 @@ static void match_groupings(Comparison *comparison, const char *event)
 
 typedef struct Column {
     const Profile *profile;
-    GroupBy by;
+    const Key *by;
+    const char *event;
     GroupFlags flags;
     const Matching *matching;
     Grouping *grouping; /* or NULL, with an error */
@@ -113,13 +115,15 @@ static void group_column(guint index, gpointer columns)
 {
     Column *column = (Column *)columns + index;
 
-    if (!column->error) {
-        column->grouping = grouping_new_matched(column->profile, column->by, column->flags,
-                                                column->matching, &column->error);
+    column->grouping = grouping_new_matched(column->profile, column->by, column->flags,
+                                            column->matching, &column->error);
+    if (column->grouping &&
+        grouping_require_event(column->grouping, column->event, &column->error) < 0) {
+        g_clear_pointer(&column->grouping, grouping_free);
     }
 }
 
-Comparison *comparison_new(Profile *const *profiles, guint n_profiles, GroupBy by,
+Comparison *comparison_new(Profile *const *profiles, guint n_profiles, const Key *by,
                            const char *event, GError **error)
 {
     g_autoptr(Comparison) comparison = new_empty(n_profiles);
@@ -127,12 +131,11 @@ Comparison *comparison_new(Profile *const *profiles, guint n_profiles, GroupBy b
     GroupFlags flags = flags_for(profiles, n_profiles);
     gboolean has_failed = FALSE;
 
-    if (by == BY_FUNCTION || by == BY_FILE_FUNCTION) {
+    if (key_has_part(by, BY_FUNCTION) || key_has_part(by, BY_FILE_FUNCTION)) {
         comparison->matching = matching_new(profiles, n_profiles);
     }
     for (guint i = 0; i < n_profiles; i++) {
-        columns[i] = (Column){profiles[i], by, flags, comparison->matching, NULL, NULL};
-        group_by_require_event(profiles[i], by, event, &columns[i].error);
+        columns[i] = (Column){profiles[i], by, event, flags, comparison->matching, NULL, NULL};
     }
     parallel_for(n_profiles, group_column, columns);
     for (guint i = 0; i < n_profiles; i++) {
@@ -150,20 +153,7 @@ Comparison *comparison_new(Profile *const *profiles, guint n_profiles, GroupBy b
     return g_steal_pointer(&comparison);
 }
 
-Comparison *comparison_new_payers(Profile *const *profiles, guint n_profiles,
-                                  const char *helper_key, const char *event)
-{
-    Comparison *comparison = new_empty(n_profiles);
-    GroupFlags flags = flags_for(profiles, n_profiles);
-
-    for (guint i = 0; i < n_profiles; i++) {
-        g_ptr_array_add(comparison->groupings, grouping_new_payers(profiles[i], flags, helper_key));
-    }
-    match_groupings(comparison, event);
-    return comparison;
-}
-
-Comparison *comparison_new_shares(const Comparison *rows, const char *key)
+Comparison *comparison_new_shares(const Comparison *rows, const char *key, const char *event)
 {
     Comparison *comparison = new_empty(rows->n_profiles);
     g_autoptr(GHashTable) by_key = g_hash_table_new(g_str_hash, g_str_equal);
@@ -173,10 +163,12 @@ Comparison *comparison_new_shares(const Comparison *rows, const char *key)
         const Group *group = g_hash_table_lookup(grouping->by_key, key);
         for (guint j = 0; group && group->shares && j < group->shares->len; j++) {
             const Share *share = group->shares->pdata[j];
-            Change *change =
-                find_change(comparison, by_key,
-                            share->function ? share->function->name : "(no guest function)");
-            change->cost[i] = count_sum(change->cost[i], share->cost);
+            g_autofree char *name =
+                portable_name(share->function ? share->function->name : "(no guest function)");
+            Change *change = find_change(comparison, by_key, g_intern_string(name));
+            change->where = share->function ? share->function->file : "";
+            change->cost[i] =
+                count_sum(change->cost[i], share->cost[profile_event(grouping->profile, event)]);
             change->calls[i] = count_sum(change->calls[i], share->calls);
         }
     }

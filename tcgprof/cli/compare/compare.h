@@ -30,15 +30,11 @@ typedef struct Comparison {
 } Comparison;
 
 /* Fails if a profile lacks `event` or what `by` needs. */
-Comparison *comparison_new(Profile *const *profiles, guint n_profiles, GroupBy by,
+Comparison *comparison_new(Profile *const *profiles, guint n_profiles, const Key *by,
                            const char *event, GError **error);
 
-/* The guest functions that call the helper with this key. The profiles must have `event`. */
-Comparison *comparison_new_payers(Profile *const *profiles, guint n_profiles,
-                                  const char *helper_key, const char *event);
-
-/* The guest functions behind the row of `rows` with this key, in Ir. Its rows have no groups. */
-Comparison *comparison_new_shares(const Comparison *rows, const char *key);
+/* The guest functions behind the row of `rows` with this key. Its rows have no groups. */
+Comparison *comparison_new_shares(const Comparison *rows, const char *key, const char *event);
 
 void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)

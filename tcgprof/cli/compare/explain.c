@@ -11,7 +11,7 @@
 #define MAX_PARTS 3
 
 typedef struct Explainer {
-    const Question *question;
+    const ExplainSpec *spec;
     Explanation *explanation;
     guint last;    /* the column of the last profile */
     int direction; /* 1 to explain a rise, and -1 a fall */
@@ -27,7 +27,7 @@ static gint64 difference(const Explainer *explainer, const Count *counts)
 static double movement(const Explainer *explainer, const Stack *stack)
 {
     double bound =
-        stack->inclusive[0] ? 0 : (double)explainer->question->unlisted * stack_depth(stack);
+        stack->inclusive[0] ? 0 : (double)explainer->spec->unlisted * stack_depth(stack);
 
     return (double)explainer->direction * (double)difference(explainer, stack->inclusive) - bound;
 }
@@ -75,7 +75,7 @@ static void add_reason(const Explainer *explainer, const Stack *stack)
     GString *text = explainer->text;
 
     if (old && !old_calls && new_calls && stack->function == stack->last_function &&
-        !explainer->question->unlisted) {
+        !explainer->spec->unlisted) {
         g_string_append(text, ": new, and net of the callees that it took over");
         return;
     }
@@ -86,7 +86,7 @@ static void add_reason(const Explainer *explainer, const Stack *stack)
     if (!old || !new) {
         g_string_append_printf(text, ": %s, with %s calls of %s each",
                                old ? "gone"
-                               : explainer->question->unlisted
+                               : explainer->spec->unlisted
                                    ? "new, or too cheap before to be listed"
                                    : "new",
                                old ? before : after, old ? old_each : new_each);
@@ -130,16 +130,16 @@ static int compare_lines(gconstpointer a, gconstpointer b, gpointer data G_GNUC_
 /* Where an edit has shifted the lines they cannot be compared, and only the file is named. */
 static void add_place(const Explainer *explainer, const Stack *stack)
 {
-    const Question *question = explainer->question;
+    const ExplainSpec *spec = explainer->spec;
     g_autoptr(GTree) changes = g_tree_new_full(compare_lines, NULL, g_free, g_free);
     const Function *function = stack->last_function;
     double net = 0, gross = 0;
     guint n_named = 0;
 
-    if (question->n_profiles == 2 && stack->function != function) {
-        add_lines(changes, stack->function, profile_event(question->profiles[0], question->event),
+    if (spec->n_profiles == 2 && stack->function != function) {
+        add_lines(changes, stack->function, profile_event(spec->profiles[0], spec->event),
                   -explainer->direction);
-        add_lines(changes, function, profile_event(question->profiles[1], question->event),
+        add_lines(changes, function, profile_event(spec->profiles[1], spec->event),
                   explainer->direction);
     }
     FOREACH_NODE (node, changes) {
@@ -173,7 +173,7 @@ static void add_step(const Explainer *explainer, Stack *stack, gboolean is_inner
         g_string_append_printf(explainer->text, " (in place of %s)", stack->replaces);
     }
     add_reason(explainer, stack);
-    if (is_innermost && !explainer->question->unlisted && !stack->function->is_jit &&
+    if (is_innermost && !explainer->spec->unlisted && !stack->function->is_jit &&
         own >= movement(explainer, stack) * MOST && !g_str_equal(stack->name, NAME_UNMATCHED)) {
         g_string_append(explainer->text, own >= movement(explainer, stack)
                                              ? ", in its own code"
@@ -246,10 +246,10 @@ static void follow(const Explainer *explainer, Stack *top)
     }
 }
 
-static Count phase_cost(const Question *question, guint column, Phase phase)
+static Count phase_cost(const ExplainSpec *spec, guint column, Phase phase)
 {
-    const Profile *profile = question->profiles[column];
-    int event = profile_event(profile, question->event);
+    const Profile *profile = spec->profiles[column];
+    int event = profile_event(profile, spec->event);
 
     if (phase == PHASE_NONE) {
         return profile->has_phases ? 0 : profile->totals[event];
@@ -257,29 +257,29 @@ static Count phase_cost(const Question *question, guint column, Phase phase)
     return profile->phases[phase][event];
 }
 
-Explanation *explanation_new(const Question *question)
+Explanation *explanation_new(const ExplainSpec *spec)
 {
-    Stacks *stacks = stacks_new(question->profiles, question->n_profiles, question->matching,
-                                question->event, STACKS_IN_PHASES, NULL);
+    Stacks *stacks = stacks_new(spec->profiles, spec->n_profiles, spec->matching,
+                                spec->event, STACKS_IN_PHASES, NULL);
     if (!stacks) {
         return NULL;
     }
 
     g_autoptr(Explanation) explanation = g_new(Explanation, 1);
-    Explainer explainer = {question, explanation, question->n_profiles - 1, 1, NULL};
+    Explainer explainer = {spec, explanation, spec->n_profiles - 1, 1, NULL};
     gint64 changes[PHASE_NONE + 1] = {0};
     double total = 0;
     Phase largest = 0;
 
     *explanation = (Explanation){NULL, g_ptr_array_new(), stacks, FALSE};
-    if (!profiles_share_build(question->profiles[0], question->profiles[explainer.last])) {
+    if (!profiles_share_build(spec->profiles[0], spec->profiles[explainer.last])) {
         stacks_follow_moves(stacks->all, explainer.last);
     }
     for (Phase phase = 0; phase <= PHASE_NONE; phase++) {
-        changes[phase] = question->excluded_phases & 1u << phase
+        changes[phase] = spec->excluded_phases & 1u << phase
                              ? 0
-                             : (gint64)phase_cost(question, explainer.last, phase) -
-                                   (gint64)phase_cost(question, 0, phase);
+                             : (gint64)phase_cost(spec, explainer.last, phase) -
+                                   (gint64)phase_cost(spec, 0, phase);
         total += (double)changes[phase];
     }
     explanation->is_rise = total >= 0;
@@ -302,7 +302,7 @@ Explanation *explanation_new(const Question *question)
     g_string_append(explainer.text, "), where ");
     top = skip_wrappers(&explainer, top);
     follow(&explainer, top);
-    if (question->n_profiles > 2) {
+    if (spec->n_profiles > 2) {
         add_moment(&explainer, top);
     }
     explanation->text = g_string_free(g_string_append_c(explainer.text, '.'), FALSE);

@@ -8,14 +8,14 @@
 
 #include "stacks/stacks.h"
 
-typedef struct Question {
+typedef struct ExplainSpec {
     Profile *const *profiles; /* the first is compared with the last; lines need READ_SITES */
     guint n_profiles;
     const char *event;
     guint excluded_phases;    /* a bit for each Phase */
     Count unlisted;           /* the profiles lack stacks cheaper than this times their depth */
     const Matching *matching; /* of the profiles, if the caller has it */
-} Question;
+} ExplainSpec;
 
 typedef struct Explanation {
     char *text;       /* a sentence or two */
@@ -25,7 +25,7 @@ typedef struct Explanation {
 } Explanation;
 
 /* NULL if no stack moved, or a profile has none. It must not outlive the profiles. */
-Explanation *explanation_new(const Question *question);
+Explanation *explanation_new(const ExplainSpec *spec);
 void explanation_free(Explanation *explanation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Explanation, explanation_free)
 

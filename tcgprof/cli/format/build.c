@@ -6,17 +6,17 @@
 #include "base/arena.h"
 #include "base/text.h"
 #include "base/tuple-table.h"
-#include "format/ops.h"
 
 typedef struct ProfileStore {
     GStringChunk *strings;
     GHashTable *functions; /* object, file, name -> Function */
     GHashTable *files;     /* function, file -> FunctionFile, but for a function's first */
     GHashTable *calls;     /* caller, callee -> Call */
+    GHashTable *labels;    /* kind, text, next -> Label */
     Arena arena;           /* holds all the small structs and costs */
 } ProfileStore;
 
-static gpointer allocate(Profile *profile, gsize bytes)
+gpointer profile_allocate(Profile *profile, gsize bytes)
 {
     return arena_alloc(&profile->store->arena, bytes);
 }
@@ -51,6 +51,7 @@ static void host_code_clear(gpointer data)
     g_byte_array_unref(code->bytes);
     g_array_unref(code->rows);
     g_array_unref(code->insns);
+    g_array_unref(code->ops);
 }
 
 Profile *profile_new(const char *path)
@@ -62,6 +63,7 @@ Profile *profile_new(const char *path)
     store->functions = tuple_table_new_borrowing();
     store->files = tuple_table_new_borrowing();
     store->calls = tuple_table_new_borrowing();
+    store->labels = tuple_table_new_borrowing();
     profile->store = store;
 
     profile->path = profile_intern(profile, path);
@@ -72,16 +74,18 @@ Profile *profile_new(const char *path)
     profile->warnings = g_ptr_array_new();
     profile->noise = g_array_new(FALSE, FALSE, sizeof(Noise));
     profile->setup = g_array_new(FALSE, FALSE, sizeof(Setting));
+    profile->layout = g_ptr_array_new();
     profile->contexts = g_ptr_array_new();
-    profile->translator = g_ptr_array_new();
-    profile->inlined = g_array_new(FALSE, FALSE, sizeof(Inlined));
+    profile->processes = g_ptr_array_new();
+    for (RecordKind kind = 0; kind < RECORD_KINDS; kind++) {
+        profile->records[kind] = g_array_new(FALSE, FALSE, sizeof(Record));
+    }
+    profile->conditions = g_array_new(FALSE, FALSE, sizeof(Condition));
     profile->cause_kinds = g_array_new(FALSE, FALSE, sizeof(CauseKind));
-    profile->causes = g_array_new(FALSE, FALSE, sizeof(CauseCell));
     profile->guest_files = g_array_new(FALSE, FALSE, sizeof(GuestFile));
     profile->guest_insns = g_array_new(FALSE, FALSE, sizeof(GuestInsn));
     profile->tbs = g_ptr_array_new();
     profile->host_code = g_ptr_array_new_with_free_func(host_code_clear);
-    profile->ops = op_profile_new();
     return profile;
 }
 
@@ -93,22 +97,25 @@ void profile_free(Profile *profile)
     g_ptr_array_unref(profile->warnings);
     g_array_unref(profile->noise);
     g_array_unref(profile->setup);
+    g_ptr_array_unref(profile->layout);
     g_ptr_array_unref(profile->contexts);
-    g_ptr_array_unref(profile->translator);
-    g_array_unref(profile->inlined);
+    g_ptr_array_unref(profile->processes);
+    for (RecordKind kind = 0; kind < RECORD_KINDS; kind++) {
+        g_array_unref(profile->records[kind]);
+    }
+    g_array_unref(profile->conditions);
     g_array_unref(profile->cause_kinds);
-    g_array_unref(profile->causes);
     g_array_unref(profile->guest_files);
     g_array_unref(profile->guest_insns);
     g_ptr_array_unref(profile->tbs);
     g_ptr_array_unref(profile->host_code);
-    op_profile_free(profile->ops);
 
     ProfileStore *store = profile->store;
     g_string_chunk_free(store->strings);
     g_hash_table_unref(store->functions);
     g_hash_table_unref(store->files);
     g_hash_table_unref(store->calls);
+    g_hash_table_unref(store->labels);
     arena_clear(&store->arena);
     g_free(store);
     g_free(profile);
@@ -126,7 +133,7 @@ const char *profile_intern(Profile *profile, const char *bytes)
 Count *profile_new_costs(Profile *profile, const Count *costs)
 {
     gsize bytes = profile->n_events * sizeof(Count);
-    Count *copy = allocate(profile, bytes);
+    Count *copy = profile_allocate(profile, bytes);
 
     if (costs) {
         memcpy(copy, costs, bytes);
@@ -140,7 +147,7 @@ Function *profile_function(Profile *profile, const char *object, const char *fil
     Function *function = g_hash_table_lookup(profile->store->functions, key);
 
     if (!function) {
-        function = allocate(profile, sizeof(*function));
+        function = profile_allocate(profile, sizeof(*function));
         *function = (Function){
             .index = profile->functions->len,
             .object = object,
@@ -167,7 +174,7 @@ FunctionFile *profile_function_file(Profile *profile, Function *function, const 
         !first || first->file == file ? first : g_hash_table_lookup(profile->store->files, key);
 
     if (!portion) {
-        portion = allocate(profile, sizeof(*portion));
+        portion = profile_allocate(profile, sizeof(*portion));
         portion->function = function;
         portion->file = file;
         portion->self = profile_new_costs(profile, NULL);
@@ -182,18 +189,13 @@ FunctionFile *profile_function_file(Profile *profile, Function *function, const 
     return portion;
 }
 
-Call *profile_find_call(Profile *profile, Function *caller, Function *callee)
-{
-    return g_hash_table_lookup(profile->store->calls, TUPLE(caller, callee, 0));
-}
-
 Call *profile_call(Profile *profile, Function *caller, Function *callee)
 {
     const Tuple *key = TUPLE(caller, callee, 0);
     Call *call = g_hash_table_lookup(profile->store->calls, key);
 
     if (!call) {
-        call = allocate(profile, sizeof(*call));
+        call = profile_allocate(profile, sizeof(*call));
         call->caller = caller;
         call->callee = callee;
         call->inclusive = profile_new_costs(profile, NULL);
@@ -204,25 +206,54 @@ Call *profile_call(Profile *profile, Function *caller, Function *callee)
     return call;
 }
 
-Context *profile_add_context(Profile *profile, GPtrArray *tree, Context *parent, Function *function,
-                             Phase phase)
+const Label *profile_label(Profile *profile, const char *kind, const char *text, const Label *next)
 {
-    Context *context = allocate(profile, sizeof(*context));
+    const Tuple *key = TUPLE(kind, text, next);
+    Label *label = g_hash_table_lookup(profile->store->labels, key);
 
-    g_assert(!parent || tree->pdata[parent->index] == parent);
-    context->index = tree->len;
-    context->parent = parent;
-    context->function = function;
-    context->phase = phase;
+    if (!label) {
+        label = profile_allocate(profile, sizeof(*label));
+        *label = (Label){kind, text, next};
+        remember(profile, profile->store->labels, key, label);
+    }
+    return label;
+}
+
+Context *profile_add_context(Profile *profile, const Context *model)
+{
+    Context *context = profile_allocate(profile, sizeof(*context));
+
+    g_assert(!model->parent || profile->contexts->pdata[model->parent->index] == model->parent);
+    *context = *model;
+    context->index = profile->contexts->len;
+    context->calls = 0;
     context->self = profile_new_costs(profile, NULL);
     context->inclusive = profile_new_costs(profile, NULL);
-    g_ptr_array_add(tree, context);
+    g_ptr_array_add(profile->contexts, context);
     return context;
+}
+
+Record *profile_add_record(Profile *profile, RecordKind kind, const Dimensions *at)
+{
+    Record record = {.at = *at, .costs = profile_new_costs(profile, NULL)};
+    GArray *records = g_array_append_val(profile->records[kind], record);
+
+    return &g_array_index(records, Record, records->len - 1);
+}
+
+Process *profile_add_process(Profile *profile, const Process *process)
+{
+    Process *copy = profile_allocate(profile, sizeof(*copy));
+
+    *copy = *process;
+    copy->number = profile->processes->len + 1;
+    g_ptr_array_add(profile->processes, copy);
+    return copy;
 }
 
 Tb *profile_add_tb(Profile *profile, const Tb *tb)
 {
-    Tb *copy = allocate(profile, sizeof(*copy));
+    Tb *copy = profile_allocate(profile, sizeof(*copy));
 
     *copy = *tb;
     copy->index = profile->tbs->len;
@@ -232,13 +263,14 @@ Tb *profile_add_tb(Profile *profile, const Tb *tb)
 
 HostCode *profile_add_host_code(Profile *profile, Tb *tb, guint64 host_address)
 {
-    HostCode *code = allocate(profile, sizeof(*code));
+    HostCode *code = profile_allocate(profile, sizeof(*code));
 
     code->tb = tb;
     code->host_address = host_address;
     code->bytes = g_byte_array_new();
     code->rows = g_array_new(FALSE, FALSE, sizeof(HostRow));
     code->insns = g_array_new(FALSE, FALSE, sizeof(HostInsn));
+    code->ops = g_array_new(FALSE, FALSE, sizeof(HostOp));
     g_ptr_array_add(profile->host_code, code);
     return code;
 }
@@ -252,6 +284,9 @@ static void finish_function(const Profile *profile, Function *function)
     guint n_events = profile->n_events;
     gboolean is_called = FALSE;
 
+    function->calls = 0;
+    memset(function->self, 0, n_events * sizeof(Count));
+    memset(function->inclusive, 0, n_events * sizeof(Count));
     FOREACH (const FunctionFile, portion, function->files) {
         costs_add(function->self, portion->self, n_events);
     }
@@ -298,11 +333,13 @@ static const char *find_program_object(const Profile *profile)
     return winner;
 }
 
-static void finish_contexts(const Profile *profile, const GPtrArray *tree)
+void profile_add_up_contexts(const Profile *profile)
 {
-    for (guint i = tree->len; i-- > 0;) {
-        Context *context = tree->pdata[i];
-        costs_add(context->inclusive, context->self, profile->n_events);
+    FOREACH (Context, context, profile->contexts) {
+        memcpy(context->inclusive, context->self, profile->n_events * sizeof(Count));
+    }
+    for (guint i = profile->contexts->len; i-- > 0;) {
+        const Context *context = profile->contexts->pdata[i];
         if (context->parent) {
             costs_add(context->parent->inclusive, context->inclusive, profile->n_events);
         }
@@ -317,10 +354,12 @@ void profile_finish(Profile *profile)
             function->is_helper = g_str_has_prefix(function->name, "helper_");
         }
     }
-    for (guint i = 0; i < profile->n_events; i++) {
-        g_assert(profile->totals[i] <= COUNT_MAX);
-    }
     profile->program_object = find_program_object(profile);
-    finish_contexts(profile, profile->contexts);
-    finish_contexts(profile, profile->translator);
+    profile_add_up_contexts(profile);
+    memset(profile->phases, 0, sizeof(profile->phases));
+    FOREACH_ITEM (const Record, record, profile->records[RECORD_PHASE]) {
+        if (record->at.phase != PHASE_NONE) {
+            costs_add(profile->phases[record->at.phase], record->costs, profile->n_events);
+        }
+    }
 }

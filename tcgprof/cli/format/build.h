@@ -23,17 +23,23 @@ Function *profile_function(Profile *profile, const char *object, const char *fil
 FunctionFile *profile_function_file(Profile *profile, Function *function, const char *file);
 Call *profile_call(Profile *profile, Function *caller, Function *callee);
 
-/* NULL if there is none. */
-Call *profile_find_call(Profile *profile, Function *caller, Function *callee);
+/* The list of labels that has this one before `next`, which may be NULL. */
+const Label *profile_label(Profile *profile, const char *kind, const char *text, const Label *next);
 
-/* These always append. */
-/* `tree` is the profile's `contexts` or `translator`. */
-Context *profile_add_context(Profile *profile, GPtrArray *tree, Context *parent, Function *function,
-                             Phase phase);
+/* Zeroed memory that lives as long as the profile. */
+gpointer profile_allocate(Profile *profile, gsize bytes);
+
+/* These always append. The first two give an item with no calls and no cost. */
+Context *profile_add_context(Profile *profile, const Context *model);
+Record *profile_add_record(Profile *profile, RecordKind kind, const Dimensions *at);
+Process *profile_add_process(Profile *profile, const Process *process);
 Tb *profile_add_tb(Profile *profile, const Tb *tb);
 HostCode *profile_add_host_code(Profile *profile, Tb *tb, guint64 host_address);
 
-/* Works out the functions' and contexts' sums. */
+/* Works out the sums of the functions, contexts and phases. It can be called again. */
 void profile_finish(Profile *profile);
+
+/* The part of that which gives the contexts their inclusive costs. */
+void profile_add_up_contexts(const Profile *profile);
 
 #endif

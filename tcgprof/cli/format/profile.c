@@ -16,7 +16,12 @@ const char *const phase_names[PHASE_COUNT + 1] = {
 const char *const part_names[PART_COUNT] = {"body", "entry", "exit", "other"};
 const char *const part_titles[PART_COUNT] = {"", "(TB entry)", "(TB exit)", "(prologue and other)"};
 const char *const privilege_names[PRIVILEGE_COUNT] = {"-", "kernel", "user", "both"};
-const char *const ending_names[ENDING_COUNT] = {"unknown", "exit", "signal", "exec", "dump"};
+const char *const ending_names[ENDING_COUNT] = {"unknown", "exit", "signal",
+                                                "exec",    "dump", "lost"};
+const char *const role_names[ROLE_COUNT + 1] = {
+    "work",      "load-state", "store-state", "spill",    "move",    "address",
+    "tlb-check", "slow-path",  "call",        "tb-entry", "tb-exit", "-",
+};
 
 int profile_event(const Profile *profile, const char *name)
 {
@@ -86,6 +91,17 @@ const CauseKind *profile_cause_kind(const Profile *profile, const char *name)
     int index = choice_find(name, CHOICES_N(kinds, profile->cause_kinds->len));
 
     return index < 0 ? NULL : &kinds[index];
+}
+
+Count profile_jit_ir(const Profile *profile)
+{
+    Count ir = 0;
+
+    /* Past the bound on contexts, the phase jit also holds what was merged into it. */
+    FOREACH (const Function, function, profile->functions) {
+        ir = count_sum(ir, function->is_jit ? function->self[0] : 0);
+    }
+    return ir;
 }
 
 gboolean profile_failed(const Profile *profile)
@@ -160,9 +176,9 @@ GPtrArray *profile_cautions(const Profile *profile)
         CAUTION("%s had more than %s call stacks, and later ones are merged into their "
                 "callers%s; raise -t --max-contexts=N",
                 profile->path, contexts,
-                profile->only_phase ? ", which within one phase have their costs too"
-                                    : ". Functions and pairs of caller and callee stay exact, but "
-                                      "longer paths do not");
+                profile->selection ? ", which in a part of the run have their costs too"
+                                   : ". Functions and pairs of caller and callee stay exact, but "
+                                     "longer paths do not");
     }
     if (profile->host_code_dropped) {
         CAUTION("%s lacks the host code of %s translations, which came after the tool's bound of "
@@ -175,7 +191,56 @@ GPtrArray *profile_cautions(const Profile *profile)
     return cautions;
 }
 
+const char *labels_find(const Label *labels, const char *kind)
+{
+    while (labels && strcmp(labels->kind, kind) != 0) {
+        labels = labels->next;
+    }
+    return labels ? labels->text : NULL;
+}
+
+char *process_describe_ending(const Process *process)
+{
+    const char *name = ending_names[process->ending];
+
+    switch (process->ending) {
+    case ENDING_EXIT:
+        return g_strdup_printf("%s %u", name, process->ending_code);
+    case ENDING_SIGNAL:
+        return g_strdup_printf("%s %u (%s)", name, process->ending_code,
+                               strsignal((int)process->ending_code));
+    case ENDING_LOST:
+        return g_strdup_printf("%s: %s", name, process->why_lost);
+    default:
+        return g_strdup(process->ending == ENDING_DUMP ? "still running" : name);
+    }
+}
+
 const char *function_home(const Function *function)
 {
     return strcmp(function->file, NAME_UNKNOWN) == 0 ? function->object : function->file;
+}
+
+void op_counts_add(OpCounts *sum, const OpCounts *counts)
+{
+    sum->executions = count_sum(sum->executions, counts->executions);
+    costs_add(sum->ir, counts->ir, ROLE_COUNT);
+}
+
+void op_counts_add_code(OpCounts *sum, Role role, Count executions, Count ir)
+{
+    sum->executions = count_sum(sum->executions, executions);
+    if (role != ROLE_NONE) {
+        sum->ir[role] = count_sum(sum->ir[role], ir);
+    }
+}
+
+const char *op_counts_main_role(const OpCounts *counts)
+{
+    Role costliest = 0;
+
+    for (Role role = 1; role < ROLE_COUNT; role++) {
+        costliest = counts->ir[role] > counts->ir[costliest] ? role : costliest;
+    }
+    return counts->ir[costliest] ? role_names[costliest] : NULL;
 }

@@ -16,7 +16,7 @@
 typedef guint64 Count;
 
 #define COUNT_MAX ((Count)G_MAXINT64)
-#define PROFILE_FORMAT 1
+#define PROFILE_FORMAT 2
 #define PROFILE_MAX_EVENTS 32
 #define NAME_UNKNOWN "???"
 #define NAME_ROOT "(root)"
@@ -59,23 +59,45 @@ typedef enum Ending {
     ENDING_SIGNAL,
     ENDING_EXEC,
     ENDING_DUMP,
+    ENDING_LOST, /* the process left no profile */
     ENDING_COUNT,
 } Ending;
 
-/* The names that the format uses. PHASE_NONE is "-". */
+/* What a generated host instruction is for. */
+typedef enum Role {
+    ROLE_WORK,
+    ROLE_LOAD_STATE,
+    ROLE_STORE_STATE,
+    ROLE_SPILL,
+    ROLE_MOVE,
+    ROLE_ADDRESS,
+    ROLE_TLB_CHECK,
+    ROLE_SLOW_PATH,
+    ROLE_CALL,
+    ROLE_TB_ENTRY,
+    ROLE_TB_EXIT,
+    ROLE_COUNT,
+    ROLE_NONE = ROLE_COUNT, /* of code that is in no op */
+} Role;
+
+/* The names that the format uses. PHASE_NONE and ROLE_NONE are "-". */
 extern const char *const phase_names[PHASE_COUNT + 1];
 #define PHASES CHOICES_N(phase_names, PHASE_COUNT)
 extern const char *const part_names[PART_COUNT];
 extern const char *const privilege_names[PRIVILEGE_COUNT];
 extern const char *const ending_names[ENDING_COUNT];
+extern const char *const role_names[ROLE_COUNT + 1];
 
 /* What reports call the generated code that belongs to no guest instruction. */
 extern const char *const part_titles[PART_COUNT];
 
 /* How much of its file a profile holds. */
 typedef enum ReadFlags {
-    READ_FUNCTIONS = 0, /* functions, their files, calls and every record */
-    READ_SITES = 1,     /* also the cost of each line and instruction */
+    READ_FUNCTIONS = 0,      /* functions, their files, calls and every record */
+    READ_SITES = 1 << 0,     /* also the cost of each line and instruction */
+    READ_NO_STACKS = 1 << 1, /* the contexts, which are most of a boot's file, may be left out */
+    READ_FOR_GUEST =
+        1 << 2, /* the report is about the guest's stacks, more than the translator's */
 } ReadFlags;
 
 typedef struct Function Function;
@@ -126,47 +148,97 @@ struct Function {
     const char *name;
     gboolean is_jit;
     gboolean is_helper;
+    gboolean is_left_out; /* it is on none of the stacks that profile_narrow() kept */
     Privilege privilege;
     Count *self;
     Count *inclusive;
     Count calls;
     guint64 entry_address; /* where calls to it arrive */
     guint64 entry_line;
-    Count translated_tbs;
-    Count translation_ir;
     GPtrArray *files;   /* FunctionFile */
     GPtrArray *callers; /* Call */
     GPtrArray *callees; /* Call */
 };
 
-/* One true call stack. */
+/* A cause, such as the system call "mmap". Labels are interned, as lists with one of each kind. */
+typedef struct Label {
+    const char *kind;
+    const char *text;
+    const struct Label *next;
+} Label;
+
+/* One process, for as long as it ran one program. */
+typedef struct Process {
+    guint number; /* from 1, in order of birth */
+    const char *program;
+    const char *origin;    /* "first", "fork" or "exec" */
+    const char *arguments; /* its command line, with --detail; or NULL */
+    const char *id;        /* while a run is being added up, what orders it; see run/inbox.h */
+    Count n_threads;
+    Ending ending;
+    guint ending_code;
+    const char *why_lost; /* with ENDING_LOST */
+    gboolean continues;   /* its earlier cost is in another file */
+} Process;
+
+/* One true call stack, in the threads of one name. */
 typedef struct Context {
-    guint index;            /* in its array, where a parent comes before its children */
-    struct Context *parent; /* NULL if (root) calls it */
-    Function *function;
+    guint index; /* in Profile.contexts, where a parent comes before its children */
     Phase phase;
+    struct Context *parent; /* NULL if (root) calls it. Siblings can have one function */
+    Function *function;
+    const char *program; /* these two are NULL if the file does not say */
+    const char *thread;
+    const Label *labels;  /* the causes of its self cost */
+    const Label *counted; /* those of them of which each call is one more */
     Count calls;
     Count *self;
     Count *inclusive;
 } Context;
 
-/* Over both of a profile's trees, which overlap. */
-#define FOREACH_CONTEXT(item, profile)                                    \
-    for (int item##_is_inner = 0; item##_is_inner < 2; item##_is_inner++) \
-        FOREACH (Context, item, item##_is_inner ? (profile)->translator : (profile)->contexts)
+/* What a cost is attributed to. A member is zero where a table lacks it, or a file does not say. */
+typedef struct Dimensions {
+    const Process *process;
+    const char *program;
+    const char *thread;
+    Function *function; /* whose own code it is */
+    Function *guest;    /* the guest function that it was for */
+    Function *helper;
+    const Label *labels;
+    const char *inlined; /* the innermost function, if it was inlined */
+    const char *op;
+    const char *field; /* of the CPU's state; one name can cover several offsets */
+    gint32 offset;     /* from env */
+    guint insn;        /* from 1, in Profile.guest_insns */
+    Phase phase;
+    Role role;
+    gboolean stores; /* to the field, which it otherwise loads */
+} Dimensions;
 
-/* Whether it is the leaf that a guest stack has for tb_gen_code and all that it calls. */
-static inline gboolean context_is_lent(const Context *context)
-{
-    return context->phase == PHASE_TRANSLATE && context->parent &&
-           context->parent->function->is_jit;
-}
+/* A row of one of the file's tables of cost. Its dimensions can repeat. */
+typedef struct Record {
+    Dimensions at;
+    Count calls;
+    Count *costs;
+} Record;
 
-typedef struct Inlined {
-    Function *function; /* what it was inlined into */
-    const char *name;
-    Count *self;
-} Inlined;
+/* Each with its dimensions, and what its calls count. All but the first two have only Ir. */
+typedef enum RecordKind {
+    RECORD_PHASE,      /* process, program, thread, phase */
+    RECORD_INLINE,     /* function, inlined */
+    RECORD_TRANSLATED, /* program, thread, guest; TBs */
+    RECORD_CAUSE,      /* program, thread, guest, one label; how often it happened */
+    RECORD_CODE,       /* program, guest, insn, op, role, field; ops executed */
+    RECORD_CODE_CALL,  /* program, guest, insn, op, helper; calls */
+    RECORD_STATE,      /* field alone, for RECORD_CODE that lacks it */
+    RECORD_KINDS,
+} RecordKind;
+
+/* Why only some of a run's cost is wanted: `--where KEY=PATTERN`. */
+typedef struct Condition {
+    const char *key;
+    const char *pattern;
+} Condition;
 
 typedef struct Noise {
     const char *kind;
@@ -185,14 +257,6 @@ typedef struct CauseKind {
     const char *lack; /* why this run cannot tell, and the cure; or NULL */
 } CauseKind;
 
-typedef struct CauseCell {
-    const char *kind;
-    const char *label;
-    Function *function; /* the guest function responsible, or NULL */
-    Count calls;
-    Count ir;
-} CauseCell;
-
 /* All that the translator made. */
 typedef struct TranslatedCode {
     Count tbs;
@@ -207,7 +271,13 @@ typedef struct GuestFile {
     guint64 bare_digest; /* without its header and build id; 0 if that is not known */
 } GuestFile;
 
+typedef struct OpCounts {
+    Count executions; /* of ops */
+    Count ir[ROLE_COUNT];
+} OpCounts;
+
 typedef struct GuestInsn {
+    const char *program;
     Function *function;
     const char *file;
     guint64 address;
@@ -217,7 +287,7 @@ typedef struct GuestInsn {
     Count executions;
     Count ir;
     Count helper_ir;
-    const struct OpCounts *ops; /* see ops.h; or NULL */
+    OpCounts *ops; /* or NULL */
 } GuestInsn;
 
 /* One TB, with all translations of the same guest code added up. */
@@ -248,16 +318,25 @@ typedef struct HostInsn {
     Part part;
     Count count;
     Function *callee; /* or NULL */
+    guint op;         /* from 1, in HostCode.ops; or 0, and then it has no role either */
+    Role role;
+    const char *field; /* that it loads, stores or points at; or NULL */
 } HostInsn;
+
+typedef struct HostOp {
+    guint64 offset;
+    guint row; /* in HostCode.rows */
+    const char *text;
+} HostOp;
 
 /* One translation of a TB. */
 typedef struct HostCode {
     Tb *tb;
     guint64 host_address;
     GByteArray *bytes;
-    GArray *rows;        /* HostRow */
-    GArray *insns;       /* HostInsn */
-    struct HostOps *ops; /* see ops.h; or NULL */
+    GArray *rows;  /* HostRow */
+    GArray *insns; /* HostInsn */
+    GArray *ops;   /* HostOp, in order; empty if they were not recorded */
 } HostCode;
 
 typedef struct Profile {
@@ -281,30 +360,40 @@ typedef struct Profile {
     GPtrArray *warnings;       /* text */
     const char *deterministic; /* "qemu", "full", "no" or NULL */
     gboolean reproducible;
-    GArray *noise; /* Noise */
-    GArray *setup; /* Setting */
+    GArray *noise;     /* Noise */
+    GArray *setup;     /* Setting */
+    GPtrArray *layout; /* text: what the tool found out about QEMU's structures */
 
-    GPtrArray *contexts;      /* Context; empty if the file has no stacks */
-    GPtrArray *translator;    /* Context: the stacks within those for which context_is_lent() */
-    Count contexts_merged_at; /* the bound, if it was reached, or 0 */
-    GArray *inlined;          /* Inlined */
+    GPtrArray *processes;          /* Process; empty if the file does not tell them apart */
+    GArray *records[RECORD_KINDS]; /* Record */
+    GPtrArray *contexts;           /* Context; empty if the file has no stacks */
+    Count contexts_merged_at;      /* the bound, if it was reached, or 0 */
+    gboolean has_separate_tables;  /* none has programs or threads, nor another's dimensions */
+    gboolean
+        has_moved_stacks; /* some cost is on other stacks than the calls between functions say */
+
+    GArray *conditions;     /* Condition: what every report leaves in; see query/select.h */
+    const char *selection;  /* the same as options, such as "--within f"; or NULL */
+    gboolean is_within;     /* the selection has a --within */
+    gboolean is_narrowed;   /* the stacks, functions and calls hold only what is selected */
+    const char *only_phase; /* its name, if that is one of the conditions; or NULL */
 
     const char *qemu; /* "user", "system" or NULL */
     gboolean has_phases;
     Count phases[PHASE_COUNT][PROFILE_MAX_EVENTS];
-    const char *only_phase;    /* its name, if the rest of the run was left out; or NULL */
     gboolean has_guest_stacks; /* guest functions call one another */
     Count flushes;
     TranslatedCode translated;   /* zeros if the file does not say */
     GArray *cause_kinds;         /* CauseKind */
-    GArray *causes;              /* CauseCell; a kind, label and function can repeat */
     GArray *guest_files;         /* GuestFile */
     const char *guest_debug_dir; /* where else their debug files are, or NULL */
     GArray *guest_insns;         /* GuestInsn; an address can repeat */
     GPtrArray *tbs;              /* Tb */
     GPtrArray *host_code;        /* HostCode */
     Count host_code_dropped;
-    struct OpProfile *ops; /* see ops.h */
+    gboolean has_state;   /* every QEMU in it ran with --dump-ops=yes */
+    const char *ops_lack; /* why that gave the state alone, and the cure; or NULL */
+    Count ops_covered;    /* the Ir of generated code that those records are about */
 
     struct ProfileStore *store;
 } Profile;
@@ -333,6 +422,14 @@ const char *profile_setting(const Profile *profile, const char *key);
 /* NULL if the tool was not asked for this kind. */
 const CauseKind *profile_cause_kind(const Profile *profile, const char *name);
 
+/* The self cost of all generated code. */
+Count profile_jit_ir(const Profile *profile);
+
+static inline gboolean profile_has_ops(const Profile *profile)
+{
+    return profile->has_state && !profile->ops_lack;
+}
+
 /* Whether the program exited with a status other than 0, or died of a signal. */
 gboolean profile_failed(const Profile *profile);
 
@@ -348,8 +445,20 @@ char *profile_describe_build(const Profile *profile);
 /* What every report warns of: a failed or partial run, each bound reached, the tool's warnings. */
 GPtrArray *profile_cautions(const Profile *profile);
 
+/* The text of the label of this kind, or NULL. */
+const char *labels_find(const Label *labels, const char *kind);
+
+/* "exit 3", "signal 9 (Killed)", "lost: WHY"... The caller frees it. */
+char *process_describe_ending(const Process *process);
+
 /* Its source file or, if that is unknown, its object. */
 const char *function_home(const Function *function);
+
+void op_counts_add(OpCounts *sum, const OpCounts *counts);
+void op_counts_add_code(OpCounts *sum, Role role, Count executions, Count ir);
+
+/* The name of the costliest role, or NULL if none has a cost. */
+const char *op_counts_main_role(const OpCounts *counts);
 
 /* Addition that stops at COUNT_MAX. */
 static inline Count count_sum(Count a, Count b)

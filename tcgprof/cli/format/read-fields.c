@@ -244,3 +244,56 @@ void take_next_id(Reader *reader, const GPtrArray *items, const char *kind)
         reader_fail(reader, "%s %u should come next", kind, items->len + 1);
     }
 }
+
+Ending take_ending(Reader *reader, guint *code)
+{
+    Ending ending = take_choice(reader, CHOICES(ending_names));
+    Count number = ending == ENDING_EXIT || ending == ENDING_SIGNAL ? take_count(reader) : 0;
+
+    *code = MIN(number, G_MAXINT);
+    return ending;
+}
+
+gint32 take_offset(Reader *reader)
+{
+    gboolean is_negative = reader_has_more(reader) && *reader->cursor == '-';
+
+    reader->cursor += is_negative;
+    Count distance = take_count(reader);
+    return (gint32)MIN(distance, G_MAXINT32) * (is_negative ? -1 : 1);
+}
+
+GuestInsn *reader_last_insn(Reader *reader)
+{
+    GArray *insns = reader->profile->guest_insns;
+
+    if (insns->len == 0) {
+        reader_fail(reader, "this record comes before any guest-insn");
+        return NULL;
+    }
+    return &g_array_index(insns, GuestInsn, insns->len - 1);
+}
+
+void reader_check_costs(Reader *reader, Count *sum, const Count *costs)
+{
+    const Profile *profile = reader->profile;
+
+    costs_add(sum, costs, profile->n_events);
+    for (guint i = 0; i < profile->n_events; i++) {
+        if (G_UNLIKELY(sum[i] > profile->totals[i])) {
+            reader_fail(reader,
+                        "the profile is damaged: with this line its records have more %s than the "
+                        "total, %" G_GUINT64_FORMAT "; record it again",
+                        profile->events[i], profile->totals[i]);
+        }
+    }
+}
+
+void reader_add_ir(Reader *reader, RecordKind kind, const Dimensions *at, Count calls, Count ir)
+{
+    Record *record = profile_add_record(reader->profile, kind, at);
+
+    record->calls = calls;
+    record->costs[0] = ir;
+    reader_check_costs(reader, (Count[PROFILE_MAX_EVENTS]){0}, record->costs);
+}

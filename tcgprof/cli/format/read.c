@@ -13,6 +13,7 @@
 #define MAX_LINE_BYTES ((gsize)MAX_LINE_MIB << 20)
 #define READ_BYTES ((gsize)128 * 1024)
 #define RECORD_PREFIX "# tcgprof:"
+#define STACK_ROW_PREFIX "#="
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static void read_version(Reader *reader)
@@ -131,8 +132,6 @@ static void read_summary(Reader *reader)
 {
     if (!reader->is_callgrind && reader->function) {
         read_totals(reader);
-    } else if (reader_has_more(reader) && g_ascii_isdigit(*reader->cursor)) {
-        reader->summary = count_sum(reader->summary, take_count(reader));
     }
 }
 
@@ -212,6 +211,9 @@ static void read_line(Reader *reader, char *line, gsize length)
         reader_fail(reader, "the cost of the calls= before this line is missing");
     } else if (*line != '#') {
         read_keyed_line(reader, line);
+    } else if (line[1] == STACK_ROW_PREFIX[1] && reader->format > 1) {
+        reader->cursor += strlen(STACK_ROW_PREFIX);
+        read_stack_row(reader);
     } else if (g_str_has_prefix(line, RECORD_PREFIX)) {
         reader->cursor += strlen(RECORD_PREFIX);
         read_record(reader);
@@ -256,15 +258,17 @@ static void read_lines(Reader *reader, FILE *stream)
     }
 }
 
-/* Only our own files promise a closing line, but Callgrind writes one too. */
+/*
+ * Only our own files promise a closing line, but Callgrind writes one too. Other writers' summaries
+ * can exceed their rows, and so say nothing.
+ */
 static void warn_if_short(Reader *reader)
 {
     Profile *profile = reader->profile;
 
-    if (profile->totals[0] < reader->summary || g_str_has_prefix(profile->creator, "callgrind-")) {
-        g_autofree char *text = g_strdup_printf(
-            "%s may be truncated: it has no totals: line%s", profile->path,
-            profile->totals[0] < reader->summary ? ", and adds up to less than its summary" : "");
+    if (g_str_has_prefix(profile->creator, "callgrind-")) {
+        g_autofree char *text =
+            g_strdup_printf("%s may be truncated: it has no totals: line", profile->path);
         g_ptr_array_add(profile->warnings, (gpointer)profile_intern(profile, text));
     }
 }
@@ -291,8 +295,14 @@ Profile *profile_read_stream(FILE *stream, const char *name, ReadFlags flags, GE
 {
     g_autoptr(Profile) profile = profile_new(name);
     const char *unknown = profile_intern(profile, NAME_UNKNOWN);
+    g_autoptr(GPtrArray) labels = g_ptr_array_new();
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    g_autoptr(GPtrArray) translator = g_ptr_array_new();
     Reader reader = {
         .profile = profile,
+        .labels = labels,
+        .paths = paths,
+        .translator = translator,
         .flags = flags,
         .n_positions = 1,
         .address_position = -1,
@@ -315,6 +325,9 @@ Profile *profile_read_stream(FILE *stream, const char *name, ReadFlags flags, GE
     if (reader.error) {
         g_propagate_error(error, reader.error);
         return NULL;
+    }
+    if (reader.format == 1) {
+        migrate_finish(&reader);
     }
     profile_finish(profile);
     return g_steal_pointer(&profile);

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * What the parts of the reader share: read.c takes lines and the header, read-body.c names
- * and costs, read-records.c the `# tcgprof:` records, and read-fields.c the fields of a line.
+ * What the parts of the reader share. read.c takes lines and the header, and calls read-body.c for
+ * names and costs, and read-records.c for the `# tcgprof:` records. That hands some kinds on to
+ * read-tables.c, read-stacks.c, read-code.c and migrate.c. All take fields with read-fields.c.
  *
  * The first failure is kept in `error`. After it the take_ functions return zeros, so a line can
  * be taken apart with one check at its end.
@@ -26,6 +27,17 @@ typedef struct Name {
     Function *function; /* what a function's id last stood for */
 } Name;
 
+/* A path of calls that the file names once. The contexts are those that it last stood for. */
+typedef struct CallPath {
+    struct CallPath *parent;
+    Function *function;
+    Phase phase;
+    const Label *labels;
+    const Label *counted;
+    Context *contexts[2]; /* below (root), and below the context of an `under` record */
+    guint scopes[2];      /* the value of Reader.scopes when each was made */
+} CallPath;
+
 typedef struct Reader {
     Profile *profile;
     ReadFlags flags;
@@ -36,7 +48,6 @@ typedef struct Reader {
     gboolean is_callgrind;                    /* not Cachegrind's simpler dialect */
     gboolean is_closed;                       /* the totals have been read, and nothing since */
     Count earlier_totals[PROFILE_MAX_EVENTS]; /* of the parts before this one */
-    Count summary; /* of the first event, where it is stated before the costs */
     guint n_positions;
     int address_position; /* these two are -1 if absent */
     int line_position;
@@ -62,7 +73,22 @@ typedef struct Reader {
     gboolean jump_leaves;  /* for another function */
     gboolean in_jump;      /* the next line says where `jump` starts */
     Jump jump;
+
+    guint format;      /* the file's, or 0 if it has not said */
+    Dimensions scope;  /* from the last `program`, `process`, `thread` and `guest-` records */
+    GPtrArray *labels; /* Label, by id */
+    GPtrArray *paths;  /* CallPath, by id */
+    Context *under;    /* what rows hang from, or NULL for (root) */
+    guint scopes[2];   /* how many `thread` and `under` records have opened one */
+    Count stack_totals[PROFILE_MAX_EVENTS];
+    GPtrArray *translator; /* Context: for migrate.c */
 } Reader;
+
+/* A table of these ends with a zeroed one. `read` starts with the cursor after the kind. */
+typedef struct RecordReader {
+    const char *kind;
+    void (*read)(Reader *reader);
+} RecordReader;
 
 void reader_fail(Reader *reader, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
@@ -112,11 +138,27 @@ gboolean read_assignment(Reader *reader, const char *key);
 /* With the cursor at the record's kind. */
 void read_record(Reader *reader);
 
-/* Kinds of record in read-tbs.c. */
-void read_tb(Reader *reader);
-void read_host_code(Reader *reader);
-void read_host_row(Reader *reader);
-void read_host_insn(Reader *reader);
-void read_host_code_dropped(Reader *reader);
+extern const RecordReader table_records[], stack_records[], code_records[], format_1_records[];
+
+/* With the cursor after the "#=" that begins a row of the stacks. */
+void read_stack_row(Reader *reader);
+
+/* Fails unless `sum`, with `costs` added to it, is within the profile's totals. */
+void reader_check_costs(Reader *reader, Count *sum, const Count *costs);
+
+/* Adds a record that has only Ir, which must be within the profile's total. */
+void reader_add_ir(Reader *reader, RecordKind kind, const Dimensions *at, Count calls, Count ir);
+
+/* The last GuestInsn, or NULL after a failure. */
+GuestInsn *reader_last_insn(Reader *reader);
+
+/* From env, which may be negative. */
+gint32 take_offset(Reader *reader);
+
+/* "exit 3", "signal 9", "exec"...; `code` gets the number. */
+Ending take_ending(Reader *reader, guint *code);
+
+/* Completes a profile that was read from a file of format 1. */
+void migrate_finish(Reader *reader);
 
 #endif

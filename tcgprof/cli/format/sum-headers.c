@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What a sum of profiles says about the run as a whole. */
-#include "format/sum.h"
+#include "format/sum-headers.h"
 
 #include "base/error.h"
 #include "format/build.h"
@@ -81,6 +80,11 @@ static void add_verdicts(Profile *sum, const Profile *part)
     if (!sum->guest_debug_dir) {
         sum->guest_debug_dir = profile_intern(sum, part->guest_debug_dir);
     }
+    sum->has_moved_stacks |= part->has_moved_stacks;
+    sum->has_separate_tables |= part->has_separate_tables;
+    sum->ops_lack = sum->ops_lack ? sum->ops_lack : profile_intern(sum, part->ops_lack);
+    sum->ops_covered =
+        count_sum(sum->ops_covered, part->qemu ? part->ops_covered : profile_jit_ir(part));
     sum->flushes = count_sum(sum->flushes, part->flushes);
     sum->host_code_dropped = count_sum(sum->host_code_dropped, part->host_code_dropped);
     sum->contexts_merged_at = MAX(sum->contexts_merged_at, part->contexts_merged_at);
@@ -94,12 +98,15 @@ static void add_verdicts(Profile *sum, const Profile *part)
 /* Every build of QEMU among the parts, so that a change in any of them shows. It may be empty. */
 static char *list_builds(const GPtrArray *parts)
 {
-    g_autoptr(GPtrArray) builds = g_ptr_array_new();
+    g_autoptr(GPtrArray) builds = g_ptr_array_new_with_free_func(g_free);
 
     FOREACH (const Profile, part, parts) {
-        const char *build = part->qemu ? profile_setting(part, "program") : NULL;
-        if (build && !g_ptr_array_find_with_equal_func(builds, build, g_str_equal, NULL)) {
-            g_ptr_array_add(builds, (gpointer)build);
+        const char *text = part->qemu ? profile_setting(part, "program") : NULL;
+        g_auto(GStrv) listed = g_strsplit(text ? text : "", " and ", -1); /* a part can be a sum */
+        for (char **build = listed; *build; build++) {
+            if (!g_ptr_array_find_with_equal_func(builds, *build, g_str_equal, NULL)) {
+                g_ptr_array_add(builds, g_strdup(*build));
+            }
         }
     }
     g_ptr_array_add(builds, NULL);
@@ -111,6 +118,7 @@ static void copy_setup(Profile *sum, const Profile *part, const GPtrArray *parts
     g_autofree char *builds = list_builds(parts);
 
     sum->qemu = profile_intern(sum, part->qemu);
+    add_texts(sum, sum->layout, part->layout);
     sum->deterministic = profile_intern(sum, part->deterministic);
     FOREACH_ITEM (const Setting, from, part->setup) {
         const char *text = *builds && g_str_equal(from->key, "program") ? builds : from->text;
@@ -178,6 +186,7 @@ Profile *profile_sum_headers(const GPtrArray *parts, GError **error)
         ended = ending_rank(part) > ending_rank(ended) ? part : ended;
         add_verdicts(sum, part);
     }
+    sum->has_state = qemu->has_state;
     /* QEMU's events go first, which keeps Gi in its usual place. */
     for (guint i = 0; i < qemu->n_events; i++) {
         sum->events[sum->n_events++] = profile_intern(sum, qemu->events[i]);
@@ -190,6 +199,7 @@ Profile *profile_sum_headers(const GPtrArray *parts, GError **error)
     for (guint i = 0; i < parts->len; i++) {
         const Profile *part = parts->pdata[i];
         warn_about_missing_events(sum, part);
+        sum->has_state &= part->has_state || !part->qemu;
         if (part->qemu && sum->has_guest_stacks && !part->has_guest_stacks) {
             add_text(sum, sum->warnings,
                      "only some parts of the sum have guest stacks, so a guest function's calls "

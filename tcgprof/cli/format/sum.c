@@ -1,8 +1,75 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "format/sum.h"
 
+#include <string.h>
+
 #include "base/tuple-table.h"
-#include "format/op-records.h"
+#include "format/build.h"
+#include "format/sum-headers.h"
+
+/* The state of adding one part after another to a sum. */
+typedef struct Adder {
+    Profile *sum;
+    GHashTable *sites;    /* FunctionFile, address, callee and line -> index in its sites + 1 */
+    GHashTable *contexts; /* the bytes of all that tells two apart -> the number of a Context */
+    GHashTable *tbs;      /* function, address, length -> Tb */
+    GHashTable *insns;    /* the bytes of a GuestInsn with no counts -> its number */
+    GHashTable *records[RECORD_KINDS]; /* the bytes of Dimensions -> the number of a Record */
+
+    const Profile *part;
+    guint events[PROFILE_MAX_EVENTS]; /* the sum's index of each of the part's events */
+    Function **functions;             /* these three have the sum's, by the part's index */
+    Process **processes;
+    guint *insn_numbers;
+} Adder;
+
+static void add_costs(const Adder *adder, Count *sum, const Count *costs)
+{
+    for (guint i = 0; i < adder->part->n_events; i++) {
+        sum[adder->events[i]] = count_sum(sum[adder->events[i]], costs[i]);
+    }
+}
+
+static const char *intern(const Adder *adder, const char *text)
+{
+    return profile_intern(adder->sum, text);
+}
+
+static Function *same_function(const Adder *adder, const Function *function)
+{
+    return function ? adder->functions[function->index] : NULL;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): a list has one label of each kind */
+static const Label *same_labels(const Adder *adder, const Label *label)
+{
+    return label ? profile_label(adder->sum, intern(adder, label->kind), intern(adder, label->text),
+                                 same_labels(adder, label->next))
+                 : NULL;
+}
+
+/* A process that is not QEMU, such as the shell that started it, is all `other`. */
+static Phase same_phase(const Adder *adder, Phase phase)
+{
+    return !adder->part->has_phases && adder->sum->has_phases ? PHASE_OTHER : phase;
+}
+
+/* The number that `table` has for these bytes. If it has none, it is given `next`. */
+static guint number_for(GHashTable *table, gconstpointer bytes, gsize size, guint next)
+{
+    g_autoptr(GBytes) key = g_bytes_new(bytes, size);
+    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(table, key));
+
+    if (!number) {
+        g_hash_table_insert(table, g_steal_pointer(&key), GUINT_TO_POINTER(number = next));
+    }
+    return number;
+}
+
+static GHashTable *numbers_new(void)
+{
+    return g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+}
 
 static void add_site(Adder *adder, FunctionFile *portion, const Site *from)
 {
@@ -35,8 +102,6 @@ static void add_function(Adder *adder, const Function *from)
         to->entry_address = from->entry_address;
         to->entry_line = from->entry_line;
     }
-    to->translated_tbs = count_sum(to->translated_tbs, from->translated_tbs);
-    to->translation_ir = count_sum(to->translation_ir, from->translation_ir);
     FOREACH (const FunctionFile, portion, from->files) {
         FunctionFile *sum = profile_function_file(adder->sum, to, intern(adder, portion->file));
         add_costs(adder, sum->self, portion->self);
@@ -57,38 +122,115 @@ static void add_function(Adder *adder, const Function *from)
     }
 }
 
-static void add_contexts(Adder *adder, GPtrArray *tree, const GPtrArray *contexts)
+static void add_contexts(const Adder *adder)
 {
-    g_autofree Context **same = g_new(Context *, contexts->len);
+    GPtrArray *all = adder->sum->contexts;
+    g_autofree Context **same = g_new(Context *, adder->part->contexts->len);
 
-    for (guint i = 0; i < contexts->len; i++) {
-        const Context *from = contexts->pdata[i];
-        Context *parent = from->parent ? same[from->parent->index] : NULL;
-        Function *function = same_function(adder, from->function);
-        Phase phase =
-            from->phase == PHASE_NONE && adder->sum->has_phases ? PHASE_OTHER : from->phase;
-        const Tuple *key = TUPLE(parent ? (gpointer)parent : tree, function, phase);
+    FOREACH (const Context, from, adder->part->contexts) {
+        Context model = {
+            .phase = same_phase(adder, from->phase),
+            .parent = from->parent ? same[from->parent->index] : NULL,
+            .function = same_function(adder, from->function),
+            .labels = same_labels(adder, from->labels),
+            .counted = same_labels(adder, from->counted),
+        };
+        model.program = model.parent ? model.parent->program : intern(adder, from->program);
+        model.thread = model.parent ? model.parent->thread : intern(adder, from->thread);
 
-        same[i] = g_hash_table_lookup(adder->contexts, key);
-        if (!same[i]) {
-            same[i] = profile_add_context(adder->sum, tree, parent, function, phase);
-            tuple_table_insert(adder->contexts, key, same[i]);
-        }
-        same[i]->calls = count_sum(same[i]->calls, from->calls);
-        add_costs(adder, same[i]->self, from->self);
+        const guintptr key[] = {model.phase,
+                                (guintptr)model.parent,
+                                (guintptr)model.function,
+                                (guintptr)model.labels,
+                                (guintptr)model.counted,
+                                (guintptr)model.program,
+                                (guintptr)model.thread};
+        guint number = number_for(adder->contexts, key, sizeof(key), all->len + 1);
+        Context *to =
+            number > all->len ? profile_add_context(adder->sum, &model) : all->pdata[number - 1];
+        to->calls = count_sum(to->calls, from->calls);
+        add_costs(adder, to->self, from->self);
+        same[from->index] = to;
     }
 }
 
-/* A process that is not QEMU, such as the shell that started it, is all `other`. */
-static void add_phases(const Adder *adder)
+/* A later dump, or another thread's file, joins the latest process that it can be a part of. */
+static Process *add_process(const Adder *adder, const Process *from)
 {
-    if (!adder->part->has_phases) {
-        add_costs(adder, adder->sum->phases[PHASE_OTHER], adder->part->totals);
-        return;
+    const GPtrArray *all = adder->sum->processes;
+    Process process = *from;
+
+    process.program = intern(adder, from->program);
+    process.origin = intern(adder, from->origin);
+    process.arguments = intern(adder, from->arguments);
+    process.id = intern(adder, from->id);
+    process.why_lost = intern(adder, from->why_lost);
+    for (guint i = from->continues ? all->len : 0; i-- > 0;) {
+        Process *known = all->pdata[i];
+        if (known->program == process.program && known->origin == process.origin &&
+            known->id == process.id) {
+            known->n_threads = MAX(known->n_threads, process.n_threads);
+            if (process.ending != ENDING_DUMP) {
+                known->ending = process.ending;
+                known->ending_code = process.ending_code;
+                known->why_lost = process.why_lost;
+            }
+            return known;
+        }
     }
-    for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
-        add_costs(adder, adder->sum->phases[phase], adder->part->phases[phase]);
+    return profile_add_process(adder->sum, &process);
+}
+
+static guint add_insn(const Adder *adder, const GuestInsn *from)
+{
+    GArray *all = adder->sum->guest_insns;
+    GuestInsn model = {
+        .program = intern(adder, from->program),
+        .function = same_function(adder, from->function),
+        .file = intern(adder, from->file),
+        .address = from->address,
+        .part = from->part,
+        .is_thumb = from->is_thumb,
+        .bytes = intern(adder, from->bytes),
+    };
+    guint number = number_for(adder->insns, &model, sizeof(model), all->len + 1);
+
+    g_array_append_vals(all, &model, number > all->len);
+
+    GuestInsn *to = &g_array_index(all, GuestInsn, number - 1);
+    to->executions = count_sum(to->executions, from->executions);
+    to->ir = count_sum(to->ir, from->ir);
+    to->helper_ir = count_sum(to->helper_ir, from->helper_ir);
+    if (from->ops) {
+        to->ops = to->ops ? to->ops : profile_allocate(adder->sum, sizeof(OpCounts));
+        op_counts_add(to->ops, from->ops);
     }
+    return number;
+}
+
+static void add_record(const Adder *adder, RecordKind kind, const Record *from)
+{
+    GArray *all = adder->sum->records[kind];
+    Dimensions at = from->at;
+
+    at.process = at.process ? adder->processes[at.process->number - 1] : NULL;
+    at.program = intern(adder, at.program);
+    at.thread = intern(adder, at.thread);
+    at.function = same_function(adder, at.function);
+    at.guest = same_function(adder, at.guest);
+    at.helper = same_function(adder, at.helper);
+    at.labels = same_labels(adder, at.labels);
+    at.inlined = intern(adder, at.inlined);
+    at.op = intern(adder, at.op);
+    at.field = intern(adder, at.field);
+    at.insn = at.insn ? adder->insn_numbers[at.insn - 1] : 0;
+    at.phase = same_phase(adder, at.phase);
+
+    guint number = number_for(adder->records[kind], &at, sizeof(at), all->len + 1);
+    Record *to = number > all->len ? profile_add_record(adder->sum, kind, &at)
+                                   : &g_array_index(all, Record, number - 1);
+    to->calls = count_sum(to->calls, from->calls);
+    add_costs(adder, to->costs, from->costs);
 }
 
 static Tb *add_tb(Adder *adder, const Tb *from)
@@ -125,45 +267,52 @@ static void add_tbs(Adder *adder)
         HostCode *to = profile_add_host_code(adder->sum, same[from->tb->index], from->host_address);
         g_byte_array_append(to->bytes, from->bytes->data, from->bytes->len);
         g_array_append_vals(to->rows, from->rows->data, from->rows->len);
-        copy_host_ops(adder, to, from);
+        FOREACH_ITEM (const HostOp, op, from->ops) {
+            g_array_append_vals(to->ops, &(HostOp){op->offset, op->row, intern(adder, op->text)},
+                                1);
+        }
         for (guint j = 0; j < from->insns->len; j++) {
             HostInsn insn = g_array_index(from->insns, HostInsn, j);
             insn.callee = same_function(adder, insn.callee);
+            insn.field = intern(adder, insn.field);
             g_array_append_val(to->insns, insn);
         }
     }
 }
 
-/* The lists in which an item may repeat. */
-static void append_items(const Adder *adder)
+static void add_guest_file(const Adder *adder, const GuestFile *from)
+{
+    GuestFile file = {intern(adder, from->path), from->size, from->digest, from->bare_digest};
+
+    FOREACH_ITEM (const GuestFile, known, adder->sum->guest_files) {
+        if (memcmp(known, &file, sizeof(file)) == 0) {
+            return;
+        }
+    }
+    g_array_append_val(adder->sum->guest_files, file);
+}
+
+static void add_tables(Adder *adder)
 {
     const Profile *part = adder->part;
-    Profile *sum = adder->sum;
+    g_autofree Process **processes = g_new(Process *, part->processes->len);
+    g_autofree guint *insn_numbers = g_new(guint, part->guest_insns->len);
 
-    FOREACH_ITEM (const Inlined, from, part->inlined) {
-        Inlined to = {same_function(adder, from->function), intern(adder, from->name),
-                      profile_new_costs(sum, NULL)};
-        add_costs(adder, to.self, from->self);
-        g_array_append_val(sum->inlined, to);
-    }
-    FOREACH_ITEM (const CauseCell, from, part->causes) {
-        CauseCell to = {intern(adder, from->kind), intern(adder, from->label),
-                        same_function(adder, from->function), from->calls, from->ir};
-        g_array_append_val(sum->causes, to);
-    }
-    for (guint i = 0; i < part->guest_files->len; i++) {
-        GuestFile file = g_array_index(part->guest_files, GuestFile, i);
-        file.path = intern(adder, file.path);
-        g_array_append_val(sum->guest_files, file);
+    adder->processes = processes;
+    adder->insn_numbers = insn_numbers;
+    for (guint i = 0; i < part->processes->len; i++) {
+        processes[i] = add_process(adder, part->processes->pdata[i]);
     }
     for (guint i = 0; i < part->guest_insns->len; i++) {
-        GuestInsn insn = g_array_index(part->guest_insns, GuestInsn, i);
-        insn.function = same_function(adder, insn.function);
-        insn.file = intern(adder, insn.file);
-        insn.bytes = intern(adder, insn.bytes);
-        insn.ops = copy_guest_ops(adder, insn.ops);
-        g_array_append_val(sum->guest_insns, insn);
+        insn_numbers[i] = add_insn(adder, &g_array_index(part->guest_insns, GuestInsn, i));
     }
+    for (RecordKind kind = 0; kind < RECORD_KINDS; kind++) {
+        FOREACH_ITEM (const Record, record, part->records[kind]) {
+            add_record(adder, kind, record);
+        }
+    }
+    adder->processes = NULL;
+    adder->insn_numbers = NULL;
 }
 
 static void add_part(Adder *adder, const Profile *part)
@@ -183,16 +332,14 @@ static void add_part(Adder *adder, const Profile *part)
     for (guint i = 0; i < part->functions->len; i++) {
         add_function(adder, part->functions->pdata[i]);
     }
+    FOREACH_ITEM (const GuestFile, file, part->guest_files) {
+        add_guest_file(adder, file);
+    }
     if (adder->sum->format > 0) {
-        add_contexts(adder, adder->sum->contexts, part->contexts);
-        add_contexts(adder, adder->sum->translator, part->translator);
+        add_contexts(adder);
     }
-    if (adder->sum->has_phases) {
-        add_phases(adder);
-    }
+    add_tables(adder);
     add_tbs(adder);
-    append_items(adder);
-    add_op_totals(adder);
     adder->functions = NULL;
 }
 
@@ -204,17 +351,29 @@ Profile *profile_sum(const GPtrArray *parts, GError **error)
     }
 
     g_autoptr(GHashTable) sites = tuple_table_new(NULL);
-    g_autoptr(GHashTable) contexts = tuple_table_new(NULL);
     g_autoptr(GHashTable) tbs = tuple_table_new(NULL);
-    Adder adder = {
-        .sum = sum,
-        .sites = sites,
-        .contexts = contexts,
-        .tbs = tbs,
-    };
-    for (guint i = 0; i < parts->len; i++) {
-        add_part(&adder, parts->pdata[i]);
+    g_autoptr(GHashTable) contexts = numbers_new();
+    g_autoptr(GHashTable) insns = numbers_new();
+    Adder adder = {.sum = sum, .sites = sites, .contexts = contexts, .tbs = tbs, .insns = insns};
+    for (RecordKind kind = 0; kind < RECORD_KINDS; kind++) {
+        adder.records[kind] = numbers_new();
+    }
+    FOREACH (const Profile, part, parts) {
+        add_part(&adder, part);
+    }
+    for (RecordKind kind = 0; kind < RECORD_KINDS; kind++) {
+        g_hash_table_unref(adder.records[kind]);
     }
     profile_finish(sum);
     return g_steal_pointer(&sum);
+}
+
+/* A sum joins functions of one name, and one part cannot overflow. */
+Profile *profile_join_renamed(Profile *profile)
+{
+    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func((GDestroyNotify)profile_free);
+
+    g_assert(!profile->selection);
+    g_ptr_array_add(parts, profile);
+    return profile_sum(parts, NULL);
 }

@@ -8,12 +8,12 @@
 /*
  * A new profile with every event of any of `parts` (Profile, at least one). The command comes from
  * the first part, and the setup from the first that is QEMU. The sum is reproducible only if each
- * part is. Fails if a total overflows.
+ * part is. Processes keep the order of the parts, and their own totals; those of one program share
+ * all else. Fails if a total overflows.
  */
 Profile *profile_sum(const GPtrArray *parts, GError **error);
 
-/* The first step of that: the events, the totals and all that describes the run, but no function.
- */
-Profile *profile_sum_headers(const GPtrArray *parts, GError **error);
+/* Frees `profile`, and gives one in which the functions that were given one name are one. */
+Profile *profile_join_renamed(Profile *profile);
 
 #endif

@@ -3,42 +3,12 @@
 
 #include <string.h>
 
-#include "format/writer.h"
+#include "format/write-records.h"
 
-static guint id_of(GHashTable *ids, gconstpointer item)
+/* Most records are of the whole run, so a part of it is written as a plain Callgrind file. */
+static gboolean has_records(const Profile *profile)
 {
-    return GPOINTER_TO_UINT(g_hash_table_lookup(ids, item));
-}
-
-static void put_name(Writer *writer, const char *key, GHashTable *ids, gconstpointer item,
-                     const char *name)
-{
-    guint id = id_of(ids, item);
-
-    if (id) {
-        PUT(writer, "%s=(%u)\n", key, id);
-        return;
-    }
-    id = g_hash_table_size(ids) + 1;
-    g_hash_table_insert(ids, (gpointer)item, GUINT_TO_POINTER(id));
-    PUT(writer, "%s=(%u) %s\n", key, id, name);
-}
-
-static void put_file(Writer *writer, const char *key, const char *file)
-{
-    g_autofree char *marked = g_hash_table_contains(writer->guest_paths, file)
-                                  ? g_strconcat(NAME_GUEST_PREFIX, file, NULL)
-                                  : NULL;
-
-    put_name(writer, key, writer->files, file, marked ? marked : file);
-}
-
-void put_costs(Writer *writer, const Count *costs, const char *end)
-{
-    for (guint i = 0; i < writer->profile->n_events; i++) {
-        PUT(writer, " %" PRIu64, costs[i]);
-    }
-    g_string_append(writer->out, end);
+    return profile->format && !profile->selection;
 }
 
 static void put_position(Writer *writer, guint64 address, guint64 line)
@@ -54,7 +24,7 @@ static void put_header(Writer *writer)
     const Profile *profile = writer->profile;
 
     PUT(writer, "# callgrind format\nversion: 1\ncreator: %s\n", profile->creator);
-    if (profile->format) {
+    if (has_records(profile)) {
         RECORD(writer, "format %u\n", profile->format);
     }
     PUT(writer, "cmd: %s\npart: 1\n", profile->command);
@@ -75,7 +45,7 @@ static void put_site(Writer *writer, const FunctionFile *portion, const Site *si
 
     if (callee) {
         /* callgrind_annotate takes the cost of calls=0 for self cost. */
-        if (site->calls == 0 && writer->profile->format) {
+        if (site->calls == 0 && has_records(writer->profile)) {
             PUT(writer, "# tcgprof: continued\n");
         }
         put_name(writer, "cob", writer->objects, callee->object, callee->object);
@@ -141,40 +111,36 @@ static int compare_functions(gconstpointer a_pointer, gconstpointer b_pointer)
     return order ? order : strcmp(a->name, b->name);
 }
 
-guint function_id(const Writer *writer, const Function *function)
-{
-    return id_of(writer->functions, function);
-}
-
-guint file_id(Writer *writer, const char *file)
-{
-    if (!id_of(writer->files, file)) {
-        put_file(writer, "fl", file);
-    }
-    return id_of(writer->files, file);
-}
-
 GString *profile_to_text(const Profile *profile)
 {
     g_autoptr(GHashTable) object_ids = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) file_ids = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) function_ids = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) guest_paths = g_hash_table_new(NULL, NULL);
-    Writer writer = {profile, g_string_new(NULL), object_ids, file_ids, function_ids, guest_paths};
+    Writer writer = {.profile = profile,
+                     .out = g_string_new(NULL),
+                     .objects = object_ids,
+                     .files = file_ids,
+                     .functions = function_ids,
+                     .guest_paths = guest_paths};
     g_autoptr(GPtrArray) functions = g_ptr_array_new();
 
     for (guint i = 0; i < profile->guest_files->len; i++) {
         g_hash_table_add(guest_paths,
                          (gpointer)g_array_index(profile->guest_files, GuestFile, i).path);
     }
-    g_ptr_array_extend(functions, profile->functions, NULL, NULL);
+    FOREACH (Function, function, profile->functions) {
+        if (!function->is_left_out) {
+            g_ptr_array_add(functions, function);
+        }
+    }
     g_ptr_array_sort(functions, compare_functions);
     put_header(&writer);
     for (guint i = 0; i < functions->len; i++) {
         put_function(&writer, functions->pdata[i]);
     }
     PUT(&writer, "\n");
-    if (profile->format) {
+    if (has_records(profile)) {
         put_records(&writer, functions);
     }
     PUT(&writer, "totals:");

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What the parts of the writer share: write.c has the body, write-records.c the records. */
+/* What the parts of the writer share: the text so far, and the ids that names have in it. */
 #ifndef TCGPROF_FORMAT_WRITER_H
 #define TCGPROF_FORMAT_WRITER_H
 
@@ -15,10 +15,16 @@ typedef struct Writer {
     GHashTable *files;
     GHashTable *functions;
     GHashTable *guest_paths; /* a set of interned names */
+    Dimensions scope;        /* what the records that open one have said so far */
 } Writer;
 
 #define PUT(writer, ...) g_string_append_printf((writer)->out, __VA_ARGS__)
 #define RECORD(writer, ...) PUT(writer, "# tcgprof: " __VA_ARGS__)
+
+/* "KEY=(ID)", with `name` if `item` is new to `ids`. */
+void put_name(Writer *writer, const char *key, GHashTable *ids, gconstpointer item,
+              const char *name);
+void put_file(Writer *writer, const char *key, const char *file);
 
 /* One count for each event, and then `end`. */
 void put_costs(Writer *writer, const Count *costs, const char *end);
@@ -28,8 +34,5 @@ guint function_id(const Writer *writer, const Function *function);
 
 /* A guest's file that no function lies in is defined on the spot. */
 guint file_id(Writer *writer, const char *file);
-
-/* `functions` are in the order of the body. */
-void put_records(Writer *writer, const GPtrArray *functions);
 
 #endif

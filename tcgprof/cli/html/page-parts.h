@@ -32,7 +32,8 @@ typedef struct Subject {
     guint n_sharing; /* how many reports share the page's room */
     const char *const *source_folders;
 
-    json_t *json; /* the ProfileReport */
+    const Key *asked; /* by --by, or NULL */
+    json_t *json;     /* the ProfileReport */
 
     /* page_index_functions() fills these. */
     Grouping *grouping;     /* BY_FUNCTION, of one profile; or NULL */
@@ -42,7 +43,7 @@ typedef struct Subject {
     Arena arena;                                  /* holds those two */
 } Subject;
 
-/* Only the first four fields of `subject` are given. */
+/* Only the first five fields of `subject` are given. */
 json_t *page_report(Subject *subject);
 
 /* Adds a sentence to a list, unless it is there. */
@@ -67,7 +68,7 @@ json_t *page_stacks(Subject *subject, gboolean in_phases);
 json_t *page_tables(Subject *subject);
 
 /* What the rows of `table` open into. `groups` has one for each profile, or NULL. */
-void page_add_pieces(const Subject *subject, json_t *table, json_t *row, GroupBy by,
+void page_add_pieces(const Subject *subject, json_t *table, json_t *row, const Key *by,
                      const Group *const *groups);
 
 /* Gives guest functions (PageFunction) their generated code, with the texts of their Annotations.

@@ -50,7 +50,7 @@ static void add_shares(Pieces *pieces, const Subject *subject, const Group *grou
         FOREACH (const Share, share, group->shares) {
             add(pieces,
                 share->function ? page_function(subject, share->function)->name : "(no function)",
-                run, share->cost, share->calls);
+                run, share->cost[0], share->calls);
         }
     }
 }
@@ -64,9 +64,9 @@ static int compare_pieces(gconstpointer first, gconstpointer second, gpointer la
     return order ? order : strcmp(a->name, b->name);
 }
 
-static json_t *piece_columns(const Subject *subject, GroupBy by)
+static json_t *piece_columns(const Subject *subject, const Key *by)
 {
-    const char *calls = group_keys[by].calls_title;
+    const char *calls = by->calls_title;
     json_t *columns = json_pack("[o]", by == BY_FUNCTION ? page_column("file", "path")
                                                          : page_column("function", "function"));
 
@@ -85,7 +85,7 @@ static json_t *piece_columns(const Subject *subject, GroupBy by)
     return columns;
 }
 
-static json_t *piece_cells(const Subject *subject, GroupBy by, const Piece *piece)
+static json_t *piece_cells(const Subject *subject, const Key *by, const Piece *piece)
 {
     guint last = subject->n_profiles - 1;
     g_autofree char *path = by == BY_FUNCTION ? text_tidy_path(piece->name) : NULL;
@@ -98,13 +98,13 @@ static json_t *piece_cells(const Subject *subject, GroupBy by, const Piece *piec
     for (guint run = 0; run <= last; run++) {
         json_array_append_new(cells, json_count(piece->cost[run]));
     }
-    if (last == 0 && group_keys[by].calls_title) {
+    if (last == 0 && by->calls_title) {
         json_array_append_new(cells, json_count(piece->calls));
     }
     return cells;
 }
 
-void page_add_pieces(const Subject *subject, json_t *table, json_t *row, GroupBy by,
+void page_add_pieces(const Subject *subject, json_t *table, json_t *row, const Key *by,
                      const Group *const *groups)
 {
     g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(g_free);

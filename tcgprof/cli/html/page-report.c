@@ -85,7 +85,7 @@ static json_t *explanation_to_json(const Subject *subject)
 {
     g_autoptr(Explanation) explanation =
         subject->comparison
-            ? explanation_new(&(Question){subject->profiles, subject->n_profiles, "Ir", 0, 0,
+            ? explanation_new(&(ExplainSpec){subject->profiles, subject->n_profiles, "Ir", 0, 0,
                                           subject->comparison->matching})
             : NULL;
 

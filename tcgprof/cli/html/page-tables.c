@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A report's tables: one for each of group_keys[] that its profiles can answer. */
+/* A report's tables: one for each key that its profiles can answer. */
 #include "html/page-parts.h"
 
 #include <string.h>
@@ -9,7 +9,7 @@
 
 #define MAX_ROWS 1000
 
-static gboolean has_field(const GroupKey *key, Field field)
+static gboolean has_field(const Key *key, Field field)
 {
     for (const KeyColumn *column = key->columns; column->field; column++) {
         if (column->field == field && column->title) {
@@ -20,7 +20,7 @@ static gboolean has_field(const GroupKey *key, Field field)
 }
 
 /* What a row's cost holds, which shows in the columns that go with it. */
-static const char *cost_title(const GroupKey *key)
+static const char *cost_title(const Key *key)
 {
     if (has_field(key, FIELD_CALLED)) {
         return has_field(key, FIELD_SELF) ? "Ir with helpers" : "self Ir";
@@ -40,7 +40,7 @@ static void add_warnings(json_t *table, const Grouping *grouping)
     }
 }
 
-static json_t *profile_table(Subject *subject, GroupBy by, GError **error)
+static json_t *profile_table(Subject *subject, const Key *by, GError **error)
 {
     const Profile *profile = subject->profiles[0];
     g_autoptr(Grouping) own =
@@ -65,9 +65,9 @@ static json_t *profile_table(Subject *subject, GroupBy by, GError **error)
         grouping_rank(grouping, ranking.events[0]);
     }
     g_autoptr(Table) table = ranking_to_table(&ranking, &kept);
-    json_t *json = page_table_from(table, group_keys[by].name);
+    json_t *json = page_table_from(table, by->name);
     json_object_set_new(json_array_get(json_object_get(json, "columns"), 1), "title",
-                        json_string(cost_title(&group_keys[by])));
+                        json_string(cost_title(by)));
     add_warnings(json, grouping);
     for (guint i = 0; i < listed->len; i++) {
         const Group *group = listed->pdata[i];
@@ -82,15 +82,15 @@ static json_t *profile_table(Subject *subject, GroupBy by, GError **error)
 }
 
 /* `diff` has no room to split a function's change, but says the same in its last sentence. */
-static const char *calls_title(GroupBy by)
+static const char *calls_title(const Key *by)
 {
-    return by == BY_FUNCTION ? "calls" : group_keys[by].calls_title;
+    return by == BY_FUNCTION ? "calls" : by->calls_title;
 }
 
 /* Such as a file, or an opcode's main helper. */
 static gboolean is_remark(const KeyColumn *column)
 {
-    return column->title && column->field > FIELD_NAME && column->field <= FIELD_FUNCTION;
+    return column->title && column->field > FIELD_LAST_PART && column->field <= FIELD_FUNCTION;
 }
 
 static void add_key_column(Table *table, const KeyColumn *column)
@@ -99,14 +99,14 @@ static void add_key_column(Table *table, const KeyColumn *column)
                      column->showing == AS_PATH ? COLUMN_PATH : COLUMN_TEXT);
 }
 
-static Table *new_change_table(const Subject *subject, GroupBy by)
+static Table *new_change_table(const Subject *subject, const Key *by)
 {
-    const GroupKey *key = &group_keys[by];
+    const Key *key = by;
     g_autofree char *change = g_strconcat("change in ", cost_title(key), NULL);
     Table *table = table_new();
 
     for (const KeyColumn *column = key->columns; column->field; column++) {
-        if (column->field == FIELD_NAME) {
+        if (column->field <= FIELD_LAST_PART) {
             add_key_column(table, column);
         }
     }
@@ -170,11 +170,13 @@ static const char *remark(const Subject *subject, const Group *group, Field fiel
     }
 }
 
-static void add_change(Table *table, const Subject *subject, GroupBy by, const Change *change)
+static void add_change(Table *table, const Subject *subject, const Key *by, const Change *change)
 {
     guint last = subject->n_profiles - 1;
 
-    table_add_text(table, change->name);
+    for (guint i = 0; i == 0 || by->parts[i]; i++) {
+        table_add_text(table, by->parts[0] ? change->group->values[i] : change->name);
+    }
     table_add_delta(table, change->delta);
     if (change->cost[0] == 0 && change->delta > 0) {
         table_add_text(table, "new");
@@ -187,7 +189,7 @@ static void add_change(Table *table, const Subject *subject, GroupBy by, const C
     if (calls_title(by)) {
         add_split(table, change, last);
     }
-    for (const KeyColumn *column = group_keys[by].columns; column->field; column++) {
+    for (const KeyColumn *column = by->columns; column->field; column++) {
         if (is_remark(column)) {
             table_add_text(table, remark(subject, change->group, column->field));
         }
@@ -205,7 +207,7 @@ static int compare_changes(gconstpointer first, gconstpointer second)
     return order ? order : strcmp(a->key, b->key);
 }
 
-static json_t *change_table(Subject *subject, GroupBy by, GError **error)
+static json_t *change_table(Subject *subject, const Key *by, GError **error)
 {
     g_autoptr(Comparison) own =
         by == BY_FUNCTION ? NULL
@@ -224,7 +226,7 @@ static json_t *change_table(Subject *subject, GroupBy by, GError **error)
             add_change(table, subject, by, change);
         }
     }
-    json_t *json = page_table_from(table, group_keys[by].name);
+    json_t *json = page_table_from(table, by->name);
     FOREACH (const Grouping, grouping, comparison->groupings) {
         add_warnings(json, grouping);
     }
@@ -244,50 +246,52 @@ static json_t *change_table(Subject *subject, GroupBy by, GError **error)
     return json;
 }
 
-static void refuse(Subject *subject, GroupBy by, const char *reason)
+static void refuse(Subject *subject, const Key *by, const char *reason)
 {
     g_autofree char *printable = text_printable(reason);
 
-    page_say(json_object_get(subject->json, "refusals"), printable, "%s", group_keys[by].name);
+    page_say(json_object_get(subject->json, "refusals"), printable, "%s", by->name);
 }
 
 typedef struct Answer {
     Subject *subject;
+    const Key *by;
     json_t *table; /* or NULL, with an error */
     GError *error;
 } Answer;
 
-static void answer_key(guint by, gpointer answers)
+static void answer_key(guint index, gpointer answers)
 {
-    Answer *answer = (Answer *)answers + by;
+    Answer *answer = (Answer *)answers + index;
 
-    if (by != BY_FILE_FUNCTION) {
-        answer->table = (answer->subject->comparison ? change_table : profile_table)(
-            answer->subject, by, &answer->error);
-    }
+    answer->table = (answer->subject->comparison ? change_table : profile_table)(
+        answer->subject, answer->by, &answer->error);
 }
 
 json_t *page_tables(Subject *subject)
 {
-    g_autofree Answer *answers = g_new0(Answer, n_group_keys);
+    g_autoptr(GArray) answers = g_array_new(FALSE, FALSE, sizeof(Answer));
     json_t *tables = json_array();
 
-    for (GroupBy by = 0; by < n_group_keys; by++) {
-        answers[by].subject = subject;
+    if (subject->asked && subject->asked->parts[0]) {
+        g_array_append_vals(answers, &(Answer){.subject = subject, .by = subject->asked}, 1);
     }
-    parallel_for(n_group_keys, answer_key, answers);
-    for (GroupBy by = 0; by < n_group_keys; by++) {
-        if (by == BY_FILE_FUNCTION) {
-            continue; /* the rows by function open into it */
-        }
-        g_autoptr(GError) error = answers[by].error;
-        json_auto_t *table = answers[by].table;
+    FOREACH_KEY (by) {
+        /* The rows by function open into those by file. */
+        g_array_append_vals(answers, &(Answer){.subject = subject, .by = by},
+                            by != BY_FILE_FUNCTION);
+    }
+    parallel_for(answers->len, answer_key, answers->data);
+    FOREACH_ITEM (const Answer, answer, answers) {
+        const Key *by = answer->by;
+        g_autoptr(GError) error = answer->error;
+        json_auto_t *table = answer->table;
         if (!table || !row_at(table, 0)) {
             refuse(subject, by, error ? error->message : "there was none in the run");
             continue;
         }
-        json_object_set_new(table, "help", json_string(group_keys[by].help));
-        json_object_set_new(table, "isCause", json_boolean(group_keys[by].is_cause));
+        json_object_set_new(table, "help", json_string(by->help));
+        json_object_set_new(table, "isCause", json_boolean(key_is_cause(by)));
         json_array_append(tables, table);
     }
     return tables;

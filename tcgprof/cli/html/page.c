@@ -41,7 +41,7 @@ static json_t *make_report(Subject *subject, GError **error)
     return page_report(subject);
 }
 
-gboolean page_write_profiles(Profile *const *profiles, guint n_profiles,
+gboolean page_write_profiles(Profile *const *profiles, guint n_profiles, const Key *asked,
                              const char *const *source_folders, FILE *out, GError **error)
 {
     g_assert(n_profiles >= 1 && n_profiles <= STACKS_MAX_PROFILES);
@@ -50,6 +50,7 @@ gboolean page_write_profiles(Profile *const *profiles, guint n_profiles,
         .n_profiles = n_profiles,
         .n_sharing = 1,
         .source_folders = source_folders,
+        .asked = asked,
     };
     json_t *report = make_report(&subject, error);
 

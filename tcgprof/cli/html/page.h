@@ -6,14 +6,16 @@
 #ifndef TCGPROF_HTML_PAGE_H
 #define TCGPROF_HTML_PAGE_H
 
-#include "stacks/stacks.h"
 #include "check/result.h"
+#include "query/keys.h"
+#include "stacks/stacks.h"
 
 /*
  * From 1 to STACKS_MAX_PROFILES profiles, which should have been read with READ_SITES.
- * `source_folders` is as for source_open(). Fails if a profile has no Ir.
+ * `source_folders` is as for source_open().  `asked` is a key to have a table for, or NULL.
+ * Fails if a profile has no Ir.
  */
-gboolean page_write_profiles(Profile *const *profiles, guint n_profiles,
+gboolean page_write_profiles(Profile *const *profiles, guint n_profiles, const Key *asked,
                              const char *const *source_folders, FILE *out, GError **error);
 
 /* Benchmarks by target, each regression with a report on the profiles that were kept. */

@@ -5,7 +5,6 @@
 
 #include "base/tuple-table.h"
 #include "code/objdump.h"
-#include "format/ops.h"
 
 #define ENV_OPERAND "(%rbp)"
 #define SEVERAL_INSTRUCTIONS "(one of several instructions that were here)"
@@ -28,8 +27,7 @@ typedef struct Lister {
 
 static const HostOp *op_at(const HostCode *code, guint index)
 {
-    return code->ops && index < code->ops->ops->len ? &g_array_index(code->ops->ops, HostOp, index)
-                                                    : NULL;
+    return index < code->ops->len ? &g_array_index(code->ops, HostOp, index) : NULL;
 }
 
 static void add_guest_line(Lister *lister)
@@ -101,6 +99,12 @@ static void count_lines_above(Lister *lister, const ListedLine *host)
     lister->after_entry = is_entry;
 }
 
+/* Without debug info, a field of the CPU's state is called "env+0x40". */
+static gboolean is_bare_offset(const char *field)
+{
+    return g_str_has_prefix(field, "env+") || g_str_has_prefix(field, "env-");
+}
+
 static const char *shown_text(const Lister *lister, const ListedLine *line)
 {
     const char *operand = line->field ? strstr(line->text, ENV_OPERAND) : NULL;
@@ -108,7 +112,7 @@ static const char *shown_text(const Lister *lister, const ListedLine *line)
 
     if (line->ran && line->ran->callee) {
         text = g_strconcat("call ", line->ran->callee->name, NULL);
-    } else if (operand && !state_name_is_offset(line->field)) {
+    } else if (operand && !is_bare_offset(line->field)) {
         const char *start = operand;
         while (start > line->text && !strchr(" ,", start[-1])) {
             start--;
@@ -126,7 +130,6 @@ static void find_run(Lister *lister, guint64 offset, ListedLine *line)
 
     for (; lister->next_insn < insns->len; lister->next_insn++) {
         const HostInsn *insn = &g_array_index(insns, HostInsn, lister->next_insn);
-        HostInsnUse use = host_code_use(lister->code, lister->next_insn);
 
         if (insn->offset > offset) {
             return;
@@ -134,9 +137,9 @@ static void find_run(Lister *lister, guint64 offset, ListedLine *line)
         if (insn->offset == offset) {
             line->ran = insn;
             line->count = insn->count;
-            line->field = use.field;
-            line->role = use.op ? role_names[use.role] : NULL;
-            line->op = use.op ? op_at(lister->code, use.op - 1)->text : NULL;
+            line->field = insn->field;
+            line->role = insn->op ? role_names[insn->role] : NULL;
+            line->op = insn->op ? op_at(lister->code, insn->op - 1)->text : NULL;
         }
     }
 }

@@ -181,12 +181,5 @@ Profile *guest_symbols_apply(const GPtrArray *files, Profile *profile)
     FOREACH (const SymbolFile, file, files) {
         note_file(profile, file, g_hash_table_contains(used, file));
     }
-    if (g_hash_table_size(used) == 0) {
-        return profile;
-    }
-
-    /* Many functions now have one name. A sum joins them, and one part cannot overflow. */
-    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func((GDestroyNotify)profile_free);
-    g_ptr_array_add(parts, profile);
-    return profile_sum(parts, NULL);
+    return g_hash_table_size(used) > 0 ? profile_join_renamed(profile) : profile;
 }

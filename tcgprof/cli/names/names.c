@@ -120,7 +120,7 @@ GPtrArray *functions_by_cost(const Profile *profile, gboolean (*is_wanted)(const
     GPtrArray *functions = g_ptr_array_new();
 
     FOREACH (Function, function, profile->functions) {
-        if (!is_wanted || is_wanted(function)) {
+        if (!function->is_left_out && (!is_wanted || is_wanted(function))) {
             g_ptr_array_add(functions, function);
         }
     }
@@ -137,10 +137,10 @@ static void fail_to_find(const Profile *profile, const char *name, GError **erro
         names[i] = ((const Function *)costliest->pdata[i])->name;
     }
     g_autofree char *hint = suggestion(name, CHOICES_N(names, costliest->len));
-    FOREACH_ITEM (const Inlined, inlined, profile->inlined) {
-        if (strcmp(inlined->name, name) == 0) {
+    FOREACH_ITEM (const Record, record, profile->records[RECORD_INLINE]) {
+        if (strcmp(record->at.inlined, name) == 0) {
             fail(error, "'%s' was inlined, into %s for one; `top --by inline` gives its cost", name,
-                 inlined->function->name);
+                 record->at.function->name);
             return;
         }
     }
@@ -150,9 +150,9 @@ static void fail_to_find(const Profile *profile, const char *name, GError **erro
         profile_fail_for_lack(profile, "names of guest functions", "--jit-detail=function", error);
         return;
     }
-    if (profile->only_phase) {
-        fail(error, "no function '%s' ran in the phase %s of %s%s", name, profile->only_phase,
-             profile->path, *hint ? hint : "; try another phase, or leave out --phase");
+    if (profile->selection) {
+        fail(error, "no function '%s' ran in the part of %s that %s leaves%s", name, profile->path,
+             profile->selection, hint);
         return;
     }
     fail(error, "no function '%s' ran in %s%s", name, profile->path,
@@ -189,7 +189,8 @@ static void find_by_name(GPtrArray *found, const Profile *profile, const char *n
         FOREACH (Function, function, profile->functions) {
             g_autofree char *bare = rule > 0 ? name_without_source(function->name) : NULL;
             Function plain = {.name = bare, .file = function->file, .object = function->object};
-            if (rules[rule](function, name) || (bare && rules[rule](&plain, name))) {
+            if (!function->is_left_out &&
+                (rules[rule](function, name) || (bare && rules[rule](&plain, name)))) {
                 g_ptr_array_add(found, function);
             }
         }

@@ -44,10 +44,9 @@ static void find_gained(GHashTable *gained, GHashTable *own, GHashTable *others)
     }
 }
 
-/* Takes `profile`. A sum joins the functions that now have one name. */
+/* Takes `profile`.  */
 static Profile *drop_sources(Profile *profile, GHashTable *gained)
 {
-    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func((GDestroyNotify)profile_free);
 
     FOREACH (Function, function, profile->functions) {
         g_autofree char *bare = name_without_source(function->name);
@@ -55,10 +54,7 @@ static Profile *drop_sources(Profile *profile, GHashTable *gained)
             function->name = profile_intern(profile, bare);
         }
     }
-    g_ptr_array_add(parts, profile);
-    Profile *sum = profile_sum(parts, NULL);
-    sum->only_phase = profile->only_phase;
-    return sum;
+    return profile_join_renamed(profile);
 }
 
 void namesakes_align(GPtrArray *profiles)

@@ -220,12 +220,15 @@ gboolean cycles_add_event(const CycleModel *model, Profile *profile, GError **er
     FOREACH (Function, function, profile->functions) {
         extend_function(profile, &weights, function);
     }
-    FOREACH_CONTEXT (context, profile) {
+    FOREACH (Context, context, profile->contexts) {
         extend(profile, &weights, &context->self);
         extend(profile, &weights, &context->inclusive);
     }
-    FOREACH_ITEM (Inlined, inlined, profile->inlined) {
-        extend(profile, &weights, &inlined->self);
+    for (RecordKind kind = 0; kind < RECORD_KINDS; kind++) {
+        FOREACH_ITEM (Record, record, profile->records[kind]) {
+            extend(profile, &weights, &record->costs);
+            record->costs[weights.n_events] *= kind <= RECORD_INLINE; /* the others have only Ir */
+        }
     }
     return TRUE;
 }

@@ -21,6 +21,11 @@ static gboolean matches_any(char **patterns, const Group *group)
 
     for (; patterns && *patterns; patterns++) {
         g_autofree char *pattern = text_printable(*patterns);
+        for (guint i = 0; i < MOST_KEYS && group->values[i]; i++) {
+            if (matches_path(pattern, group->values[i])) {
+                return TRUE;
+            }
+        }
         if (matches_path(pattern, group->name) || matches_path(pattern, bare) ||
             matches_path(pattern, group->where) ||
             (group->function && matches_path(pattern, group->function->object))) {

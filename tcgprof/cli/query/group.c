@@ -3,21 +3,39 @@
 
 #include <string.h>
 
-#include "names/names.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "base/tuple-table.h"
+#include "names/names.h"
+#include "query/join.h"
+#include "query/select.h"
 
-int group_by_require_event(const Profile *profile, GroupBy by, const char *event, GError **error)
+int grouping_require_event(const Grouping *grouping, const char *event, GError **error)
 {
-    int index = profile_require_event(profile, event, error);
+    int index = profile_require_event(grouping->profile, event, error);
 
-    if (index >= 0 && group_keys[by].is_ir_only && !g_str_equal(event, "Ir")) {
+    if (index >= 0 && grouping->table->flags & TABLE_HAS_IR_ONLY && !g_str_equal(event, "Ir")) {
         fail(error, "only Ir is recorded by %s; --sort=calls ranks by how often",
-             group_keys[by].name);
+             grouping->key->name);
         return -1;
     }
     return index;
+}
+
+gboolean grouping_require_qemu(const Grouping *grouping, const char *what, GError **error)
+{
+    return grouping->profile->qemu ||
+           fail(error, "%s has no %s: only tcgprof's profiles of QEMU do", grouping->profile->path,
+                what);
+}
+
+void grouping_warn(Grouping *grouping, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_ptr_array_add(grouping->warnings, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
 }
 
 Group *grouping_add(Grouping *grouping, const char *key, const char *name, const char *where)
@@ -100,37 +118,101 @@ Group *grouping_add_file(Grouping *grouping, const char *path)
     return grouping_add(grouping, key, path, "");
 }
 
-void group_add_self(const Grouping *grouping, Group *group, const Count *self,
-                    const Count *inclusive)
+Group *grouping_add_name(Grouping *grouping, const char *name)
 {
-    guint n_events = grouping->profile->n_events;
-
-    costs_add(group->cost, self, n_events);
-    costs_add(group->self, self, n_events);
-    costs_add(group->inclusive, inclusive, n_events);
+    return name ? grouping_add(grouping, name, name, "") : NULL;
 }
 
-void group_add_share(Grouping *grouping, Group *group, const Function *function, Count cost,
-                     Count calls)
+/* Zeroed at first. `b` and `c` tell apart the items of one group. */
+static gpointer remember(Grouping *grouping, const Group *group, gconstpointer b, guint c,
+                         gsize bytes)
 {
-    const Tuple *key = TUPLE(group, function, 0);
-    Share *share = g_hash_table_lookup(grouping->shares, key);
+    gpointer item = g_hash_table_lookup(grouping->remembered, TUPLE(group, b, c));
+
+    if (!item) {
+        item = arena_alloc(&grouping->arena, bytes);
+        tuple_table_insert_in(&grouping->arena, grouping->remembered, TUPLE(group, b, c), item);
+    }
+    return item;
+}
+
+void group_add_to_main(Grouping *grouping, Group *group, const char *name, Count ir)
+{
+    Count *sum = remember(grouping, group, name, 1, sizeof(Count));
+    Count *most = remember(grouping, group, NULL, 1, sizeof(Count));
+
+    *sum = count_sum(*sum, ir);
+    if (*sum > *most) {
+        *most = *sum;
+        group->where = name;
+    }
+}
+
+static void add_share(Grouping *grouping, Group *group, const Row *row, Count calls)
+{
+    guint n_events = grouping->profile->n_events;
+    guint n_known = g_hash_table_size(grouping->remembered);
+    Share *share =
+        remember(grouping, group, row->at.guest, 0, sizeof(Share) + n_events * sizeof(Count));
     const Share *leader = group->leader;
 
-    if (!share) {
-        share = arena_alloc(&grouping->arena, sizeof(*share));
-        share->function = function;
-        tuple_table_insert_in(&grouping->arena, grouping->shares, key, share);
+    if (g_hash_table_size(grouping->remembered) > n_known) {
+        share->function = row->at.guest;
         group->shares = group->shares ? group->shares : g_ptr_array_new();
         g_ptr_array_add(group->shares, share);
     }
-    share->cost = count_sum(share->cost, cost);
+    costs_add(share->cost, row->cost, n_events);
     share->calls = count_sum(share->calls, calls);
-    if (!leader || share->cost > leader->cost ||
-        (share->cost == leader->cost && share->calls > leader->calls)) {
+    if (!leader || share->cost[0] > leader->cost[0] ||
+        (share->cost[0] == leader->cost[0] && share->calls > leader->calls)) {
         group->leader = share;
     }
-    group->function = group->leader->function;
+}
+
+/* One pass over a table's rows. */
+typedef struct Pass {
+    Grouping *grouping;
+    Sieve *sieve;      /* or NULL */
+    const char *cause; /* the kind whose calls are counted */
+    int gi;
+} Pass;
+
+static Count calls_in(const Pass *pass, const Row *row)
+{
+    Counted counts = pass->grouping->key->counts;
+
+    if (counts == COUNTS_GI) {
+        return row->self && pass->gi >= 0 ? row->self[pass->gi] : 0;
+    }
+    return row->counted & counts &&
+                   (counts != COUNTS_CAUSES || labels_find(row->counted_labels, pass->cause))
+               ? row->calls
+               : 0;
+}
+
+static void add_row(const Row *row, gpointer data)
+{
+    const Pass *pass = data;
+    Grouping *grouping = pass->grouping;
+    const Key *key = grouping->key;
+    guint n_events = grouping->profile->n_events;
+    Group *group =
+        pass->sieve && !sieve_passes(pass->sieve, row) ? NULL : key->rules->find(grouping, row);
+
+    if (!group) {
+        return;
+    }
+    costs_add(grouping->totals, row->cost, row->cost ? n_events : 0);
+    costs_add(group->cost, row->cost, row->cost ? n_events : 0);
+    costs_add(group->self, row->self, row->self ? n_events : 0);
+    costs_add(group->inclusive, row->inclusive, row->inclusive ? n_events : 0);
+    group->calls = count_sum(group->calls, calls_in(pass, row));
+    if (key->has_shares && row->cost) {
+        add_share(grouping, group, row, calls_in(pass, row));
+    }
+    if (key->rules->note) {
+        key->rules->note(grouping, group, row);
+    }
 }
 
 static void group_clear(gpointer data)
@@ -138,86 +220,123 @@ static void group_clear(gpointer data)
     g_clear_pointer(&((Group *)data)->shares, g_ptr_array_unref);
 }
 
-static Grouping *new_empty(const Profile *profile, GroupBy by, GroupFlags flags)
+/* NOLINTNEXTLINE(misc-no-recursion): the parts of a key have none of their own */
+Grouping *grouping_new_prepared(const Profile *profile, const Key *by, GroupFlags flags,
+                                const Matching *matching, GError **error)
 {
-    Grouping *grouping = g_new(Grouping, 1);
+    g_autoptr(Grouping) grouping = g_new(Grouping, 1);
 
     *grouping = (Grouping){
         .profile = profile,
-        .by = by,
+        .key = by,
         .flags = flags,
+        .matching = matching,
         .groups = g_ptr_array_new_with_free_func(group_clear),
         .warnings = g_ptr_array_new_with_free_func(g_free),
         .by_key = g_hash_table_new(g_str_hash, g_str_equal),
-        .shares = tuple_table_new_borrowing(),
+        .remembered = tuple_table_new_borrowing(),
         .strings = g_string_chunk_new((gsize)64 * 1024),
     };
-    return grouping;
+    for (guint i = 0; by->parts[i]; i++) {
+        grouping->parts[i] = grouping_new_prepared(profile, by->parts[i], flags, matching, error);
+        if (!grouping->parts[i]) {
+            return NULL;
+        }
+        FOREACH (const char, warning, grouping->parts[i]->warnings) {
+            grouping_warn(grouping, "%s", warning);
+        }
+    }
+    return !by->rules->prepare || by->rules->prepare(grouping, error) ? g_steal_pointer(&grouping)
+                                                                      : NULL;
 }
 
-Grouping *grouping_new(const Profile *profile, GroupBy by, GroupFlags flags, GError **error)
+static gboolean fail_for_table(const Profile *profile, const Key *by, GError **error)
 {
-    return grouping_new_matched(profile, by, flags, NULL, error);
+    g_autofree char *question = g_strconcat("--by ", by->name, profile->selection ? " with " : NULL,
+                                            profile->selection, NULL);
+
+    if (profile->format == 0 || (profile->has_separate_tables && !profile->is_within)) {
+        return fail(error, "%s cannot answer %s: record it %s", profile->path, question,
+                    profile->format ? "again, since an earlier tcgprof kept less" : "with tcgprof");
+    }
+    return fail(error, "%s cannot be answered, since call stacks are not split by that key",
+                question);
 }
 
-/* The keys that need an option read the guest's files, through libdw, which is for one thread. */
-static gboolean apply_rule(Grouping *grouping, GError **error)
+static gboolean add_rows(Grouping *grouping, GError **error)
 {
-    static GRecMutex files;
-    const GroupKey *key = &group_keys[grouping->by];
-    G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker =
-        key->tool_option ? g_rec_mutex_locker_new(&files) : NULL;
+    const Profile *profile = grouping->profile;
+    const Key *by = grouping->key;
+    Pass pass = {grouping, .gi = profile_event(profile, "Gi")};
+    guint keys = keys_need(by->parts[0] ? by->parts : (const Key *[]){by, NULL}, &pass.cause);
+    const char *cause = pass.cause;
+    guint conditions = selection_needs(profile, &cause);
 
-    return key->rule(grouping, error);
+    grouping->table = cost_table_for(profile, keys, conditions);
+    if (!grouping->table) {
+        return fail_for_table(profile, by, error);
+    }
+    gboolean filters =
+        conditions && !(profile->is_narrowed && grouping->table->flags & TABLE_IS_NARROWED);
+    g_autoptr(Sieve) sieve = filters ? sieve_new(profile, error) : NULL;
+    if (filters && !sieve) {
+        return FALSE;
+    }
+    pass.sieve = sieve;
+    grouping->table->scan(
+        &(Scan){profile, keys | (filters ? conditions : 0), cause, add_row, &pass});
+    return TRUE;
 }
 
-Grouping *grouping_new_matched(const Profile *profile, GroupBy by, GroupFlags flags,
+Grouping *grouping_new_matched(const Profile *profile, const Key *by, GroupFlags flags,
                                const Matching *matching, GError **error)
 {
-    g_autoptr(Grouping) grouping = new_empty(profile, by, flags);
+    /* Guest code is named from the guest's files, through libdw, which is for one thread. */
+    static GRecMutex files;
+    G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker =
+        by->needs & (DIM_GUEST_ADDRESS | DIM_INSN) || profile->selection
+            ? g_rec_mutex_locker_new(&files)
+            : NULL;
+    g_autoptr(Grouping) grouping = grouping_new_prepared(profile, by, flags, matching, error);
 
-    g_assert(by < n_group_keys);
-    if (profile->only_phase && !group_keys[by].is_in_phases) {
-        fail(error, "--phase does not go with --by %s, which is recorded for the whole run",
-             group_keys[by].name);
+    if (!grouping || !add_rows(grouping, error)) {
         return NULL;
     }
-    grouping->matching = matching;
-    if (!apply_rule(grouping, error)) {
-        return NULL;
+    /* A guest function's system calls, for one, are no part of the cost that selects it. */
+    for (guint event = 0; event < profile->n_events; event++) {
+        grouping->totals[event] =
+            MAX(profile->selection ? grouping->totals[event] : 0, profile->totals[event]);
+    }
+    FOREACH (Group, group, grouping->groups) {
+        group->function =
+            group->leader && by != BY_HELPER ? group->leader->function : group->function;
+    }
+    if (by->rules->finish) {
+        by->rules->finish(grouping);
     }
     grouping_rank(grouping, 0);
     return g_steal_pointer(&grouping);
 }
 
-Grouping *grouping_new_payers(const Profile *profile, GroupFlags flags, const char *helper_key)
+Grouping *grouping_new(const Profile *profile, const Key *by, GroupFlags flags, GError **error)
 {
-    g_autoptr(Grouping) helpers = new_empty(profile, BY_HELPER, flags);
-    Grouping *payers = new_empty(profile, BY_GUEST, flags);
-
-    FOREACH (const Function, helper, profile->functions) {
-        if (!helper->is_helper ||
-            !g_str_equal(grouping_add_function(helpers, helper, NULL)->key, helper_key)) {
-            continue;
-        }
-        FOREACH (const Call, call, helper->callers) {
-            if (call->caller->is_jit) {
-                Group *group = grouping_add_function(payers, call->caller, NULL);
-                group_add_self(payers, group, call->inclusive, call->inclusive);
-                group->calls = count_sum(group->calls, call->count);
-            }
-        }
-    }
-    grouping_rank(payers, 0);
-    return payers;
+    return grouping_new_matched(profile, by, flags, NULL, error);
 }
+
+/* NOLINTNEXTLINE(misc-no-recursion): likewise */
 
 void grouping_free(Grouping *grouping)
 {
     g_ptr_array_unref(grouping->groups);
     g_ptr_array_unref(grouping->warnings);
     g_hash_table_unref(grouping->by_key);
-    g_hash_table_unref(grouping->shares);
+    g_hash_table_unref(grouping->remembered);
+    for (guint i = 0; i < MOST_KEYS; i++) {
+        g_clear_pointer(&grouping->parts[i], grouping_free);
+    }
+    if (grouping->free_state) {
+        grouping->free_state(grouping->state);
+    }
     g_string_chunk_free(grouping->strings);
     arena_clear(&grouping->arena);
     g_free(grouping);
@@ -227,6 +346,19 @@ const char *group_home(const Group *group)
 {
     return group->function && g_str_equal(group->where, NAME_UNKNOWN) ? group->function->object
                                                                       : group->where;
+}
+
+const char *group_value(Grouping *grouping, const Group *group)
+{
+    if (grouping->key == BY_LINE && strchr(group->where, ':')) {
+        return group->where;
+    }
+    if (grouping->key->needs & DIM_FILE) {
+        g_autofree char *value =
+            g_strconcat(text_basename(group_home(group)), ":", group->name, NULL);
+        return g_string_chunk_insert_const(grouping->strings, value);
+    }
+    return group->name;
 }
 
 typedef struct Sorting {
@@ -250,5 +382,5 @@ static int compare_groups(gconstpointer a_pointer, gconstpointer b_pointer, gpoi
 void grouping_rank(Grouping *grouping, guint event)
 {
     g_ptr_array_sort_with_data(grouping->groups, compare_groups,
-                               &(Sorting){event, group_keys[grouping->by].is_cause});
+                               &(Sorting){event, key_is_cause(grouping->key)});
 }

@@ -9,7 +9,6 @@
 #include "query/keys.h"
 #include "names/match.h"
 #include "base/arena.h"
-#include "format/ops.h"
 
 typedef enum GroupFlags {
     GROUP_EXACT = 0,
@@ -22,12 +21,13 @@ typedef enum GroupFlags {
 } GroupFlags;
 
 #define NAME_UNNAMED_IN_PROGRAM "(no symbol, in the program)"
+#define NAME_NONE "(none)" /* the value of a key that says nothing of a row */
 
 /* The part of a group that is due to one function. */
 typedef struct Share {
     const Function *function; /* NULL for what no function is known to be behind */
-    Count cost;               /* of the first event */
     Count calls;
+    Count cost[];
 } Share;
 
 typedef struct Group {
@@ -40,9 +40,13 @@ typedef struct Group {
     Count calls; /* for an opcode or a TB, its executions */
     Count translated_tbs;
     Count translation_ir;
-    OpCounts ops;             /* of an op, an opcode, or a field of the state */
+    Count members;                 /* a program's processes, or a process's threads */
+    const char *values[MOST_KEYS]; /* its name by each of several keys */
+    const Process *process;
+    int is_selected; /* whether it meets its condition: 1 or -1, once that has been asked */
+    OpCounts ops;    /* of an op, an opcode, or a field of the state */
     const Function *function; /* the first in the group, or that of its leader; or NULL */
-    const Tb *tb;             /* BY_TB only */
+    const Tb *tb;             /* or NULL */
     const Match *match;       /* that gave it its name, or NULL */
     GPtrArray *shares;        /* Share, in no order; or NULL */
     const Share *leader;      /* the costliest of them */
@@ -50,27 +54,36 @@ typedef struct Group {
 
 typedef struct Grouping {
     const Profile *profile;
-    GroupBy by;
+    const Key *key;
+    const CostTable *table;
+    Count totals[PROFILE_MAX_EVENTS]; /* what its shares are shares of */
     GroupFlags flags;
     const Matching *matching; /* or NULL */
     GPtrArray *groups;        /* Group, costliest first by the first event */
     GPtrArray *warnings;      /* text, such as that a guest's file has changed */
     GHashTable *by_key;       /* key -> Group */
     Group **by_function; /* beside Profile.functions, as grouping_add_function() found; or NULL */
-    GHashTable *shares;  /* group, function -> Share */
+    GHashTable *remembered;            /* by a Tuple: shares, and whatever the key's rules keep */
+    struct Grouping *parts[MOST_KEYS]; /* these only name the rows, for a key of several */
+    gpointer state;                    /* the rules' own, */
+    GDestroyNotify free_state;         /* and what frees it, or NULL */
     GStringChunk *strings;
     Arena arena; /* holds the groups and shares */
 } Grouping;
 
-/* Fails if the profile lacks what `by` needs, and names the option that records it. */
-Grouping *grouping_new(const Profile *profile, GroupBy by, GroupFlags flags, GError **error);
+/*
+ * Groups what the profile's selection leaves. Fails if the profile lacks what `by` needs, and names
+ * the option that records it.
+ */
+Grouping *grouping_new(const Profile *profile, const Key *by, GroupFlags flags, GError **error);
 
 /* For a comparison across builds: a function that `matching` has goes by that match's name. */
-Grouping *grouping_new_matched(const Profile *profile, GroupBy by, GroupFlags flags,
+Grouping *grouping_new_matched(const Profile *profile, const Key *by, GroupFlags flags,
                                const Matching *matching, GError **error);
 
-/* The guest functions that call the helper with this key, each with what those calls cost. */
-Grouping *grouping_new_payers(const Profile *profile, GroupFlags flags, const char *helper_key);
+/* One with no groups yet, in which the key's `find` rule can name rows. */
+Grouping *grouping_new_prepared(const Profile *profile, const Key *by, GroupFlags flags,
+                                const Matching *matching, GError **error);
 
 void grouping_free(Grouping *grouping);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grouping, grouping_free)
@@ -78,11 +91,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grouping, grouping_free)
 /* Its `where` or, if that is unknown, its function's object. */
 const char *group_home(const Group *group);
 
+/* Its name, with its file where the name alone is not the key's value. The grouping owns it. */
+const char *group_value(Grouping *grouping, const Group *group);
+
 /* Costliest first; ties go by name. */
 void grouping_rank(Grouping *grouping, guint event);
 
-/* Like profile_require_event(), but also fails if `by` cannot split that event. */
-int group_by_require_event(const Profile *profile, GroupBy by, const char *event, GError **error);
+/* Like profile_require_event(), but also fails if the grouping's table lacks that event. */
+int grouping_require_event(const Grouping *grouping, const char *event, GError **error);
 
 /* The rest is for the rules of keys.c. */
 
@@ -95,12 +111,16 @@ Group *grouping_add_function(Grouping *grouping, const Function *function, const
 /* The group of an object or a guest's file. */
 Group *grouping_add_file(Grouping *grouping, const char *path);
 
-/* Adds to the group's cost and self cost, and `inclusive` to its inclusive cost. */
-void group_add_self(const Grouping *grouping, Group *group, const Count *self,
-                    const Count *inclusive);
+/* The group for an interned name, which is its key too; or NULL for NULL. */
+Group *grouping_add_name(Grouping *grouping, const char *name);
 
-/* Adds to the share of `function`, but not to the group's own counts. It can change the leader. */
-void group_add_share(Grouping *grouping, Group *group, const Function *function, Count cost,
-                     Count calls);
+/* Adds to the cost of an interned name within a group. The costliest becomes the group's `where`.
+ */
+void group_add_to_main(Grouping *grouping, Group *group, const char *name, Count ir);
+
+void grouping_warn(Grouping *grouping, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Fails unless the profile is of QEMU. `what` is what it lacks otherwise. */
+gboolean grouping_require_qemu(const Grouping *grouping, const char *what, GError **error);
 
 #endif

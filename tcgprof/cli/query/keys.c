@@ -5,7 +5,8 @@
 #define CALLS {FIELD_CALLS, "calls", "calls", IF_ROOM}
 #define NAME(key) {FIELD_NAME, key, key, ALWAYS}
 #define PATH(field, key) {field, key, key, AS_PATH}
-#define TB(member, key, title) {FIELD_TB + offsetof(Tb, member), key, title, IF_ROOM}
+#define TB(field, key, title) {FIELD_TB_##field, key, title, IF_ROOM}
+#define GI {FIELD_GI, "Gi", "Gi", IF_ROOM}, {FIELD_PER_GI, "ratio", "per Gi", IF_ROOM}
 #define FILES {FIELD_WHERE, "file", NULL, ALWAYS}, {FIELD_OBJECT, "object", NULL, ALWAYS}, \
               {FIELD_HOME, NULL, "file", AS_PATH}
 #define INCLUSIVE {FIELD_INCLUSIVE_PERCENT, "inclusive_percent", "incl. %", IF_ASKED}, \
@@ -22,51 +23,45 @@
 #define PER_CALL {FIELD_PER_CALL, "per_call", "per call", IF_ROOM}
 #define OF_JIT {FIELD_JIT_PERCENT, "jit_percent", "of jit", ALWAYS}
 #define FOR_PROGRAMS(field, key) {field, key, NULL, ALWAYS}
-#define GENERATED(name, help, rule) name, help, rule, READ_FUNCTIONS, "--dump-ops=yes", \
-    .is_ir_only = TRUE, .title = (name)
-#define CAUSE(kind, key, help) {kind, help, group_by_cause, .is_ir_only = TRUE, .is_cause = TRUE, \
-    .title = (kind), .calls_title = "calls", \
+#define GENERATED(name, help, rules, needs) name, help, &(rules), needs, \
+    .tool_option = "--dump-ops=yes", .title = (name)
+#define CAUSE(kind, key, help) {kind, help, &cause_rules, DIM_CAUSE, COUNTS_CAUSES, \
+    .has_shares = TRUE, .title = (kind), .calls_title = "calls", \
     .columns = {{FIELD_CALLS, "calls", "calls", ALWAYS}, PER_CALL, {FIELD_NAME, key, kind, ALWAYS}, \
                 {FIELD_FUNCTION, "function", "most from", ALWAYS}}}
 
-const GroupKey group_keys[] = {
-    [BY_FILE_FUNCTION] = {"file-function", "a function's part in one source file",
-        group_by_function_file, .is_in_phases = TRUE,
+/* keys.h has the places of some of the first ten. */
+const Key all_keys[] = {
+    {"file-function", "a function's part in one source file",
+        &file_function_rules, DIM_FUNCTION | DIM_FILE, COUNTS_FUNCTION_CALLS,
         .title = "function", .has_file = TRUE,
         .columns = {INCLUSIVE, CALLS, NAME("function"), FILES}},
-    [BY_FUNCTION] = {"function", "a function, with all that was inlined into it",
-        group_by_function, .is_in_phases = TRUE,
-        .title = "function", .has_file = TRUE,
+    {"function", "a function, with all that was inlined into it",
+        &function_rules, DIM_FUNCTION, COUNTS_FUNCTION_CALLS, .title = "function", .has_file = TRUE,
         .columns = {INCLUSIVE, CALLS, NAME("function"), FILES}},
-    [BY_OBJECT] = {"object", "an executable or library",
-        group_by_object, .is_in_phases = TRUE,
-        .title = "object", .is_path = TRUE,
+    {"object", "an executable or library",
+        &object_rules, DIM_FUNCTION, .title = "object", .is_path = TRUE,
         .columns = {CALLS, PATH(FIELD_NAME, "object")}},
-    [BY_LINE] = {"line", "a source line",
-        group_by_line, READ_SITES, .is_in_phases = TRUE,
-        .title = "function", .has_file = TRUE,
+    {"line", "a source line",
+        &line_rules, DIM_FUNCTION | DIM_FILE | DIM_LINE, .title = "function", .has_file = TRUE,
         .columns = {INCLUSIVE, PATH(FIELD_WHERE, "line"), NAME("function")}},
-    [BY_INLINE] = {"inline", "the innermost function, even if it was inlined",
-        group_by_inline, .is_in_phases = TRUE,
-        .title = "innermost function",
+    {"inline", "the innermost function, even if it was inlined",
+        &inline_rules, DIM_INLINED, COUNTS_FUNCTION_CALLS, .title = "innermost function",
         .columns = {CALLS, NAME("function"), {FIELD_WHERE, "inlined", "", ALWAYS}}},
-    [BY_PHASE] = {"phase", "init, translate, jit, helper, dispatch, syscall or other",
-        group_by_phase, .is_in_phases = TRUE,
-        .title = "phase", .columns = {NAME("phase")}},
-    [BY_HELPER] = {"helper", "what generated code calls, with inclusive cost",
-        group_by_helper, .is_in_phases = TRUE,
+    {"phase", "init, translate, jit, helper, dispatch, syscall or other",
+        &phase_rules, DIM_PHASE, .shows_empty = TRUE, .title = "phase", .columns = {NAME("phase")}},
+    {"helper", "what generated code calls, with inclusive cost",
+        &helper_rules, DIM_HELPER, COUNTS_HELPER_CALLS, .has_shares = TRUE,
         .title = "helper", .calls_title = "calls",
         .columns = {{FIELD_SELF, "self", "self", IF_ASKED}, CALLS, PER_CALL, NAME("helper"), FILES}},
-    [BY_GUEST] = {"guest", "a guest function: its code, helpers and translation",
-        group_by_guest, .is_in_phases = TRUE,
-        .title = "guest function", .has_file = TRUE,
+    {"guest", "a guest function: its code, helpers and translation",
+        &guest_rules, DIM_GUEST, COUNTS_GUEST_CALLS, .title = "guest function", .has_file = TRUE,
         .columns = {GUEST, NAME("function"), PATH(FIELD_WHERE, "file")}},
-    [BY_GUEST_OBJECT] = {"guest-object", "the same for a guest's executable or library",
-        group_by_guest, .is_in_phases = TRUE,
-        .title = "guest file", .is_path = TRUE,
+    {"guest-object", "the same for a guest's executable or library",
+        &guest_object_rules, DIM_GUEST, COUNTS_GUEST_CALLS, .title = "guest file", .is_path = TRUE,
         .columns = {GUEST, PATH(FIELD_NAME, "file")}},
-    [BY_OPCODE] = {"opcode", "a guest mnemonic", /* its helper is known only from the sites */
-        group_by_opcode, READ_SITES, "--dump-instr=yes", .is_ir_only = TRUE,
+    {"opcode", "a guest mnemonic",
+        &opcode_rules, DIM_INSN, COUNTS_GI, "--dump-instr=yes", .has_shares = TRUE,
         .title = "opcode", .calls_title = "runs",
         .columns = {EXECUTIONS, OWN_AND_HELPERS, {FIELD_PER_CALL, "per_execution", "each", ALWAYS},
                     {FIELD_OPS_PER_CALL, NULL, "ops", IF_ROOM}, NAME("opcode"),
@@ -75,43 +70,43 @@ const GroupKey group_keys[] = {
                     {FIELD_FUNCTION, "function", "most in", IF_ROOM},
                     FOR_PROGRAMS(FIELD_OPS_PER_CALL, "ops_per_execution"),
                     FOR_PROGRAMS(FIELD_ROLE, "role")}},
-    [BY_TB] = {"block", "a TB",
-        group_by_tb, READ_FUNCTIONS, "--dump-instr=yes", .is_ir_only = TRUE,
-        .title = "block", .calls_title = "runs",
+    {"block", "a TB",
+        &tb_rules, DIM_TB, COUNTS_TB_RUNS, "--dump-instr=yes", .title = "block", .calls_title = "runs",
         .columns = {EXECUTIONS, {FIELD_EXITS, NULL, "chain/look/loop", IF_ROOM},
-                    TB(insns, "guest_instructions", "insns"), TB(guest_bytes, "guest_bytes", NULL),
-                    TB(host_bytes, "host_bytes", "bytes"), TB(translations, "translations", "made"),
-                    TB(chained, "chained", NULL), TB(lookup, "lookup", NULL),
-                    TB(main_loop, "main_loop", NULL), NAME("block"), PATH(FIELD_WHERE, "file")}},
+                    TB(INSNS, "guest_instructions", "insns"), TB(GUEST_BYTES, "guest_bytes", NULL),
+                    TB(HOST_BYTES, "host_bytes", "bytes"), TB(TRANSLATIONS, "translations", "made"),
+                    TB(CHAINED, "chained", NULL), TB(LOOKUP, "lookup", NULL),
+                    TB(MAIN_LOOP, "main_loop", NULL), NAME("block"), PATH(FIELD_WHERE, "file")}},
     {"guest-line", "a line of the guest's source, with its helpers",
-        group_by_guest_line, READ_SITES, "--dump-instr=yes", .title = "guest line",
-        .is_path = TRUE, .calls_title = "Gi",
+        &guest_line_rules, DIM_GUEST_ADDRESS, COUNTS_GI, "--dump-instr=yes", .has_shares = TRUE,
+        .title = "guest line", .is_path = TRUE, .calls_title = "Gi",
         .columns = {GUEST_CODE, {FIELD_NAME, "guest_line", "line", AS_PATH}, MOST_IN}},
     {"guest-inline", "the guest's innermost function, even if it was inlined",
-        group_by_guest_inline, READ_SITES, "--dump-instr=yes", .title = "innermost guest function",
-        .calls_title = "Gi",
+        &guest_inline_rules, DIM_GUEST_ADDRESS, COUNTS_GI, "--dump-instr=yes", .has_shares = TRUE,
+        .title = "innermost guest function", .calls_title = "Gi",
         .columns = {GUEST_CODE, {FIELD_NAME, "guest_inline", "function", ALWAYS},
                     {FIELD_WHERE, "inlined", "", IF_ROOM}, MOST_IN}},
     {"privilege", "kernel or user code in a system's guest",
-        group_by_privilege, .is_in_phases = TRUE, .title = "privilege", .calls_title = "Gi",
+        &privilege_rules, DIM_GUEST, COUNTS_GI, .title = "privilege", .calls_title = "Gi",
         .columns = {{FIELD_TRANSLATION, "translation", "translation", IF_ROOM}, GUEST_CODE,
                     NAME("privilege")}},
-    {GENERATED("op", "a TCG op, after optimisation", group_by_op), .calls_title = "runs",
+    {GENERATED("op", "a TCG op, after optimisation", op_rules, DIM_OP), .counts = COUNTS_OPS,
+        .calls_title = "runs",
         .columns = {OF_JIT, {FIELD_CALLS, "calls", "executions", ALWAYS},
                     {FIELD_PER_CALL, "per_call", "each", ALWAYS},
                     {FIELD_CALLED, "helpers", "helpers", IF_ROOM}, NAME("op"),
                     {FIELD_ROLE, "role", "main role", IF_ROOM},
                     {FIELD_WHERE, "helper", "main helper", IF_ROOM}}},
-    {GENERATED("role", "what a generated instruction is for", group_by_role),
+    {GENERATED("role", "what a generated instruction is for", role_rules, DIM_OP),
         .columns = {OF_JIT, FOR_PROGRAMS(FIELD_CALLS, "calls"),
                     FOR_PROGRAMS(FIELD_PER_CALL, "per_call"), NAME("role"),
                     {FIELD_WHERE, "op", "main op", IF_ROOM}}},
-    {GENERATED("state", "a field of the guest CPU's state", group_by_state),
+    {GENERATED("state", "a field of the guest CPU's state", state_rules, DIM_FIELD),
         .columns = {OF_JIT, FOR_PROGRAMS(FIELD_CALLS, "calls"),
                     FOR_PROGRAMS(FIELD_PER_CALL, "per_call"), {FIELD_LOADS, "loads", "loads", ALWAYS},
                     {FIELD_STORES, "stores", "stores", ALWAYS}, NAME("state")}},
     {"pass", "a stage of the translator",
-        group_by_pass, .is_in_phases = TRUE, .title = "pass", .calls_title = "TBs",
+        &pass_rules, DIM_STACK, .title = "pass", .calls_title = "TBs",
         .columns = {{FIELD_CALLS, "calls", "TBs", IF_ROOM},
                     {FIELD_PER_CALL, "per_call", "per TB", IF_ROOM}, NAME("pass")}},
     CAUSE("syscall", "syscall", "a guest's system call"),
@@ -121,7 +116,26 @@ const GroupKey group_keys[] = {
     CAUSE("interrupt", "interrupt", "an interrupt or exception"),
     CAUSE("invalidation", "invalidation", "what made QEMU throw TBs away"),
     CAUSE("exit", "exit", "why control left generated code, or needed a look-up"),
+    {"program", "an executable: the guest's in user mode, and otherwise the host's",
+        &program_rules, DIM_PROGRAM, .shows_empty = TRUE, .title = "program", .is_path = TRUE,
+        .columns = {{FIELD_MEMBERS, "processes", "processes", ALWAYS}, GI, PATH(FIELD_NAME, "program")}},
+    {"process", "one process and program, numbered in order of birth",
+        &process_rules, DIM_PROCESS, .shows_empty = TRUE, .title = "process",
+        .columns = {{FIELD_GI, "Gi", "Gi", IF_ROOM}, {FIELD_MEMBERS, "threads", "threads", IF_ROOM},
+                    NAME("process"), {FIELD_ORIGIN, "began", "began", IF_ROOM},
+                    {FIELD_WHERE, "ended", "ended", ALWAYS}, FOR_PROGRAMS(FIELD_PROGRAM, "program"),
+                    {FIELD_ARGUMENTS, "command", "command", ALWAYS}}},
+    {"thread", "a thread, by its name or else in order of birth",
+        &thread_rules, DIM_THREAD, .title = "thread", .columns = {GI, NAME("thread")}},
 };
 /* clang-format on */
 
-const guint n_group_keys = G_N_ELEMENTS(group_keys);
+const guint n_keys = G_N_ELEMENTS(all_keys);
+
+const Key *key_named(const char *name)
+{
+    int index = choice_find(name, ALL_KEYS);
+
+    g_assert(index >= 0);
+    return &all_keys[index];
+}

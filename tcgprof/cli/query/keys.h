@@ -1,36 +1,29 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * The keys of `top --by` and `diff --by`. Each is one row of group_keys[], in keys.c: its name and
- * help, the rule that fills a Grouping, what that needs, and the columns that show it.
+ * The keys of `--by` and `--where`. Each is one row of all_keys[], in keys.c: its name and help,
+ * the dimensions that it is worked out from, the rules for that, and the columns that show it.
  */
 #ifndef TCGPROF_QUERY_KEYS_H
 #define TCGPROF_QUERY_KEYS_H
 
-#include "format/profile.h"
+#include "query/rows.h"
 
-/* An index in group_keys[]. A key needs a name here only if other code asks for it. */
-typedef enum GroupBy {
-    BY_FILE_FUNCTION,
-    BY_FUNCTION,
-    BY_OBJECT,
-    BY_LINE,
-    BY_INLINE,
-    BY_PHASE,
-    BY_HELPER,
-    BY_GUEST,
-    BY_GUEST_OBJECT,
-    BY_OPCODE,
-    BY_TB,
-} GroupBy;
+#define MOST_KEYS 3
+#define KEY_PROFILE "profile" /* not a key of one profile's rows: it sets several side by side */
 
 /* What a column of `top` shows of a Group. report/ranking.c works each out. */
 typedef enum Field {
     FIELD_END,
-    FIELD_NAME, /* these six are text */
+    FIELD_NAME, /* from here to FIELD_FUNCTION they are text */
+    FIELD_PART, /* its name by the first of several keys; those by the others follow */
+    FIELD_LAST_PART = FIELD_PART + MOST_KEYS - 1,
     FIELD_WHERE,
     FIELD_HOME,
     FIELD_OBJECT,
     FIELD_ROLE,
+    FIELD_PROGRAM,
+    FIELD_ORIGIN,
+    FIELD_ARGUMENTS,
     FIELD_FUNCTION,
     FIELD_SELF,
     FIELD_INCLUSIVE,
@@ -46,8 +39,15 @@ typedef enum Field {
     FIELD_OPS_PER_CALL,
     FIELD_LOADS,
     FIELD_STORES,
+    FIELD_MEMBERS,
     FIELD_EXITS,
-    FIELD_TB, /* plus the offset of a count in the group's Tb */
+    FIELD_TB_INSNS,
+    FIELD_TB_GUEST_BYTES,
+    FIELD_TB_HOST_BYTES,
+    FIELD_TB_TRANSLATIONS,
+    FIELD_TB_CHAINED,
+    FIELD_TB_LOOKUP,
+    FIELD_TB_MAIN_LOOP,
 } Field;
 
 typedef enum Showing {
@@ -64,36 +64,79 @@ typedef struct KeyColumn {
     Showing showing;
 } KeyColumn;
 
-struct Grouping;
-typedef gboolean GroupRule(struct Grouping *grouping, GError **error);
+static inline gboolean column_is_part(const KeyColumn *column)
+{
+    return column->field >= FIELD_PART && column->field <= FIELD_LAST_PART;
+}
 
-typedef struct GroupKey {
+struct Group;
+struct Grouping;
+
+/* How a key is worked out. Any but `find` can be NULL. */
+typedef struct KeyRules {
+    /* The row's group, which is made if it is new; or NULL if the key says nothing of the row. */
+    struct Group *(*find)(struct Grouping *grouping, const Row *row);
+
+    /* Before the first row. It fails if the profile lacks something, and names the cure. */
+    gboolean (*prepare)(struct Grouping *grouping, GError **error);
+
+    /* These two fill the key's own columns, which a report of several keys does not have. */
+    void (*note)(struct Grouping *grouping, struct Group *group, const Row *row);
+    void (*finish)(struct Grouping *grouping);
+} KeyRules;
+
+typedef struct Key {
     const char *name;
     const char *help;
-    GroupRule *rule;
-    ReadFlags read_flags;
+    const KeyRules *rules;
+    guint needs;             /* Dimension */
+    Counted counts;          /* what its calls are, or 0 */
     const char *tool_option; /* beyond what `record` always passes, or NULL */
-    gboolean is_ir_only;
-    gboolean is_cause;     /* its name is a kind of the profile's causes */
-    gboolean is_in_phases; /* its rule needs no more than format/slice.h keeps */
-
-    const char *title; /* these four are for `diff`; this one heads the names */
+    gboolean has_shares;     /* a group knows the guest functions behind it */
+    gboolean shows_empty;    /* a group without a cost has a row too */
+    const char *title;       /* these four are for `diff`; this one heads the names */
     gboolean is_path;
     gboolean has_file;
     const char *calls_title; /* if set, a change is split into more calls and costlier ones */
-
+    const struct Key *parts[MOST_KEYS + 1]; /* of a key that key_join() made; ends in NULL */
     KeyColumn columns[12]; /* of `top`, after the rank and the cost; at least one is left empty */
-} GroupKey;
+} Key;
 
-extern const GroupKey group_keys[];
-extern const guint n_group_keys;
-#define GROUP_KEYS CHOICES_N(group_keys, n_group_keys)
+extern const Key all_keys[];
+extern const guint n_keys;
 
-/* In the group-*.c files. */
-GroupRule group_by_function_file, group_by_function, group_by_object, group_by_line;
-GroupRule group_by_inline, group_by_phase, group_by_helper, group_by_pass, group_by_cause;
-GroupRule group_by_op, group_by_role, group_by_state;
-GroupRule group_by_guest, group_by_opcode, group_by_tb;
-GroupRule group_by_guest_line, group_by_guest_inline, group_by_privilege;
+#define ALL_KEYS CHOICES_N(all_keys, n_keys)
+#define FOREACH_KEY(key) for (const Key *key = all_keys; key < all_keys + n_keys; key++)
+
+/* A key needs a name here only if other code asks for it. */
+#define BY_FILE_FUNCTION (&all_keys[0])
+#define BY_FUNCTION (&all_keys[1])
+#define BY_OBJECT (&all_keys[2])
+#define BY_LINE (&all_keys[3])
+#define BY_PHASE (&all_keys[5])
+#define BY_HELPER (&all_keys[6])
+#define BY_GUEST (&all_keys[7])
+#define BY_OPCODE (&all_keys[9])
+
+static inline gboolean key_is_cause(const Key *key)
+{
+    return key->needs == DIM_CAUSE && !key->parts[0];
+}
+
+/* Whether `key` is `part`, or has it among several. */
+static inline gboolean key_has_part(const Key *key, const Key *part)
+{
+    return key == part || key->parts[0] == part || key->parts[1] == part || key->parts[2] == part;
+}
+
+/* The key of this name, which must exist. */
+const Key *key_named(const char *name);
+
+/* In the key-*.c files. */
+extern const KeyRules file_function_rules, function_rules, object_rules, line_rules, inline_rules;
+extern const KeyRules phase_rules, helper_rules, pass_rules, cause_rules;
+extern const KeyRules guest_rules, guest_object_rules, privilege_rules, opcode_rules, tb_rules;
+extern const KeyRules guest_line_rules, guest_inline_rules, op_rules, role_rules, state_rules;
+extern const KeyRules program_rules, process_rules, thread_rules, joined_rules;
 
 #endif

@@ -6,7 +6,6 @@
 
 #include "listing/host-listing.h"
 #include "base/error.h"
-#include "format/ops.h"
 
 /* For programs `count` is of host instructions alone, so that it adds up to Ir. */
 static void begin_table(Annotator *annotator, gboolean has_ops)

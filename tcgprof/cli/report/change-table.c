@@ -38,6 +38,13 @@ static double unit_cost(const Changes *changes)
                                        profile_total(changes->profiles[1], changes->event)});
 }
 
+/* Beside `name`, the keys of a run and each of several keys have a column of their own. */
+static gboolean names_row(const Key *key, const KeyColumn *column)
+{
+    return column_is_part(column) ||
+           (column->field == FIELD_NAME && key->needs & (DIM_PROGRAM | DIM_PROCESS | DIM_THREAD));
+}
+
 Table *change_table_for_programs(const Changes *changes)
 {
     guint n_profiles = changes->n_profiles;
@@ -47,10 +54,15 @@ Table *change_table_for_programs(const Changes *changes)
     add_numbered_columns(table, "cost", n_profiles);
     add_numbered_columns(table, "calls", n_profiles);
     table_add_keys(table, changes->units ? "inferred per_unit calls_per_unit" : "inferred");
+    for (const KeyColumn *column = changes->key->columns; column->field; column++) {
+        if (names_row(changes->key, column)) {
+            table_add_keys(table, column->key);
+        }
+    }
     return table;
 }
 
-void change_table_add_data(const Changes *changes, const GroupKey *section, const Change *change)
+void change_table_add_data(const Changes *changes, const Key *section, const Change *change)
 {
     Table *table = changes->data;
 
@@ -79,16 +91,24 @@ void change_table_add_data(const Changes *changes, const GroupKey *section, cons
     if (changes->units && change->calls) {
         table_add_number(table, per_unit(changes, change->calls));
     }
+    for (const KeyColumn *column = section->columns;
+         section->name == changes->key->name && column->field; column++) {
+        if (names_row(section, column)) {
+            table_add_text(table, column_is_part(column)
+                                      ? change->group->values[column->field - FIELD_PART]
+                                      : change->name);
+        }
+    }
     table_end_row(table);
 }
 
 /* More than two profiles need the room for a cost each. */
-static gboolean is_split(const Changes *changes, const GroupKey *section)
+static gboolean is_split(const Changes *changes, const Key *section)
 {
     return section->calls_title && changes->n_profiles == 2;
 }
 
-Table *change_table_for_people(const Changes *changes, const GroupKey *section)
+Table *change_table_for_people(const Changes *changes, const Key *section)
 {
     Table *table = table_new();
 
@@ -180,7 +200,7 @@ static void add_unit_cells(Table *table, const Changes *changes, const Change *c
     }
 }
 
-void change_table_add_row(Table *table, const Changes *changes, const GroupKey *section,
+void change_table_add_row(Table *table, const Changes *changes, const Key *section,
                           const Change *change)
 {
     add_delta(table, changes, change->delta);

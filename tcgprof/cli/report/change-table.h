@@ -11,6 +11,7 @@ typedef struct Changes {
     Profile *const *profiles;
     guint n_profiles;
     const char *event;
+    const Key *key; /* of the rows that were asked for */
     Format format;
     FILE *out;
     Count units;             /* of work, by which two runs differ: see --per; or 0 */
@@ -26,11 +27,11 @@ char *changes_label(guint profile, guint n_profiles);
 
 /* One table for every section, which is to be changes->data. */
 Table *change_table_for_programs(const Changes *changes);
-void change_table_add_data(const Changes *changes, const GroupKey *section, const Change *change);
+void change_table_add_data(const Changes *changes, const Key *section, const Change *change);
 
 /* A table for one section; a row; and a last row for the `n_rows` that are left out. */
-Table *change_table_for_people(const Changes *changes, const GroupKey *section);
-void change_table_add_row(Table *table, const Changes *changes, const GroupKey *section,
+Table *change_table_for_people(const Changes *changes, const Key *section);
+void change_table_add_row(Table *table, const Changes *changes, const Key *section,
                           const Change *change);
 void change_table_add_rest(Table *table, const Changes *changes, guint n_rows, gint64 delta);
 

@@ -7,7 +7,7 @@
 #include "report/top-down.h"
 #include "table/terminal.h"
 
-static const Change *add_section(Changes *changes, const GroupKey *section, const GPtrArray *rows,
+static const Change *add_section(Changes *changes, const Key *section, const GPtrArray *rows,
                                  const Filter *filter, guint limit)
 {
     g_autoptr(Table) table = change_table_for_people(changes, section);
@@ -43,7 +43,7 @@ const Change *changes_add(Changes *changes, const Comparison *comparison, const 
                           guint limit)
 {
     const Grouping *grouping = comparison->groupings->pdata[0];
-    GroupKey section = group_keys[grouping->by];
+    Key section = *grouping->key;
 
     /* Names such as "f > callee 1.2" differ at their ends, and so are cut like paths. */
     FOREACH (const Change, change, comparison->changes) {
@@ -56,7 +56,7 @@ void changes_add_payers(Changes *changes, const Comparison *payers, const char *
 {
     g_autofree char *title = g_strconcat("paid for ", helper, NULL);
 
-    add_section(changes, &(GroupKey){"payer", .title = title}, payers->changes, NULL, limit);
+    add_section(changes, &(Key){"payer", .title = title}, payers->changes, NULL, limit);
 }
 
 static void add_total(Changes *changes)
@@ -71,7 +71,7 @@ static void add_total(Changes *changes)
     change_measure(&total, changes->n_profiles);
     changes->spread = total.spread;
     g_ptr_array_add(rows, &total);
-    add_section(changes, &(GroupKey){"total", .title = "total"}, rows, NULL, 0);
+    add_section(changes, &(Key){"total", .title = "total"}, rows, NULL, 0);
 }
 
 /* A patch to QEMU leaves Gi as it is, so a change in it is the guest's. */
@@ -113,10 +113,7 @@ void changes_begin(Changes *changes)
         write_prose(changes->format, changes->out, "%s: %s (%s)", label, profile->path,
                     build && !changes->units ? build : profile->command);
     }
-    if (changes->profiles[0]->only_phase) {
-        write_prose(changes->format, changes->out, "Only the phase %s counts.",
-                    changes->profiles[0]->only_phase);
-    }
+    selection_label_write(changes->profiles[0], changes->format, changes->out);
     add_guest_work(changes);
     add_total(changes);
 }
@@ -136,9 +133,7 @@ static void write_json(const Changes *changes, const char *explanation)
     }
     json_object_set_new(document, "event", json_string(changes->event));
     model_label_add(changes->model, document);
-    if (changes->profiles[0]->only_phase) {
-        json_object_set_new(document, "phase", json_string(changes->profiles[0]->only_phase));
-    }
+    selection_label_add(changes->profiles[0], document);
     if (changes->units) {
         json_object_set_new(document, "units", json_integer((json_int_t)changes->units));
     }
@@ -150,11 +145,11 @@ static void write_json(const Changes *changes, const char *explanation)
 
 Explanation *changes_explain(const Changes *changes, const Matching *matching)
 {
-    Question question = {changes->profiles, changes->n_profiles, changes->event, 0, 0, matching};
+    ExplainSpec spec = {changes->profiles, changes->n_profiles, changes->event, 0, 0, matching};
 
     return changes->format == FORMAT_CSV || changes->n_profiles > STACKS_MAX_PROFILES
                ? NULL
-               : explanation_new(&question);
+               : explanation_new(&spec);
 }
 
 void changes_end(Changes *changes, const Explanation *explanation)

@@ -91,7 +91,7 @@ static int compare_spans(gconstpointer first, gconstpointer second, gpointer n_p
     return order ? order : strcmp(a->key, b->key);
 }
 
-static void add_rows(Picture *picture, GroupBy by)
+static void add_rows(Picture *picture, const Key *by)
 {
     g_autoptr(Comparison) comparison =
         comparison_new(picture->profiles, picture->n_profiles, by, "Ir", NULL);
@@ -106,7 +106,7 @@ static void add_rows(Picture *picture, GroupBy by)
     table_add_column(table, NULL, "Ir", COLUMN_NUMBER);
     table_add_column(table, NULL, "share", COLUMN_NUMBER);
     table_add_column(table, NULL, "calls", COLUMN_NUMBER);
-    table_add_column(table, NULL, group_keys[by].name, COLUMN_TEXT);
+    table_add_column(table, NULL, by->name, COLUMN_TEXT);
     for (guint i = 0; i < comparison->changes->len && i + TABLE_HEAD_LINES < picture->n_lines;
          i++) {
         const Change *change = comparison->changes->pdata[i];

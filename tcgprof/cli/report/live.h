@@ -15,7 +15,7 @@ typedef struct LiveView {
     Profile *latest;
     double earlier_seconds; /* when they were taken */
     double latest_seconds;
-    GroupBy by;
+    const Key *by;
     gboolean is_whole_run; /* and not only the time between the two */
 } LiveView;
 

@@ -21,8 +21,8 @@ static Count translated_tbs(const Profile *profile)
 {
     Count tbs = 0;
 
-    FOREACH (const Function, function, profile->functions) {
-        tbs = count_sum(tbs, function->translated_tbs);
+    FOREACH_ITEM (const Record, record, profile->records[RECORD_TRANSLATED]) {
+        tbs = count_sum(tbs, record->calls);
     }
     return MAX(tbs, profile->translated.tbs);
 }
@@ -90,9 +90,9 @@ static GArray *total_kinds(const Profile *profile)
     GArray *totals = g_array_new(FALSE, FALSE, sizeof(KindTotal));
 
     g_array_set_clear_func(totals, kind_total_clear);
-    for (GroupBy by = 0; by < n_group_keys; by++) {
-        KindTotal total = {.kind = profile_cause_kind(profile, group_keys[by].name)};
-        if (!group_keys[by].is_cause || !total.kind) {
+    FOREACH_KEY (by) {
+        KindTotal total = {.kind = profile_cause_kind(profile, by->name)};
+        if (!key_is_cause(by) || !total.kind) {
             continue;
         }
         g_autoptr(Grouping) grouping = grouping_new(profile, by, GROUP_EXACT, NULL);
@@ -136,6 +136,52 @@ void overview_write_causes(const Profile *profile, Format format, FILE *out)
     write_gap(format, out);
 }
 
+typedef struct Headcount {
+    const char *key;
+    const char *singular;
+    Count count;
+} Headcount;
+
+enum {
+    HEADCOUNTS = 4
+};
+
+/* An execve begins no process and no thread. */
+static void count_heads(const Profile *profile, Headcount counts[HEADCOUNTS])
+{
+    g_autoptr(GHashTable) programs = g_hash_table_new(NULL, NULL);
+    Count processes = 0, threads = 0, lost = 0;
+
+    FOREACH (const Process, process, profile->processes) {
+        gboolean is_born = !g_str_equal(process->origin, "exec") || process->number == 1;
+        g_hash_table_add(programs, (gpointer)process->program);
+        processes += is_born;
+        threads = count_sum(threads, MAX(process->n_threads, 1) - !is_born);
+        lost += process->ending == ENDING_LOST;
+    }
+    counts[0] = (Headcount){"programs", "program", g_hash_table_size(programs)};
+    counts[1] = (Headcount){"processes", "process", processes};
+    counts[2] = (Headcount){"threads", "thread", threads};
+    counts[3] = (Headcount){"lost", "lost", lost};
+}
+
+void overview_write_processes(const Profile *profile, Format format, FILE *out)
+{
+    Headcount counts[HEADCOUNTS];
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    count_heads(profile, counts);
+    for (const Headcount *head = counts; head < counts + HEADCOUNTS && head->count; head++) {
+        g_autofree char *count = count_to_text(head->count);
+        g_string_append_printf(text, "%s%s %s", text->len ? ", " : "", count,
+                               head->count == 1 ? head->singular : head->key);
+    }
+    if (text->len) {
+        write_prose(format, out, "%s%s", text->str,
+                    counts[HEADCOUNTS - 1].count ? " (`top --by process` says which)" : "");
+    }
+}
+
 void overview_begin_row(Table *table, const char *section, const char *name)
 {
     table_end_row(table);
@@ -161,6 +207,12 @@ void overview_add_rows(const Profile *profile, Table *table)
             table_add_count(table, total->calls);
         }
     }
+    Headcount counts[HEADCOUNTS];
+    count_heads(profile, counts);
+    for (guint i = 0; profile->processes->len && i < HEADCOUNTS; i++) {
+        overview_begin_row(table, "run", counts[i].key);
+        table_add_count(table, counts[i].count);
+    }
     table_end_row(table);
 }
 
@@ -181,6 +233,13 @@ void overview_add_fields(const Profile *profile, json_t *document)
                                 ? json_pack("{s:s}", "unknown", total->kind->lack)
                                 : json_pack("{s:I, s:I}", "calls", (json_int_t)total->calls, "Ir",
                                             (json_int_t)total->ir));
+    }
+    Headcount counts[HEADCOUNTS];
+    count_heads(profile, counts);
+    for (guint i = 0; i < HEADCOUNTS; i++) {
+        json_object_set_new(document, counts[i].key,
+                            profile->processes->len ? json_integer((json_int_t)counts[i].count)
+                                                    : json_null());
     }
     json_object_set_new(document, "translator", translator);
     json_object_set_new(document, "causes", causes);

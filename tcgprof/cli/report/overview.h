@@ -11,7 +11,10 @@ void overview_write_translator(const Profile *profile, Format format, FILE *out)
 /* A line for each kind that the tool was asked for; nothing if there is none. */
 void overview_write_causes(const Profile *profile, Format format, FILE *out);
 
-/* Both, and the repetitions of host reps, as rows of section, name, value and percent. */
+/* How many programs, processes and threads there were; nothing if the profile does not say. */
+void overview_write_processes(const Profile *profile, Format format, FILE *out);
+
+/* All three, as rows of section, name, value and percent. */
 void overview_begin_row(Table *table, const char *section, const char *name);
 void overview_add_rows(const Profile *profile, Table *table);
 void overview_add_fields(const Profile *profile, json_t *document);

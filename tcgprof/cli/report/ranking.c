@@ -3,18 +3,17 @@
 
 #include <string.h>
 
-#define FOREACH_COLUMN(column, ranking)                                                        \
-    for (const KeyColumn *column = group_keys[(ranking)->grouping->by].columns; column->field; \
-         column++)
+#define FOREACH_COLUMN(column, ranking) \
+    for (const KeyColumn *column = (ranking)->grouping->key->columns; column->field; column++)
 
-gboolean ranking_has_inclusive(GroupBy by)
+gboolean ranking_has_inclusive(const Key *by)
 {
-    return group_keys[by].columns[0].showing == IF_ASKED;
+    return by->columns[0].showing == IF_ASKED;
 }
 
-const KeyColumn *ranking_find_column(GroupBy by, const char *name)
+const KeyColumn *ranking_find_column(const Key *by, const char *name)
 {
-    for (const KeyColumn *column = group_keys[by].columns; column->field; column++) {
+    for (const KeyColumn *column = by->columns; column->field; column++) {
         if (g_strcmp0(name, column->key) == 0 || g_strcmp0(name, column->title) == 0 ||
             (column->field == FIELD_CALLS && g_str_equal(name, "calls"))) {
             return column;
@@ -23,11 +22,11 @@ const KeyColumn *ranking_find_column(GroupBy by, const char *name)
     return NULL;
 }
 
-char *ranking_column_names(GroupBy by)
+char *ranking_column_names(const Key *by)
 {
     GString *names = g_string_new(NULL);
 
-    for (const KeyColumn *column = group_keys[by].columns; column->field; column++) {
+    for (const KeyColumn *column = by->columns; column->field; column++) {
         if (column->key) {
             g_string_append_printf(names, "%s%s", names->len ? ", " : "", column->key);
         }
@@ -35,22 +34,61 @@ char *ranking_column_names(GroupBy by)
     return g_string_free(names, FALSE);
 }
 
-/* Translation is recorded in Ir only. */
-gboolean ranking_shows(const Ranking *ranking, const KeyColumn *column)
+static gboolean has_ops(const Group *group)
 {
-    if (column->field == FIELD_TRANSLATION) {
-        return g_str_equal(ranking->grouping->profile->events[ranking->events[0]], "Ir");
-    }
-    if (ranking->grouping->by == BY_OPCODE &&
-        (column->field == FIELD_OPS_PER_CALL || column->field == FIELD_ROLE)) {
-        const Profile *profile = ranking->grouping->profile;
-        return profile_has_ops(profile) && profile->ops->guest->len > 0;
-    }
-    return column->showing != IF_ASKED || ranking->with_inclusive;
+    return group->ops.executions > 0;
 }
 
-static void add_columns(Table *table, const Ranking *ranking)
+static gboolean has_arguments(const Group *group)
 {
+    return group->process->arguments != NULL;
+}
+
+static gboolean any_group(const Grouping *grouping, gboolean (*test)(const Group *group))
+{
+    FOREACH (const Group, group, grouping->groups) {
+        if (test(group)) {
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+/* An event's own column may have the name already. */
+static gboolean knows_gi(const Ranking *ranking, const KeyColumn *column)
+{
+    int gi = profile_event(ranking->grouping->profile, "Gi");
+
+    for (guint i = 0; column->field == FIELD_GI && i < ranking->n_events; i++) {
+        gi = (int)ranking->events[i] == gi ? -1 : gi;
+    }
+    return gi >= 0 && !(ranking->grouping->table->flags & TABLE_HAS_NO_GI);
+}
+
+gboolean ranking_shows(const Ranking *ranking, const KeyColumn *column)
+{
+    const Grouping *grouping = ranking->grouping;
+
+    switch (column->field) {
+    case FIELD_TRANSLATION: /* it is recorded in Ir only */
+        return g_str_equal(grouping->profile->events[ranking->events[0]], "Ir");
+    case FIELD_OPS_PER_CALL:
+    case FIELD_ROLE:
+        return grouping->key != BY_OPCODE || any_group(grouping, has_ops);
+    case FIELD_ARGUMENTS:
+        return any_group(grouping, has_arguments);
+    case FIELD_GI:
+    case FIELD_PER_GI:
+        return grouping->key->needs == DIM_GUEST || knows_gi(ranking, column);
+    default:
+        return column->showing != IF_ASKED || ranking->with_inclusive;
+    }
+}
+
+/* Returns the KeyColumn of each that the key adds. */
+static GPtrArray *add_columns(Table *table, const Ranking *ranking)
+{
+    GPtrArray *columns = g_ptr_array_new();
     const Profile *profile = ranking->grouping->profile;
 
     table_add_column(table, "rank", "#", COLUMN_NUMBER);
@@ -70,8 +108,10 @@ static void add_columns(Table *table, const Ranking *ranking)
             if (column->showing == IF_ROOM) {
                 table_mark_optional(table);
             }
+            g_ptr_array_add(columns, (gpointer)column);
         }
     }
+    return columns;
 }
 
 static void add_exits(Table *table, const Tb *tb)
@@ -82,13 +122,22 @@ static void add_exits(Table *table, const Tb *tb)
                     percent * (double)tb->lookup, percent * (double)tb->main_loop);
 }
 
+static void add_tb_field(Table *table, Field field, const Tb *tb)
+{
+    const Count counts[] = {tb->insns,   tb->guest_bytes, tb->host_bytes, tb->translations,
+                            tb->chained, tb->lookup,      tb->main_loop};
+
+    g_assert(field >= FIELD_TB_INSNS && field <= FIELD_TB_MAIN_LOOP);
+    table_add_count(table, counts[field - FIELD_TB_INSNS]);
+}
+
 static void add_field(Table *table, const Ranking *ranking, const KeyColumn *column,
                       const Group *group)
 {
     const Profile *profile = ranking->grouping->profile;
     guint event = ranking->events[0];
     int gi_event = profile_event(profile, "Gi");
-    Count gi = gi_event < 0 ? 0 : group->self[gi_event];
+    Count gi = gi_event < 0 ? 0 : group->cost[gi_event];
 
     switch (column->field) {
     case FIELD_SELF:
@@ -96,7 +145,7 @@ static void add_field(Table *table, const Ranking *ranking, const KeyColumn *col
     case FIELD_INCLUSIVE:
         return table_add_count(table, group->inclusive[event]);
     case FIELD_INCLUSIVE_PERCENT:
-        return table_add_percent(table, group->inclusive[event], profile->totals[event]);
+        return table_add_percent(table, group->inclusive[event], ranking->grouping->totals[event]);
     case FIELD_CALLED:
         return table_add_count(table, group->inclusive[event] - group->self[event]);
     case FIELD_CALLS:
@@ -133,15 +182,24 @@ static void add_field(Table *table, const Ranking *ranking, const KeyColumn *col
         return table_add_text(table, group->function->object);
     case FIELD_FUNCTION:
         return table_add_text(table, group->function ? group->function->name : NULL);
+    case FIELD_PART ... FIELD_LAST_PART:
+        return table_add_text(table, group->values[column->field - FIELD_PART]);
+    case FIELD_MEMBERS:
+        return table_add_count(table, group->members);
+    case FIELD_PROGRAM:
+        return table_add_text(table, group->process->program);
+    case FIELD_ORIGIN:
+        return table_add_text(table, group->process->origin);
+    case FIELD_ARGUMENTS:
+        return table_add_text(table, group->process->arguments);
     default:
-        g_assert(column->field >= FIELD_TB);
-        return table_add_count(table, G_STRUCT_MEMBER(Count, group->tb, column->field - FIELD_TB));
+        return add_tb_field(table, column->field, group->tb);
     }
 }
 
 static void add_costs(Table *table, const Ranking *ranking, const Count *costs)
 {
-    const Count *totals = ranking->grouping->profile->totals;
+    const Count *totals = ranking->grouping->totals;
 
     table_add_percent(table, costs[ranking->events[0]], totals[ranking->events[0]]);
     for (guint i = 0; i < ranking->n_events; i++) {
@@ -149,14 +207,13 @@ static void add_costs(Table *table, const Ranking *ranking, const Count *costs)
     }
 }
 
-static void add_row(Table *table, const Ranking *ranking, guint rank, const Group *group)
+static void add_row(Table *table, const Ranking *ranking, const GPtrArray *columns, guint rank,
+                    const Group *group)
 {
     table_add_count(table, rank);
     add_costs(table, ranking, group->cost);
-    FOREACH_COLUMN (column, ranking) {
-        if (ranking_shows(ranking, column)) {
-            add_field(table, ranking, column, group);
-        }
+    FOREACH (const KeyColumn, column, columns) {
+        add_field(table, ranking, column, group);
     }
 }
 
@@ -169,7 +226,7 @@ static void add_total(Table *table, const Ranking *ranking, const Count *costs, 
             table_add_percent(table, costs[ranking->events[0]],
                               profile_jit_ir(ranking->grouping->profile));
         } else if (ranking_shows(ranking, column)) {
-            table_add_text(table, column->field == FIELD_NAME ? label : NULL);
+            table_add_text(table, column->field <= FIELD_PART ? label : NULL);
         }
     }
     table_end_row(table);
@@ -177,22 +234,23 @@ static void add_total(Table *table, const Ranking *ranking, const Count *costs, 
 
 static gboolean deserves_row(const Ranking *ranking, const Group *group)
 {
+    const Key *key = ranking->grouping->key;
     guint event = ranking->events[0];
-    gboolean has_cost = group->cost[event] > 0 || group->cost[0] > 0 ||
-                        (ranking->with_inclusive && group->inclusive[event] > 0) ||
-                        (group_keys[ranking->grouping->by].is_ir_only &&
-                         (group->calls > 0 || group->inclusive[event] > 0)) ||
-                        (group_keys[ranking->grouping->by].calls_title && group->calls > 0) ||
-                        ranking->grouping->by == BY_PHASE;
+    gboolean has_cost =
+        group->cost[event] > 0 || group->cost[0] > 0 ||
+        (ranking->with_inclusive && group->inclusive[event] > 0) ||
+        (key->needs == DIM_OP && !key->parts[0] && group->inclusive[event] > 0) ||
+        (key->calls_title && key->counts != COUNTS_FUNCTION_CALLS && group->calls > 0) ||
+        key->shows_empty;
 
     return has_cost && !g_str_equal(group->name, NAME_ROOT) &&
            filter_passes(ranking->filter, group);
 }
 
-typedef struct Row {
+typedef struct Ranked {
     const Group *group;
     const Cell *cell; /* what it is sorted by */
-} Row;
+} Ranked;
 
 /* Numbers from the largest, text from A, and empty cells last. */
 static int compare_cells(const Cell *a, const Cell *b)
@@ -209,8 +267,8 @@ static int compare_cells(const Cell *a, const Cell *b)
 
 static int compare_rows(gconstpointer a_pointer, gconstpointer b_pointer)
 {
-    const Row *a = a_pointer;
-    const Row *b = b_pointer;
+    const Ranked *a = a_pointer;
+    const Ranked *b = b_pointer;
     int order = compare_cells(a->cell, b->cell);
 
     return order ? order : strcmp(a->group->key, b->group->key);
@@ -222,7 +280,7 @@ static void sort_rows(GArray *rows, const Ranking *ranking)
     g_autoptr(Table) cells = table_new();
 
     table_add_keys(cells, "order");
-    FOREACH_ITEM (const Row, row, rows) {
+    FOREACH_ITEM (const Ranked, row, rows) {
         if (ranking->order->field == FIELD_EXITS) {
             table_add_ratio(cells, row->group->tb->chained, row->group->tb->executions);
         } else {
@@ -230,18 +288,18 @@ static void sort_rows(GArray *rows, const Ranking *ranking)
         }
     }
     for (guint i = 0; i < rows->len; i++) {
-        g_array_index(rows, Row, i).cell = table_cell(cells, i, 0);
+        g_array_index(rows, Ranked, i).cell = table_cell(cells, i, 0);
     }
     g_array_sort(rows, compare_rows);
 }
 
 static GArray *choose_rows(const Ranking *ranking)
 {
-    GArray *rows = g_array_new(FALSE, FALSE, sizeof(Row));
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(Ranked));
 
     FOREACH (const Group, group, ranking->grouping->groups) {
         if (deserves_row(ranking, group)) {
-            g_array_append_vals(rows, &(Row){group, NULL}, 1);
+            g_array_append_vals(rows, &(Ranked){group, NULL}, 1);
         }
     }
     if (ranking->order) {
@@ -260,15 +318,15 @@ Table *ranking_to_table(const Ranking *ranking, Count *kept)
     guint n_rows = rows->len;
     guint n_shown = ranking->limit ? MIN(ranking->limit, n_rows) : n_rows;
 
-    add_columns(table, ranking);
+    g_autoptr(GPtrArray) columns = add_columns(table, ranking);
     for (guint i = 0; i < n_rows; i++) {
-        const Group *group = g_array_index(rows, Row, i).group;
+        const Group *group = g_array_index(rows, Ranked, i).group;
         costs_add(all, group->cost, profile->n_events);
         if (i >= n_shown) {
             costs_add(rest, group->cost, profile->n_events);
             continue;
         }
-        add_row(table, ranking, i + 1, group);
+        add_row(table, ranking, columns, i + 1, group);
         if (ranking->listed) {
             g_ptr_array_add(ranking->listed, (gpointer)group);
         }
@@ -283,4 +341,23 @@ Table *ranking_to_table(const Ranking *ranking, Count *kept)
     add_total(table, ranking, all, filter_is_set(ranking->filter) ? "total kept" : "total");
     *kept = all[ranking->events[0]];
     return table;
+}
+
+void selection_label_write(const Profile *profile, Format format, FILE *out)
+{
+    if (profile->only_phase && profile->conditions->len == 1 && !profile->is_within) {
+        write_prose(format, out, "Only the phase %s counts.", profile->only_phase);
+    } else if (profile->selection) {
+        write_prose(format, out, "Only what %s leaves counts.", profile->selection);
+    }
+}
+
+void selection_label_add(const Profile *profile, json_t *document)
+{
+    if (profile->only_phase) {
+        json_object_set_new(document, "phase", json_string(profile->only_phase));
+    }
+    if (profile->selection) {
+        json_object_set_new(document, "selection", json_string(profile->selection));
+    }
 }

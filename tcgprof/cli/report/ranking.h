@@ -18,18 +18,22 @@ typedef struct Ranking {
 } Ranking;
 
 /* Whether self and inclusive cost differ, and are both known, for this key. */
-gboolean ranking_has_inclusive(GroupBy by);
+gboolean ranking_has_inclusive(const Key *by);
 
 /* The column with this key or title, or NULL. "calls" is also what stands in for them. */
-const KeyColumn *ranking_find_column(GroupBy by, const char *name);
+const KeyColumn *ranking_find_column(const Key *by, const char *name);
 
 /* Some columns depend on the event, or on what was recorded. */
 gboolean ranking_shows(const Ranking *ranking, const KeyColumn *column);
 
 /* The names that ranking_find_column() finds, with commas between. The caller frees them. */
-char *ranking_column_names(GroupBy by);
+char *ranking_column_names(const Key *by);
 
 /* `kept` gets the cost of all rows that pass the filter, shown or not. */
 Table *ranking_to_table(const Ranking *ranking, Count *kept);
+
+/* These say what --where and --within left in, if they were given: for people, and in JSON. */
+void selection_label_write(const Profile *profile, Format format, FILE *out);
+void selection_label_add(const Profile *profile, json_t *document);
 
 #endif

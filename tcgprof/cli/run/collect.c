@@ -12,6 +12,7 @@
 #include "format/read.h"
 #include "format/sum.h"
 #include "format/write.h"
+#include "names/guest-symbols.h"
 
 #define MOST_QUOTED_BYTES 4000
 
@@ -33,34 +34,6 @@ static void fail_for_no_profile(const Run *run, GError **error)
         fail(error, "Valgrind ended with status %d and left no profile%s%s", result->exit_status,
              *said->str ? ":\n" : "", said->str);
     }
-}
-
-/* In the order of their senders, which repeats. */
-static GPtrArray *list_profiles(const Run *run)
-{
-    GPtrArray *texts = g_ptr_array_new();
-
-    FOREACH_NODE (node, run->inbox->senders) {
-        g_ptr_array_extend(texts, ((Sender *)g_tree_node_value(node))->profiles, NULL, NULL);
-    }
-    return texts;
-}
-
-static gboolean read_sent(const Run *run, GPtrArray *parts, ReadFlags flags, GError **error)
-{
-    g_autoptr(GPtrArray) texts = list_profiles(run);
-
-    FOREACH (GBytes, text, texts) {
-        FILE *stream = fmemopen((void *)g_bytes_get_data(text, NULL), g_bytes_get_size(text), "r");
-        Profile *part = profile_read_stream(stream, RECORDING_NAME, flags, error);
-
-        fclose(stream);
-        if (!part) {
-            return FALSE;
-        }
-        g_ptr_array_add(parts, part);
-    }
-    return TRUE;
 }
 
 /* Callgrind writes files. */
@@ -132,21 +105,78 @@ static void note_lost(Profile *profile, const Inbox *inbox)
     }
 }
 
-Profile *run_profile(const Run *run, ReadFlags flags, GError **error)
+static int compare_processes(gconstpointer a, gconstpointer b)
+{
+    return strverscmp((*(Process *const *)a)->id, (*(Process *const *)b)->id);
+}
+
+/* Gives a row to each process whose end is missing, and numbers them all in order of birth. */
+static void list_processes(Profile *profile, const Inbox *inbox)
+{
+    static const char *const origins[] = {"first", "fork", "exec", "exec"};
+    g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);
+    guint number = 0;
+
+    FOREACH (Process, process, profile->processes) {
+        g_hash_table_insert(by_id, (gpointer)process->id, process);
+    }
+    FOREACH_NODE (node, inbox->senders) {
+        const Sender *sender = g_tree_node_value(node);
+        Process *process = g_hash_table_lookup(by_id, sender->id);
+
+        if (sender->has_ended) {
+            continue;
+        }
+        process = process ? process
+                          : profile_add_process(
+                                profile,
+                                &(Process){
+                                    .program = profile_intern(
+                                        profile, sender->program ? sender->program : NAME_UNKNOWN),
+                                    .origin = profile_intern(profile, origins[sender->origin]),
+                                    .id = profile_intern(profile, sender->id),
+                                });
+        process->ending = ENDING_LOST;
+        process->why_lost =
+            profile_intern(profile, sender->origin == ORIGIN_UNCOUNTED
+                                        ? "it ran without the tool"
+                                        : "SIGKILL, or Valgrind could not start it");
+    }
+    g_ptr_array_sort(profile->processes, compare_processes);
+    FOREACH (Process, process, profile->processes) {
+        process->number = ++number;
+    }
+}
+
+static Profile *add_up(const Run *run, ReadFlags flags, GError **error)
 {
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func((GDestroyNotify)profile_free);
+    Inbox *inbox = run->inbox;
 
-    g_assert(run->is_finished);
-    if (!read_sent(run, parts, flags, error) || !read_written(run, parts, flags, error)) {
+    if (!fold_all(inbox, error) ||
+        !sender_read(g_tree_lookup(inbox->senders, FIRST_ID), flags, parts, error) ||
+        !read_written(run, parts, flags, error)) {
         return NULL;
+    }
+    if (inbox->folded) {
+        g_autoptr(GPtrArray) all = g_ptr_array_new();
+
+        g_ptr_array_extend(all, parts, NULL, NULL);
+        g_ptr_array_add(all, inbox->folded);
+        return profile_sum(all, error);
     }
     if (parts->len == 0) {
         fail_for_no_profile(run, error);
         return NULL;
     }
+    return parts->len == 1 ? g_ptr_array_steal_index(parts, 0) : profile_sum(parts, error);
+}
 
-    Profile *profile =
-        parts->len == 1 ? g_ptr_array_steal_index(parts, 0) : profile_sum(parts, error);
+Profile *run_profile(const Run *run, ReadFlags flags, GError **error)
+{
+    g_assert(run->is_finished);
+    Profile *profile = add_up(run, flags, error);
+
     if (!profile) {
         return NULL;
     }
@@ -156,19 +186,23 @@ Profile *run_profile(const Run *run, ReadFlags flags, GError **error)
     quote_log(profile, run->inbox);
     if (profile->format > 0) {
         note_lost(profile, run->inbox);
+        list_processes(profile, run->inbox);
     }
     return profile;
 }
 
-static GBytes *text_to_save(const Run *run, GError **error)
+static GBytes *text_to_save(const Run *run, const GPtrArray *guest_symbols, GError **error)
 {
-    g_autoptr(GPtrArray) texts = list_profiles(run);
+    const GPtrArray *texts = ((Sender *)g_tree_lookup(run->inbox->senders, FIRST_ID))->profiles;
 
-    if (texts->len == 1 && g_tree_nnodes(run->inbox->senders) == 1 &&
+    if (!guest_symbols && texts->len == 1 && g_tree_nnodes(run->inbox->senders) == 1 &&
         inbox_has_first_end(run->inbox)) {
         return g_bytes_ref(texts->pdata[0]);
     }
     g_autoptr(Profile) whole = run_profile(run, READ_SITES, error);
+    if (whole && guest_symbols) {
+        whole = guest_symbols_apply(guest_symbols, whole);
+    }
     return whole ? g_string_free_to_bytes(profile_to_text(whole)) : NULL;
 }
 
@@ -179,7 +213,7 @@ static gboolean save_text(GBytes *text, const char *path, GError **error)
 
 gboolean run_save(const Run *run, const char *path, GError **error)
 {
-    g_autoptr(GBytes) text = text_to_save(run, error);
+    g_autoptr(GBytes) text = text_to_save(run, NULL, error);
 
     return text && save_text(text, path, error);
 }
@@ -208,9 +242,10 @@ static char *save_elsewhere(GBytes *text)
     return NULL;
 }
 
-gboolean run_save_somewhere(const Run *run, const char *path, GError **error)
+gboolean run_save_somewhere(const Run *run, const char *path, const GPtrArray *guest_symbols,
+                            GError **error)
 {
-    g_autoptr(GBytes) text = text_to_save(run, error);
+    g_autoptr(GBytes) text = text_to_save(run, guest_symbols, error);
     g_autoptr(GError) why = NULL;
 
     if (!text || save_text(text, path, &why)) {

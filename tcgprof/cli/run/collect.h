@@ -4,10 +4,8 @@
 #define TCGPROF_RUN_COLLECT_H
 
 #include "format/read.h"
+#include "run/fold.h"
 #include "run/run.h"
-
-/* The path of such a profile, in messages. */
-#define RECORDING_NAME "the recording"
 
 /*
  * The sum of all the profiles of a finished run, with the run's own ending. If there is none, the
@@ -18,7 +16,11 @@ Profile *run_profile(const Run *run, ReadFlags flags, GError **error);
 /* Saves that sum as one file, atomically. A run with only one profile is saved byte for byte. */
 gboolean run_save(const Run *run, const char *path, GError **error);
 
-/* The same, but if `path` cannot be written it saves elsewhere, and the error says where. */
-gboolean run_save_somewhere(const Run *run, const char *path, GError **error);
+/*
+ * The same, but if `path` cannot be written it saves elsewhere, and the error says where.
+ * `guest_symbols` is for guest_symbols_apply(), or NULL.
+ */
+gboolean run_save_somewhere(const Run *run, const char *path, const GPtrArray *guest_symbols,
+                            GError **error);
 
 #endif

@@ -12,7 +12,6 @@
 
 #define MOST_DATAGRAM_BYTES (256 * 1024)
 #define MOST_LOG_BYTES 4000
-#define FIRST_ID "1"
 
 /* The first three come from the process that has made this one. Their text is its program. */
 typedef enum Kind {
@@ -68,8 +67,12 @@ Inbox *inbox_new(GError **error)
         return NULL;
     }
     Inbox *inbox = g_new(Inbox, 1);
-    *inbox = (Inbox){sockets[0], sockets[1],
-                     g_tree_new_full(compare_ids, NULL, g_free, sender_free), g_string_new(NULL)};
+    *inbox = (Inbox){
+        .socket = sockets[0],
+        .tools_socket = sockets[1],
+        .senders = g_tree_new_full(compare_ids, NULL, g_free, sender_free),
+        .log = g_string_new(NULL),
+    };
     sender_for(inbox, FIRST_ID);
     return inbox;
 }
@@ -80,6 +83,8 @@ void inbox_free(Inbox *inbox)
     close(inbox->tools_socket);
     g_tree_unref(inbox->senders);
     g_string_free(inbox->log, TRUE);
+    g_clear_pointer(&inbox->folded, profile_free);
+    g_clear_error(&inbox->fold_error);
     g_free(inbox);
 }
 
@@ -96,6 +101,7 @@ static void take_message(Inbox *inbox, char *message, const char *end)
     if (kind == KIND_BYTES) {
         g_byte_array_append(sender->arriving, (const guint8 *)message, end - message);
     } else if (kind == KIND_PROFILE) {
+        inbox->bytes_waiting += sender->arriving->len;
         g_ptr_array_add(sender->profiles, g_byte_array_free_to_bytes(sender->arriving));
         sender->arriving = g_byte_array_new();
     } else if (kind == KIND_ENDED) {

@@ -8,6 +8,10 @@
 
 #include <glib.h>
 
+#include "format/profile.h"
+
+#define FIRST_ID "1"
+
 typedef enum Origin {
     ORIGIN_FIRST,
     ORIGIN_FORK,
@@ -23,13 +27,19 @@ typedef struct Sender {
     GPtrArray *profiles;  /* GBytes: one, or more after dumps or with --separate-threads=yes */
     GByteArray *arriving; /* the next of those */
     gboolean has_ended;   /* it has sent them all */
+    gboolean is_folded;   /* they are in Inbox.folded, and no longer here */
 } Sender;
 
 typedef struct Inbox {
     int socket;
     int tools_socket;
-    GTree *senders; /* id -> Sender; each comes after the one that made it, and its elders */
-    GString *log;   /* its start */
+    GTree *senders;      /* id -> Sender; each comes after the one that made it, and its elders */
+    GString *log;        /* its start */
+    gsize bytes_waiting; /* in the senders' profiles */
+    /* These belong to fold.c. */
+    Profile *folded;    /* the sum of the folded senders, or NULL */
+    gsize bytes_left;   /* bytes_waiting, after the last fold */
+    GError *fold_error; /* why a profile could not be read or added, or NULL */
 } Inbox;
 
 Inbox *inbox_new(GError **error);

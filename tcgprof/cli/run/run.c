@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "run/fold.h"
 
 static gboolean start_supervisor(Run *run, const RunSpec *spec, GError **error)
 {
@@ -100,6 +101,7 @@ int run_wait_any(Run *const *runs, guint n_runs, int timeout_ms)
     for (guint i = 0; i < n_runs; i++) {
         if (runs[i] && arrivals[i].revents) {
             inbox_read(runs[i]->inbox);
+            fold_some(runs[i]->inbox);
         }
         if (runs[i] && events[i].revents) {
             hear_from_supervisor(runs[i]);

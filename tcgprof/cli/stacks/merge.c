@@ -29,22 +29,20 @@ gboolean profiles_mix_stacks(Profile *const *profiles, guint n_profiles)
     return FALSE;
 }
 
-static void copy_contexts(Arena *arena, GPtrArray *to, const GPtrArray *from, gboolean is_flat)
+static GPtrArray *without_guest_stacks(Arena *arena, const GPtrArray *contexts)
 {
-    Context *copies = arena_alloc(arena, from->len * sizeof(Context));
+    Context *copies = arena_alloc(arena, contexts->len * sizeof(Context));
+    GPtrArray *tree = g_ptr_array_sized_new(contexts->len);
 
-    FOREACH (const Context, context, from) {
-        gboolean has_parent = context->parent && !context_is_lent(context->parent) &&
-                              !(is_flat && context->function->is_jit);
-        if (!context_is_lent(context)) {
-            Context *copy = &copies[context->index];
-            *copy = *context;
-            copy->index = to->len;
-            copy->parent = has_parent ? &copies[context->parent->index] : NULL;
-            copy->inclusive = NULL;
-            g_ptr_array_add(to, copy);
-        }
+    FOREACH (const Context, context, contexts) {
+        Context *copy = &copies[context->index];
+        *copy = *context;
+        copy->parent =
+            context->parent && !context->function->is_jit ? &copies[context->parent->index] : NULL;
+        copy->inclusive = NULL;
+        g_ptr_array_add(tree, copy);
     }
+    return tree;
 }
 
 GPtrArray *context_trees(Arena *arena, Profile *const *profiles, guint n_profiles, StackKey key)
@@ -52,14 +50,11 @@ GPtrArray *context_trees(Arena *arena, Profile *const *profiles, guint n_profile
     GPtrArray *trees = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
 
     for (guint i = 0; i < n_profiles; i++) {
-        gboolean is_copied = key >= STACKS_IN_PHASES && profiles[i]->has_guest_stacks;
-        GPtrArray *tree = is_copied ? g_ptr_array_new() : g_ptr_array_ref(profiles[i]->contexts);
-        if (is_copied) {
-            copy_contexts(arena, tree, profiles[i]->contexts,
-                          key == STACKS_TO_KEEP || profiles_mix_stacks(profiles, n_profiles));
-            copy_contexts(arena, tree, profiles[i]->translator, FALSE);
-        }
-        g_ptr_array_add(trees, tree);
+        gboolean drops = key == STACKS_TO_KEEP ||
+                         (key == STACKS_IN_PHASES && profiles_mix_stacks(profiles, n_profiles));
+        g_ptr_array_add(trees, drops && profiles[i]->has_guest_stacks
+                                   ? without_guest_stacks(arena, profiles[i]->contexts)
+                                   : g_ptr_array_ref(profiles[i]->contexts));
     }
     return trees;
 }

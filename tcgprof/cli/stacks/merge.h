@@ -25,8 +25,8 @@ static inline const Context *context_above(const Context *context, StackKey key)
 gboolean profiles_mix_stacks(Profile *const *profiles, guint n_profiles);
 
 /*
- * For each profile, an array of the Context that its stacks are made of. In phases, the translator
- * is opened, and guest stacks are dropped unless all have them. Such copies live in `arena`, and
+ * For each profile, an array of the Context that its stacks are made of. In phases, guest stacks
+ * are dropped unless all have them. Such copies live in `arena`, and
  * have no `inclusive`.
  */
 GPtrArray *context_trees(Arena *arena, Profile *const *profiles, guint n_profiles, StackKey key);

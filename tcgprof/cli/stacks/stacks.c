@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "stacks/stacks.h"
 
+#include "base/error.h"
 #include "names/names.h"
 #include "names/namesakes.h"
-#include "base/error.h"
+#include "query/select.h"
 
 /* Offsets and compilers' suffixes mean nothing in another build. */
 static GQuark frame_name(const Matching *matching, const Function *function)
@@ -83,6 +84,9 @@ static gboolean require_stacks(const Profile *profile, GError **error)
                     "%s has no call stacks: a Callgrind or Cachegrind file holds at most pairs of "
                     "caller and callee. Record the run with `tcgprof record`",
                     profile->path);
+    }
+    if (!selection_require_stacks(profile, error)) {
+        return FALSE;
     }
     return profile->contexts->len ||
            fail(error, "%s has no call stacks, because nothing was counted", profile->path);

@@ -76,12 +76,7 @@ static void add_stacks(Builder *builder, const GPtrArray *contexts)
         } else if (g_hash_table_contains(builder->roots, context->function)) {
             is_within[i] = TRUE;
             nodes[i] = builder->direction == TO_CALLEES ? root : NULL;
-            /* Most of the translator's stacks have no callers, so the first TB's would mislead. */
-            gboolean stops =
-                builder->profile->translator->len > 0 && parent && parent->phase == PHASE_TRANSLATE;
-            for (Node *node = nodes[i] ? NULL : root;
-                 node && parent && (!stops || parent->phase == PHASE_TRANSLATE);
-                 parent = parent->parent) {
+            for (Node *node = nodes[i] ? NULL : root; node && parent; parent = parent->parent) {
                 node = add_to_child(builder, node, parent->function, context->calls, cost);
             }
         }
@@ -117,7 +112,8 @@ static void settle_first_level(Builder *builder, const GPtrArray *functions)
 {
     Node *root = builder->nodes->pdata[0];
     const Profile *profile = builder->profile;
-    gboolean is_merged = profile->contexts_merged_at && !profile->only_phase;
+    gboolean is_merged =
+        (profile->contexts_merged_at || profile->has_moved_stacks) && !profile->is_narrowed;
     g_autoptr(GHashTable) settled = g_hash_table_new(NULL, NULL);
 
     FOREACH (const Function, function, functions) {
@@ -226,7 +222,6 @@ GArray *call_tree(const Profile *profile, const GPtrArray *functions, Direction 
         return flatten(root);
     }
     add_stacks(&builder, profile->contexts);
-    add_stacks(&builder, profile->translator);
     settle_first_level(&builder, functions);
     return flatten(root);
 }

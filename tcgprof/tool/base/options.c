@@ -192,6 +192,7 @@ Bool options_parse(const HChar *argument)
            VG_INT_CLO(argument, "--tcgprof-channel", options.channel) ||
            VG_STR_CLO(argument, "--guest-image", options.guest_image) ||
            VG_STR_CLO(argument, "--guest-debug-dir", options.guest_debug_dir) ||
+           VG_BOOL_CLO(argument, "--detail", options.detail) ||
            VG_BOOL_CLO(argument, "--dump-instr", options.dump_instr) ||
            VG_BOOL_CLO(argument, "--keep-host-code", options.keep_host_code) ||
            VG_BOOL_CLO(argument, "--guest-stacks", options.guest_stacks) ||
@@ -209,6 +210,9 @@ Bool options_parse(const HChar *argument)
 
 void options_finish(void)
 {
+    options.keep_host_code |= options.detail;
+    options.dump_ops |= options.detail;
+    options.collect_jumps |= options.detail && !options.separate_threads;
     options.dump_instr |= options.keep_host_code;
     if (options.guest_stacks && options.jit_detail != DETAIL_FUNCTION) {
         options_refuse(
@@ -246,7 +250,9 @@ void options_usage(void)
      "    --alias=SHOWN=REAL          the program sees this file or folder under another path\n"
      "    --engine=auto|direct|vex    run the program's own instructions, or VEX's translation of\n"
      "                                them, which is slower. Both write the same profile [auto]\n"
-     "    --dump-instr=no|yes         costs per instruction and per TB [no]\n"
+     "    --detail=no|yes             all that any report can use: the next two, ops, jumps and\n"
+     "                                the arguments of each process [no]\n"
+     "    --dump-instr=no|yes          costs per instruction and per TB [no]\n"
      "    --keep-host-code=no|yes     also keep the bytes of executed TBs, up to 16 MiB [no]\n"
      "    --guest-stacks=no|yes       follow the guest's calls and returns [no]\n"
      "    --collect-jumps=no|yes      record where jumps within a function go [no]\n"
@@ -255,7 +261,7 @@ void options_usage(void)
      "    --causes=no|yes             record why: system calls, TLB misses, devices, exits [no]\n"
      "    --dump-ops=no|yes           record TCG ops, and what each host instruction is for [no]\n"
      "    --read-inline-info=no|yes   record inlined functions by name [no]\n"
-     "    --max-contexts=N            calling contexts kept; later ones are merged [2000000]\n"
+     "    --max-contexts=N            call stacks kept; later ones are merged [2000000]\n"
      "    --branch-sim=no|yes|history count mispredicted branches, as Callgrind does or with a\n"
      "                                history of indirect ones [no]\n"
      "    --cache-sim=no|yes          count memory accesses and cache misses [no]\n"

@@ -78,6 +78,7 @@ typedef struct {
     Engine engine;
     const HChar *vex_reason; /* why `auto` is not the direct engine, or NULL */
     Long code_cache_bytes;
+    Bool detail;
     Bool dump_instr;
     Bool keep_host_code;
     Bool guest_stacks;

@@ -62,6 +62,20 @@ static inline void array_free(XArray *array)
     }
 }
 
+static inline void keep_node(void *node)
+{
+    (void)node;
+}
+
+/* Frees a table, which may be NULL, but not its nodes. */
+static inline void table_forget(VgHashTable **table)
+{
+    if (*table) {
+        VG_(HT_destruct)(*table, keep_node);
+    }
+    *table = NULL;
+}
+
 /* FNV-1a. */
 static inline ULong hash_bytes(ULong hash, const void *data, SizeT size)
 {

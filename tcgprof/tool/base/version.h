@@ -4,6 +4,6 @@
 #define TCGPROF_BASE_VERSION_H
 
 #define TCGPROF_VERSION "0.1.0"
-#define TCGPROF_FORMAT 1
+#define TCGPROF_FORMAT 2
 
 #endif

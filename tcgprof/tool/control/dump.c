@@ -124,7 +124,7 @@ void dump_part(const HChar *trigger)
     parts++;
     failed |= !profile_write(path ? part_path() : NULL,
                              &(DumpInfo){process, "dump", trigger, parts}, &written);
-    totals_add(&dumped, ALL_THREADS);
+    totals_sum(&dumped, ALL_FILES);
     count_zero();
 }
 
@@ -150,7 +150,7 @@ void dump_print_summary(void)
 {
     Totals totals = dumped;
 
-    totals_add(&totals, ALL_THREADS);
+    totals_sum(&totals, ALL_FILES);
     if (VG_(clo_verbosity) > 0) {
         summary_print(&totals, written);
     }

@@ -27,6 +27,8 @@
 /* MAP_FIXED, MAP_LOCKED, MAP_POPULATE and MAP_FIXED_NOREPLACE. */
 #define MAP_PLACES_OR_FILLS 0x10a010
 
+#define LONGEST_THREAD_NAME 15
+
 static Bool running;
 
 void process_start(void)
@@ -171,6 +173,12 @@ void process_after_syscall(Syscall *call)
     if (call->number == __NR_mmap) {
         check_mapping(call);
     }
+    if (call->number == __NR_prctl && call->args[0] == VKI_PR_SET_NAME && call->result == 0) {
+        HChar name[LONGEST_THREAD_NAME + 1] = {0};
+
+        thread_set_name(call->tid,
+                        VG_(strncpy)(name, (const HChar *)call->args[1], sizeof name - 1));
+    }
     if (is_exec(call)) {
         exec_failed();
     }
@@ -184,11 +192,7 @@ void process_forked_parent(void)
 
 void process_forked_child(ThreadId tid)
 {
-    for (ThreadId other = 1; other < VG_N_THREADS; other++) {
-        if (other != tid) {
-            thread_end(other);
-        }
-    }
+    threads_forked(tid);
     channel_forked_child();
     dump_forked();
 }

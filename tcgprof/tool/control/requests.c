@@ -9,8 +9,8 @@
 #include "base/names.h"
 #include "base/notes.h"
 #include "control/dump.h"
-#include "count/shared-tree.h"
 #include "count/count.h"
+#include "count/drain.h"
 #include "count/thread.h"
 #include "output/summary.h"
 #include "valgrind/core.h"
@@ -95,8 +95,8 @@ static void command_status(const HChar *argument)
     Totals totals = {0};
 
     (void)argument;
-    shared_trees_settle_all();
-    totals_add(&totals, ALL_THREADS);
+    drain_all();
+    totals_sum(&totals, ALL_FILES);
     summary_print_totals(VG_(gdb_printf), &totals);
     for (ThreadId tid = 1; tid < VG_N_THREADS; tid++) {
         const Context *context = thread_exists(tid) ? thread_get(tid)->stack->current : NULL;

@@ -35,8 +35,8 @@ static void take_back(Context *context, Place *place)
 {
     if (zeroed) {
         slots_settle(context);
-        if (!context->cost[EVENT_GI] ||
-            !place_in_thread(place, context->mode.thread)->cost[EVENT_GI]) {
+        if (!(context->cost[EVENT_GI] || context->had_gi) ||
+            !place_in_thread(place, context->mode.thread.file)->cost[EVENT_GI]) {
             return;
         }
     }

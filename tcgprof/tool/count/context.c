@@ -3,9 +3,6 @@
 
 #include "pub_tool_poolalloc.h"
 
-#include "base/options.h"
-
-#define FEWEST_SWEPT 4096
 #define MOST_LISTED 8
 #define CONTEXTS_PER_POOL 1024
 
@@ -13,184 +10,148 @@ Context context_none;
 UInt contexts_sweeps;
 
 static PoolAlloc *pool;
-static VgHashTable *table;
+static VgHashTable *table; /* the roots, and the children of contexts that have many */
 static XArray *contexts;
-static XArray *roots;
-static XArray *members; /* an array for each shared tree */
 static UInt max_depth;
-/* The host's, and the guest's, so that neither crowds out the other. */
-static Word permanent_counts[2];
-static Word transients_since_sweep;
-static Bool bound_reached;
+
+static Word contexts_differ(const void *a, const void *b)
+{
+    const Context *left = a;
+    const Context *right = b;
+
+    return left->parent != right->parent || left->site != right->site ||
+           left->function != right->function || left->entry != right->entry ||
+           left->mode.labels != right->mode.labels ||
+           (!left->parent &&
+            (left->phase != right->phase || !modes_equal(left->mode, right->mode)));
+}
+
+static UWord hash_context(const Context *context)
+{
+    return hash_word(
+        hash_word((UWord)context->parent + context->mode.thread.number, (UWord)context->site),
+        (UWord)context->function + (UWord)context->mode.labels);
+}
+
+static void add_to_table(Context *context)
+{
+    context->node.key = hash_context(context);
+    VG_(HT_add_node)(table, context);
+}
+
+static Context *find_in_table(Context *wanted)
+{
+    wanted->node.key = hash_context(wanted);
+    return table ? VG_(HT_gen_lookup)(table, wanted, contexts_differ) : NULL;
+}
+
+static void link_context(Context *context)
+{
+    Context *parent = context->parent;
+
+    list_add(&contexts, context);
+    if (!parent) {
+        add_to_table(context);
+        return;
+    }
+    context->next_sibling = parent->first_child;
+    parent->first_child = context;
+    if (parent->child_count > MOST_LISTED) {
+        add_to_table(context);
+    } else if (++parent->child_count > MOST_LISTED) {
+        for (Context *child = context; child; child = child->next_sibling) {
+            add_to_table(child);
+        }
+    }
+}
 
 static Context *add(const Context *model)
 {
     if (!pool) {
         pool = VG_(newPA)(sizeof *model + cost_bytes(), CONTEXTS_PER_POOL, VG_(malloc),
                           "tcgprof.contexts", VG_(free));
+        table = VG_(HT_construct)("tcgprof.contexts");
     }
-
-    Context *context = model->shared
-                           ? VG_(calloc)("tcgprof.shared-context", 1,
-                                         sizeof *model + sizeof(SharedSums) + 2 * cost_bytes())
-                           : VG_(allocEltPA)(pool);
+    Context *context = VG_(allocEltPA)(pool);
 
     *context = *model;
     cost_zero(context->cost);
-    context->index = array_size(contexts);
-    list_add(&contexts, context);
-    if (context->shared) {
-        list_add(VG_(indexXA)(members, context->shared - 1), context);
-    }
+    link_context(context);
     return context;
 }
 
-Context *context_root(CollectState mode, Phase phase)
+Bool context_is_within(const Context *context, const Context *above)
 {
-    for (Word i = 0; i < array_size(roots); i++) {
-        Context *root = list_at(roots, i);
-
-        if (root->phase == phase && VG_(memcmp)(&root->mode, &mode, sizeof mode) == 0) {
-            return root;
-        }
+    while (context->depth > above->depth) {
+        context = context->parent;
     }
-
-    Context *root = add(&(Context){.function = function_root(), .mode = mode, .phase = phase});
-
-    list_add(&roots, root);
-    return root;
+    return context == above;
 }
 
-Context *context_new_shared(const Context *arc)
+Context *context_root(Mode mode, Phase phase)
 {
-    list_add(&members, NULL);
-    return add(&(Context){.parent = arc->parent,
-                          .function = arc->function,
-                          .site = arc->site,
-                          .mode = arc->mode,
-                          .entry = arc->entry,
-                          .phase = arc->phase,
-                          .shared = array_size(members)});
-}
+    Context wanted = {.function = function_root(), .mode = mode, .phase = phase};
+    Context *root = find_in_table(&wanted);
 
-const XArray *context_members(const Context *root)
-{
-    return list_at(members, root->shared - 1);
+    return root ? root : add(&wanted);
 }
 
 static void find_recursion(Context *arc)
 {
-    for (Context *above = arc->parent; above && !arc->alias && above->shared == arc->shared;
-         above = above->parent) {
+    for (Context *above = arc->parent; above && !arc->alias; above = above->parent) {
         if (above->function == arc->function) {
             arc->recursive = True;
-            if (above->distinct == arc->parent->distinct && above->phase == arc->phase) {
+            if (above->distinct == arc->parent->distinct && above->phase == arc->phase &&
+                above->mode.labels == arc->mode.labels) {
                 arc->alias = above;
             }
         }
     }
 }
 
-static void apply_bound(Context *arc)
+static Context *add_arc(Context *arc)
 {
-    arc->transient = True;
-    if (permanent_counts[arc->function->kind == FUNCTION_TCG] >= options.max_contexts &&
-        arc->phase == arc->parent->phase && arc->parent->parent) {
-        transients_since_sweep++;
-        bound_reached = True;
-        return;
-    }
-    for (Context *kept = arc; kept->transient; kept = kept->parent) {
-        kept->transient = False;
-        permanent_counts[kept->function->kind == FUNCTION_TCG]++;
-    }
+    const Context *parent = arc->parent;
+    Bool is_for_guest = entry_is_for_guest(arc->entry);
+
+    arc->phase = is_for_guest && !phase_is_translator(arc->function)
+                     ? PHASE_SYSCALL
+                     : phase_of_call(parent->phase, parent->function, arc->function);
+    find_recursion(arc);
+    arc->depth = parent->depth + 1;
+    arc->distinct = parent->distinct + !arc->recursive;
+    arc->in_guest = arc->function->kind == FUNCTION_TCG || (parent->in_guest && !is_for_guest);
+    arc->mode.collects ^= code_of(arc->function)->toggles && !arc->recursive;
+    arc->mode.collects ^= arc->entry == ENTRY_FOR_GUEST_TOGGLED;
+    max_depth = MAX(max_depth, arc->depth);
+    return add(arc);
 }
 
-static Word arcs_differ(const void *a, const void *b)
+Context *context_labelled_arc(Context *parent, Place *site, Function *callee, Entry entry,
+                              const Label *labels)
 {
-    const Context *left = a;
-    const Context *right = b;
-
-    return left->parent != right->parent || left->site != right->site ||
-           left->function != right->function || left->entry != right->entry;
-}
-
-/* Most contexts have a few children, which a list finds sooner than the table does. */
-static Context *find_child(const Context *wanted)
-{
-    const Context *parent = wanted->parent;
-    Context *child = parent->listed_children;
-
-    while (child && arcs_differ(child, wanted)) {
-        child = (Context *)child->node.next;
-    }
-    return child || parent->child_count <= MOST_LISTED
-               ? child
-               : VG_(HT_gen_lookup)(table, wanted, arcs_differ);
-}
-
-static void link_child(Context *child)
-{
-    Context *parent = child->parent;
-
-    parent->child_count += parent->child_count <= MOST_LISTED;
-    if (parent->child_count > MOST_LISTED) {
-        VG_(HT_add_node)(table, child);
-    } else {
-        child->node.next = (VgHashNode *)parent->listed_children;
-        parent->listed_children = child;
-    }
-}
-
-static void unlink_child(Context *child)
-{
-    Context **link = &child->parent->listed_children;
-
-    while (*link && *link != child) {
-        link = (Context **)&(*link)->node.next;
-    }
-    if (*link) {
-        *link = (Context *)child->node.next;
-    } else {
-        VG_(HT_gen_remove)(table, child, arcs_differ);
-    }
-}
-
-Context *context_arc(Context *parent, Place *site, Function *callee, Entry entry)
-{
-    Context wanted = {
-        .node.key = hash_word(hash_word((UWord)parent, (UWord)site), (UWord)callee),
-        .parent = parent,
-        .function = callee,
-        .site = site,
-        .entry = entry,
-        .shared = parent->shared,
-    };
-
-    if (!table) {
-        table = VG_(HT_construct)("tcgprof.contexts");
-    }
-
-    Context *arc = find_child(&wanted);
-
-    if (!arc) {
-        arc = add(&wanted);
-        arc->phase = entry_is_for_guest(entry) && !phase_is_translator(callee)
-                         ? PHASE_SYSCALL
-                         : phase_of_call(parent->phase, parent->function, callee);
-        find_recursion(arc);
-        arc->depth = parent->depth + 1;
-        arc->distinct = parent->distinct + !arc->recursive;
-        arc->mode = parent->mode;
-        arc->mode.collects ^= code_of(callee)->toggles && !arc->recursive;
-        arc->mode.collects ^= entry == ENTRY_FOR_GUEST_TOGGLED;
-        if (!arc->shared) {
-            apply_bound(arc);
+    /* Most contexts have a few children, which a list finds sooner than the table does. */
+    for (Context *child = parent->child_count <= MOST_LISTED ? parent->first_child : NULL; child;
+         child = child->next_sibling) {
+        if (child->site == site && child->function == callee && child->entry == entry &&
+            child->mode.labels == labels) {
+            return child;
         }
-        max_depth = MAX(max_depth, arc->depth);
-        link_child(arc);
     }
-    return arc;
+    Context wanted = {
+        .parent = parent, .function = callee, .site = site, .entry = entry, .mode = parent->mode};
+
+    wanted.mode.labels = labels;
+
+    Context *arc = parent->child_count > MOST_LISTED ? find_in_table(&wanted) : NULL;
+    return arc ? arc : add_arc(&wanted);
+}
+
+Context *context_like(const Context *model, Context *parent)
+{
+    return context_labelled_arc(
+        parent, model->site, model->function, model->entry,
+        labels_rebase(model->mode.labels, model->parent->mode.labels, parent->mode.labels));
 }
 
 const XArray *contexts_all(void)
@@ -203,45 +164,33 @@ UInt contexts_max_depth(void)
     return max_depth;
 }
 
-Bool contexts_bound_reached(void)
+void contexts_sweep(void)
 {
-    return bound_reached;
-}
+    XArray *old = contexts;
 
-Bool contexts_need_sweep(void)
-{
-    return transients_since_sweep > MAX(FEWEST_SWEPT, options.max_contexts / 4);
-}
+    for (Word i = array_size(old) - 1; i >= 0; i--) {
+        const Context *context = list_at(old, i);
 
-void contexts_sweep(void (*retire)(const Context *context))
-{
-    Word kept = 0;
-
-    for (Word i = array_size(contexts) - 1; i >= 0; i--) {
-        Context **at = VG_(indexXA)(contexts, i);
-        Context *context = *at;
-
-        if (context->transient && context->pinned) {
+        if (context->pinned && context->parent) {
             context->parent->pinned = True;
-        } else if (context->transient) {
-            tl_assert(!context->slots);
-            retire(context);
-            cost_add(context->parent->cost, context->cost);
-            unlink_child(context);
-            VG_(freeEltPA)(pool, context);
-            *at = NULL;
         }
     }
-    for (Word i = 0; i < array_size(contexts); i++) {
-        Context *context = list_at(contexts, i);
+    table_forget(&table);
+    table = VG_(HT_construct)("tcgprof.contexts");
+    contexts = NULL;
+    for (Word i = 0; i < array_size(old); i++) {
+        Context *context = list_at(old, i);
 
-        if (context) {
+        tl_assert(!context->slots);
+        if (context->pinned) {
             context->pinned = False;
-            context->index = kept;
-            *(Context **)VG_(indexXA)(contexts, kept++) = context;
+            context->first_child = NULL;
+            context->child_count = 0;
+            link_context(context);
+        } else {
+            VG_(freeEltPA)(pool, context);
         }
     }
-    VG_(dropTailXA)(contexts, array_size(contexts) - kept);
-    transients_since_sweep = 0;
+    array_free(old);
     contexts_sweeps++;
 }

@@ -1,26 +1,35 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * The tree of calling contexts. A context is one function, entered from one place in its parent.
+ * The calling contexts that code counts in. A context is one function, entered from one place in
+ * its parent, with one list of labels.
  *
  * Recursion is folded: a call to a function that is on the path leads back to that ancestor, as
  * long as no function would drop out of the path, which keeps every inclusive cost exact. Such a
- * call is an alias, a node that only counts calls.
+ * call is an alias, a context that only counts calls.
  *
- * Past --max-contexts, new contexts are transient: from time to time they are merged into their
- * parents. A context whose phase differs from its parent's is never transient.
+ * Contexts hold only recent cost: count/drain.c moves it into the tables that a profile is written
+ * from. So those that are on no stack are freed from time to time, and made again when needed.
  */
 #ifndef TCGPROF_COUNT_CONTEXT_H
 #define TCGPROF_COUNT_CONTEXT_H
 
+#include "count/labels.h"
 #include "count/superblock.h"
 #include "qemu/phase.h"
 
-/* What a root fixes for all beneath it. */
+/* Which thread a cost is of. */
 typedef struct {
-    UShort thread; /* with --separate-threads=yes; else 0 */
+    UShort number; /* see thread.h */
+    UShort file;   /* with --separate-threads=yes, its ThreadId; else 0 */
+} ThreadKey;
+
+/* What a context inherits from its parent. */
+typedef struct {
+    const Label *labels;
+    ThreadKey thread;
     Bool enabled;  /* instrumentation is on */
     Bool collects; /* flipped by each function of --toggle-collect */
-} CollectState;
+} Mode;
 
 typedef struct Context {
     VgHashNode node;
@@ -31,31 +40,22 @@ typedef struct Context {
     Place *site;
     struct Context *alias; /* where this call really leads */
     struct Context *next_with_slots;
-    struct Context *listed_children; /* linked through `node`; the rest are in a table */
-    UInt index;                      /* in contexts_all() */
+    struct Context *first_child;
+    struct Context *next_sibling;
+    struct Node *tree_node; /* where its cost is drained to; NULL until it has been */
+    Mode mode;
     UInt depth;
     UInt distinct; /* functions on the path */
-    CollectState mode;
     UChar entry;
     UChar phase;
+    UChar child_count; /* it stops just past the most that are searched as a list */
+    UChar drain_flags;
     Bool recursive; /* its function is on its parent's path */
-    Bool transient;
-    Bool pinned;
-    UChar child_count; /* ever made; it stops just past the most that are listed */
-    UShort shared;     /* the number of the shared tree that it is in, from 1; or 0 */
-    ULong cost[];      /* its own, and that of what was merged into it */
-} Context;
-
-/* What a context of a shared tree has done for all its borrowers. It follows `cost`. */
-typedef struct {
-    ULong calls;
+    Bool in_guest;  /* it is generated code, or that has called it */
+    Bool pinned;    /* the next sweep must keep it */
+    Bool had_gi;    /* Gi was drained from it since the counts were zeroed */
     ULong cost[];
-} SharedSums;
-
-static inline SharedSums *context_sums(const Context *shared)
-{
-    return (SharedSums *)((Addr)shared->cost + cost_bytes());
-}
+} Context;
 
 /* Caches hold a context's distance from this one, which has no slots. So an empty cache misses. */
 extern Context context_none;
@@ -80,32 +80,42 @@ static inline Context *context_led_to(Context *arc)
     return arc->alias ? arc->alias : arc;
 }
 
-Context *context_root(CollectState mode, Phase phase);
+static inline Bool threads_equal(ThreadKey a, ThreadKey b)
+{
+    return a.number == b.number && a.file == b.file;
+}
 
-/* The child or alias for a call. */
-Context *context_arc(Context *parent, Place *site, Function *callee, Entry entry);
+static inline Bool modes_equal(Mode a, Mode b)
+{
+    return a.labels == b.labels && threads_equal(a.thread, b.thread) && a.enabled == b.enabled &&
+           a.collects == b.collects;
+}
 
-/* The root of a new shared tree, which stands in for this call. See shared-tree.h. */
-Context *context_new_shared(const Context *arc);
+/* Whether `above` is the context itself, or one of its ancestors. */
+Bool context_is_within(const Context *context, const Context *above);
 
-/* All of that tree, parents first. None is transient. */
-const XArray *context_members(const Context *root);
+Context *context_root(Mode mode, Phase phase);
 
-/* In order of creation, so parents come first, but for that of a shared tree. */
+/* The child or alias for a call. `labels` end in the parent's. */
+Context *context_labelled_arc(Context *parent, Place *site, Function *callee, Entry entry,
+                              const Label *labels);
+
+static inline Context *context_arc(Context *parent, Place *site, Function *callee, Entry entry)
+{
+    return context_labelled_arc(parent, site, callee, entry, parent->mode.labels);
+}
+
+/* The same call as `model`, with the labels that it adds, from another parent. */
+Context *context_like(const Context *model, Context *parent);
+
+/* In order of creation, so parents come first. */
 const XArray *contexts_all(void);
 UInt contexts_max_depth(void);
-Bool contexts_bound_reached(void);
 
-/* Whether enough transient contexts have gathered to merge them. */
-Bool contexts_need_sweep(void);
+/* Frees all but the pinned contexts and their ancestors. None may have slots, or a cost to lose. */
+void contexts_sweep(void);
 
-/*
- * Merges the transient contexts into their parents and frees them, but for the pinned ones and
- * their ancestors. No context may have slots. `retire` sees each first, children before parents.
- */
-void contexts_sweep(void (*retire)(const Context *context));
-
-/* How many there have been. */
+/* How many sweeps there have been. Whoever remembers a context must remember this too. */
 extern UInt contexts_sweeps;
 
 #endif

@@ -3,15 +3,14 @@
 
 #include "pub_tool_threadstate.h"
 
-#include "count/shared-tree.h"
 #include "count/abandon.h"
-#include "count/edges.h"
+#include "count/accounts.h"
+#include "count/drain.h"
 #include "count/jumps.h"
 #include "count/observer.h"
 #include "count/progress.h"
 #include "count/reclaim.h"
 #include "count/transfer.h"
-#include "qemu/cells.h"
 #include "qemu/tb-index.h"
 
 ULong count_progress;
@@ -25,7 +24,6 @@ void count_thread_runs(ThreadId tid)
 
     transfer_resume(thread, VG_(get_IP)(tid));
     tl_assert(frame_kind(thread->stack->frames) == FRAME_BASE);
-    thread->steps -= thread_regs.steps;
     thread_regs.last_guest = thread->last_guest;
     thread_regs.guest_transfer = thread->guest_transfer;
     thread_regs.block = NULL;
@@ -38,7 +36,7 @@ void count_thread_stops(void)
 {
     if (thread_running) {
         thread_load();
-        thread_running->steps += thread_regs.steps;
+        accounts_follow(NULL);
         thread_running->last_guest = thread_regs.last_guest;
         thread_running->guest_transfer = thread_regs.guest_transfer;
         thread_running = NULL;
@@ -109,33 +107,15 @@ void count_superblock_discarded(const Superblock *block)
 
 void count_zero(void)
 {
-    shared_trees_settle_all();
-    for (Word i = 0; i < array_size(contexts_all()); i++) {
-        Context *context = list_at(contexts_all(), i);
-
-        context->calls = 0;
-        cost_zero(context->cost);
-        if (context->shared) {
-            context_sums(context)->calls = 0;
-            cost_zero(context_sums(context)->cost);
-        }
-    }
+    drain_zero();
     for (Word i = 0; i < array_size(places_all()); i++) {
         cost_zero(((Place *)list_at(places_all(), i))->cost);
-    }
-    for (Word i = 0; i < array_size(functions_all()); i++) {
-        FunctionCode *code = code_of(list_at(functions_all(), i));
-
-        code->translated_tbs = 0;
-        code->translation_cost = 0;
     }
     for (UInt i = 0; observers[i]; i++) {
         if (observers[i]->zero) {
             observers[i]->zero();
         }
     }
-    edges_zero();
-    cells_zero();
     jumps_zero();
     tb_records_zero();
     tb_index_zero();

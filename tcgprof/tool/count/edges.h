@@ -14,11 +14,11 @@ typedef struct {
     ULong cost[]; /* inclusive; a recursive call adds nothing */
 } Edge;
 
-/* Keeps the call to a context that is about to be freed, and has no children left. */
-void edges_retire(const Context *context);
+/* Adds the calls to a context, whose cost includes that of its descendants. */
+void edges_add(const Context *context);
 
-/* Every edge, as of the last settling. They last until the next call. */
-const XArray *edges_collect(void);
+/* Edge, as of the last drain. */
+const XArray *edges_all(void);
 
 void edges_zero(void);
 

@@ -213,17 +213,10 @@ static const GuestTransfer *take_transfer(ULong pc)
     return pc != transfer->node.key || transfer->kind == GUEST_RETURN ? transfer : NULL;
 }
 
-static Bool is_above(const Context *context, const Context *other)
-{
-    while (other->depth > context->depth) {
-        other = other->parent;
-    }
-    return other == context;
-}
-
 static void note_left(const Context *from, const Context *to)
 {
-    for (; from->function->kind == FUNCTION_TCG && !is_above(from, to); from = from->parent) {
+    for (; from->function->kind == FUNCTION_TCG && !context_is_within(to, from);
+         from = from->parent) {
         if (!from->recursive && from->mode.enabled) {
             watch_hooks.left(from->function);
         }

@@ -22,15 +22,10 @@ typedef struct {
      */
     void (*entered)(struct Thread *thread, struct Context *context);
     void (*left)(struct Thread *thread, struct Context *context, Bool returned);
-    /* tb_gen_code has returned this TB. None of it has been planned since. */
-    void (*translated)(struct Thread *thread, struct Context *context, Tb *tb);
-    /* For plan_tally(), at each host instruction of a TB. It may be planned often, and never run.
+    /* For plan_tally(), at each generated instruction, which may be planned often and never run.
+     * `tb` is NULL in the prologue.
      */
     void (*planning)(struct Plan *plan, Tb *tb);
-    /* The thread is about to be no more. Its calls are not left. */
-    void (*ended)(struct Thread *thread);
-    /* A context is about to be merged into its parent. */
-    void (*retired)(const struct Context *context);
     /* It is told of recursive calls too, and not only of the outermost. */
     Bool sees_recursion;
     /* Whether to stop each time before this instruction, which is in no TB. Asked when planning. */

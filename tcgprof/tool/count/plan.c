@@ -130,11 +130,6 @@ static void plan_in_tb(Plan *plan, Tb *tb)
     if (tb->record && plan->insn.length) {
         tally(plan, tb);
     }
-    for (UInt i = 0; observers[i] && plan->insn.length; i++) {
-        if (observers[i]->planning) {
-            observers[i]->planning(plan, tb);
-        }
-    }
 }
 
 /* Tallies do not break a run of instructions that share one charge of Ir. */
@@ -168,6 +163,12 @@ void plan_insn(Plan *plan, const Insn *insn)
         plan->place = objects_place(&origin->span, insn->address);
     }
 
+    for (UInt i = 0; observers[i] && insn->length && origin->span.function->kind == FUNCTION_TCG;
+         i++) {
+        if (observers[i]->planning) {
+            observers[i]->planning(plan, origin->tb);
+        }
+    }
     Charge *last = charge_before_tallies();
 
     if (!insn->length) {

@@ -49,7 +49,7 @@ typedef struct Plan {
     Insn insn; /* the one at hand, and its place */
     Place *place;
     Int guest_transfer; /* if not zero, the engine puts it in thread_regs before this instruction */
-    UChar mark; /* an observer's, for a call: those that differ have contexts of their own */
+    UChar mark;         /* for a call of a landmark: what its rule `mark` said of this TB */
     UInt insn_count;
     UInt guest_insn_count;
 } Plan;

@@ -1,12 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "count/reclaim.h"
 
-#include "count/edges.h"
-#include "count/shared-tree.h"
+#include "base/options.h"
+#include "count/drain.h"
 #include "count/stack.h"
+#include "count/thread.h"
 
-/* Most contexts never run again. The allowance grows, so a large program is not held back. */
+/* Most contexts never run again. The allowances grow, so a large program is not held back. */
 static SizeT allowed_slot_bytes = 3 << 20;
+static Word allowed_contexts;
+
+enum {
+    FEWEST_CONTEXTS = 1 << 12,
+    USUAL_CONTEXTS = 1 << 17,
+};
 
 void reclaim_add_superblock(Superblock *block)
 {
@@ -29,7 +36,10 @@ void reclaim_slots(void)
 
 void reclaim_tidy(void)
 {
-    Bool sweeps = contexts_need_sweep();
+    if (!allowed_contexts) {
+        allowed_contexts = MAX(FEWEST_CONTEXTS, MIN(USUAL_CONTEXTS, options.max_contexts));
+    }
+    Bool sweeps = array_size(contexts_all()) > allowed_contexts;
 
     if (!sweeps && slots_bytes() <= allowed_slot_bytes) {
         return;
@@ -37,8 +47,10 @@ void reclaim_tidy(void)
     stacks_detach(sweeps);
     slots_release_all();
     if (sweeps) {
-        shared_trees_pin();
-        contexts_sweep(edges_retire);
+        threads_pin();
+        drain_before_sweep();
+        contexts_sweep();
+        allowed_contexts += allowed_contexts / 16 + array_size(contexts_all());
     } else {
         allowed_slot_bytes += allowed_slot_bytes / 4;
     }

@@ -7,7 +7,7 @@
 
 void reclaim_add_superblock(Superblock *block);
 
-/* Releases slots and merges contexts if there are too many. Only stacks may hold contexts. */
+/* Releases slots and frees contexts if there are too many. Only stacks may hold contexts. */
 void reclaim_tidy(void);
 
 /* Settles and frees the slots of every context that is on no stack. */

@@ -55,7 +55,7 @@ void slots_charge(Context *context, void *target, UInt event, Long amount)
         target = context->site;
         context = context->parent;
     }
-    place_in_thread(target, context->mode.thread)->cost[event] += amount;
+    place_in_thread(target, context->mode.thread.file)->cost[event] += amount;
     context->cost[event] += amount;
 }
 

@@ -2,14 +2,22 @@
 #include "count/stack.h"
 
 #include "base/notes.h"
-#include "count/shared-tree.h"
 #include "qemu/program.h"
 
 enum {
     MOST_PARKED = 1024,
     SPARE_FRAMES = 8,
     LARGEST_FRAME_BYTES = 8 << 20,
+    RECENT_MOVES = 512,
 };
+
+/* The main loop's stack moves at each entry to generated code, and at each exit. */
+typedef struct {
+    const Context *from;
+    Mode mode;
+    UInt sweeps;
+    Context *to;
+} RecentMove;
 
 const void *frame_default_resume;
 
@@ -26,7 +34,7 @@ static void remove_from(XArray *list, const Stack *stack)
     }
 }
 
-Stack *stack_new(CollectState mode)
+Stack *stack_new(Mode mode)
 {
     Stack *stack = VG_(calloc)("tcgprof.stack", 1, sizeof *stack);
 
@@ -85,40 +93,66 @@ void stack_push(Stack *stack, FrameKind kind, Addr address, Addr sp, Context *ca
         frame_default_resume, {slots_of(caller)}, sp, (Addr)kind << FRAME_KIND_SHIFT | address};
 }
 
-/* The same path, from a root with another mode; and out of `init` if QEMU has started. */
-static Context *moved(Context *context, CollectState mode, ThreadId tid)
+Context *context_grafted(Context *context, const Context *from, Context *to)
 {
-    XArray *path = NULL;
+    static XArray *path;
 
-    for (; context->parent; context = context->parent) {
+    if (!context_is_within(context, from)) {
+        return context;
+    }
+    for (; context != from; context = context->parent) {
         list_add(&path, context);
     }
-    context = context_root(mode, context->phase == PHASE_INIT ? phase_at_root(False)
-                                                              : (Phase)context->phase);
     for (Word i = array_size(path) - 1; i >= 0; i--) {
-        const Context *step = list_at(path, i);
-
-        context = context_led_to(context_arc(context, step->site, step->function, step->entry));
-        if (step->shared && !step->parent->shared) {
-            context = shared_tree_borrow(tid, context, True);
-        }
+        to = context_led_to(context_like(list_at(path, i), to));
+        VG_(dropTailXA)(path, 1);
     }
-    array_free(path);
-    return context;
+    return to;
 }
 
-void stack_move(Stack *stack, CollectState mode, ThreadId tid)
+void stack_graft(Stack *stack, const Context *from, Context *to)
 {
-    if (stack->started == program.started && VG_(memcmp)(&stack->mode, &mode, sizeof mode) == 0) {
+    if (!context_is_within(stack->current, from)) {
+        return;
+    }
+    for (Frame *frame = stack->top; frame >= stack->frames; frame--) {
+        frame->caller.slots = slots_of(context_grafted(context_of(frame->caller.slots), from, to));
+    }
+    stack->current = context_grafted(stack->current, from, to);
+}
+
+/* The same path, from a root with another mode; and out of `init` if QEMU has started. */
+static Context *moved(Context *context, Mode mode)
+{
+    static RecentMove recents[RECENT_MOVES];
+    RecentMove *recent = &recents[hash_word((UWord)mode.labels, (UWord)context) % RECENT_MOVES];
+
+    if (recent->from != context || !modes_equal(recent->mode, mode) ||
+        recent->sweeps != contexts_sweeps || recent->to->phase == PHASE_INIT) {
+        const Context *root = context;
+
+        while (root->parent) {
+            root = root->parent;
+        }
+        Phase phase = root->phase == PHASE_INIT ? phase_at_root(False) : (Phase)root->phase;
+        *recent = (RecentMove){context, mode, contexts_sweeps,
+                               context_grafted(context, root, context_root(mode, phase))};
+    }
+    return recent->to;
+}
+
+void stack_move(Stack *stack, Mode mode)
+{
+    if (stack->started == program.started && modes_equal(stack->mode, mode)) {
         return;
     }
     stack->started = program.started;
     stack->mode = mode;
     for (Frame *frame = stack->frames; frame <= stack->top; frame++) {
-        frame->caller.slots = slots_of(moved(context_of(frame->caller.slots), mode, tid));
+        frame->caller.slots = slots_of(moved(context_of(frame->caller.slots), mode));
     }
     if (stack->current) {
-        stack->current = moved(stack->current, mode, tid);
+        stack->current = moved(stack->current, mode);
     }
 }
 

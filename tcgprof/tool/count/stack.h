@@ -13,7 +13,7 @@
 /* Kept in the top bits of a frame's return address, so that no return matches it. */
 typedef enum {
     FRAME_CALL = 0,
-    FRAME_BASE = 0xb5e1,     /* under a thread, coroutine or signal handler; has thread_steps() */
+    FRAME_BASE = 0xb5e1,     /* under a thread, coroutine or signal handler */
     FRAME_SIGNAL = 0xb5e2,   /* what a signal interrupted */
     FRAME_WATCH = 0xb5e3,    /* holds a watched function itself, above the frame of its call */
     FRAME_ODD_CALL = 0xb5e4, /* its return address is in another function than the call */
@@ -47,9 +47,9 @@ typedef struct {
     Frame *frames; /* the first is a base */
     Frame *top;
     Word capacity;
-    Context *current;  /* NULL until it has begun */
-    CollectState mode; /* that its contexts' roots have */
-    Bool started;      /* whether QEMU had when it was last moved */
+    Context *current; /* NULL until it has begun */
+    Mode mode;        /* that its contexts' roots have */
+    Bool started;     /* whether QEMU had when it was last moved */
 } Stack;
 
 static inline FrameKind frame_kind(const Frame *frame)
@@ -62,14 +62,20 @@ static inline Addr frame_address(const Frame *frame)
     return frame->return_address & FRAME_ADDRESS_MASK;
 }
 
-Stack *stack_new(CollectState mode);
+Stack *stack_new(Mode mode);
 void stack_free(Stack *stack);
 
 void stack_reserve(Stack *stack);
 void stack_push(Stack *stack, FrameKind kind, Addr address, Addr sp, Context *caller);
 
 /* Gives every context on the stack a root with this mode. */
-void stack_move(Stack *stack, CollectState mode, ThreadId tid);
+void stack_move(Stack *stack, Mode mode);
+
+/* Moves each context on the stack that is within `from` to the same path from `to`. */
+void stack_graft(Stack *stack, const Context *from, Context *to);
+
+/* The same for one context. */
+Context *context_grafted(Context *context, const Context *from, Context *to);
 
 /* Whether a context runs the code of `function`. Guest functions all count as one. */
 Bool context_runs(const Context *context, const Function *function);

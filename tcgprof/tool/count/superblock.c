@@ -13,12 +13,11 @@ static Bool has_returns(const Function *function)
     return function->kind != FUNCTION_TCG && function->kind != FUNCTION_PLT;
 }
 
-void code_ask_observers(FunctionCode *code)
+static void ask_observers(FunctionCode *code)
 {
     const Function *function = code->function;
     const HChar *name = function->name;
 
-    code->observers = code->recursion_observers = 0;
     for (UInt i = 0; observers[i] && function->kind == FUNCTION_HOST; i++) {
         if (observers[i]->watches && observers[i]->watches(function)) {
             code->observers |= 1 << i;
@@ -43,7 +42,7 @@ FunctionCode *code_make(Function *function)
             options_watch(WATCH_TOGGLE_COLLECT, function->name),
         .translates = has_returns(function) && phase_is_translator(function),
     };
-    code_ask_observers(function->code);
+    ask_observers(function->code);
     code_forget_sibling(function->code);
     list_add(&codes, function->code);
     return function->code;

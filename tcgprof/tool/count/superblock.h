@@ -59,7 +59,6 @@ typedef enum {
     ENTRY_FOR_GUEST, /* the main loop translates, or makes a system call, for a guest function */
     ENTRY_FOR_GUEST_TOGGLED, /* the same, where the main loop collects and the guest not, or the
                                 reverse */
-    ENTRY_MARKED,            /* and above: a call that an observer has marked. See Plan */
 } Entry;
 
 static inline Bool entry_is_for_guest(Entry entry)
@@ -83,10 +82,9 @@ typedef struct FunctionCode {
         UWord next_spare;
     } * owners;
     struct Context *with_slots; /* a list; each has code_capacity() slots */
-    ULong *sibling;       /* for a guest function, the slots that it last ran with; never NULL */
-    ULong translated_tbs; /* for a guest function, with the Ir that they took */
-    ULong translation_cost;
-    UInt id; /* from 1 */
+    ULong *sibling; /* for a guest function, the slots that it last ran with; never NULL */
+    const struct LandmarkSite *landmarks; /* the first of those at this function, or NULL */
+    UInt id;                              /* from 1 */
     UInt used;
     UInt spare[INDIRECT_SITE_SLOTS + 1]; /* lists of slots that were given back, by width */
     UChar size_class;
@@ -111,9 +109,6 @@ static inline FunctionCode *code_of(Function *function)
 {
     return function->code ? function->code : code_make(function);
 }
-
-/* Asks again which observers watch it. One may stop, but none may begin. */
-void code_ask_observers(FunctionCode *code);
 
 FunctionCode *code_by_id(UInt id);
 void code_forget_sibling(FunctionCode *code);

@@ -3,8 +3,9 @@
 
 #include "pub_tool_threadstate.h"
 
+#include "base/names.h"
 #include "base/options.h"
-#include "count/observer.h"
+#include "count/accounts.h"
 #include "count/reclaim.h"
 
 ThreadRegs thread_regs;
@@ -12,6 +13,8 @@ Thread *thread_running;
 
 static Thread *threads;
 static Bool switched;
+static UInt born;
+static const HChar *names[THREADS_APART + 1]; /* by number */
 
 Bool thread_exists(ThreadId tid)
 {
@@ -27,7 +30,10 @@ Thread *thread_get(ThreadId tid)
     Thread *thread = &threads[tid];
 
     if (!thread->stack) {
-        *thread = (Thread){.tid = tid, .collects = options.collect_atstart};
+        born++;
+        *thread = (Thread){.tid = tid,
+                           .number = MIN(born, THREADS_APART + 1),
+                           .collects = options.collect_atstart};
         thread->stack = stack_new(thread_mode(thread));
     }
     return thread;
@@ -36,11 +42,6 @@ Thread *thread_get(ThreadId tid)
 void thread_end(ThreadId tid)
 {
     if (thread_exists(tid)) {
-        for (UInt i = 0; observers[i]; i++) {
-            if (observers[i]->ended) {
-                observers[i]->ended(&threads[tid]);
-            }
-        }
         stack_free(threads[tid].stack);
         threads[tid].stack = NULL;
         if (threads[tid].guest_stack) {
@@ -49,10 +50,63 @@ void thread_end(ThreadId tid)
     }
 }
 
-CollectState thread_mode(const Thread *thread)
+void threads_forked(ThreadId tid)
 {
-    return (CollectState){options.separate_threads ? thread->tid : 0, threads_enabled(),
-                          thread->collects};
+    const HChar *name =
+        thread_get(tid)->number <= THREADS_APART ? names[threads[tid].number] : NULL;
+
+    for (ThreadId other = 1; other < VG_N_THREADS; other++) {
+        if (other != tid) {
+            thread_end(other);
+        }
+    }
+    VG_(memset)(names, 0, sizeof names);
+    threads[tid].number = born = 1;
+    names[1] = name;
+}
+
+UInt threads_born(void)
+{
+    return born;
+}
+
+void thread_set_name(ThreadId tid, const HChar *name)
+{
+    if (thread_get(tid)->number <= THREADS_APART) {
+        names[threads[tid].number] = name[0] ? name_intern(name) : NULL;
+    }
+}
+
+const HChar *thread_name(UInt number)
+{
+    return number > THREADS_APART ? "(later threads)"
+           : names[number]        ? names[number]
+                                  : name_printf("%u", number);
+}
+
+void threads_pin(void)
+{
+    for (ThreadId tid = 1; tid < VG_N_THREADS; tid++) {
+        for (UInt i = 0; thread_exists(tid) && i < threads[tid].provisional_count; i++) {
+            threads[tid].provisional[i]->pinned = True;
+        }
+    }
+}
+
+Mode thread_base_mode(const Thread *thread)
+{
+    return (Mode){NULL,
+                  {thread->number, options.separate_threads ? thread->tid : 0},
+                  threads_enabled(),
+                  thread->collects};
+}
+
+Mode thread_mode(const Thread *thread)
+{
+    Mode mode = thread_base_mode(thread);
+
+    mode.labels = thread->aftermath;
+    return mode;
 }
 
 void threads_enable(Bool enabled)
@@ -71,6 +125,10 @@ void thread_store(void)
     if (thread_running) {
         Stack *stack = thread_running->stack;
 
+        if (stack->mode.labels != thread_running->aftermath) {
+            stack_move(stack, thread_mode(thread_running));
+        }
+        accounts_follow(thread_running);
         reclaim_tidy();
         stack_reserve(stack);
         thread_regs.top = stack->top;

@@ -22,8 +22,12 @@ typedef struct {
 
 extern ThreadRegs thread_regs;
 
+/* Threads are numbered from 1, in order of birth. All after these share the next number. */
+#define THREADS_APART 64
+
 typedef struct Thread {
     ThreadId tid;
+    UShort number;
     Stack *stack;       /* NULL if there is no such thread */
     Stack *guest_stack; /* NULL without --guest-stacks=yes, and until it runs guest code */
     Int guest_transfer;
@@ -31,30 +35,39 @@ typedef struct Thread {
     Bool collects;
     Bool enters_handler;
     ULong last_guest;
-    ULong steps;          /* see thread_steps() */
-    ULong steps_at_entry; /* to tb_gen_code */
-    ULong unspent;        /* on translations that were cut short */
+    ULong translation_ir;    /* spent since its last TB was made */
+    const Label *aftermath;  /* why it last left generated code; NULL while it is in there */
+    Context *provisional[8]; /* see causes/relabel.h; the latest is last */
+    UInt provisional_count;
 } Thread;
 
 /* The one in the program's code, or NULL. */
 extern Thread *thread_running;
 
+/* The first call for a thread gives it its number. */
 Thread *thread_get(ThreadId tid);
 Bool thread_exists(ThreadId tid);
 void thread_end(ThreadId tid);
 
-CollectState thread_mode(const Thread *thread);
+/* In a forked child, which has this thread alone. */
+void threads_forked(ThreadId tid);
+
+/* How many there have been. */
+UInt threads_born(void);
+
+void thread_set_name(ThreadId tid, const HChar *name);
+
+/* The name that the program gave it, or else its number. */
+const HChar *thread_name(UInt number);
+
+/* Keeps the contexts that threads refer to through the next sweep. */
+void threads_pin(void);
+
+/* The mode of the thread's roots; and the same without the aftermath, which is the main loop's. */
+Mode thread_mode(const Thread *thread);
+Mode thread_base_mode(const Thread *thread);
 void threads_enable(Bool enabled);
 Bool threads_enabled(void);
-
-/*
- * Under QEMU, the host instructions that the thread has completed. Those of a signal handler are
- * taken out again when it is left, so the difference across a call is that call's inclusive Ir.
- */
-static inline ULong thread_steps(const Thread *thread)
-{
-    return thread->steps + (thread == thread_running ? thread_regs.steps : 0);
-}
 
 static inline Addr thread_sp(const Thread *thread)
 {

@@ -7,7 +7,6 @@
 #include "count/guest.h"
 #include "count/jumps.h"
 #include "count/origin.h"
-#include "count/shared-tree.h"
 #include "count/watch.h"
 #include "qemu/program.h"
 
@@ -18,6 +17,8 @@ enum {
     /* A new thread may pop some words before its first call. */
     THREAD_START_BYTES = 64,
 };
+
+TransferHooks transfer_hooks;
 
 static Bool is_watched(const Context *arc)
 {
@@ -39,14 +40,17 @@ static Bool host_collects(const Context *context)
 }
 
 /* Enters a function from the running one, and returns the arc if a site may cache it. */
-static Context *enter(Thread *thread, Place *site, Entry entry, const Target *target)
+static Context *enter(Thread *thread, Place *site, Entry entry, UInt mark, const Target *target)
 {
     Stack *stack = thread->stack;
+    Bool is_fixed = True;
 
     if (!program.started && phase_is_translator(target->function)) {
         watch_first_translation(thread, target->address);
     }
-
+    const Label *own_labels = code_of(target->function)->landmarks
+                                  ? transfer_hooks.labels(thread, target->function, mark, &is_fixed)
+                                  : NULL;
     Context *from = stack->current;
     FunctionKind kind = from->function->kind;
 
@@ -56,7 +60,6 @@ static Context *enter(Thread *thread, Place *site, Entry entry, const Target *ta
         entry = from->entry;
         from = from->parent;
     }
-
     Context *guest = options.guest_stacks && thread == thread_running
                          ? guest_stack_parent(thread, from, target->function)
                          : NULL;
@@ -67,19 +70,20 @@ static Context *enter(Thread *thread, Place *site, Entry entry, const Target *ta
         from = guest;
         site = NULL;
     }
+    Context *arc = context_labelled_arc(from, site ? site : place_of_function(from->function),
+                                        target->function, entry,
+                                        labels_rebase(own_labels, NULL, from->mode.labels));
 
-    Context *arc =
-        context_arc(from, site ? site : place_of_function(from->function), target->function, entry);
-
+    if (own_labels && own_labels->is_provisional) {
+        transfer_hooks.entered_provisional(thread, arc);
+    }
     if (is_watched(arc)) {
         watch_entered(thread, arc);
         stack_push(stack, FRAME_WATCH, 0, stack->top->sp, arc);
     }
     arc->calls++;
-    stack->current = entry_is_for_guest(entry) && arc->phase == PHASE_TRANSLATE
-                         ? shared_tree_borrow(thread->tid, arc, False)
-                         : context_led_to(arc);
-    return guest || is_watched(arc) ? NULL : arc;
+    stack->current = context_led_to(arc);
+    return guest || is_watched(arc) || !is_fixed ? NULL : arc;
 }
 
 /* The same for a jump, which may also stay in a function or go back to one. */
@@ -94,7 +98,7 @@ static Context *jump(Thread *thread, Place *site, const Target *target)
         thread->stack->current = resumed;
         return NULL;
     }
-    return enter(thread, site, ENTRY_JUMP, target);
+    return enter(thread, site, ENTRY_JUMP, 0, target);
 }
 
 /* Begins a thread, coroutine or signal handler. */
@@ -102,10 +106,11 @@ static void begin(Thread *thread, Addr sp, Bool is_handler, const Target *target
 {
     Stack *stack = thread->stack;
 
-    stack->current = context_root(stack->mode, phase_at_root(is_handler));
-    stack_push(stack, FRAME_BASE, thread_steps(thread) & FRAME_ADDRESS_MASK, sp, stack->current);
+    stack->current = context_root(is_handler ? thread_base_mode(thread) : stack->mode,
+                                  phase_at_root(is_handler));
+    stack_push(stack, FRAME_BASE, 0, sp, stack->current);
     if (target->function) {
-        enter(thread, NULL, ENTRY_CALL, target);
+        enter(thread, NULL, ENTRY_CALL, 0, target);
     }
 }
 
@@ -118,10 +123,7 @@ static void abandon_above(Thread *thread, const Frame *frame)
     for (; stack->top > frame; stack->top--) {
         if (frame_kind(stack->top) == FRAME_WATCH) {
             watch_left(thread, context_of(stack->top->caller.slots), False);
-        } else if (frame_kind(stack->top) == FRAME_BASE) {
-            thread->steps -=
-                (thread_steps(thread) - frame_address(stack->top)) & FRAME_ADDRESS_MASK;
-        } else {
+        } else if (frame_kind(stack->top) != FRAME_BASE) {
             guest_frame_left(thread, stack->top);
             abandon_frame(stack->top, after_signal);
         }
@@ -150,7 +152,7 @@ static void land(Thread *thread, Place *site, const Target *target)
     if (other) {
         stack_park(thread->stack);
         thread->stack = other;
-        stack_move(other, thread_mode(thread), thread->tid);
+        stack_move(other, thread_mode(thread));
         frame = stack_find(other, target->function, sp);
     } else if (!frame && !target->is_entry) {
         if (is_below_top(thread->stack, sp, PROBABLY_SAME_STACK_BYTES)) {
@@ -186,10 +188,9 @@ static void miss(Thread *thread, Exit exit, const Target *target)
     Context *arc = NULL;
     ULong removed = superblocks_removed();
 
-    if (exit.mark) {
-        arc = enter(thread, exit.place, ENTRY_MARKED + exit.mark, target);
-    } else if (exit.way != WAY_JUMP) {
-        arc = enter(thread, exit.place, exit.target ? ENTRY_CALL : ENTRY_POINTER_CALL, target);
+    if (exit.way != WAY_JUMP) {
+        arc = enter(thread, exit.place, exit.target ? ENTRY_CALL : ENTRY_POINTER_CALL, exit.mark,
+                    target);
     } else if (exit.target || target->is_entry || kind == FUNCTION_PLT ||
                kind == FUNCTION_RESOLVER) {
         arc = jump(thread, exit.place, target);
@@ -307,9 +308,9 @@ void transfer_resume(Thread *thread, Addr address)
 {
     Target target = origin_target(address);
 
-    stack_move(thread->stack, thread_mode(thread), thread->tid);
+    stack_move(thread->stack, thread_mode(thread));
     if (thread->guest_stack) {
-        stack_move(thread->guest_stack, thread_mode(thread), thread->tid);
+        stack_move(thread->guest_stack, thread_base_mode(thread));
     }
     if (!thread->stack->current) {
         begin(thread, thread_sp(thread) + THREAD_START_BYTES, thread->enters_handler, &target);

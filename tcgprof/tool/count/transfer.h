@@ -10,6 +10,15 @@
 #include "count/plan.h"
 #include "count/thread.h"
 
+/* For the calls of landmarks. */
+typedef struct {
+    /* The labels that a call adds. Clears `is_fixed` if the next from this site may get others. */
+    const Label *(*labels)(Thread *thread, const Function *callee, UInt mark, Bool *is_fixed);
+    void (*entered_provisional)(Thread *thread, Context *context);
+} TransferHooks;
+
+extern TransferHooks transfer_hooks;
+
 /* A jump, or a call whose frame has been pushed. */
 void transfer_through(const Exit *exit, Addr address);
 

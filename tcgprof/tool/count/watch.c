@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "count/watch.h"
 
+#include "count/accounts.h"
 #include "count/observer.h"
 #include "qemu/buffer.h"
 #include "qemu/program.h"
@@ -21,7 +22,7 @@ void watch_first_translation(Thread *thread, Addr translator)
     phase_find_landmarks(path);
     array_free(path);
     program_start(translator);
-    stack_move(thread->stack, thread_mode(thread), thread->tid);
+    stack_move(thread->stack, thread_mode(thread));
     watch_hooks.first_translation();
 }
 
@@ -38,7 +39,6 @@ void watch_entered(Thread *thread, Context *context)
         watch_hooks.entered(context->function);
     }
     if (phase_is_translator(context->function)) {
-        thread->steps_at_entry = thread_steps(thread);
         tb_index_translating(thread->tid);
     }
     for (UInt i = 0; observers[i]; i++) {
@@ -48,15 +48,21 @@ void watch_entered(Thread *thread, Context *context)
     }
 }
 
+/* When the buffer is full, QEMU gives up, flushes it, and tries again. The TB pays for both. */
 static void translated(Thread *thread, Context *context)
 {
     Tb *tb = tb_index_translated(thread->tid);
-    FunctionCode *code =
-        code_of(tb ? tb->rows[0].place->key.function : buffer_unattributed_function());
 
-    slots_charge(context, &code->translated_tbs, EVENT_TALLY, 1);
-    slots_charge(context, &code->translation_cost, EVENT_TALLY, (Long)thread->unspent);
-    thread->unspent = 0;
+    accounts_settle();
+    if (context_counts(context)) {
+        Account *account =
+            account_for(NULL, tb ? tb->rows[0].place->key.function : buffer_unattributed_function(),
+                        context->mode.thread);
+
+        account->calls++;
+        account->errand_ir += thread->translation_ir;
+    }
+    thread->translation_ir = 0;
     if (tb) {
         slots_charge(context, &translated_code.tbs, EVENT_TALLY, 1);
         slots_charge(context, &translated_code.guest_insns, EVENT_TALLY, tb->row_count);
@@ -65,11 +71,6 @@ static void translated(Thread *thread, Context *context)
     }
     if (tb && tb->record) {
         slots_charge(context, &tb->record->counts.translations, EVENT_TALLY, 1);
-    }
-    for (UInt i = 0; observers[i]; i++) {
-        if (tb && observers[i]->translated) {
-            observers[i]->translated(thread, context, tb);
-        }
     }
 }
 
@@ -80,12 +81,8 @@ void watch_left(Thread *thread, Context *context, Bool returned)
             observers[i]->left(thread, context, returned);
         }
     }
-    if (phase_is_translator(context->function)) {
-        /* When the buffer is full, QEMU gives up, flushes it, and tries the same TB again. */
-        thread->unspent += thread_steps(thread) - thread->steps_at_entry;
-        if (returned) {
-            translated(thread, context);
-        }
+    if (returned && phase_is_translator(context->function)) {
+        translated(thread, context);
     }
     if (context->mode.enabled && !context->recursive) {
         watch_hooks.left(context->function);

@@ -25,6 +25,10 @@ UWord host_argument(ThreadId tid, UInt index)
     static const Int arguments[] = {HOST_REGISTER(RDI), HOST_REGISTER(RSI), HOST_REGISTER(RDX),
                                     HOST_REGISTER(RCX), HOST_REGISTER(R8),  HOST_REGISTER(R9)};
 
+    if (index >= COUNT_OF(arguments)) {
+        return ((const UWord *)(VG_(get_SP)(tid) +
+                                HOST_RETURN_ADDRESS_BYTES))[index - COUNT_OF(arguments)];
+    }
     return host_get(core_registers(tid), arguments[index]);
 }
 

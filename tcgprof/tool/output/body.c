@@ -15,10 +15,11 @@ XArray *body_gather(Writer *writer)
             writer_declare(writer, place->key.function);
         }
     }
-    for (Word i = 0; i < array_size(writer->edges); i++) {
-        const Edge *edge = list_at(writer->edges, i);
+    for (Word i = 0; i < array_size(edges_all()); i++) {
+        const Edge *edge = list_at(edges_all(), i);
 
-        if (edge->site->key.thread == writer->thread) {
+        if (edge->site->key.thread == writer->thread &&
+            (edge->calls || !cost_is_zero(edge->cost))) {
             VG_(addToXA)(lines, &(Line){edge->site, edge, NULL});
             writer_declare(writer, edge->site->key.function);
             writer_declare(writer, edge->callee);
@@ -39,7 +40,7 @@ static Int order_names(const HChar *a, const HChar *b)
     return a == b ? 0 : !a ? -1 : !b ? 1 : VG_(strcmp)(a, b);
 }
 
-static Int order_places(const PlaceKey *a, const PlaceKey *b)
+Int body_order_places(const PlaceKey *a, const PlaceKey *b)
 {
     const HChar *own_file = a->function->file;
 
@@ -71,11 +72,11 @@ static Int order_lines(const void *a, const void *b)
     const Line *right = b;
 
     if (left->place != right->place) {
-        return order_places(&left->place->key, &right->place->key);
+        return body_order_places(&left->place->key, &right->place->key);
     }
     if (left->jump && right->jump) {
         return left->jump->to != right->jump->to
-                   ? order_places(&left->jump->to->key, &right->jump->to->key)
+                   ? body_order_places(&left->jump->to->key, &right->jump->to->key)
                    : ORDER(left->jump->is_conditional, right->jump->is_conditional);
     }
     if (left->jump || right->jump) {

@@ -20,6 +20,9 @@ XArray *body_gather(Writer *writer);
 /* Sorts the lines, and writes every declared function. */
 void body_write(Writer *writer, XArray *lines);
 
+/* The order of the body's lines. The places' functions must have been numbered. */
+Int body_order_places(const PlaceKey *a, const PlaceKey *b);
+
 /* Our records for inlined functions. */
 void body_write_inlined(Writer *writer, const XArray *lines);
 

@@ -6,20 +6,10 @@
 #include "output/ops.h"
 #include "output/tbs.h"
 #include "qemu/guest.h"
+#include "qemu/layout.h"
 #include "qemu/program.h"
 #include "qemu/target.h"
 #include "qemu/tb-index.h"
-
-void guest_records_declare(Writer *writer)
-{
-    for (Word i = 0; writer->holds_process && i < array_size(functions_all()); i++) {
-        Function *function = list_at(functions_all(), i);
-
-        if (code_of(function)->translated_tbs) {
-            writer_declare(writer, function);
-        }
-    }
-}
 
 static void write_helpers(Writer *writer, const XArray *lines)
 {
@@ -43,17 +33,18 @@ static void write_helpers(Writer *writer, const XArray *lines)
 
 static void write_translations(Writer *writer)
 {
-    for (Word i = 0; i < array_size(writer->functions); i++) {
-        Function *function = list_at(writer->functions, i);
-
-        if (code_of(function)->translated_tbs) {
-            writer_record(writer, "translated %u %llu %llu\n", function->output_id,
-                          code_of(function)->translated_tbs, code_of(function)->translation_cost);
-        }
-    }
     writer_record(writer, "translated-code %llu %llu %llu\n", translated_code.tbs,
                   translated_code.guest_insns, translated_code.host_bytes);
     writer_record(writer, "flushes %llu\n", tb_index_flushes());
+}
+
+static void write_layout(Writer *writer)
+{
+    for (Word i = 0; i < array_size(layout_facts()); i++) {
+        const LayoutFact *fact = VG_(indexXA)(layout_facts(), i);
+
+        writer_record(writer, "layout %s %s %lld\n", fact->name, fact->source, fact->value);
+    }
 }
 
 static void write_privileges(Writer *writer)
@@ -122,23 +113,19 @@ static void write_guest_insns(Writer *writer, const XArray *lines)
             if (key->bytes) {
                 writer_record(writer, "guest-bytes %s\n", key->bytes);
             }
-            op_records_write_guest_insn(writer, place);
+            writer_add_guest_insn(writer, place);
             helper_cost = 0;
         }
     }
 }
 
-void guest_records_write(Writer *writer, const XArray *lines, const Totals *totals)
+void guest_records_write(Writer *writer, const XArray *lines)
 {
     writer_record(writer, "qemu %s\n", program.mode == QEMU_USER ? "user" : "system");
     if (options.guest_stacks) {
         writer_record(writer, "guest-stacks\n");
     }
-    for (Phase phase = 0; phase < PHASE_KINDS; phase++) {
-        writer_record(writer, "phase %s", phase_name(phase));
-        writer_costs(writer, totals->phases[phase]);
-        file_put(writer->file, "\n");
-    }
+    write_layout(writer);
     write_helpers(writer, lines);
     if (writer->holds_process) {
         write_translations(writer);
@@ -148,6 +135,7 @@ void guest_records_write(Writer *writer, const XArray *lines, const Totals *tota
     if (options.dump_instr) {
         write_guest_insns(writer, lines);
     }
+    op_records_write(writer, lines);
     if (writer->holds_process) {
         tb_records_write(writer);
     }

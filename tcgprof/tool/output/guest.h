@@ -3,12 +3,9 @@
 #ifndef TCGPROF_OUTPUT_GUEST_H
 #define TCGPROF_OUTPUT_GUEST_H
 
-#include "output/totals.h"
 #include "output/writer.h"
 
-void guest_records_declare(Writer *writer);
-
 /* `lines` are the body's, sorted. */
-void guest_records_write(Writer *writer, const XArray *lines, const Totals *totals);
+void guest_records_write(Writer *writer, const XArray *lines);
 
 #endif

@@ -5,104 +5,97 @@
 #include "output/body.h"
 #include "qemu/ops/structures.h"
 
-typedef struct {
-    const HChar *op;
-    UInt callee;
-    ULong calls;
-    ULong cost;
-} OpCall;
-
-static Bool has_counts(const OpCounts *counts)
+static Bool has_counts(const CodeCounts *counts)
 {
-    ULong any = counts->executions;
-
-    for (Role role = 0; role < ROLE_KINDS; role++) {
-        any |= counts->costs[role];
-    }
-    return any != 0;
+    return counts->executions || counts->ir;
 }
 
-static void end_with_counts(Writer *writer, const OpCounts *counts)
+void op_records_declare(Writer *writer)
 {
-    file_printf(writer->file, " %llu", counts->executions);
-    for (Role role = 0; role < ROLE_KINDS; role++) {
-        if (counts->costs[role]) {
-            file_printf(writer->file, " %s %llu", role_name(role), counts->costs[role]);
+    for (Word i = 0; writer->holds_process && i < array_size(code_counts_all()); i++) {
+        const CodeCounts *counts = list_at(code_counts_all(), i);
+
+        if (has_counts(counts)) {
+            writer_declare(writer, counts->key.place->key.function);
         }
     }
-    file_put(writer->file, "\n");
 }
 
-static Int kind_order(const void *a, const void *b)
+/* Says which guest code the next records are about, if that is not the `last` one's. */
+static void write_scope(Writer *writer, const Place *place, const Place **last)
 {
-    return VG_(strcmp)((*(OpKind *const *)a)->name, (*(OpKind *const *)b)->name);
+    if (place != *last) {
+        writer_start(writer, "guest-code");
+        writer_number(writer, place->key.function->output_id);
+        writer_number(writer, writer_guest_insn_id(writer, place));
+        file_put(writer->file, "\n");
+    }
+    *last = place;
 }
 
-static void write_kinds(Writer *writer)
+static Int order_counts(const void *a, const void *b)
 {
-    XArray *kinds = op_kinds() ? VG_(cloneXA)("tcgprof.kinds", op_kinds()) : NULL;
+    const CodeKey *left = &(*(const CodeCounts *const *)a)->key;
+    const CodeKey *right = &(*(const CodeCounts *const *)b)->key;
 
-    array_sort(kinds, kind_order);
-    for (Word i = 0; i < array_size(kinds); i++) {
-        const OpKind *kind = list_at(kinds, i);
+    if (left->place != right->place) {
+        return body_order_places(&left->place->key, &right->place->key);
+    }
+    if (left->op != right->op) {
+        return VG_(strcmp)(left->op ? left->op->name : "", right->op ? right->op->name : "");
+    }
+    if (left->role != right->role || !left->field || !right->field) {
+        return ORDER(2 * left->role + !!left->field, 2 * right->role + !!right->field);
+    }
+    return ORDER(2 * (Long)left->field->offset + left->stores,
+                 2 * (Long)right->field->offset + right->stores);
+}
 
-        if (has_counts(&kind->counts)) {
-            writer_record(writer, "op %s", kind->name);
-            end_with_counts(writer, &kind->counts);
+static void write_counts(Writer *writer)
+{
+    XArray *sorted = NULL;
+    const Place *scope = NULL;
+
+    for (Word i = 0; i < array_size(code_counts_all()); i++) {
+        if (has_counts(list_at(code_counts_all(), i))) {
+            list_add(&sorted, list_at(code_counts_all(), i));
         }
     }
-    array_free(kinds);
-}
+    array_sort(sorted, order_counts);
+    for (Word i = 0; i < array_size(sorted); i++) {
+        const CodeCounts *counts = list_at(sorted, i);
+        const CodeKey *key = &counts->key;
 
-static Int call_order(const void *a, const void *b)
-{
-    const OpCall *left = a;
-    const OpCall *right = b;
-
-    return left->op != right->op ? VG_(strcmp)(left->op, right->op)
-                                 : ORDER(left->callee, right->callee);
+        write_scope(writer, key->place, &scope);
+        writer_start(writer, "code ");
+        file_put(writer->file, key->op ? key->op->name : "-");
+        file_put(writer->file, " ");
+        file_put(writer->file, role_name(key->role));
+        writer_number(writer, counts->executions);
+        writer_number(writer, counts->ir);
+        if (key->field) {
+            file_printf(writer->file, " %s %d", key->stores ? "store" : "load", key->field->offset);
+            writer_end_text(writer, state_field_name(key->field));
+        } else {
+            file_put(writer->file, "\n");
+        }
+    }
+    array_free(sorted);
 }
 
 static void write_calls(Writer *writer, const XArray *lines)
 {
-    XArray *calls = array_new("tcgprof.op-calls", sizeof(OpCall));
+    Bool has_ops = options.dump_ops && !structures_lack();
+    const Place *scope = NULL;
 
     for (Word i = 0; i < array_size(lines); i++) {
         const Edge *edge = ((const Line *)VG_(indexXA)(lines, i))->edge;
 
         if (edge && edge->is_helper) {
-            const HChar *op = op_calling(place_in_thread(edge->site, 0), edge->callee);
-
-            VG_(addToXA)
-            (calls, &(OpCall){op, edge->callee->output_id, edge->calls, edge->cost[EVENT_IR]});
-        }
-    }
-    array_sort(calls, call_order);
-    for (Word i = 0; i < array_size(calls); i++) {
-        const OpCall *call = VG_(indexXA)(calls, i);
-        OpCall *next = i + 1 < array_size(calls) ? VG_(indexXA)(calls, i + 1) : NULL;
-
-        if (next && call_order(call, next) == 0) {
-            next->calls += call->calls;
-            next->cost += call->cost;
-        } else {
-            writer_record(writer, "op-call %s %u %llu %llu\n", call->op, call->callee, call->calls,
-                          call->cost);
-        }
-    }
-    array_free(calls);
-}
-
-static void write_state(Writer *writer)
-{
-    const XArray *fields = state_fields();
-
-    for (Word i = 0; i < array_size(fields); i++) {
-        StateField *field = list_at(fields, i);
-
-        if (field->loads || field->stores) {
-            writer_record(writer, "state %d %llu %llu", field->offset, field->loads, field->stores);
-            writer_end_text(writer, state_field_name(field));
+            write_scope(writer, edge->site, &scope);
+            writer_record(writer, "code-call %s %u %llu %llu\n",
+                          has_ops ? op_calling(place_in_thread(edge->site, 0), edge->callee) : "-",
+                          edge->callee->output_id, edge->calls, edge->cost[EVENT_IR]);
         }
     }
 }
@@ -122,32 +115,18 @@ static ULong generated_cost(void)
 
 void op_records_write(Writer *writer, const XArray *lines)
 {
-    if (!options.dump_ops) {
-        return;
+    if (options.dump_ops) {
+        writer_record(writer, "ops %s %llu%s", structures_lack() ? "no" : "yes",
+                      writer->holds_process ? generated_cost() : 0, structures_lack() ? "" : "\n");
     }
-    writer_record(writer, "ops %s %llu", structures_lack() ? "no" : "yes",
-                  writer->holds_process ? generated_cost() : 0);
-    if (structures_lack()) {
+    if (options.dump_ops && structures_lack()) {
         writer_end_text(writer, structures_lack());
-    } else {
-        file_put(writer->file, "\n");
-        write_calls(writer, lines);
     }
     if (writer->holds_process) {
-        write_kinds(writer);
-        write_state(writer);
+        write_counts(writer);
     }
-}
-
-/* The counts are those of all threads, so they fit no one thread's instruction. */
-void op_records_write_guest_insn(Writer *writer, const Place *place)
-{
-    const OpCounts *counts =
-        options.dump_ops && !options.separate_threads ? op_counts_at(place, False) : NULL;
-
-    if (counts && has_counts(counts)) {
-        writer_record(writer, "guest-ops");
-        end_with_counts(writer, counts);
+    if (options.dump_ops || options.dump_instr) {
+        write_calls(writer, lines);
     }
 }
 

@@ -8,12 +8,13 @@
 #include "base/notes.h"
 #include "base/options.h"
 #include "base/version.h"
-#include "count/shared-tree.h"
+#include "count/drain.h"
+#include "count/thread.h"
+#include "count/totals.h"
 #include "output/body.h"
-#include "output/cells.h"
 #include "output/guest.h"
 #include "output/ops.h"
-#include "output/tree.h"
+#include "output/threads.h"
 #include "qemu/landmarks/kinds.h"
 #include "qemu/program.h"
 #include "repeat/audit/verdict.h"
@@ -36,6 +37,17 @@ static void write_caches(Writer *writer)
     }
 }
 
+static void write_command(Writer *writer)
+{
+    file_text(writer->file, VG_(args_the_exename));
+    for (Word i = 0; i < array_size(VG_(args_for_client)); i++) {
+        const HChar *argument = list_at(VG_(args_for_client), i);
+
+        file_put(writer->file, " ");
+        file_text(writer->file, argument[0] ? argument : "''");
+    }
+}
+
 /* QEMU's own scripts find the total by its line number, which needs five desc: lines. */
 static void write_header(Writer *writer, const DumpInfo *dump, const Totals *totals)
 {
@@ -43,13 +55,7 @@ static void write_header(Writer *writer, const DumpInfo *dump, const Totals *tot
 
     file_put(file, "# callgrind format\nversion: 1\ncreator: tcgprof-" TCGPROF_VERSION "\n");
     writer_record(writer, "format %d\ncmd: ", TCGPROF_FORMAT);
-    file_text(file, VG_(args_the_exename));
-    for (Word i = 0; i < array_size(VG_(args_for_client)); i++) {
-        const HChar *argument = list_at(VG_(args_for_client), i);
-
-        file_put(file, " ");
-        file_text(file, argument[0] ? argument : "''");
-    }
+    write_command(writer);
     file_printf(file, "\npart: %u\n", dump->part);
     if (writer->thread) {
         file_printf(file, "thread: %u\n", writer->thread);
@@ -78,7 +84,6 @@ static void write_setup(void *writer, const HChar *key, const HChar *text)
 
 static void write_run(Writer *writer, const DumpInfo *dump)
 {
-    writer_record(writer, "process %s\n", dump->process);
     writer_record(writer, "ended %s\n", dump->ended);
     if (notes_incomplete()) {
         writer_record(writer, "incomplete");
@@ -94,17 +99,41 @@ static void write_run(Writer *writer, const DumpInfo *dump)
     verdict_each_setup(write_setup, writer);
 }
 
+static void write_process(Writer *writer, const DumpInfo *dump)
+{
+    writer_start(writer, "program");
+    writer_end_text(writer, program_name());
+    writer_record(writer, "process %s %u %s\n", dump->process, threads_born(), dump->ended);
+    if (dump->part > 1 || !writer->holds_process) {
+        writer_record(writer, "continues\n");
+    }
+    if (options.detail) {
+        writer_start(writer, "arguments ");
+        write_command(writer);
+        file_put(writer->file, "\n");
+    }
+}
+
+/* So that a kind that was not recorded is not mistaken for one that cost nothing. */
+static void write_cause_kinds(Writer *writer)
+{
+    for (CauseKind *const *kind = cause_kinds; options.causes && *kind; kind++) {
+        writer_record(writer, "causes %s %s", (*kind)->name, (*kind)->lack ? "no" : "yes\n");
+        if ((*kind)->lack) {
+            writer_end_text(writer, (*kind)->lack);
+        }
+    }
+}
+
 static Bool write_file(Writer *writer, const HChar *path, const DumpInfo *dump)
 {
     XArray *lines = body_gather(writer);
-    Tree *tree = tree_gather(writer, False);
-    Tree *shared = options.guest_stacks ? tree_gather(writer, True) : NULL;
     Totals totals = {0};
 
-    totals_add(&totals, writer->thread);
+    totals_sum(&totals, writer->thread);
     writer_declare(writer, function_root());
-    guest_records_declare(writer);
-    cell_records_declare(writer);
+    thread_records_declare(writer);
+    op_records_declare(writer);
     writer_number_functions(writer);
 
     writer->file = file_open(path);
@@ -112,16 +141,13 @@ static Bool write_file(Writer *writer, const HChar *path, const DumpInfo *dump)
     body_write(writer, lines);
     file_put(writer->file, "\n");
     write_run(writer, dump);
-    if (program.mode != QEMU_NONE) {
-        guest_records_write(writer, lines, &totals);
-        op_records_write(writer, lines);
-    }
-    cell_records_write(writer);
+    write_cause_kinds(writer);
     body_write_inlined(writer, lines);
-    tree_write(writer, tree);
-    if (shared) {
-        tree_write(writer, shared);
+    write_process(writer, dump);
+    if (program.mode != QEMU_NONE) {
+        guest_records_write(writer, lines);
     }
+    thread_records_write(writer);
     file_put(writer->file, "\ntotals:");
     writer_costs(writer, totals.all);
     file_put(writer->file, "\n");
@@ -146,11 +172,11 @@ static Bool *find_threads(void)
     Bool *has_cost = VG_(calloc)("tcgprof.threads", VG_N_THREADS, sizeof(Bool));
     Bool any = False;
 
-    for (Word i = 0; i < array_size(contexts_all()); i++) {
-        const Context *context = list_at(contexts_all(), i);
+    for (Word i = 0; i < array_size(totals_by_thread()); i++) {
+        const Totals *totals = VG_(indexXA)(totals_by_thread(), i);
 
-        if (!cost_is_zero(context->cost)) {
-            has_cost[context->mode.thread] = any = True;
+        if (!cost_is_zero(totals->all)) {
+            has_cost[totals->thread.file] = any = True;
         }
     }
     has_cost[options.separate_threads] |= !any;
@@ -159,10 +185,9 @@ static Bool *find_threads(void)
 
 Bool profile_write(const HChar *path, const DumpInfo *dump, XArray **written)
 {
-    shared_trees_settle_all();
+    drain_all();
     kinds_check_inlined();
 
-    const XArray *edges = edges_collect();
     Bool *has_cost = find_threads();
     Bool is_first = True;
     Bool succeeded = True;
@@ -170,7 +195,7 @@ Bool profile_write(const HChar *path, const DumpInfo *dump, XArray **written)
     for (UInt thread = 0; succeeded && thread < VG_N_THREADS; thread++) {
         if (has_cost[thread]) {
             const HChar *name = path && thread ? name_printf("%s-%02u", path, thread) : path;
-            Writer writer = {.thread = thread, .holds_process = is_first, .edges = edges};
+            Writer writer = {.thread = thread, .holds_process = is_first};
 
             succeeded = write_file(&writer, name, dump);
             is_first = False;

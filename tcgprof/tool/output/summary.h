@@ -3,7 +3,7 @@
 #ifndef TCGPROF_OUTPUT_SUMMARY_H
 #define TCGPROF_OUTPUT_SUMMARY_H
 
-#include "output/totals.h"
+#include "count/totals.h"
 
 typedef UInt Printer(const HChar *format, ...) PRINTF_CHECK(1, 2);
 

@@ -3,6 +3,7 @@
 
 #include "base/options.h"
 #include "qemu/layout.h"
+#include "qemu/program.h"
 
 #define LONGEST_RECORD_START 512
 
@@ -35,6 +36,9 @@ void writer_number_functions(Writer *writer)
         VG_(calloc)("tcgprof.defined", array_size(writer->functions) + 1, sizeof(Bool));
     writer->objects = VG_(HT_construct)("tcgprof.object-ids");
     writer->files = VG_(HT_construct)("tcgprof.file-ids");
+    writer->labels = VG_(HT_construct)("tcgprof.label-ids");
+    writer->guest_insns = VG_(HT_construct)("tcgprof.guest-insn-ids");
+    writer->paths = VG_(HT_construct)("tcgprof.paths");
 }
 
 void writer_free(Writer *writer)
@@ -44,8 +48,12 @@ void writer_free(Writer *writer)
     }
     array_free(writer->functions);
     VG_(free)(writer->defined);
-    VG_(HT_destruct)(writer->objects, VG_(free));
-    VG_(HT_destruct)(writer->files, VG_(free));
+    table_forget(&writer->objects);
+    table_forget(&writer->files);
+    table_forget(&writer->labels);
+    table_forget(&writer->guest_insns);
+    table_forget(&writer->paths);
+    arena_clear(&writer->arena);
 }
 
 void writer_end_text(Writer *writer, const HChar *text)
@@ -75,18 +83,44 @@ void writer_function(Writer *writer, const HChar *key, const Function *function)
     writer->defined[id] = True;
 }
 
+/* Gives an id to what has none yet. */
+static UInt id_in(Writer *writer, VgHashTable *table, const void *item, Bool *is_new)
+{
+    NameId *known = VG_(HT_lookup)(table, (UWord)item);
+
+    *is_new = !known;
+    if (!known) {
+        known = arena_take(&writer->arena, sizeof *known);
+        *known = (NameId){{NULL, (UWord)item}, VG_(HT_count_nodes)(table) + 1};
+        VG_(HT_add_node)(table, known);
+    }
+    return known->id;
+}
+
 static void write_from(Writer *writer, VgHashTable *table, const HChar *key, const HChar *name)
 {
-    NameId *known = VG_(HT_lookup)(table, (UWord)name);
+    Bool is_new;
+    UInt id = id_in(writer, table, name, &is_new);
 
-    if (known) {
-        write_name(writer, key, known->id, NULL);
-        return;
+    write_name(writer, key, id, is_new ? name : NULL);
+}
+
+UInt writer_label_id(Writer *writer, const Label *label)
+{
+    Bool is_new;
+    UInt id = id_in(writer, writer->labels,
+                    label_intern(&(Label){.kind = label->kind, .text = label->text}), &is_new);
+
+    if (is_new) {
+        writer_record(writer, "label %u %s", id, label->kind->name);
+        writer_end_text(writer, label->text);
     }
-    known = VG_(malloc)("tcgprof.name-id", sizeof *known);
-    *known = (NameId){{NULL, (UWord)name}, VG_(HT_count_nodes)(table) + 1};
-    VG_(HT_add_node)(table, known);
-    write_name(writer, key, known->id, name);
+    return id;
+}
+
+const HChar *writer_phase_name(Phase phase)
+{
+    return program.mode == QEMU_NONE ? "-" : phase_name(phase);
 }
 
 void writer_object(Writer *writer, const HChar *key, const HChar *name)
@@ -99,11 +133,29 @@ void writer_source(Writer *writer, const HChar *key, const HChar *name)
     write_from(writer, writer->files, key, name);
 }
 
-UInt writer_source_id(const Writer *writer, const HChar *name)
+static UInt known_id(const VgHashTable *table, const void *item)
 {
-    const NameId *known = VG_(HT_lookup)(writer->files, (UWord)name);
+    const NameId *known = VG_(HT_lookup)(table, (UWord)item);
 
     return known ? known->id : 0;
+}
+
+UInt writer_source_id(const Writer *writer, const HChar *name)
+{
+    return known_id(writer->files, name);
+}
+
+void writer_add_guest_insn(Writer *writer, const Place *place)
+{
+    Bool is_new;
+
+    id_in(writer, writer->guest_insns, place, &is_new);
+    tl_assert(is_new);
+}
+
+UInt writer_guest_insn_id(const Writer *writer, const Place *place)
+{
+    return known_id(writer->guest_insns, place);
 }
 
 Bool writer_has_event(Event event)
@@ -126,12 +178,23 @@ void writer_event_names(Writer *writer)
     }
 }
 
+void writer_number(Writer *writer, ULong number)
+{
+    file_put(writer->file, " ");
+    file_number(writer->file, number);
+}
+
+void writer_start(Writer *writer, const HChar *kind)
+{
+    file_put(writer->file, RECORD_START);
+    file_put(writer->file, kind);
+}
+
 void writer_costs(Writer *writer, const ULong *cost)
 {
     for (Event event = 0; event < event_count(); event++) {
         if (writer_has_event(event)) {
-            file_put(writer->file, " ");
-            file_number(writer->file, cost[event]);
+            writer_number(writer, cost[event]);
         }
     }
 }
@@ -144,6 +207,5 @@ void writer_record(Writer *writer, const HChar *format, ...)
     va_start(arguments, format);
     VG_(vsnprintf)(start, sizeof start, format, arguments);
     va_end(arguments);
-    file_put(writer->file, RECORD_START);
-    file_put(writer->file, start);
+    writer_start(writer, start);
 }

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "qemu/layout.h"
 
+#include "base/names.h"
 #include "qemu/program.h"
 #include "qemu/tcg.h"
+#include "symbols/objects.h"
 #include "valgrind/core.h"
 
 /* Offsets in QEMU's struct TranslationBlock. In system mode, pc is at 0 if it is there at all. */
@@ -47,6 +49,67 @@ static const Layout *layout;
 
 /* Bit N is set while rows may have N words before their host offset. */
 static UInt row_words = (2 << MAX_ROW_WORDS) - 2;
+
+static const struct {
+    const HChar *type;
+    const HChar *path;
+} member_names[MEMBER_KINDS] = {
+    [MEMBER_TB_CFLAGS] = {"TranslationBlock", "cflags"},
+    [MEMBER_REGION_NAME] = {"MemoryRegion", "name"},
+    [MEMBER_REGION_SUBPAGE] = {"MemoryRegion", "subpage"},
+    [MEMBER_EXCEPTION_INDEX] = {"CPUState", "exception_index"},
+};
+
+static DwarfMember members[MEMBER_KINDS];
+static XArray *facts;
+
+void layout_note(const HChar *name, const HChar *source, Long value)
+{
+    LayoutFact fact = {name_intern(name), source, value};
+
+    for (Word i = 0; i < array_size(facts); i++) {
+        LayoutFact *known = VG_(indexXA)(facts, i);
+
+        if (known->name == fact.name) {
+            *known = fact;
+            return;
+        }
+    }
+    facts = facts ? facts : array_new("tcgprof.layout", sizeof fact);
+    VG_(addToXA)(facts, &fact);
+}
+
+const XArray *layout_facts(void)
+{
+    return facts;
+}
+
+const HChar *layout_member_name(Member member)
+{
+    return name_printf("%s.%s", member_names[member].type, member_names[member].path);
+}
+
+const DwarfMember *layout_member(Member member, const Function *user)
+{
+    DwarfMember *found = &members[member];
+
+    if (!found->size && dwarf_member(objects_unit_of(user), member_names[member].type,
+                                     member_names[member].path, found)) {
+        layout_note(layout_member_name(member), "debug-info", (Long)found->offset);
+    }
+    return found->size ? found : NULL;
+}
+
+static void choose_layout(const Layout *chosen)
+{
+    layout = chosen;
+    layout_note("TranslationBlock.cs_base", "probed", layout->cs_base);
+    layout_note("TranslationBlock.flags", "probed", layout->flags);
+    layout_note("TranslationBlock.size", "probed", layout->size);
+    layout_note("TranslationBlock.tc.ptr", "probed", layout->tc_ptr);
+    layout_note("tb-header-bytes", "probed", layout->gap);
+    layout_note("guest-address-bytes", "probed", layout->address_bytes);
+}
 
 static ULong field(Addr header, UInt offset, UInt bytes)
 {
@@ -161,7 +224,7 @@ Addr layout_code_of(Addr header)
         if (core_readable(header, layouts[i].gap) &&
             read_header(&layouts[i], field(header, layouts[i].tc_ptr, 8), &tb) &&
             fitting_row_words(&tb)) {
-            layout = &layouts[i];
+            choose_layout(&layouts[i]);
         }
     }
     return layout && core_readable(header, layout->gap) ? field(header, layout->tc_ptr, 8) : 0;
@@ -176,6 +239,7 @@ Bool layout_read(Addr code, TbContents *contents)
         UInt fitting = fitting_row_words(contents);
 
         row_words = fitting ? fitting : row_words;
+        layout_note("insn-start-words", "probed", __builtin_ctz(row_words));
     }
     return read_table(contents, __builtin_ctz(row_words));
 }

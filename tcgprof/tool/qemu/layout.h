@@ -1,13 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Reads a TB's header, which lies before its code, and its table of guest instructions, which lies
- * after. Their layouts differ between QEMU's versions and targets. The first TB decides which is in
- * use, and every TB is checked against it.
+ * How this QEMU is laid out, which differs between releases and targets.
+ *
+ * A TB's header lies before its code, and its table of guest instructions after. Both are found by
+ * probing: the first TB decides which layout is in use, and every TB is checked against it. The
+ * members of other structures come from debug info. The profile lists all that was found.
  */
 #ifndef TCGPROF_QEMU_LAYOUT_H
 #define TCGPROF_QEMU_LAYOUT_H
 
 #include "base/support.h"
+#include "symbols/dwarf-types.h"
+#include "symbols/place.h"
 
 /* QEMU's own limit. */
 #define TB_MAX_INSNS 512
@@ -38,5 +42,29 @@ Bool layout_read(Addr code, TbContents *contents);
 Bool layout_is_code_field(Addr address, Addr code);
 
 Bool layout_known(void);
+
+typedef enum {
+    MEMBER_TB_CFLAGS,
+    MEMBER_REGION_NAME,
+    MEMBER_REGION_SUBPAGE,
+    MEMBER_EXCEPTION_INDEX,
+    MEMBER_KINDS
+} Member;
+
+/* From the debug info of `user`, a function that uses the structure. NULL if that has none. */
+const DwarfMember *layout_member(Member member, const Function *user);
+const HChar *layout_member_name(Member member);
+
+/* Notes a number that was found elsewhere. `source` is "probed" or "debug-info". */
+void layout_note(const HChar *name, const HChar *source, Long value);
+
+typedef struct {
+    const HChar *name;
+    const HChar *source;
+    Long value;
+} LayoutFact;
+
+/* LayoutFact, in the order in which they were first found. */
+const XArray *layout_facts(void);
 
 #endif

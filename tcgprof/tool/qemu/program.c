@@ -126,6 +126,11 @@ void program_read(void)
     }
 }
 
+const HChar *program_name(void)
+{
+    return program.guest ? program.guest : core_program_path();
+}
+
 static Bool is_identifier(const HChar *text)
 {
     SizeT length = VG_(strspn)(text, "abcdefghijklmnopqrstuvwxyz"

@@ -18,11 +18,15 @@ typedef struct {
     Bool started;          /* its first translation has begun */
     ThreadId first_thread; /* the thread in that translation, until one has returned */
     ULong translator;      /* the link-time address of tb_gen_code */
+    const HChar *guest;    /* in user mode, the path of the guest's executable, once it is mapped */
 } Program;
 
 extern Program program;
 
 void program_read(void);
+
+/* The path of the guest's executable in user mode, and otherwise of the host's. */
+const HChar *program_name(void);
 
 /* QEMU is entering tb_gen_code, at this address, for the first time. Names its helpers. */
 void program_start(Addr translator);

@@ -1,89 +1,191 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "count/causes/causes.h"
 
-#include "count/causes/paths.h"
-#include "count/causes/visits.h"
+#include "count/accounts.h"
+#include "count/causes/relabel.h"
+#include "count/guest.h"
 #include "count/observer.h"
+#include "count/plan.h"
+#include "count/transfer.h"
+#include "qemu/buffer.h"
+#include "qemu/landmarks/kinds.h"
+#include "qemu/tcg.h"
 #include "valgrind/core.h"
+
+#define MOST_CALLERS 24
+#define RECENT_ANSWERS 4096
+
+/* What a landmark's by_callers() said of a context. */
+typedef struct {
+    const Landmark *landmark;
+    const Context *caller;
+    UInt mark;
+    UInt sweeps;
+    const HChar *label;
+} Answer;
 
 static const LandmarkSite *sites; /* by address */
 static Word site_count;
 
-/* The first at the function's address, if any is. */
-static const LandmarkSite *first_site(const Function *function)
-{
-    const LandmarkSite *first = sites;
+#define FOR_SITES(site, of)                                \
+    for (const LandmarkSite *site = (of)->code->landmarks; \
+         site && site < sites + site_count && site->address == (of)->address; site++)
 
-    for (Word count = site_count; count > 1; count -= count / 2) {
-        first += first[count / 2 - 1].address < function->address ? count / 2 : 0;
-    }
-    return first;
+static Bool needs_end(const Landmark *landmark)
+{
+    return landmark->left || landmark->covers >= COVERS_AFTERMATH;
 }
 
-static Bool is_at(const LandmarkSite *site, const Function *function)
-{
-    return site < sites + site_count && site->address == function->address;
-}
-
-static Bool is_visited(const LandmarkSite *site, const Function *function)
-{
-    if (!site->landmark->by_path) {
-        return True;
-    }
-    if (!paths_of_kind(site->kind)) {
-        paths_add(site, function);
-    }
-    return site->landmark->flags & LANDMARK_FIRST_CALL && !paths_of_kind(site->kind)->first_cost;
-}
-
+/* Also tells the function's code of its first site. */
 static Bool watches(const Function *function)
 {
     Bool any = False;
 
-    for (const LandmarkSite *site = first_site(function);
-         function->object == core_program_path() && is_at(site, function); site++) {
-        any |= is_visited(site, function);
+    for (Word i = site_count - 1; i >= 0 && function->object == core_program_path(); i--) {
+        if (sites[i].address == function->address) {
+            function->code->landmarks = &sites[i];
+            any |= needs_end(sites[i].landmark);
+        }
     }
     return any;
 }
 
-static void entered(Thread *thread, Context *context)
+static const HChar *label_by_callers(const Landmark *landmark, const Context *caller, UInt mark)
 {
-    for (const LandmarkSite *site = first_site(context->function); is_at(site, context->function);
-         site++) {
-        visits_enter(thread, context, site);
+    static Answer answers[RECENT_ANSWERS];
+    Answer *answer = &answers[hash_word(mark, (UWord)caller) % RECENT_ANSWERS];
+
+    if (answer->caller != caller || answer->landmark != landmark || answer->mark != mark ||
+        answer->sweeps != contexts_sweeps) {
+        const Function *callers[MOST_CALLERS + 1];
+        UInt count = 0;
+
+        for (const Context *above = caller;
+             above->parent && above->function->kind != FUNCTION_TCG && count < MOST_CALLERS;
+             above = above->parent) {
+            callers[count++] = above->function;
+        }
+        callers[count] = NULL;
+        *answer =
+            (Answer){landmark, caller, mark, contexts_sweeps, landmark->by_callers(callers, mark)};
     }
+    return answer->label;
+}
+
+/* Applies a landmark's rules to a call that the thread is about to make. */
+static LandmarkCall ask(Thread *thread, const LandmarkSite *site, const Function *callee, UInt mark)
+{
+    const Landmark *landmark = site->landmark;
+    const Context *caller = thread->stack->current;
+    const Label *outer = labels_find(caller->mode.labels, site->kind);
+    Function *guest = guest_responsible(thread);
+    LandmarkCall call = {
+        .kind = site->kind,
+        .function = callee,
+        .caller = caller->function,
+        .tid = thread->tid,
+        .phase = caller->phase,
+        .outer = outer ? outer->text : NULL,
+        .provisional = relabel_provisional(thread, site->kind),
+        .label = landmark->by_callers ? label_by_callers(landmark, caller, mark) : landmark->label,
+        .counts = True,
+        .guest = guest,
+    };
+
+    if (landmark->entered && !site->kind->lack) {
+        landmark->entered(&call);
+    }
+    if (call.relabel) {
+        relabel(thread, site->kind, call.relabel);
+    }
+    if (landmark->covers == COVERS_AFTERMATH) {
+        thread->aftermath = NULL;
+        stack_move(thread->stack, thread_mode(thread));
+    }
+    call.guest = call.guest == guest && caller->in_guest ? NULL : call.guest;
+    return call;
+}
+
+static void count_errand(const Thread *thread, const Label *label)
+{
+    const Context *context = thread->stack->current;
+
+    if (context_counts(context)) {
+        account_for(label, guest_responsible(thread), context->mode.thread)->calls++;
+    }
+}
+
+/* The labels are put before NULL, since a rule can change the context that makes the call. */
+static const Label *labels(Thread *thread, const Function *callee, UInt mark, Bool *is_fixed)
+{
+    const Label *own = NULL;
+
+    FOR_SITES (site, callee) {
+        const Landmark *landmark = site->landmark;
+        LandmarkCall call = ask(thread, site, callee, mark);
+        Label label = {
+            .next = own,
+            .kind = site->kind,
+            .text = call.label,
+            .guest = call.label ? call.guest : NULL,
+            .counts = call.label && call.counts,
+            .is_provisional = call.label && landmark->covers == COVERS_CALL_PROVISIONALLY,
+        };
+
+        if (label.text && account_is_errand(thread->stack->current, &label)) {
+            count_errand(thread, &label);
+            label.guest = NULL;
+            label.counts = False;
+        }
+        own = label.text || landmark->covers == COVERS_NOTHING ? label_intern(&label) : own;
+        *is_fixed &=
+            !landmark->entered && !label.is_provisional && thread->stack->current->in_guest;
+    }
+    relabel_confirm(thread);
+    return own;
 }
 
 static void left(Thread *thread, Context *context, Bool returned)
 {
-    for (const LandmarkSite *site = first_site(context->function); is_at(site, context->function);
-         site++) {
-        visits_leave(thread, site->landmark, returned);
+    FOR_SITES (site, context->function) {
+        LandmarkCall call = {.kind = site->kind,
+                             .function = context->function,
+                             .tid = thread->tid,
+                             .returned = returned};
+
+        if (site->landmark->left && !site->kind->lack) {
+            site->landmark->left(&call);
+        }
+        if (site->landmark->covers == COVERS_AFTERMATH && call.label) {
+            thread->aftermath = label_intern(&(Label){.kind = site->kind, .text = call.label});
+            count_errand(thread, thread->aftermath);
+        }
     }
 }
 
-static void add_to_totals(void)
+static void mark_call(Plan *plan, Tb *tb)
 {
-    paths_add_to_totals();
-    visits_add_to_totals();
+    Addr address = tb ? tcg_callee(&plan->insn) : 0;
+    Function *callee =
+        address && !range_holds(buffer.bounds, address) ? origin_target(address).function : NULL;
+
+    if (callee && code_of(callee)->landmarks) {
+        FOR_SITES (site, callee) {
+            plan->mark = site->landmark->mark ? site->landmark->mark(tb->code.start) : plan->mark;
+        }
+    }
 }
 
 void causes_start(void)
 {
-    static Observer observer = {.watches = watches,
-                                .entered = entered,
-                                .left = left,
-                                .ended = visits_end_thread,
-                                .retired = paths_retire,
-                                .sees_recursion = True};
+    static Observer observer = {.watches = watches, .left = left, .sees_recursion = True};
     const XArray *found = kinds_locate();
 
     site_count = array_size(found);
     if (site_count) {
         sites = VG_(indexXA)(found, 0);
-        observer.planning = exit_kind.cells.lack ? NULL : paths_mark;
+        observer.planning = exit_kind.lack ? NULL : mark_call;
         observer_add(&observer);
-        cell_hooks = (CellHooks){add_to_totals, visits_zero};
+        transfer_hooks = (TransferHooks){labels, relabel_expect};
     }
 }

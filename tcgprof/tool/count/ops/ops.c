@@ -9,29 +9,11 @@
 #include "qemu/ops/role.h"
 #include "qemu/program.h"
 
-static StateField *tally_state(Plan *plan, TcgForm form, Int offset)
+/* `key` is that of the host instruction at hand, so that most ops need no counts of their own. */
+static void tally_execution(Plan *plan, const Op *op, CodeKey key)
 {
-    if (form != FORM_LOADS_STATE && form != FORM_STORES_STATE && form != FORM_POINTS_AT_STATE) {
-        return NULL;
-    }
-
-    StateField *field = state_field(offset);
-
-    if (form != FORM_POINTS_AT_STATE) {
-        plan_tally(plan, form == FORM_LOADS_STATE ? &field->loads : &field->stores, 1);
-    }
-    return field;
-}
-
-static void tally_execution(Plan *plan, const Op *op, const Place *place)
-{
-    OpKind *kind = op_kind(op);
-
-    if (kind->class < OP_STARTS_INSN) {
-        plan_tally(plan, &kind->counts.executions, 1);
-        if (options.dump_instr) {
-            plan_tally(plan, &op_counts_at(place, True)->executions, 1);
-        }
+    if (op_kind(op)->class < OP_STARTS_INSN) {
+        plan_tally(plan, &code_counts_for(&key)->executions, 1);
     }
 }
 
@@ -39,13 +21,14 @@ static void tally_execution(Plan *plan, const Op *op, const Place *place)
  * An op that needed no code, such as a move within the allocator, runs with the next one that did.
  * No label comes between, since all that lives on past a label has been stored by then.
  */
-static void tally_start(Plan *plan, const Tb *tb, const OpList *list, const Op *op)
+static void tally_start(Plan *plan, const Tb *tb, const OpList *list, const Op *op, CodeKey key)
 {
     UInt start = op_start(list, op);
 
-    tally_execution(plan, op, plan->place);
+    tally_execution(plan, op, key);
     while (op > list->ops && op_start(list, --op) == start) {
-        tally_execution(plan, op, tb->rows[op->row].place);
+        tally_execution(plan, op,
+                        (CodeKey){tb->rows[op->row].place, op_kind(op), .role = ROLE_KINDS});
     }
 }
 
@@ -62,25 +45,29 @@ static void note_call(const Plan *plan, const Op *op)
 
 static void planning(Plan *plan, Tb *tb)
 {
-    UInt offset = plan->insn.address - tb->code.start;
+    UInt offset = tb ? plan->insn.address - tb->code.start : 0;
     Int env_offset = 0;
-    TcgForm form = tcg_form(&plan->insn, &env_offset);
-    StateField *field = tally_state(plan, form, env_offset);
-    OpList *list = op_list_of(tb->code.start);
+    TcgForm form = tb ? tcg_form(&plan->insn, &env_offset) : FORM_OTHER;
+    Bool uses_state = form == FORM_LOADS_STATE || form == FORM_STORES_STATE;
+    StateField *field = uses_state || form == FORM_POINTS_AT_STATE ? state_field(env_offset) : NULL;
+    OpList *list = tb ? op_list_of(tb->code.start) : NULL;
     Op *op = list ? op_list_at(list, offset) : NULL;
-    Role role = op ? role_of(tb, list, op, plan->insn.address, form) : ROLE_KINDS;
+    CodeKey key = {
+        .place = plan->place,
+        .op = op ? op_kind(op) : NULL,
+        .field = uses_state ? field : NULL,
+        .role = op ? role_of(tb, list, op, plan->insn.address, form) : ROLE_KINDS,
+        .stores = form == FORM_STORES_STATE,
+    };
 
+    plan_tally(plan, &code_counts_for(&key)->ir, 1);
+    if (op && offset == op_start(list, op)) {
+        tally_start(plan, tb, list, op, key);
+    }
     if (op) {
-        plan_tally(plan, &op_kind(op)->counts.costs[role], 1);
-        if (options.dump_instr) {
-            plan_tally(plan, &op_counts_at(plan->place, True)->costs[role], 1);
-        }
-        if (offset == op_start(list, op)) {
-            tally_start(plan, tb, list, op);
-        }
         note_call(plan, op);
     }
-    if (tb->host_code) {
+    if (tb && tb->host_code) {
         HostInsn *kept = tb_record_host_insn(tb->host_code, offset);
 
         kept->field = field;
@@ -88,15 +75,9 @@ static void planning(Plan *plan, Tb *tb)
             list->is_kept = True;
             tb->host_code->ops = list;
             kept->op = op;
-            kept->role = role;
+            kept->role = key.role;
         }
     }
-}
-
-static void zero(void)
-{
-    op_counts_zero();
-    state_zero();
 }
 
 void ops_start(void)
@@ -108,7 +89,7 @@ void ops_start(void)
         .planning = planning,
         .stops_before = generator_stops_before,
         .stopped = generator_stopped,
-        .zero = zero,
+        .zero = code_counts_zero,
     };
 
     if (program.mode != QEMU_NONE) {

@@ -6,35 +6,29 @@
 #include "base/names.h"
 #include "qemu/landmarks/kinds.h"
 
-static void name_region(Visit *visit)
+static void name_region(LandmarkCall *call)
 {
-    static DwarfMember subpage;
-    static DwarfMember name;
-    Addr region = visit->arguments[0];
+    Addr region = landmark_argument(call, 0);
+    const HChar *name = (const HChar *)landmark_member(call, MEMBER_REGION_NAME, region);
 
-    /* This only passes the access on to the regions that share its page. */
-    if (visit_member(visit, region, "MemoryRegion", "subpage", &subpage)) {
-        visit->label = NULL;
-        return;
-    }
-
-    const HChar *text = (const HChar *)visit_member(visit, region, "MemoryRegion", "name", &name);
-
-    visit->label = name_printf("%s, %s", text && *text ? text : "(unnamed)", visit->label);
+    /* A subpage only passes the access on to the regions that share its page. */
+    call->label = landmark_member(call, MEMBER_REGION_SUBPAGE, region)
+                      ? NULL
+                      : name_printf("%s, %s", name && *name ? name : "(unnamed)", call->label);
 }
 
 static const Landmark landmarks[] = {
-    {"memory_region_read_accessor", "read", .flags = LANDMARK_ARGUMENTS, .entered = name_region},
-    {"memory_region_read_with_attrs_accessor", "read", .flags = LANDMARK_ARGUMENTS,
+    {"memory_region_read_accessor", "read", .reads_arguments = True, .entered = name_region},
+    {"memory_region_read_with_attrs_accessor", "read", .reads_arguments = True,
      .entered = name_region},
-    {"memory_region_write_accessor", "write", .flags = LANDMARK_ARGUMENTS, .entered = name_region},
-    {"memory_region_write_with_attrs_accessor", "write", .flags = LANDMARK_ARGUMENTS,
+    {"memory_region_write_accessor", "write", .reads_arguments = True, .entered = name_region},
+    {"memory_region_write_with_attrs_accessor", "write", .reads_arguments = True,
      .entered = name_region},
     {NULL},
 };
 
 CauseKind device_kind = {
-    .cells.name = "device",
+    .name = "device",
     .landmarks = landmarks,
     .not_in_user_mode = "user mode has no devices.",
 };

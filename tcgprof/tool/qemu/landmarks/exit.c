@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Why control leaves generated code, for a look-up or for the main loop. */
+#include "pub_tool_threadstate.h"
+
+#include "host/host.h"
 #include "qemu/landmarks/kinds.h"
 #include "qemu/layout.h"
 
@@ -18,12 +21,14 @@ typedef enum {
     LOOKUP_REASONS
 } LookupReason;
 
-/* In the note of a translation. */
-enum {
-    HAS_INDIRECT = 1,
-    HAS_DIRECT = 2,
-    NEXT_IS_DIRECT = 4,
-};
+/* What the rules remember of one thread. */
+typedef struct {
+    Bool has_direct; /* the TB that it is translating ends in such a look-up */
+    Bool has_indirect;
+    Bool next_is_direct;
+    Bool found_no_tb;   /* its last search of the hash table failed */
+    const Int *tb_exit; /* where cpu_tb_exec says how the last TB was left */
+} Notes;
 
 typedef struct {
     VgHashNode node; /* keyed by the address of its code */
@@ -49,51 +54,51 @@ static const HChar *lookup_label(const Function *const *callers, UInt reason)
     return labels[reason];
 }
 
-/* That of the visit to tb_gen_code. */
-static UWord *translation_note(Visit *visit)
+static Notes *notes_of(const LandmarkCall *call)
 {
-    while (visit->outer && !(visit->landmark->flags & LANDMARK_APART)) {
-        visit = visit->outer;
-    }
-    return &visit->note;
+    static Notes *notes;
+
+    notes = notes ? notes : VG_(calloc)("tcgprof.exit-notes", VG_N_THREADS, sizeof *notes);
+    return &notes[call->tid];
 }
 
 /* tb_gen_code starts again with fewer instructions when a TB is too large. */
-static void begin_attempt(Visit *visit)
+static void begin_attempt(LandmarkCall *call)
 {
-    *translation_note(visit) = 0;
+    Notes *notes = notes_of(call);
+
+    notes->has_direct = notes->has_indirect = notes->next_is_direct = False;
 }
 
-static void begin_direct_jump(Visit *visit)
+static void begin_direct_jump(LandmarkCall *call)
 {
-    *translation_note(visit) |= NEXT_IS_DIRECT;
+    notes_of(call)->next_is_direct = True;
 }
 
-static void end_direct_jump(Visit *visit)
+static void end_direct_jump(LandmarkCall *call)
 {
-    *translation_note(visit) &= ~(UWord)NEXT_IS_DIRECT;
+    notes_of(call)->next_is_direct = False;
 }
 
-static void asked_for_goto_tb(Visit *visit)
+static void asked_for_goto_tb(LandmarkCall *call)
 {
-    if (!(UChar)visit->result) {
-        begin_direct_jump(visit);
-    }
+    notes_of(call)->next_is_direct |= !(UChar)host_result(call->tid);
 }
 
-static void emit_lookup(Visit *visit)
+static void emit_lookup(LandmarkCall *call)
 {
-    UWord *note = translation_note(visit);
+    Notes *notes = notes_of(call);
 
-    *note |= *note & NEXT_IS_DIRECT ? HAS_DIRECT : HAS_INDIRECT;
-    end_direct_jump(visit);
+    *(notes->next_is_direct ? &notes->has_direct : &notes->has_indirect) = True;
+    notes->next_is_direct = False;
 }
 
-static void translated(Visit *visit)
+static void translated(LandmarkCall *call)
 {
-    static DwarfMember cflags;
-    UWord has = visit->note & (HAS_DIRECT | HAS_INDIRECT);
-    Addr code = visit->returned && has ? layout_code_of(visit->result) : 0;
+    const Notes *notes = notes_of(call);
+    Addr header = host_result(call->tid);
+    Addr code =
+        call->returned && (notes->has_direct || notes->has_indirect) ? layout_code_of(header) : 0;
 
     if (!code) {
         return;
@@ -101,25 +106,23 @@ static void translated(Visit *visit)
     lookup_tbs = lookup_tbs ? lookup_tbs : VG_(HT_construct)("tcgprof.lookup-tbs");
 
     LookupTb *tb = VG_(HT_lookup)(lookup_tbs, code);
-
     if (!tb) {
         tb = VG_(malloc)("tcgprof.lookup-tb", sizeof *tb);
         tb->node.key = code;
         VG_(HT_add_node)(lookup_tbs, tb);
     }
-    if (has != HAS_DIRECT) {
-        tb->reason = has == HAS_INDIRECT ? LOOKUP_INDIRECT : LOOKUP_MIXED;
-    } else if (visit_member(visit, visit->result, "TranslationBlock", "cflags", &cflags) &
-               CF_NO_GOTO_TB) {
+    if (notes->has_indirect) {
+        tb->reason = notes->has_direct ? LOOKUP_MIXED : LOOKUP_INDIRECT;
+    } else if (landmark_member(call, MEMBER_TB_CFLAGS, header) & CF_NO_GOTO_TB) {
         tb->reason = LOOKUP_NO_CHAINING;
     } else {
         tb->reason = LOOKUP_OTHER_PAGE;
     }
 }
 
-static void forget_tbs(Visit *visit)
+static void forget_tbs(LandmarkCall *call)
 {
-    (void)visit;
+    (void)call;
     if (lookup_tbs) {
         VG_(HT_destruct)(lookup_tbs, VG_(free));
         lookup_tbs = NULL;
@@ -127,42 +130,46 @@ static void forget_tbs(Visit *visit)
 }
 
 /* Generated code leaves in the same way after a look-up that fails as after a change of state. */
-static void searched_hash_table(Visit *visit)
+static void searched_hash_table(LandmarkCall *call)
 {
-    if (visit->outer) {
-        visit->outer->note = visit->returned && !visit->result;
-    }
+    notes_of(call)->found_no_tb = call->returned && !host_result(call->tid);
 }
 
-static void left_generated_code(Visit *visit)
+static void enter_generated_code(LandmarkCall *call)
 {
-    const Int *tb_exit = (const Int *)visit->arguments[2];
+    notes_of(call)->tb_exit = (const Int *)landmark_argument(call, 2);
+    notes_of(call)->found_no_tb = False;
+}
 
-    visit->label = !visit->returned                ? "exception, halt or restart"
-                   : *tb_exit == TB_EXIT_REQUESTED ? "exit request"
-                   : visit->result                 ? "jump not chained yet"
-                   : visit->note                   ? "look-up found no TB"
-                                                   : "change of state";
+static void left_generated_code(LandmarkCall *call)
+{
+    const Notes *notes = notes_of(call);
+
+    call->label = !call->returned                        ? "exception, halt or restart"
+                  : *notes->tb_exit == TB_EXIT_REQUESTED ? "exit request"
+                  : host_result(call->tid)               ? "jump not chained yet"
+                  : notes->found_no_tb                   ? "look-up found no TB"
+                                                         : "change of state";
 }
 
 static const Landmark landmarks[] = {
-    {"cpu_tb_exec", .flags = LANDMARK_AFTERMATH | LANDMARK_ARGUMENTS, .left = left_generated_code},
-    {"helper_lookup_tb_ptr", .by_path = lookup_label, .mark = lookup_reason},
+    {"cpu_tb_exec", .covers = COVERS_AFTERMATH, .reads_arguments = True,
+     .entered = enter_generated_code, .left = left_generated_code},
+    {"helper_lookup_tb_ptr", .by_callers = lookup_label, .mark = lookup_reason},
     {"tb_htable_lookup", "jump cache miss", .left = searched_hash_table},
-    {"do_syscall", .flags = LANDMARK_OPTIONAL | LANDMARK_APART},
-
-    {"tb_gen_code", .flags = LANDMARK_APART, .left = translated},
+    {"do_syscall", .covers = COVERS_NOTHING, .is_optional = True},
+    {"tb_gen_code", .covers = COVERS_NOTHING, .left = translated},
     {"translator_loop", .entered = begin_attempt},
     {"translator_use_goto_tb", .left = asked_for_goto_tb},
     /* x86 can decide against a goto_tb without asking. */
-    {"gen_jmp_rel", .flags = LANDMARK_OPTIONAL, .entered = begin_direct_jump,
-     .left = end_direct_jump, .needed_with = "helper_cc_compute_all"},
+    {"gen_jmp_rel", .is_optional = True, .entered = begin_direct_jump, .left = end_direct_jump,
+     .needed_with = "helper_cc_compute_all"},
     {"tcg_gen_lookup_and_goto_ptr", .entered = emit_lookup},
     {"tcg_region_reset_all", .entered = forget_tbs},
     {NULL},
 };
 
 CauseKind exit_kind = {
-    .cells.name = "exit",
+    .name = "exit",
     .landmarks = landmarks,
 };

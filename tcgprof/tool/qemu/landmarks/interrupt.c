@@ -15,40 +15,38 @@ static const HChar *const arm_exceptions[] = {
     [13] = "SMC", [14] = "VIRQ", [15] = "VFIQ",          [16] = "SEMIHOST",
 };
 
-static void name_x86(Visit *visit)
+static void name_x86(LandmarkCall *call)
 {
-    UInt vector = visit->arguments[1];
-    Bool is_software = (UInt)visit->arguments[2] != 0;
-    Bool is_hardware = (UInt)visit->arguments[5] != 0;
+    UInt vector = landmark_argument(call, 1);
+    Bool is_software = (UInt)landmark_argument(call, 2) != 0;
+    Bool is_hardware = (UInt)landmark_argument(call, 5) != 0;
     const HChar *name = vector < COUNT_OF(x86_exceptions) ? x86_exceptions[vector] : NULL;
 
-    visit->label = is_hardware   ? name_printf("IRQ vector 0x%02x", vector)
-                   : is_software ? name_printf("int 0x%02x", vector)
-                   : name        ? name_printf("exception 0x%02x %s", vector, name)
-                                 : name_printf("exception 0x%02x", vector);
+    call->label = is_hardware   ? name_printf("IRQ vector 0x%02x", vector)
+                  : is_software ? name_printf("int 0x%02x", vector)
+                  : name        ? name_printf("exception 0x%02x %s", vector, name)
+                                : name_printf("exception 0x%02x", vector);
 }
 
-static void name_arm(Visit *visit)
+static void name_arm(LandmarkCall *call)
 {
-    static DwarfMember member;
-    UInt index = visit_member(visit, visit->arguments[0], "CPUState", "exception_index", &member);
+    UInt index = landmark_member(call, MEMBER_EXCEPTION_INDEX, landmark_argument(call, 0));
     const HChar *name = index < COUNT_OF(arm_exceptions) ? arm_exceptions[index] : NULL;
 
-    visit->label =
+    call->label =
         name ? name_printf("exception %u %s", index, name) : name_printf("exception %u", index);
 }
 
 static const Landmark landmarks[] = {
-    {"do_interrupt_all", .flags = LANDMARK_OPTIONAL | LANDMARK_ARGUMENTS, .entered = name_x86,
+    {"do_interrupt_all", .is_optional = True, .reads_arguments = True, .entered = name_x86,
      .needed_with = "x86_cpu_do_interrupt"},
-    {"arm_cpu_do_interrupt", .flags = LANDMARK_OPTIONAL | LANDMARK_ARGUMENTS, .entered = name_arm},
-    {"arm_v7m_cpu_do_interrupt", .flags = LANDMARK_OPTIONAL | LANDMARK_ARGUMENTS,
-     .entered = name_arm},
+    {"arm_cpu_do_interrupt", .is_optional = True, .reads_arguments = True, .entered = name_arm},
+    {"arm_v7m_cpu_do_interrupt", .is_optional = True, .reads_arguments = True, .entered = name_arm},
     {NULL},
 };
 
 CauseKind interrupt_kind = {
-    .cells.name = "interrupt",
+    .name = "interrupt",
     .landmarks = landmarks,
     .not_in_user_mode = "user mode has no interrupts.",
     .none_found =

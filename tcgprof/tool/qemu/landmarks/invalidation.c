@@ -28,57 +28,64 @@ static struct {
     Function *guest;
 } asked;
 
-static const HChar *flush_label(const Visit *visit)
+static const HChar *label_invalidation(const Function *const *callers, UInt mark)
 {
-    return name_printf("tb_flush, %s", visit_asker(visit, askers, "tb_flush"));
+    (void)mark;
+    return landmark_asker(callers, askers, "tb_");
 }
 
-static void invalidate(Visit *visit)
+static const HChar *label_flush(const Function *const *callers, UInt mark)
 {
-    visit->label = visit_asker(visit, askers, "tb_");
+    (void)mark;
+    return name_printf("tb_flush, %s", landmark_asker(callers, askers, "tb_flush"));
 }
 
-static void ask_for_flush(Visit *visit)
+/* The TBs that it throws away are counted, one by one. */
+static void unprotect(LandmarkCall *call)
+{
+    call->counts = False;
+}
+
+static void ask_for_flush(LandmarkCall *call)
 {
     if (!asked.label) {
-        asked.label = flush_label(visit);
-        asked.guest = visit->guest;
+        asked.label = call->label;
+        asked.guest = call->guest;
     }
+    call->label = NULL;
 }
 
-/* Whether it does flush shows only later, so the label waits in the note. */
-static void begin_flush(Visit *visit)
+/* Whether it does flush shows only later. Until then the call has the label of no cause. */
+static void begin_flush(LandmarkCall *call)
 {
-    visit->note = (UWord)(asked.label ? asked.label : flush_label(visit));
-    visit->guest = asked.label ? asked.guest : visit->guest;
+    call->label = call->provisional ? NULL : "";
+    call->guest = asked.label ? asked.guest : call->guest;
 }
 
-static void flush(Visit *visit)
+static void flush(LandmarkCall *call)
 {
-    begin_flush(visit);
-    while (visit->outer && visit->outer->note) {
-        visit = visit->outer;
-    }
-    visit->label = (const HChar *)visit->note;
+    const HChar *label = asked.label ? asked.label : call->label;
+
+    call->relabel = call->provisional ? label : NULL;
+    call->label = call->provisional ? NULL : label;
+    call->guest = asked.label ? asked.guest : call->guest;
     asked.label = NULL;
 }
 
-enum {
-    MAY_FLUSH = LANDMARK_OPTIONAL | LANDMARK_CALLERS
-};
-
 static const Landmark landmarks[] = {
-    {"do_tb_phys_invalidate", .flags = LANDMARK_CALLERS, .entered = invalidate},
-    {"page_unprotect", STORE, .flags = LANDMARK_OPTIONAL | LANDMARK_UNCOUNTED},
-    {"tb_flush", .flags = MAY_FLUSH, .entered = ask_for_flush},
-    {"queue_tb_flush", .flags = MAY_FLUSH, .entered = ask_for_flush},
-    {"do_tb_flush", .flags = MAY_FLUSH, .entered = begin_flush},
-    {"tb_flush__exclusive_or_serial", .flags = MAY_FLUSH, .entered = begin_flush},
-    {"tcg_region_reset_all", .flags = LANDMARK_CALLERS, .entered = flush},
+    {"do_tb_phys_invalidate", .by_callers = label_invalidation},
+    {"page_unprotect", STORE, .is_optional = True, .entered = unprotect},
+    {"tb_flush", .is_optional = True, .by_callers = label_flush, .entered = ask_for_flush},
+    {"queue_tb_flush", .is_optional = True, .by_callers = label_flush, .entered = ask_for_flush},
+    {"do_tb_flush", .covers = COVERS_CALL_PROVISIONALLY, .is_optional = True,
+     .entered = begin_flush},
+    {"tb_flush__exclusive_or_serial", .covers = COVERS_CALL_PROVISIONALLY, .is_optional = True,
+     .entered = begin_flush},
+    {"tcg_region_reset_all", .by_callers = label_flush, .entered = flush},
     {NULL},
 };
 
 CauseKind invalidation_kind = {
-    .cells.name = "invalidation",
+    .name = "invalidation",
     .landmarks = landmarks,
 };

@@ -7,9 +7,10 @@
 #include "symbols/debug-file.h"
 #include "valgrind/core.h"
 
-static CauseKind *const kinds[] = {&syscall_kind, &tlb_fill_kind,  &tlb_flush_kind,
-                                   &device_kind,  &interrupt_kind, &invalidation_kind,
-                                   &exit_kind};
+CauseKind *const cause_kinds[] = {
+    &syscall_kind,   &tlb_fill_kind,     &tlb_flush_kind, &device_kind,
+    &interrupt_kind, &invalidation_kind, &exit_kind,      NULL,
+};
 
 /* What the symbols say of one landmark. */
 typedef struct {
@@ -39,14 +40,13 @@ static void add_site(Search *search, ULong address)
 static void take_symbol(Search *search, const ElfSymbol *symbol)
 {
     const HChar *suffix = symbol->name + landmark_stem(symbol->name);
-    Bool must_be_itself = search->landmark->flags & LANDMARK_ARGUMENTS || search->landmark->by_path;
     Bool is_clone = VG_(strstr)(suffix, ".isra") || VG_(strstr)(suffix, ".constprop");
 
     if (VG_(strstr)(suffix, ".cold")) {
         return;
     }
     /* A compiler splits off a part so that it can inline the rest. */
-    if (VG_(strstr)(suffix, ".part") || (must_be_itself && is_clone)) {
+    if (VG_(strstr)(suffix, ".part") || (search->landmark->reads_arguments && is_clone)) {
         search->altered = name_intern(symbol->name);
     } else {
         add_site(search, symbol->address);
@@ -124,34 +124,33 @@ static Int order_sites(const void *a, const void *b)
     const LandmarkSite *left = a;
     const LandmarkSite *right = b;
 
-    return left->address != right->address
-               ? ORDER(left->address, right->address)
-               : VG_(strcmp)(left->kind->cells.name, right->kind->cells.name);
+    return left->address != right->address ? ORDER(left->address, right->address)
+                                           : VG_(strcmp)(left->kind->name, right->kind->name);
 }
 
 const XArray *kinds_locate(void)
 {
     searches = array_new("tcgprof.searches", sizeof(Search));
     sites = array_new("tcgprof.landmarks", sizeof(LandmarkSite));
-    for (UInt i = 0; i < COUNT_OF(kinds); i++) {
-        CauseKind *kind = kinds[i];
+    for (UInt i = 0; cause_kinds[i]; i++) {
+        CauseKind *kind = cause_kinds[i];
 
-        cells_declare(&kind->cells);
-        kind->cells.lack = program.mode == QEMU_NONE   ? "the program is not QEMU."
-                           : program.mode == QEMU_USER ? kind->not_in_user_mode
-                                                       : kind->not_in_system_mode;
-        for (const Landmark *at = kind->landmarks; at->function && !kind->cells.lack; at++) {
-            Search search = {at, kind, .needed = !(at->flags & LANDMARK_OPTIONAL)};
+        kind->index = i;
+        kind->lack = program.mode == QEMU_NONE   ? "the program is not QEMU."
+                     : program.mode == QEMU_USER ? kind->not_in_user_mode
+                                                 : kind->not_in_system_mode;
+        for (const Landmark *at = kind->landmarks; at->function && !kind->lack; at++) {
+            Search search = {at, kind, .needed = !at->is_optional};
 
             VG_(addToXA)(searches, &search);
         }
     }
     search_program();
-    for (UInt i = 0; i < COUNT_OF(kinds); i++) {
-        kinds[i]->cells.lack = kinds[i]->cells.lack ? kinds[i]->cells.lack : lack_of(kinds[i]);
+    for (CauseKind *const *kind = cause_kinds; *kind; kind++) {
+        (*kind)->lack = (*kind)->lack ? (*kind)->lack : lack_of(*kind);
     }
     for (Word i = array_size(sites) - 1; i >= 0; i--) {
-        if (((const LandmarkSite *)VG_(indexXA)(sites, i))->kind->cells.lack) {
+        if (((const LandmarkSite *)VG_(indexXA)(sites, i))->kind->lack) {
             VG_(removeIndexXA)(sites, i);
         }
     }
@@ -183,13 +182,12 @@ void kinds_check_inlined(void)
     for (Word i = 0; i < array_size(sites); i++) {
         const LandmarkSite *site = VG_(indexXA)(sites, i);
         const HChar *function = site->landmark->function;
-        const HChar *outer =
-            site->landmark->flags & LANDMARK_OPTIONAL ? NULL : inlined_into(function);
+        const HChar *outer = site->landmark->is_optional ? NULL : inlined_into(function);
 
         if (outer) {
             note_warning("the compiler has inlined %s into %s, so the rows by %s miss those calls. "
                          "Give that function __attribute__((noinline)).",
-                         function, outer, site->kind->cells.name);
+                         function, outer, site->kind->name);
         }
     }
 }

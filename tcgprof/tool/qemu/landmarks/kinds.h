@@ -13,14 +13,17 @@ extern CauseKind interrupt_kind;
 extern CauseKind invalidation_kind;
 extern CauseKind exit_kind;
 
+/* It ends in NULL. */
+extern CauseKind *const cause_kinds[];
+
 /* One function can be a landmark of several kinds, and one landmark can have several clones. */
-typedef struct {
+typedef struct LandmarkSite {
     ULong address; /* link-time */
     const Landmark *landmark;
     CauseKind *kind;
 } LandmarkSite;
 
-/* Declares the kinds, each with what it lacks, and returns the sites of the others, by address. */
+/* Notes what each kind lacks, and returns the sites of those that lack nothing, by address. */
 const XArray *kinds_locate(void);
 
 /* Warns of a landmark of which an inlined copy has run. It needs --read-inline-info=yes. */

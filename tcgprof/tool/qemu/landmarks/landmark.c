@@ -2,6 +2,7 @@
 #include "qemu/landmarks/landmark.h"
 
 #include "base/names.h"
+#include "host/host.h"
 #include "symbols/objects.h"
 
 SizeT landmark_stem(const HChar *symbol)
@@ -14,10 +15,11 @@ Bool landmark_is(const HChar *symbol, const HChar *function)
     return starts_with(symbol, function) && landmark_stem(symbol) == VG_(strlen)(function);
 }
 
-const HChar *visit_asker(const Visit *visit, const Asker *askers, const HChar *plumbing)
+const HChar *landmark_asker(const Function *const *callers, const Asker *askers,
+                            const HChar *plumbing)
 {
-    for (const Function *const *caller = visit->callers; *caller; caller++) {
-        const HChar *name = (*caller)->name;
+    for (; *callers; callers++) {
+        const HChar *name = (*callers)->name;
 
         for (const Asker *asker = askers; asker->function; asker++) {
             if (landmark_is(name, asker->function)) {
@@ -31,13 +33,18 @@ const HChar *visit_asker(const Visit *visit, const Asker *askers, const HChar *p
     return "unknown caller";
 }
 
-UWord visit_member(Visit *visit, Addr structure, const HChar *type, const HChar *member,
-                   DwarfMember *known)
+UWord landmark_argument(const LandmarkCall *call, UInt index)
 {
-    if (known->size || dwarf_member(objects_unit_of(visit->host), type, member, known)) {
-        return dwarf_member_read(known, structure);
+    return host_argument(call->tid, index);
+}
+
+UWord landmark_member(const LandmarkCall *call, Member member, Addr structure)
+{
+    const DwarfMember *found = layout_member(member, call->function);
+
+    if (!found) {
+        call->kind->lack = name_printf("this QEMU has no debug info for %s. Build it with -g.",
+                                       layout_member_name(member));
     }
-    visit->kind->cells.lack =
-        name_printf("this QEMU has no debug info for %s.%s. Build it with -g.", type, member);
-    return 0;
+    return found ? dwarf_member_read(found, structure) : 0;
 }

@@ -1,74 +1,74 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * A landmark is a function of QEMU's, with a rule that says why it was called. Each call is a
- * visit, which adds one to the cell of its label, and its inclusive cost. The cost of a labelled
- * visit is taken out of the one of the same kind around it, so the cells of a kind never overlap.
+ * A landmark is a function of QEMU's, with a rule that says why it was called. The answer is a
+ * label on the call's context, which all that it calls inherits. An inner label hides an outer one
+ * of the same kind, so the causes of one kind never overlap.
  */
 #ifndef TCGPROF_QEMU_LANDMARKS_LANDMARK_H
 #define TCGPROF_QEMU_LANDMARKS_LANDMARK_H
 
-#include "qemu/cells.h"
+#include "qemu/layout.h"
 #include "qemu/phase.h"
-#include "symbols/dwarf-types.h"
 #include "symbols/elf.h"
+#include "symbols/place.h"
 
-#define VISIT_ARGUMENTS 7
-
-typedef struct Visit {
-    const struct Landmark *landmark;
+/* One call of a landmark, as its rules see it. Every label must last for ever. */
+typedef struct {
     struct CauseKind *kind;
-    struct Visit *outer;  /* the nearest around it of the same kind, or NULL */
-    const Function *host; /* the landmark's */
+    const Function *function;
+    const Function *caller; /* NULL once the call has begun */
     ThreadId tid;
-    Phase phase;
-    UWord arguments[VISIT_ARGUMENTS];
-    const Function *const *callers; /* innermost first, and ending in NULL; only on entry */
-    Bool returned;                  /* and was not left by longjmp */
-    UWord result;
+    Phase phase;              /* the caller's */
+    const HChar *outer;       /* the label of this kind that the caller has, or NULL */
+    const HChar *provisional; /* that of the thread's last provisional call of this kind, or NULL */
+    Bool returned;            /* on leaving: it was not left by longjmp */
 
     /* A rule may change these. */
-    const HChar *label; /* lasts for ever. With NULL, the visit is only a part of `outer` */
-    Bool counts;        /* or else it adds only its cost */
-    Bool claims; /* it includes its caller's last call of the `by_path` one, which cost as the first
-                  */
-    Function *guest; /* the one that is responsible, or NULL */
-    UWord note;      /* for the rules of one kind to share; zero at first */
-} Visit;
+    const HChar *label;   /* with NULL, the call keeps `outer` */
+    Bool counts;          /* as one more of its cause; or else it adds only its cost */
+    Function *guest;      /* the one that is responsible, if that is not the one that ran last */
+    const HChar *relabel; /* the final label of that provisional call */
+} LandmarkCall;
 
-enum {
-    LANDMARK_OPTIONAL = 1 << 0,  /* the kind is true without it */
-    LANDMARK_ARGUMENTS = 1 << 1, /* its rule reads them, so a clone with others will not do */
-    LANDMARK_CALLERS = 1 << 2,   /* its rule reads them */
-    LANDMARK_UNCOUNTED = 1 << 3,
-    LANDMARK_APART = 1 << 4,      /* its cost belongs to no cell of this kind */
-    LANDMARK_AFTERMATH = 1 << 5,  /* its cost is from its end to its next call */
-    LANDMARK_FIRST_CALL = 1 << 6, /* with `by_path`: its first call is visited, for its cost */
-};
+/* What a landmark's label covers. */
+typedef enum {
+    COVERS_CALL,
+    COVERS_CALL_PROVISIONALLY, /* until a later landmark's rule says what the call really was */
+    COVERS_AFTERMATH,          /* all that the thread does from the call's end until the next */
+    COVERS_NOTHING,            /* the call has no cause of this kind, whatever its caller has */
+} Covers;
 
 typedef struct Landmark {
     const HChar *function;
     const HChar *label;
-    UInt flags;
-    void (*entered)(Visit *visit);
-    void (*left)(Visit *visit);
-    const HChar *needed_with; /* though optional, it is needed if QEMU has this function */
+    Covers covers;
+    Bool is_optional;         /* the kind is true without it, */
+    const HChar *needed_with; /* unless QEMU has this function */
+    Bool reads_arguments;     /* so a clone with other arguments will not do */
     ULong (*find)(Elf *elf);  /* its link-time address where it has no symbol, or 0 */
 
     /*
-     * For one that is too frequent to visit: its label, or NULL, by its callers and by the mark of
-     * the TB that called it. `mark` is given the start of a TB's code.
+     * The label, or NULL, by the callers up to generated code, innermost first and ending in NULL.
+     * `mark` is what the next rule said of the calling TB, given the start of its code. The answer
+     * is remembered, so a landmark with no further rule takes no time while the program runs.
      */
-    const HChar *(*by_path)(const Function *const *callers, UInt mark);
+    const HChar *(*by_callers)(const Function *const *callers, UInt mark);
     UInt (*mark)(Addr code);
+
+    void (*entered)(LandmarkCall *call);
+    void (*left)(LandmarkCall *call);
 } Landmark;
 
+/* One of the keys of `tcgprof top --by`. */
 typedef struct CauseKind {
-    CellKind cells;
+    const HChar *name;
     const Landmark *landmarks;     /* the last has no function. At least one must be found */
     const HChar *not_in_user_mode; /* why */
     const HChar *not_in_system_mode;
     const HChar *since;      /* the first release with these landmarks, if that is later than 7.2 */
     const HChar *none_found; /* why, if that can be so though all are optional */
+    const HChar *lack; /* a sentence that says why this run cannot tell, and the cure; or NULL */
+    UInt index;        /* in cause_kinds[] */
 } CauseKind;
 
 /* Words for a function that leads to a landmark. A list ends in one without a function. */
@@ -82,16 +82,16 @@ SizeT landmark_stem(const HChar *symbol);
 Bool landmark_is(const HChar *symbol, const HChar *function);
 
 /*
- * What asked for a visit: the nearest caller that is in `askers`, or whose name does not contain
+ * What asked for a call: the nearest caller that is in `askers`, or whose name does not contain
  * `plumbing`. One that is not in `askers` goes by its own name.
  */
-const HChar *visit_asker(const Visit *visit, const Asker *askers, const HChar *plumbing);
+const HChar *landmark_asker(const Function *const *callers, const Asker *askers,
+                            const HChar *plumbing);
 
-/*
- * Reads a member of a structure of QEMU's. `known` must be static, and keeps its place. Without
- * debug info for it, the result is zero and the whole kind is given up.
- */
-UWord visit_member(Visit *visit, Addr structure, const HChar *type, const HChar *member,
-                   DwarfMember *known);
+/* On entry only. They count from 0. */
+UWord landmark_argument(const LandmarkCall *call, UInt index);
+
+/* Reads a member of a structure. Without debug info, the result is 0 and the kind is given up. */
+UWord landmark_member(const LandmarkCall *call, Member member, Addr structure);
 
 #endif

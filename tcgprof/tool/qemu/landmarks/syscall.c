@@ -126,32 +126,31 @@ static void read_names(Addr inside)
     }
 }
 
-static void name_syscall(Visit *visit)
+static void name_syscall(LandmarkCall *call)
 {
-    UInt number = visit->arguments[1];
+    UInt number = landmark_argument(call, 1);
 
     /* The search has ended in cpu_loop, into which one of the two was inlined. */
-    if (visit->phase != PHASE_SYSCALL) {
-        visit->kind->cells.lack =
-            "do_syscall was not found. Build QEMU without link-time optimisation.";
+    if (phase_of_call(call->phase, call->caller, call->function) != PHASE_SYSCALL) {
+        call->kind->lack = "do_syscall was not found. Build QEMU without link-time optimisation.";
         return;
     }
     if (!names) {
-        read_names(*(const Addr *)VG_(get_SP)(visit->tid));
+        read_names(*(const Addr *)VG_(get_SP)(call->tid));
     }
 
     const SyscallName *known = VG_(HT_lookup)(names, number);
 
-    visit->label = known ? known->name : name_printf("syscall %d", (Int)number);
+    call->label = known ? known->name : name_printf("syscall %d", (Int)number);
 }
 
 static const Landmark landmarks[] = {
-    {"do_syscall", .flags = LANDMARK_ARGUMENTS, .entered = name_syscall, .find = find_do_syscall},
+    {"do_syscall", .reads_arguments = True, .entered = name_syscall, .find = find_do_syscall},
     {NULL},
 };
 
 CauseKind syscall_kind = {
-    .cells.name = "syscall",
+    .name = "syscall",
     .landmarks = landmarks,
     .not_in_system_mode = "in system mode the guest's own kernel takes its system calls.",
 };

@@ -49,76 +49,66 @@ static UInt access_of(const Function *const *callers)
     return PROBE;
 }
 
-/* A walk reads and writes the page tables through the TLB. That is a part of the walk. */
 static const HChar *label_victim_search(const Function *const *callers, UInt mark)
 {
     (void)mark;
-    for (const Function *const *caller = callers; *caller; caller++) {
-        if (landmark_is((*caller)->name, "tlb_fill_align")) {
-            return NULL;
-        }
-    }
     return victim_hits[access_of(callers)];
 }
 
-static void keep_outermost(Visit *visit)
+/* A walk reads and writes the page tables through the TLB. That is a part of the walk. */
+static void keep_outermost(LandmarkCall *call)
 {
-    visit->label = visit->outer ? NULL : visit->label;
+    call->label = call->outer ? NULL : call->label;
 }
 
 /*
- * It follows a search of the victims that failed. All those run the same instructions, and the
- * first search is one. But an atomic access that may not read begins a second walk, only for the
- * fault.
+ * QEMU calls victim_tlb_hit() before every page walk. When it misses, its cost belongs to the walk
+ * that follows, so that "victim hit" counts only the calls that found an entry. The exception is an
+ * atomic access to a page that it may not read, which walks only to raise the fault.
  */
-static void walk(Visit *visit)
+static void walk(LandmarkCall *call)
 {
-    UInt access = (UInt)visit->arguments[2] % PROBE;
+    UInt access = (UInt)landmark_argument(call, 2) % PROBE;
 
-    visit->label = walks[access];
-    visit->claims = access != LOAD || !landmark_is(visit->callers[0]->name, "atomic_mmu_lookup");
-    keep_outermost(visit);
-}
-
-static void read_mmio(Visit *visit)
-{
-    visit->label = mmio[(UInt)visit->arguments[6] % PROBE];
-    keep_outermost(visit);
-}
-
-static void relabel_outer(const Visit *visit, const HChar *label)
-{
-    if (visit->outer && visit->outer->label) {
-        visit->outer->label = label;
+    call->label = walks[access];
+    keep_outermost(call);
+    if (call->label && call->provisional && starts_with(call->provisional, "victim hit") &&
+        (access != LOAD || !landmark_is(call->caller->name, "atomic_mmu_lookup"))) {
+        call->relabel = call->label;
+        call->counts = False;
     }
 }
 
-static void page_has_code(Visit *visit)
+static void read_mmio(LandmarkCall *call)
 {
-    relabel_outer(visit, "page with code, store");
+    call->label = mmio[(UInt)landmark_argument(call, 6) % PROBE];
+    keep_outermost(call);
 }
 
-/* Only a TB's last instruction may reach a device. Any other is run again in a TB of its own. */
-static void restart(Visit *visit)
+static void relabel_outer(LandmarkCall *call)
 {
-    relabel_outer(visit, "MMIO in mid-TB, restarted");
+    call->relabel = call->outer && call->outer == call->provisional ? call->label : NULL;
+    call->label = NULL;
 }
 
 static const Landmark landmarks[] = {
-    {"victim_tlb_hit", .flags = LANDMARK_FIRST_CALL, .by_path = label_victim_search},
-    {"tlb_fill_align", .flags = LANDMARK_ARGUMENTS | LANDMARK_CALLERS, .entered = walk},
-    {"notdirty_write", "clean page, store", .entered = keep_outermost},
-    {"tb_invalidate_phys_range_fast", .entered = page_has_code},
-    {"do_ld_mmio_beN", .flags = LANDMARK_ARGUMENTS, .entered = read_mmio},
-    {"do_ld16_mmio_beN", "MMIO, load", .entered = keep_outermost},
-    {"do_st_mmio_leN", "MMIO, store", .entered = keep_outermost},
-    {"do_st16_mmio_leN", "MMIO, store", .entered = keep_outermost},
-    {"cpu_io_recompile", .entered = restart},
+    {"victim_tlb_hit", .covers = COVERS_CALL_PROVISIONALLY, .by_callers = label_victim_search,
+     .entered = keep_outermost},
+    {"tlb_fill_align", .reads_arguments = True, .entered = walk},
+    {"notdirty_write", "clean page, store", COVERS_CALL_PROVISIONALLY, .entered = keep_outermost},
+    {"tb_invalidate_phys_range_fast", "page with code, store", .entered = relabel_outer},
+    {"do_ld_mmio_beN", .covers = COVERS_CALL_PROVISIONALLY, .reads_arguments = True,
+     .entered = read_mmio},
+    {"do_ld16_mmio_beN", "MMIO, load", COVERS_CALL_PROVISIONALLY, .entered = keep_outermost},
+    {"do_st_mmio_leN", "MMIO, store", COVERS_CALL_PROVISIONALLY, .entered = keep_outermost},
+    {"do_st16_mmio_leN", "MMIO, store", COVERS_CALL_PROVISIONALLY, .entered = keep_outermost},
+    /* Only a TB's last instruction may reach a device. Any other is run again, in its own TB. */
+    {"cpu_io_recompile", "MMIO in mid-TB, restarted", .entered = relabel_outer},
     {NULL},
 };
 
 CauseKind tlb_fill_kind = {
-    .cells.name = "tlb-fill",
+    .name = "tlb-fill",
     .landmarks = landmarks,
     .since = "9.2",
     .not_in_user_mode = "user mode has no soft TLB.",

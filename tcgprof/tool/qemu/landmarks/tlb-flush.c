@@ -13,43 +13,54 @@ static const Asker askers[] = {
     {NULL},
 };
 
-static void add_asker(Visit *visit)
+static const HChar *label_flush(const HChar *reach, const Function *const *callers)
 {
-    const HChar *asker = visit_asker(visit, askers, "tlb_flush");
-
-    visit->note = (UWord)asker;
-    visit->label = name_printf("%s, %s", visit->label, asker);
+    return name_printf("%s, %s", reach, landmark_asker(callers, askers, "tlb_flush"));
 }
 
-static void flush_full(Visit *visit)
+static const HChar *label_full(const Function *const *callers, UInt mark)
 {
-    add_asker(visit);
-    visit->note = 0;
+    (void)mark;
+    return label_flush("full", callers);
+}
+
+static const HChar *label_page(const Function *const *callers, UInt mark)
+{
+    (void)mark;
+    return label_flush("page", callers);
+}
+
+static const HChar *label_range(const Function *const *callers, UInt mark)
+{
+    (void)mark;
+    return label_flush("range", callers);
 }
 
 /* QEMU empties a whole MMU index for a page within a large page, or for a long range. */
-static void widen(Visit *visit)
+static void widen(LandmarkCall *call)
 {
-    Visit *flush = visit->outer;
+    if (call->outer && call->outer == call->provisional) {
+        const HChar *asker = VG_(strchr)(call->outer, ',');
 
-    if (flush && flush->note) {
-        flush->label = name_printf("%s widened to full, %s", flush->landmark->label,
-                                   (const HChar *)flush->note);
+        call->relabel = name_printf("%s widened to full%s",
+                                    name_prefix(call->outer, asker - call->outer), asker);
     }
 }
 
 static const Landmark landmarks[] = {
-    {"tlb_flush_by_mmuidx_async_work", "full", .flags = LANDMARK_CALLERS, .entered = flush_full},
-    {"tlb_flush_page_by_mmuidx_async_0", "page", .flags = LANDMARK_CALLERS, .entered = add_asker},
-    {"tlb_flush_range_by_mmuidx_async_0", "range", .flags = LANDMARK_CALLERS, .entered = add_asker},
+    {"tlb_flush_by_mmuidx_async_work", .by_callers = label_full},
+    {"tlb_flush_page_by_mmuidx_async_0", .covers = COVERS_CALL_PROVISIONALLY,
+     .by_callers = label_page},
+    {"tlb_flush_range_by_mmuidx_async_0", .covers = COVERS_CALL_PROVISIONALLY,
+     .by_callers = label_range},
     /* The first calls the second, and a compiler may inline either. */
-    {"tlb_flush_one_mmuidx_locked", .flags = LANDMARK_OPTIONAL, .entered = widen},
-    {"tlb_mmu_resize_locked", .flags = LANDMARK_OPTIONAL, .entered = widen},
+    {"tlb_flush_one_mmuidx_locked", .is_optional = True, .entered = widen},
+    {"tlb_mmu_resize_locked", .is_optional = True, .entered = widen},
     {NULL},
 };
 
 CauseKind tlb_flush_kind = {
-    .cells.name = "tlb-flush",
+    .name = "tlb-flush",
     .landmarks = landmarks,
     .not_in_user_mode = "user mode has no soft TLB.",
 };

@@ -4,11 +4,6 @@
 #include "base/names.h"
 
 typedef struct {
-    VgHashNode node; /* keyed by the place */
-    OpCounts counts;
-} PlaceCounts;
-
-typedef struct {
     VgHashNode node;
     const Place *site;
     const Function *callee; /* NULL for whatever a PLT entry leads to */
@@ -16,14 +11,15 @@ typedef struct {
 } OpCall;
 
 static XArray *kinds;
-static VgHashTable *by_place;
+static VgHashTable *table;
+static XArray *all_counts;
 static VgHashTable *calls;
 
 const HChar *role_name(Role role)
 {
-    static const HChar *const names[ROLE_KINDS] = {
+    static const HChar *const names[ROLE_KINDS + 1] = {
         "work",      "load-state", "store-state", "spill",    "move",    "address",
-        "tlb-check", "slow-path",  "call",        "tb-entry", "tb-exit",
+        "tlb-check", "slow-path",  "call",        "tb-entry", "tb-exit", "-",
     };
 
     return names[role];
@@ -60,7 +56,7 @@ OpKind *op_kind_named(const HChar *name)
         }
     }
     kind = VG_(perm_malloc)(sizeof *kind, vg_alignof(OpKind));
-    *kind = (OpKind){name, class_of(name), ends_with(name, "_i64"), array_size(kinds), {0}};
+    *kind = (OpKind){name, class_of(name), ends_with(name, "_i64"), array_size(kinds)};
     list_add(&kinds, kind);
     return kind;
 }
@@ -70,20 +66,36 @@ const XArray *op_kinds(void)
     return kinds;
 }
 
-OpCounts *op_counts_at(const Place *place, Bool make)
+static Word counts_differ(const void *a, const void *b)
 {
-    if (!by_place) {
-        by_place = VG_(HT_construct)("tcgprof.op-counts");
-    }
+    const CodeKey *left = &((const CodeCounts *)a)->key;
+    const CodeKey *right = &((const CodeCounts *)b)->key;
 
-    PlaceCounts *found = VG_(HT_lookup)(by_place, (UWord)place);
+    return left->place != right->place || left->op != right->op || left->field != right->field ||
+           left->role != right->role || left->stores != right->stores;
+}
 
-    if (!found && make) {
-        found = VG_(perm_malloc)(sizeof *found, vg_alignof(PlaceCounts));
-        *found = (PlaceCounts){.node.key = (UWord)place};
-        VG_(HT_add_node)(by_place, found);
+CodeCounts *code_counts_for(const CodeKey *key)
+{
+    CodeCounts wanted = {{NULL, hash_word(hash_word((UWord)key->place + key->role, (UWord)key->op),
+                                          (UWord)key->field)},
+                         .key = *key};
+
+    table = table ? table : VG_(HT_construct)("tcgprof.code-counts");
+
+    CodeCounts *counts = VG_(HT_gen_lookup)(table, &wanted, counts_differ);
+    if (!counts) {
+        counts = VG_(perm_malloc)(sizeof *counts, vg_alignof(CodeCounts));
+        *counts = wanted;
+        VG_(HT_add_node)(table, counts);
+        list_add(&all_counts, counts);
     }
-    return found ? &found->counts : NULL;
+    return counts;
+}
+
+const XArray *code_counts_all(void)
+{
+    return all_counts;
 }
 
 static Word calls_differ(const void *a, const void *b)
@@ -130,15 +142,11 @@ const HChar *op_calling(const Place *site, const Function *callee)
     return call && call->kind ? call->kind->name : name_intern(call ? "(several)" : "(unknown)");
 }
 
-void op_counts_zero(void)
+void code_counts_zero(void)
 {
-    for (Word i = 0; i < array_size(kinds); i++) {
-        ((OpKind *)list_at(kinds, i))->counts = (OpCounts){0};
-    }
-    if (by_place) {
-        VG_(HT_ResetIter)(by_place);
-        for (PlaceCounts *found; (found = VG_(HT_Next)(by_place));) {
-            found->counts = (OpCounts){0};
-        }
+    for (Word i = 0; i < array_size(all_counts); i++) {
+        CodeCounts *counts = list_at(all_counts, i);
+
+        counts->executions = counts->ir = 0;
     }
 }

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * What --dump-ops=yes adds up, for the whole process: by kind of op, and by guest instruction.
+ * What --dump-ops=yes adds up, for the whole process: by guest code, op, role and field.
  * Nothing here is freed, so count/ may tally into any of these numbers for good.
  */
 #ifndef TCGPROF_QEMU_OPS_COUNTS_H
 #define TCGPROF_QEMU_OPS_COUNTS_H
 
+#include "qemu/ops/state.h"
 #include "symbols/place.h"
 
 /* What a host instruction is for. docs/ops.md has the rules. */
@@ -21,15 +22,10 @@ typedef enum {
     ROLE_CALL,
     ROLE_TB_ENTRY,
     ROLE_TB_EXIT,
-    ROLE_KINDS
+    ROLE_KINDS /* as a role: none, for code that is in no op */
 } Role;
 
 const HChar *role_name(Role role);
-
-typedef struct {
-    ULong executions;
-    ULong costs[ROLE_KINDS]; /* Ir */
-} OpCounts;
 
 typedef enum {
     OP_COMPUTES,
@@ -49,7 +45,6 @@ typedef struct {
     OpClass class;
     Bool is_64_bit;
     UShort id;
-    OpCounts counts;
 } OpKind;
 
 /* `name` is interned. */
@@ -58,8 +53,23 @@ OpKind *op_kind_named(const HChar *name);
 /* By id. */
 const XArray *op_kinds(void);
 
-/* Those of a guest instruction's place. NULL if there are none and `make` is False. */
-OpCounts *op_counts_at(const Place *place, Bool make);
+typedef struct {
+    const Place *place; /* a guest instruction or, without --dump-instr=yes, a guest function */
+    const OpKind *op;   /* or NULL */
+    StateField *field;  /* that is loaded or stored, or NULL */
+    Role role;
+    Bool stores;
+} CodeKey;
+
+typedef struct {
+    VgHashNode node;
+    CodeKey key;
+    ULong executions; /* of ops */
+    ULong ir;
+} CodeCounts;
+
+CodeCounts *code_counts_for(const CodeKey *key);
+const XArray *code_counts_all(void);
 
 /* Notes that the code of an op calls a function from a place. */
 void op_note_call(const OpKind *kind, const Place *site, const Function *callee);
@@ -67,6 +77,6 @@ void op_note_call(const OpKind *kind, const Place *site, const Function *callee)
 /* The name of the op that did, or "(several)", or "(unknown)". */
 const HChar *op_calling(const Place *site, const Function *callee);
 
-void op_counts_zero(void);
+void code_counts_zero(void);
 
 #endif

@@ -5,7 +5,6 @@
 #include "qemu/ops/structures.h"
 
 static VgHashTable *table;
-static XArray *fields;
 
 StateField *state_field(Int offset)
 {
@@ -19,7 +18,6 @@ StateField *state_field(Int offset)
         field = VG_(perm_malloc)(sizeof *field, vg_alignof(StateField));
         *field = (StateField){.node.key = (UInt)offset, .offset = offset};
         VG_(HT_add_node)(table, field);
-        list_add(&fields, field);
     }
     return field;
 }
@@ -66,11 +64,6 @@ static const HChar *without_prefix(const HChar *path, const HChar *prefix)
     return starts_with(path, prefix) ? name_intern(path + VG_(strlen)(prefix)) : path;
 }
 
-static Int field_order(const void *a, const void *b)
-{
-    return ORDER((*(StateField *const *)a)->offset, (*(StateField *const *)b)->offset);
-}
-
 const HChar *state_field_name(StateField *field)
 {
     static Bool sought;
@@ -91,19 +84,4 @@ const HChar *state_field_name(StateField *field)
                        : name_printf("env%c0x%x", field->offset < 0 ? '-' : '+',
                                      (UInt)MAX(field->offset, -field->offset));
     return field->name;
-}
-
-const XArray *state_fields(void)
-{
-    array_sort(fields, field_order);
-    return fields;
-}
-
-void state_zero(void)
-{
-    for (Word i = 0; i < array_size(fields); i++) {
-        StateField *field = list_at(fields, i);
-
-        field->loads = field->stores = 0;
-    }
 }

@@ -12,8 +12,6 @@ typedef struct {
     VgHashNode node;
     Int offset;
     const HChar *name; /* once it is known */
-    ULong loads;
-    ULong stores;
 } StateField;
 
 StateField *state_field(Int offset);
@@ -23,10 +21,5 @@ void state_name_globals(Addr context);
 
 /* That of its global; else its place in the target's structures; else like "env+0x220". */
 const HChar *state_field_name(StateField *field);
-
-/* All of them, by offset. */
-const XArray *state_fields(void);
-
-void state_zero(void);
 
 #endif

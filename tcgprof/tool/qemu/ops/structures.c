@@ -2,6 +2,7 @@
 #include "qemu/ops/structures.h"
 
 #include "base/names.h"
+#include "qemu/layout.h"
 
 #define CURE "build QEMU with -g and without LTO, or install its debug package"
 
@@ -103,6 +104,9 @@ static const HChar *read_all(DwarfUnit *unit, Addr bias)
             if (!members[i].is_optional) {
                 return name_printf("%s.%s", members[i].type, members[i].path);
             }
+        } else if (members[i].path[0]) {
+            layout_note(name_printf("%s.%s", members[i].type, members[i].path), "debug-info",
+                        (Long)members[i].member->offset);
         }
     }
     for (UInt i = 0; i < COUNT_OF(enumerators); i++) {

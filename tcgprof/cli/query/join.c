@@ -1,0 +1,140 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "query/join.h"
+
+#include "base/error.h"
+#include "base/tuple-table.h"
+#include "query/group.h"
+
+#define NAME_TOTAL "total"
+
+static Group *find_joined(Grouping *grouping, const Row *row)
+{
+    Group *parts[MOST_KEYS] = {0};
+
+    for (guint i = 0; i < MOST_KEYS && grouping->parts[i]; i++) {
+        parts[i] = grouping->parts[i]->key->rules->find(grouping->parts[i], row);
+    }
+    if (grouping->parts[0] && !parts[0] && !parts[1] && !parts[2]) {
+        return NULL;
+    }
+    const Tuple *tuple = TUPLE(parts[0], parts[1], parts[2]);
+    Group *group = g_hash_table_lookup(grouping->remembered, tuple);
+    if (group) {
+        return group;
+    }
+    g_autoptr(GString) key = g_string_new(NULL);
+    g_autoptr(GString) name = g_string_new(grouping->parts[0] ? NULL : NAME_TOTAL);
+    const char *values[MOST_KEYS] = {0};
+
+    for (guint i = 0; i < MOST_KEYS && grouping->parts[i]; i++) {
+        values[i] = parts[i] ? group_value(grouping->parts[i], parts[i]) : NAME_NONE;
+        g_string_append_printf(key, "%s\t", parts[i] ? parts[i]->key : "");
+        g_string_append_printf(name, "%s%s", i ? ", " : "", values[i]);
+    }
+    group = grouping_add(grouping, key->str, name->str, "");
+    memcpy(group->values, values, sizeof(values));
+    tuple_table_insert_in(&grouping->arena, grouping->remembered, tuple, group);
+    return group;
+}
+
+const KeyRules joined_rules = {.find = find_joined};
+
+guint keys_need(const Key *const *keys, const char **cause)
+{
+    guint needs = 0;
+
+    for (; *keys; keys++) {
+        needs |= (*keys)->needs;
+        if ((*keys)->needs & DIM_CAUSE) {
+            needs |= *cause && *cause != (*keys)->name ? DIM_LABELS : 0;
+            *cause = *cause ? *cause : (*keys)->name;
+        }
+    }
+    return needs;
+}
+
+static const char *intern(char *text)
+{
+    const char *interned = g_intern_string(text);
+
+    g_free(text);
+    return interned;
+}
+
+const Key *key_join(const Key *const *parts)
+{
+    static GSList *made;
+    Key *key = g_new0(Key, 1);
+    KeyColumn *column = key->columns;
+    g_autoptr(GString) name = g_string_new(NULL);
+    guint counted = 0;
+    const char *cause = NULL;
+
+    made = g_slist_prepend(made, key);
+    for (guint i = 0; parts[i]; i++) {
+        g_assert(i < MOST_KEYS);
+        key->parts[i] = parts[i];
+        counted |= parts[i]->counts & (COUNTS_GUEST_CALLS - 1);
+        g_string_append_printf(name, "%s%s", i ? "," : "", parts[i]->name);
+    }
+    key->name = g_intern_string(parts[0] ? name->str : NAME_TOTAL);
+    g_string_replace(name, ",", ", ", 0);
+    key->title = key->help = g_intern_string(parts[0] ? name->str : NAME_TOTAL);
+    key->rules = &joined_rules;
+    key->needs = keys_need(parts, &cause);
+    key->counts = counted & -counted;
+    if (key->counts) {
+        key->calls_title = "calls";
+        *column++ = (KeyColumn){FIELD_CALLS, "calls", "calls", IF_ROOM};
+        *column++ = (KeyColumn){FIELD_PER_CALL, "per_call", "per call", IF_ROOM};
+    }
+    *column++ = (KeyColumn){FIELD_GI, "Gi", "Gi", IF_ROOM};
+    for (guint i = 0; parts[i]; i++) {
+        *column++ =
+            (KeyColumn){FIELD_PART + i, intern(g_strdelimit(g_strdup(parts[i]->name), "-", '_')),
+                        parts[i]->name, parts[i]->is_path ? AS_PATH : ALWAYS};
+    }
+    return key;
+}
+
+static gboolean go_together(const Key *const *keys)
+{
+    const char *cause = NULL;
+
+    return cost_table_for(NULL, keys_need(keys, &cause), 0) != NULL;
+}
+
+static void add_companions(GString *text, const Key *key)
+{
+    guint count = 0;
+
+    g_string_append_printf(text, "\n%s goes with ", key->name);
+    FOREACH_KEY (other) {
+        if (other != key && go_together((const Key *[]){key, other, NULL})) {
+            g_string_append_printf(text, "%s, ", other->name);
+            count++;
+        }
+    }
+    g_string_append(text, count ? "and " KEY_PROFILE "." : KEY_PROFILE " alone.");
+}
+
+gboolean keys_check(const Key *const *keys, GError **error)
+{
+    g_autoptr(GString) text = g_string_new("no recording splits its cost by ");
+
+    if (go_together(keys)) {
+        return TRUE;
+    }
+    for (const Key *const *key = keys; *key; key++) {
+        g_string_append_printf(text, "%s%s",
+                               key == keys ? ""
+                               : key[1]    ? ", "
+                                           : " and ",
+                               (*key)->name);
+    }
+    g_string_append(text, " at once.");
+    for (const Key *const *key = keys; *key; key++) {
+        add_companions(text, *key);
+    }
+    return fail(error, "%s", text->str);
+}

@@ -1,0 +1,116 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "count/accounts.h"
+
+#include "base/arena.h"
+#include "count/guest.h"
+#include "qemu/landmarks/kinds.h"
+
+static Arena arena;
+static VgHashTable *table;
+static XArray *accounts;
+
+/* What the running thread is doing for a guest function. */
+static struct {
+    const Label *label;
+    ULong *ir; /* the two sums that it adds to, or NULL */
+    ULong *all_ir;
+    ULong start; /* thread_regs.steps */
+} errand;
+
+static Word accounts_differ(const void *a, const void *b)
+{
+    const Account *left = a;
+    const Account *right = b;
+
+    return left->cause != right->cause || left->guest != right->guest ||
+           !threads_equal(left->thread, right->thread);
+}
+
+Account *account_for(const Label *label, Function *guest, ThreadKey thread)
+{
+    const Label *cause =
+        label ? label_intern(&(Label){.kind = label->kind, .text = label->text}) : NULL;
+    Account wanted = {{NULL, hash_word((UWord)cause + thread.number, (UWord)guest * 31)},
+                      .cause = cause,
+                      .guest = guest,
+                      .thread = thread};
+
+    table = table ? table : VG_(HT_construct)("tcgprof.accounts");
+
+    Account *account = VG_(HT_gen_lookup)(table, &wanted, accounts_differ);
+    if (!account) {
+        account = arena_take(&arena, sizeof *account);
+        *account = wanted;
+        VG_(HT_add_node)(table, account);
+        list_add(&accounts, account);
+    }
+    return account;
+}
+
+ULong account_ir(const Account *account)
+{
+    if (!account->cause || !account->errand_ir) {
+        return account->drained_ir + account->errand_ir;
+    }
+    const Account *rest = account_for(account->cause, NULL, account->thread);
+
+    /* --toggle-collect can switch counting off within an errand. Then its guest is not known. */
+    if (rest->errand_ir > rest->drained_ir) {
+        return account->drained_ir;
+    }
+    return account == rest ? rest->drained_ir - rest->errand_ir
+                           : account->drained_ir + account->errand_ir;
+}
+
+Bool account_is_errand(const Context *context, const Label *label)
+{
+    return label->kind == &exit_kind && !context->in_guest;
+}
+
+void accounts_settle(void)
+{
+    ULong steps = thread_regs.steps - errand.start;
+
+    if (errand.ir) {
+        *errand.ir += steps;
+    }
+    if (errand.all_ir) {
+        *errand.all_ir += steps;
+    }
+    errand.start = thread_regs.steps;
+}
+
+void accounts_follow(Thread *thread)
+{
+    const Context *context = thread ? thread->stack->current : NULL;
+    const Label *label = context && !context->in_guest && context_counts(context)
+                             ? labels_find(context->mode.labels, &exit_kind)
+                             : NULL;
+
+    if (label && label == errand.label) {
+        return;
+    }
+    accounts_settle();
+
+    Function *guest = label ? guest_responsible(thread) : NULL;
+    errand.label = label;
+    errand.all_ir = guest ? &account_for(label, NULL, context->mode.thread)->errand_ir : NULL;
+    errand.ir = guest ? &account_for(label, guest, context->mode.thread)->errand_ir : NULL;
+    if (context && context->phase == PHASE_TRANSLATE) {
+        errand.ir = &thread->translation_ir;
+    }
+}
+
+const XArray *accounts_all(void)
+{
+    return accounts;
+}
+
+void accounts_zero(void)
+{
+    accounts_follow(NULL);
+    table_forget(&table);
+    array_free(accounts);
+    arena_clear(&arena);
+    accounts = NULL;
+}
