@@ -69,3 +69,11 @@ link_source() {
     cp -rsf "$SRC"/tests/{tests.am,bench,unit,support} source/tests/
     find source \( -name '*.[oad]' -o -name '*.Po' -o -name .dirstamp \) -delete
 }
+
+# alike TEXT TEXT
+# Fails, and shows the difference, unless the two are the same. Two commands that both fail print
+# the same nothing, so an empty text fails too.
+alike() {
+    [[ -n $1 ]] || echo 'there is nothing to compare' >&2
+    [[ -n $1 ]] && diff -u - <(echo "$2") <<<"$1"
+}

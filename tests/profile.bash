@@ -87,6 +87,16 @@ record() {
     sed -n "s/^# tcgprof: $1 //p" "${2:-profile}"
 }
 
+# origin [FILE]: prints how the process began: first, fork or exec.
+origin() {
+    record process "$@" | cut -d ' ' -f 1
+}
+
+# stack_count: prints how many rows of stacks the profile has.
+stack_count() {
+    awk -f "$AWK_LIBRARY/read.awk" -f <(echo 'kind == "under" { rows++ } END { print rows }') profile
+}
+
 # spins EVENT [FILE...]: prints how often spin_100, spin_2000 and spin_30000 of spin.h ran, going by
 # their costs, which are Ir natively and Gi in a guest.
 spins() {

@@ -24,6 +24,7 @@
 #include "symbols/perf-map.h"
 #include "valgrind/limits.h"
 #include "valgrind/signals.h"
+#include "valgrind/vgdb.h"
 #include "valgrind/wraps.h"
 
 /* Of one translated superblock, on average; it sizes Valgrind's store of them. */
@@ -39,6 +40,7 @@ static Bool before_syscall(Syscall *call)
 
 static void after_syscall(Syscall *call)
 {
+    vgdb_after_syscall();
     repeat_after_syscall(call);
     process_after_syscall(call);
     perf_map_after_syscall(call, origin_renamed);
@@ -121,6 +123,7 @@ static void forked_parent(ThreadId tid)
 
 static void forked_child(ThreadId tid)
 {
+    vgdb_forked_child();
     process_forked_child(tid);
     repeat_forked_child(tid);
 }
@@ -145,6 +148,7 @@ static void start(void)
     engine_start();
     install_check();
     program_read();
+    vgdb_start(!options.inherited.forked || program.mode != QEMU_NONE);
     guest_start();
     if (options.causes) {
         causes_start();

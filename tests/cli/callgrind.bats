@@ -93,12 +93,15 @@ agrees() {
     tcgprof annotate --source helper_divsd p | grep -q '100.00% .* SSE_HELPER_S(div, FPU_DIV)'
 }
 
-@test "another writer's file needs no closing line, and one that falls short gets a warning" {
+@test "another writer's file needs no closing line, and its summary may exceed its rows" {
     printf '%s\n' 'events: Ir' 'summary: 30' fl=a.c fn=outer '1 10' fn=inner '5 20' >whole
     callgrind_annotate whole | grep -E '^30 .*PROGRAM TOTALS'
     run -0 --separate-stderr tcgprof top --format=json whole
     [[ $(jq -c '[.total, .rows[].Ir]' <<<"$output") == '[30,20,10]' && -z $stderr ]]
     head -n 5 whole >short
     run -0 --separate-stderr tcgprof top short
-    [[ $stderr == *'short may be truncated'*'less than its summary'* ]]
+    [[ -z $stderr ]]
+    sed '1i creator: callgrind-3.19.0' short >cut-off
+    run -0 --separate-stderr tcgprof top cut-off
+    [[ $stderr == *'cut-off may be truncated'* ]]
 }

@@ -40,7 +40,7 @@ setup() {
     run -1 tcgprof check suite.csv --qemu-dir "$qemu" --baseline baseline.csv --save results.csv
     grep -E '^getpid +syscall .* calls 1,000 -> 3,000, each ([0-9.]+) -> \1$' <<<"$output"
 
-    sed -i '/,run,"\?cause/d' baseline.csv
+    sed -i -E '/,(run,causes|cause|unlisted,cause),/d' baseline.csv
     run -1 tcgprof check suite.csv --baseline baseline.csv --combine results.csv
     [[ $output == *regressed* && $output != *$'\ngetpid '* ]]
 }
@@ -61,7 +61,7 @@ setup() {
     tcgprof check suite.csv --qemu-dir "$qemu" --baseline plain.csv --update
     tcgprof check suite.csv --qemu-dir "$qemu" --baseline stacks.csv --update -g
     for baseline in plain stacks; do
-        sed -nE 's/.*(jit;jit:[^"]*)","[0-9]+ calls,/\1/p' $baseline.csv >$baseline.kept
+        sed -nE 's/.*,stack,"?(jit;jit:[^",]*)"?,[0-9]+,/\1 /p' $baseline.csv >$baseline.kept
     done
     grep 'jit;jit:work ' plain.kept
     diff plain.kept stacks.kept

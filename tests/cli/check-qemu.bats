@@ -89,8 +89,8 @@ check() {
     run -1 check --baseline baseline.csv --combine "$out"/shard-*.csv --save "$out/combined.csv" \
         --report json="$out/combined.json"
     cmp "$out/whole.csv" "$out/combined.csv"
-    diff <(jq 'del(.benchmarks[].profile)' "$out/whole.json") \
-        <(jq 'del(.benchmarks[].profile)' "$out/combined.json")
+    alike "$(jq 'del(.benchmarks[].profile)' "$out/whole.json")" \
+        "$(jq 'del(.benchmarks[].profile)' "$out/combined.json")"
 }
 
 @test "--against needs no baseline, takes a binary of any name, and writes its page" {

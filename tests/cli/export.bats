@@ -43,7 +43,7 @@ END
         import "$format.txt" >"$format.json"
         jq -e ".[0] | .total == $total and ([.frames[].self] | add) == $total" "$format.json"
     done
-    diff <(jq -S '.[0].frames' folded.json) <(jq -S '.[0].frames' speedscope.json)
+    alike "$(jq -S '.[0].frames' folded.json)" "$(jq -S '.[0].frames' speedscope.json)"
     grep -E ';main;.*;jit:first_half;helper_mulsd [0-9]+$' folded.txt
 }
 

@@ -55,8 +55,8 @@ END
     callgrind_annotate --show=Gi --show-percs=no --threshold=100 --auto=no exported "$SOURCE" >listing
     grep -E '^ *700 +NOPS\(7\)' listing
     grep -A 1 '/\* caller \*/' listing | grep -E 'source.c:jit:divide \(100x\)'
-    diff <(rows '.function, .Ir' top --by function -n 0 "$GUEST" | sort) \
-        <(rows '.function, .Ir' top --by function -n 0 exported | sort)
+    alike "$(rows '.function, .Ir' top --by function -n 0 "$GUEST" | sort)" \
+        "$(rows '.function, .Ir' top --by function -n 0 exported | sort)"
 }
 
 @test "without costs by instruction, or lines, the cure is named" {
@@ -110,7 +110,8 @@ END
     tcgprof record -q -o p -- "$(part qemu-11.1-debug)/qemu-x86_64" "$(guest x86_64 opcodes/loop -nostdlib)"
     rows .function top --unused --by helper -n 0 p >unused
     rows .helper top --by helper -n 0 p >called
-    grep -x helper_divsd called && grep -x helper_mulsd unused
+    grep -x helper_divsd called
+    grep -x helper_mulsd unused
     run -1 grep -Fxf called unused
     # QEMU describes each helper that an op can call. The soft MMU's are called by the back end.
     nm "$(part qemu-11.1-debug)/qemu-x86_64" | sed -n 's/.* helper_info_/helper_/p' >described

@@ -77,10 +77,11 @@ NAMES='jit:_start 6 jit:kernel 2015 jit:user 604'
     tcgprof calls helper_outb "${symbols[@]}" "$PC" | grep jit:user
     tcgprof annotate jit:kernel "${symbols[@]}" "$PC" | grep iret
     tcgprof export "${symbols[@]}" "$PC" | grep ';jit:user;helper_outb '
-    diff <(tcgprof stat --format=csv "$PC") <(tcgprof stat --format=csv "${symbols[@]}" "$PC")
+    alike "$(tcgprof stat --format=csv "$PC")" "$(tcgprof stat --format=csv "${symbols[@]}" "$PC")"
     id=$(sed -n 's/^c\?fn=(\([0-9]*\)) jit:0xf0000$/\1/p' "$PC")
-    sed "/^totals:/i # tcgprof: causes syscall yes\n# tcgprof: cause syscall $id 1 1 made-up" \
-        <(grep -v '^# tcgprof: cause' "$PC") >caused
+    label=$(($(grep -c '^# tcgprof: label ' "$PC" || true) + 1))
+    sed "/^totals:/i # tcgprof: causes syscall yes\n# tcgprof: label $label syscall made-up\n# tcgprof: cause $label\n#= $id 1 1" \
+        <(grep -v '^# tcgprof: causes syscall' "$PC") >caused
     [ "$(rows .function top --by syscall "${symbols[@]}" caused)" = jit:_start ]
 }
 

@@ -26,7 +26,8 @@ setup_file() {
     }
     [[ ! -f failed ]]
     # Reading so large a profile takes a while.
-    grep -E '^(c?fn=\([0-9]+\) |# tcgprof: (cause|contexts-merged|warning))' profile >causes
+    sed -nE '/^# tcgprof: under /,/^# tcgprof: thread /d; /^(c?fn=\([0-9]+\) |#)/p' profile >causes
+    grep -E '^# tcgprof: contexts-merged' profile >>causes || true
 }
 
 setup() {

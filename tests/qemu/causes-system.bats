@@ -101,7 +101,7 @@ has_pc_causes() {
     pc --engine=direct
     cmp vex profile
     pc --causes=no
-    diff <(without_causes vex) <(without_causes profile)
+    alike "$(without_causes vex)" "$(without_causes profile)"
 }
 
 # Each of these 19 flushes clears 256 entries of 32 bytes, with a rep in memset.

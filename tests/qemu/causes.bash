@@ -33,7 +33,8 @@ caused() {
         LC_ALL=C sort | diff expected -
 }
 
-# without_causes FILE: prints a profile, less what --causes=yes adds.
+# without_causes FILE: prints what --causes=yes must not change: the Callgrind part, and the stacks.
 without_causes() {
-    grep -vE '^# tcgprof: (causes?|setup options) ' "$1"
+    grep -v '^#' "$1"
+    view stack 'calls Ir Bc Bi Gi' "$1"
 }

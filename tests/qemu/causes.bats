@@ -13,7 +13,7 @@ traced_calls() {
 # named_as_traced QEMU TARGET
 named_as_traced() {
     profile --causes=yes "$1" -strace -D trace "$(guest "$2" causes/big-map)"
-    diff <(traced_calls) <(counts syscall)
+    alike "$(traced_calls)" "$(counts syscall)"
     equal "$(cell_sum calls syscall '^jit:.*(close|__libc_do_syscall).*: close$')" 300
 }
 
@@ -39,13 +39,13 @@ same_page() {
     profile --causes=yes "$(part qemu-11.1)/qemu-x86_64" "$(same_page)"
     [[ $(record causes) == *"invalidation no this QEMU has no symbol do_tb_phys_invalidate."* ]]
     [[ $(record causes) == *"device no user mode has no devices."* ]]
-    equal "$(record cause | cut -d ' ' -f 1 | sort -u)" syscall
+    equal "$(record label | cut -d ' ' -f 2 | sort -u)" syscall
 
     cp "$(part qemu-debug)" qemu-x86_64
     strip --strip-debug qemu-x86_64
     profile --causes=yes ./qemu-x86_64 "$(same_page)"
     [[ $(record causes) == *"exit no this QEMU has no debug info for TranslationBlock.cflags."* ]]
-    equal "$(record cause | cut -d ' ' -f 1 | sort -u | xargs)" "invalidation syscall"
+    equal "$(record label | cut -d ' ' -f 2 | sort -u | xargs)" "invalidation syscall"
 
     objcopy --redefine-sym cpu_tb_exec=cpu_tb_exec.isra.0 qemu-x86_64
     profile --causes=yes ./qemu-x86_64 "$(same_page)"
@@ -97,7 +97,7 @@ same_page() {
     profile --dump-before=target_munmap "${run[@]}"
     [[ -f profile.2 ]]
     for kind in syscall exit; do
-        diff <(counts $kind whole) <(counts $kind profile*)
+        alike "$(counts $kind whole)" "$(counts $kind profile*)"
         equal "$(cell_sum cost $kind . profile*)" "$(cell_sum cost $kind . whole)"
     done
 }
@@ -107,5 +107,5 @@ same_page() {
     profile "${run[@]}"
     mv profile plain
     engines_agree --causes=yes "${run[@]}"
-    diff <(without_causes plain) <(without_causes profile)
+    alike "$(without_causes plain)" "$(without_causes profile)"
 }

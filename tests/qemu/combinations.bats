@@ -1,14 +1,16 @@
 #!/usr/bin/env bats
 # Options in seeded random combinations. Both engines write the same bytes under each, and those
-# that only observe leave the totals as they are. TCGPROF_ROUNDS=N tries more.
+# that only observe leave the totals as they are. Each commit tries other cases, unless TCGPROF_SEED
+# names them. TCGPROF_ROUNDS=N tries more.
 
 load ../profile
 
 ROUNDS=${TCGPROF_ROUNDS:-2}
+SEED=${TCGPROF_SEED:-$(($(git -C "$SRC" rev-parse HEAD 2>&1 | cksum | cut -d ' ' -f 1) % 100000))}
 
 OBSERVING=(--guest-stacks=yes --jit-detail=block --jit-detail=buffer --causes=yes --dump-ops=yes
     --collect-jumps=yes --separate-threads=yes --dump-instr=yes --keep-host-code=yes
-    --read-inline-info=yes --max-contexts=500 --branch-sim=yes --branch-sim=history
+    --detail=yes --read-inline-info=yes --max-contexts=500 --branch-sim=yes --branch-sim=history
     --code-cache-bytes=3000000 --dump-before=tcg_region_prologue_set --dump-after=tcg_prologue_init)
 COUNTING=(--count-rep=pass --toggle-collect=tb_gen_code --toggle-collect='helper_*'
     --zero-before=qemu_init_cpu_list)

@@ -18,19 +18,19 @@ load ../profile
 @test "a program that looks like QEMU but has no known translator gets a warning" {
     profile "$(native landmarks -DNO_MESSAGE)" 3 1
     [[ $(record warning) == "the program looks like QEMU, but its tb_gen_code was not found"* ]]
-    lacks '^# tcgprof: (qemu|phase)' profile
+    lacks '^# tcgprof: (qemu|phase [a-z])' profile
 }
 
 @test "generated code that the translator did not make gets a warning" {
     profile "$(native landmarks)" 0 1
     [[ $(record warning) == "generated code ran before what was taken for tb_gen_code"* ]]
-    lacks '^# tcgprof: (qemu|phase)' profile
+    lacks '^# tcgprof: (qemu|phase [a-z])' profile
 }
 
 @test "a translator that runs generated code, as it would if it were inlined, gets a warning" {
     profile "$(native landmarks -DINLINED)" 3 1
     [[ $(record warning) == "generated code ran before what was taken for tb_gen_code"* ]]
-    lacks '^# tcgprof: (qemu|phase)' profile
+    lacks '^# tcgprof: (qemu|phase [a-z])' profile
 }
 
 @test "translations that never run, as with TCI, get a warning" {
@@ -45,7 +45,7 @@ load ../profile
 
 @test "a landmark gets a warning once an inlined copy of it has run" {
     profile --causes=yes --read-inline-info=yes "$(native landmarks -DPARTLY_INLINED)" 3 1
-    grep -q '^# tcgprof: cause invalidation 0 1 ' profile
+    grep -q '^# tcgprof: label [0-9]* invalidation ' profile
     lacks '^# tcgprof: warning' profile
     profile --causes=yes --read-inline-info=yes "$(native landmarks -DPARTLY_INLINED)" 3 2
     [[ $(record warning) == *"inlined do_tb_phys_invalidate into execute, so the rows by invalidation"* ]]

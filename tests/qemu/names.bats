@@ -44,7 +44,7 @@ named_share() {
     objcopy --only-keep-debug "$GUEST" symbols.debug
     objcopy --strip-all --add-gnu-debuglink=symbols.debug "$GUEST" stripped
     profile qemu-x86_64 ./stripped
-    diff <(view function Gi "$NAMED") <(view function Gi)
+    alike "$(view function Gi "$NAMED")" "$(view function Gi)"
 }
 
 @test "a separate debug file is found by build id" {
@@ -53,7 +53,7 @@ named_share() {
     objcopy --only-keep-debug "$GUEST" "debug/.build-id/${id:0:2}/${id:2}.debug"
     strip -o stripped "$GUEST"
     profile --guest-debug-dir=debug qemu-x86_64 ./stripped
-    diff <(view function Gi "$NAMED") <(view function Gi)
+    alike "$(view function Gi "$NAMED")" "$(view function Gi)"
 }
 
 # damage OFFSET: puts a huge number into a copy of the guest, and expects one warning.

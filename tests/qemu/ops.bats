@@ -26,10 +26,10 @@ rows() {
 # adds_up FILE...: what has a role, and the prologue, must be all of generated code.
 adds_up() {
     local with_role
-    with_role=$(awk '$3 == "op" { for (i = 7; i <= NF; i += 2) sum += $i } END { printf "%.0f", sum }' "$@")
-    lacks '^# tcgprof: (warning|op-call \(unknown)' "$@"
+    with_role=$(awk '$3 == "code" && $4 != "-" { sum += $7 } END { printf "%.0f", sum }' "$@")
+    lacks '^# tcgprof: (warning|code-call \(unknown)' "$@"
     equal $((with_role + $(self 'jit:(prologue)' Ir "$@"))) "$(phase jit Ir "$@")"
-    equal "$(awk '$3 == "op-call" { sum += $7 } END { printf "%.0f", sum }' "$@")" \
+    equal "$(awk '$3 == "code-call" { sum += $7 } END { printf "%.0f", sum }' "$@")" \
         "$("$TCGPROF" top --by helper --format=json "$@" | jq .kept)"
 }
 
@@ -88,7 +88,7 @@ firmware() {
     firmware 1
     ops_match_log "$(debug system-x86_64)" "${MACHINE[@]}" -bios rom -icount shift=0,sleep=off
     equal "$status" 67
-    grep -q '^# tcgprof: op-call qemu_st_i64 ' profile
+    grep -q '^# tcgprof: code-call qemu_st_i64 ' profile
 }
 
 # In each of these the entry check is a load, a test and a branch. The guest's work is its load, add,
@@ -140,7 +140,7 @@ firmware() {
     equal "$status" 67
     adds_up profile
     accesses=$(rows op calls | awk '/^qemu_/ { sum += $2 } END { print sum }')
-    misses=$(record op-call | awk '/^qemu_/ { sum += $3 } END { print sum }')
+    misses=$(record code-call | awk '/^qemu_/ { sum += $3 } END { print sum }')
     ((misses > 0))
     equal "$(rows role Ir | awk '$1 == "tlb-check" { print $2 }')" $((9 * accesses - misses))
 }
@@ -198,7 +198,8 @@ EOF
         profile --keep-host-code=yes "$qemu" ./random </dev/null
         mv profile without
         engines_agree "${OPS[@]}" "$qemu" ./random
-        grep -vE '^# tcgprof: (ops?|op-call|state|guest-ops|host-(op|role|field)) ' profile | cmp - without
+        ops='^# tcgprof: (ops|layout|guest-code|code|code-call|host-(op|role|field)) '
+        alike "$(grep -vE "$ops" without)" "$(grep -vE "$ops" profile)"
         adds_up profile
     done
 }

@@ -48,8 +48,8 @@ setup() {
 @test "translate is Callgrind's inclusive cost of tb_gen_code, within 0.1%" {
     within 0.1 "$(phase translate Ir)" "$(inclusive tb_gen_code Ir theirs)"
     equal "$(phase translate Ir)" "$(inclusive tb_gen_code Ir)"
-    equal "$(inclusive tb_gen_code calls)" "$(record translated | awk '{ n += $2 } END { print n }')"
-    equal "$(phase translate Ir)" "$(record translated | awk '{ n += $3 } END { printf "%.0f", n }')"
+    equal "$(inclusive tb_gen_code calls)" "$(view translated calls | awk '{ n += $NF } END { print n }')"
+    equal "$(phase translate Ir)" "$(view translated Ir | awk '{ n += $NF } END { printf "%.0f", n }')"
 }
 
 @test "a stripped copy has the same phases" {
@@ -65,7 +65,7 @@ setup() {
     view call calls | sed -nE 's/^jit:.* > (helper_[^\t]*)\t.*/\1/p' | sort -u >called
     (($(wc -l <called) > 15))
     echo tb_gen_code >>called
-    diff <(grep -Fwf called expected) <(view callee 'calls Ir' stripped | grep -Fwf called)
+    alike "$(grep -Fwf called expected)" "$(view callee 'calls Ir' stripped | grep -Fwf called)"
     (($(view function Ir stripped | grep -c '^qemu-strip+0x') > 300))
 }
 

@@ -56,7 +56,7 @@ understood() {
     profile --count-rep=pass ./qemu-strip "${guest_run[@]}"
     mv profile stripped
     profile --count-rep=pass ./qemu-whole "${guest_run[@]}"
-    diff <(view phase 'Ir Gi' stripped) <(view phase 'Ir Gi')
+    alike "$(view phase 'Ir Gi' stripped)" "$(view phase 'Ir Gi')"
     equal "$(calls jit:attract helper_sqrtsd stripped)" $((20 * 120))
     callgrind ./qemu-whole "${guest_run[@]}"
     within 0.1 "$(phase translate Ir)" "$(inclusive tb_gen_code Ir theirs)"

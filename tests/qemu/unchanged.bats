@@ -22,7 +22,7 @@ load ../profile
     profile qemu-aarch64 -L "$(sysroot aarch64)" "$program"
     [ ! -s stderr ]
     # The shell sets _ to the command that it starts.
-    diff <(grep -v ^_= plain) <(grep -v ^_= stdout)
+    alike "$(grep -v ^_= plain)" "$(grep -v ^_= stdout)"
 }
 
 @test "a guest's flags are right, after every flag-setting instruction" {
@@ -34,10 +34,10 @@ load ../profile
 @test "signals, jumps and coroutines in the guest leave QEMU's call graph sound" {
     modes=(longjmp signals low-stack high-stack coroutines)
     profile qemu-x86_64 "$(guest x86_64 stacks)" 020 "${modes[@]}"
-    few=$(record context | wc -l)
+    few=$(stack_count)
     unchanged qemu-x86_64 "$(guest x86_64 stacks)" 400 "${modes[@]}"
     equal "$(spins Gi)" "2000 1 1"
-    within 1 "$(record context | wc -l)" "$few"
+    within 1 "$(stack_count)" "$few"
     view stack Ir | grep -P ' > jit:spin_30000\t' | grep -q ' > main > cpu_loop > '
 }
 

@@ -52,7 +52,7 @@ like_callgrind() {
 
 @test "five events and all calls agree on shortest paths, and so do the lines" {
     like_callgrind "$(native paths)" 2
-    diff <(view file:line Ir theirs | grep paths.c) <(view file:line Ir | grep paths.c)
+    alike "$(view file:line Ir theirs | grep paths.c)" "$(view file:line Ir | grep paths.c)"
 }
 
 @test "five events and all calls agree on recursion" {

@@ -30,8 +30,8 @@ load ../profile
 
 @test "a forked child writes NAME.PID, without its parent's counts" {
     unchanged "$(native endings)" fork
-    equal "$(spins Ir), $(record process)" "1 0 1, first"
-    equal "$(spins Ir profile.[0-9]*), $(record process profile.[0-9]*)" "0 1 0, fork"
+    equal "$(spins Ir), $(origin)" "1 0 1, first"
+    equal "$(spins Ir profile.[0-9]*), $(origin profile.[0-9]*)" "0 1 0, fork"
     equal "$(record ended profile.[0-9]*)" "exit 3"
 }
 
@@ -67,7 +67,7 @@ load ../profile
     endings=$(native endings)
     unchanged --trace-children=yes "$endings" exec "$endings" fork "$endings" exit 4
     equal "$(spins Ir profile)" "1 0 0"
-    equal "$(spins Ir profile.exec1), $(record process profile.exec1)" "1 0 1, exec"
+    equal "$(spins Ir profile.exec1), $(origin profile.exec1)" "1 0 1, exec"
     equal "$(spins Ir profile.[0-9]*.exec*)" "1 1 0"
     equal "$(spins Ir profile*)" "3 2 1"
 }

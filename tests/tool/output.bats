@@ -134,11 +134,11 @@ with_small_pids() {
 
 @test "a dump and a child that would share a name both keep their files" {
     with_small_pids --dump-before=spin_100 --dump-before=spin_30000
-    equal "$(echo out*), $(record process out.2)" "out out.1 out.2 out.part2, fork"
+    equal "$(echo out*), $(origin out.2)" "out out.1 out.2 out.part2, fork"
     equal "$(spins Ir out*)" "1 1 1"
 
     rm out.part2
     with_small_pids --dump-before=main --dump-before=spin_100
-    equal "$(echo out*), $(record process out.pid2)" "out out.1 out.2 out.pid2, fork"
+    equal "$(echo out*), $(origin out.pid2)" "out out.1 out.2 out.pid2, fork"
     equal "$(spins Ir out*)" "1 1 1"
 }

@@ -7,10 +7,10 @@ load ../profile
 # the stack as it found it.
 stays_bounded() {
     profile "$(native stacks)" 0010 "$1"
-    few=$(record context | wc -l)
+    few=$(stack_count)
     unchanged "$(native stacks)" 1000 "$1"
     equal "$(spins Ir)" "1000 1 1"
-    equal "$(record context | wc -l)" "$few"
+    equal "$(stack_count)" "$few"
     equal "$(stack_of spin_30000)" "$(stack_of spin_2000)"
 }
 
@@ -81,7 +81,7 @@ stack_of() {
     profile --deterministic=full --max-contexts=20 "$(native stacks)" 10 mutual signals
     equal "$(record contexts-merged)" 20
     # A context that begins a thread or a handler is always kept.
-    (($(record context | awk '$2 != 0' | wc -l) < 20))
+    (($(view stack calls | grep -c ' > ') < 20))
     view function 'Ir Bc Bi' | diff unbounded -
 }
 

@@ -9,11 +9,11 @@
 
 #include "compare/compare.h"
 #include "compare/explain.h"
-#include "stacks/tree.h"
-#include "format/slice.h"
 #include "format/sum.h"
 #include "format/write.h"
+#include "query/select.h"
 #include "report/ranking.h"
+#include "stacks/tree.h"
 
 #define OTHER_BUILD                                                                               \
     "version: 1\n# tcgprof: format 1\nevents: Ir\nfn=(1) helper_mulsd\n0 800\n"                   \
@@ -32,8 +32,9 @@ static Profile *read_bytes(const void *bytes, size_t length, GError **error)
 
 static void group(Profile *profile)
 {
-    for (const Key *by = 0; by < n_group_keys; by++) {
-        if (by == BY_OPCODE) {
+    FOREACH_KEY(by)
+    {
+        if (by->needs & (DIM_INSN | DIM_GUEST_ADDRESS)) {
             continue; /* it opens the files that the profile names */
         }
         g_autoptr(Comparison) comparison =
@@ -57,7 +58,7 @@ static void explain(Profile *profile)
 {
     g_autoptr(Profile) other = read_bytes(OTHER_BUILD, strlen(OTHER_BUILD), NULL);
     g_autoptr(Explanation) explanation =
-        explanation_new(&(Question){(Profile *[]){other, profile}, 2, "Ir", 0, 0, NULL});
+        explanation_new(&(ExplainSpec){(Profile *[]){other, profile}, 2, "Ir", 0, 0, NULL});
 
     g_assert_true(!explanation || g_str_has_suffix(explanation->text, "."));
 }
@@ -87,6 +88,20 @@ static void write_and_read(const Profile *profile)
     g_assert_cmpmem(again->totals, sizeof(again->totals), profile->totals, sizeof(profile->totals));
 }
 
+static void narrow(Profile *profile)
+{
+    g_autoptr(GPtrArray) profiles = g_ptr_array_new();
+    g_autoptr(GArray) conditions = g_array_new(FALSE, FALSE, sizeof(Condition));
+
+    g_ptr_array_add(profiles, profile);
+    g_array_append_vals(conditions, &(Condition){"phase", "helper"}, 1);
+    if (selection_apply(&(Selection){conditions, (const char *[]){NULL}}, profiles, NULL)) {
+        group(profile);
+        walk(profile);
+        write_and_read(profile);
+    }
+}
+
 int LLVMFuzzerTestOneInput(const guint8 *bytes, size_t length)
 {
     g_autoptr(GError) error = NULL;
@@ -102,17 +117,11 @@ int LLVMFuzzerTestOneInput(const guint8 *bytes, size_t length)
     walk(profile);
     write_and_read(profile);
 
-    g_autoptr(Profile) slice = profile_slice(profile, PHASE_HELPER, NULL);
-    if (slice) {
-        group(slice);
-        walk(slice);
-        write_and_read(slice);
-    }
-
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     g_ptr_array_add(parts, profile);
     g_ptr_array_add(parts, profile);
     g_autoptr(Profile) sum = profile_sum(parts, NULL);
     g_assert_true(!sum || sum->totals[0] == 2 * profile->totals[0]);
+    narrow(profile);
     return 0;
 }

@@ -94,20 +94,24 @@ static void test_names_before_an_at(void)
 
 static void test_groups_add_up(void)
 {
-    static const Count sums[] = {
-        [BY_FILE_FUNCTION] = 10000, [BY_FUNCTION] = 10000, [BY_OBJECT] = 10000, [BY_LINE] = 10000,
-        [BY_INLINE] = 10000,        [BY_PHASE] = 10000,    [BY_HELPER] = 5600,  [BY_GUEST] = 9000,
-        [BY_GUEST_OBJECT] = 9000,   [BY_OPCODE] = 7000,    [BY_TB] = 1400,
+    static const struct {
+        const char *key;
+        Count sum;
+    } sums[] = {
+        {"file-function", 10000}, {"function", 10000}, {"object", 10000}, {"line", 10000},
+        {"inline", 10000},        {"phase", 10000},    {"helper", 5600},  {"guest", 9000},
+        {"guest-object", 9000},   {"opcode", 7000},    {"block", 1400},
     };
     g_autoptr(Profile) profile = by_hand();
 
-    for (const Key *by = 0; by < G_N_ELEMENTS(sums); by++) {
-        g_autoptr(Grouping) grouping = grouping_new(profile, by, GROUP_EXACT, NULL);
+    for (guint by = 0; by < G_N_ELEMENTS(sums); by++) {
+        g_autoptr(Grouping) grouping =
+            grouping_new(profile, key_named(sums[by].key), GROUP_EXACT, NULL);
         Count sum = 0;
         for (guint i = 0; i < grouping->groups->len; i++) {
             sum += ((const Group *)grouping->groups->pdata[i])->cost[0];
         }
-        g_assert_cmpuint(sum, ==, sums[by]);
+        g_assert_cmpuint(sum, ==, sums[by].sum);
     }
 }
 

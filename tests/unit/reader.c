@@ -26,7 +26,7 @@ static void test_refusals(void)
         {HEAD "fn=f\ncfn=g\ncalls=1 2\n", "p:5: the profile is truncated"},
         {HEAD "fn=f\n1 5\ntotals: 6\n", "p:5: the profile is damaged: its Ir adds up to 5"},
         {"version: 2\n", "p:1: the file has version 2"},
-        {"version: 1\n# tcgprof: format 2\n", "p:2: the profile has format 2"},
+        {"version: 1\n# tcgprof: format 3\n", "p:2: the profile has format 3"},
         {HEAD "fn=f\n1 18446744073709551616\n", "p:4: the number 18446744073709551616 overflows"},
         {HEAD "fn=f\n1 9223372036854775808\n", "p:4: the count 9223372036854775808 overflows"},
         {HEAD "fn=f\n1 9223372036854775807\n2 1\n", "p:5: a sum of counts overflows"},

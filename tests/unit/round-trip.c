@@ -258,13 +258,6 @@ static void test_generated_profiles(void)
     }
 }
 
-static guint count_records(const char *text)
-{
-    g_auto(GStrv) files = g_strsplit(text, "# tcgprof: ", -1);
-
-    return g_strv_length(files) - 1;
-}
-
 static void test_every_record_is_written(void)
 {
     g_autofree char *text = by_hand_text();
@@ -273,7 +266,14 @@ static void test_every_record_is_written(void)
     g_autoptr(Profile) again = read_text(first->str, NULL);
     g_autoptr(GString) second = profile_to_text(again);
 
-    g_assert_cmpuint(count_records(first->str), ==, count_records(text));
+    g_assert_cmpuint(again->contexts->len, ==, profile->contexts->len);
+    g_assert_cmpuint(again->guest_insns->len, ==, profile->guest_insns->len);
+    g_assert_cmpuint(again->tbs->len, ==, profile->tbs->len);
+    g_assert_cmpuint(again->host_code->len, ==, profile->host_code->len);
+    g_assert_cmpuint(again->setup->len, ==, profile->setup->len);
+    for (RecordKind kind = 0; kind < RECORD_KINDS; kind++) {
+        g_assert_cmpuint(again->records[kind]->len, ==, profile->records[kind]->len);
+    }
     g_assert_cmpstr(first->str, ==, second->str);
 }
 
@@ -297,7 +297,7 @@ static void assert_holds_optional_records(const Profile *profile, Count times)
     const Function *function = profile->functions->pdata[0];
     const FunctionFile *portion = function->files->pdata[0];
     const Jump *jumps = (const Jump *)portion->jumps->data;
-    const CauseCell *causes = (const CauseCell *)profile->causes->data;
+    const Record *causes = (const Record *)profile->records[RECORD_CAUSE]->data;
 
     g_assert_cmpuint(portion->jumps->len, ==, 3 * times);
     g_assert_true(jumps[0].line == 3 && jumps[0].target_line == 5);
@@ -311,10 +311,11 @@ static void assert_holds_optional_records(const Profile *profile, Count times)
     g_assert_cmpuint(profile->translated.host_bytes, ==, 400 * times);
     g_assert_null(profile_cause_kind(profile, "device")->lack);
     g_assert_cmpstr(profile_cause_kind(profile, "syscall")->lack, ==, "It has none.");
-    g_assert_cmpuint(profile->causes->len, ==, 2 * times);
-    g_assert_true(causes[0].function == function && causes[0].calls == 3 && causes[0].ir == 40);
-    g_assert_cmpstr(causes[0].label, ==, "serial write");
-    g_assert_null(causes[1].function);
+    g_assert_cmpuint(profile->records[RECORD_CAUSE]->len, ==, 2);
+    g_assert_true(causes[0].at.guest == function && causes[0].calls == 3 * times &&
+                  causes[0].costs[0] == 40 * times);
+    g_assert_cmpstr(causes[0].at.labels->text, ==, "serial write");
+    g_assert_null(causes[1].at.guest);
 }
 
 static void test_optional_records(void)

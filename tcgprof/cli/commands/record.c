@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "run/interrupt.h"
+#include "run/vgdb.h"
 
 static const Syntax syntax = {
     .operands = "-- COMMAND...",
@@ -39,6 +40,7 @@ static int record(const Arguments *arguments, const char *path, gboolean quiet, 
 {
     RunSpec spec = arguments_run_spec(arguments);
 
+    spec.vgdb = VGDB_USERS;
     if (!file_check_writable(path, error)) {
         return STATUS_RECORD_FAILED;
     }
@@ -48,6 +50,9 @@ static int record(const Arguments *arguments, const char *path, gboolean quiet, 
         return STATUS_RECORD_FAILED;
     }
     const RunResult *result = run_finish(run);
+    if (!inbox_has_every_end(run->inbox)) {
+        vgdb_remove_stale_files();
+    }
     g_autoptr(Profile) profile = run_profile(run, READ_NO_STACKS, error);
     if (!profile) {
         return result->signal ? result->exit_status : STATUS_RECORD_FAILED;

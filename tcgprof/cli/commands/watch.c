@@ -251,6 +251,6 @@ int command_watch(int argc, char **argv)
     watch.view.by = view_groups[view];
     watch.spec = arguments_run_spec(&arguments);
     watch.spec.output = RUN_OUTPUT_CAPTURE;
-    watch.spec.vgdb = TRUE;
+    watch.spec.vgdb = VGDB_OURS;
     return watch_command(&watch, output ? output : DEFAULT_PROFILE);
 }

@@ -67,6 +67,15 @@ static void read_cause(Reader *reader)
     reader_add_ir(reader, RECORD_CAUSE, &at, calls, ir);
 }
 
+static void read_privilege(Reader *reader)
+{
+    Function *function = take_function(reader);
+
+    if (function) {
+        function->privilege |= take_choice(reader, CHOICES(privilege_names));
+    }
+}
+
 /* "EXECUTIONS ROLE IR ROLE IR...". */
 static OpCounts take_op_counts(Reader *reader)
 {
@@ -127,6 +136,8 @@ const RecordReader format_1_records[] = {
     {"context", read_context},
     {"translator-context", read_translator_context},
     {"cause", read_cause},
+    {"translated", read_translated_row},
+    {"privilege", read_privilege},
     {"guest-ops", read_guest_ops},
     {"process", read_process},
     {"op", read_op},

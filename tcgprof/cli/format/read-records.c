@@ -139,15 +139,6 @@ static void read_guest_file(Reader *reader)
     g_array_append_val(reader->profile->guest_files, file);
 }
 
-static void read_privilege(Reader *reader)
-{
-    Function *function = take_function(reader);
-
-    if (function) {
-        function->privilege |= take_choice(reader, CHOICES(privilege_names));
-    }
-}
-
 static void read_continued(Reader *reader)
 {
     reader->is_continued = TRUE;
@@ -168,7 +159,6 @@ static void read_format(Reader *reader)
 }
 
 static const RecordReader run_records[] = {
-    {"privilege", read_privilege},
     {"helper", read_helper},
     {"continued", read_continued},
     {"ended", read_ended},

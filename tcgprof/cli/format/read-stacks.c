@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * The stacks. The file names each path of calls once, in a `stack` record, and a row joins two of
+ * The stacks. The file names each path of calls once, on a "#+" line, and a row joins two of
  * them: that of the last `under` record, and its own. Here they become one tree of contexts again.
  */
 #include "format/reader.h"
@@ -31,7 +31,7 @@ static void take_labels(Reader *reader, CallPath *path)
     }
 }
 
-static void read_path(Reader *reader)
+void read_stack(Reader *reader)
 {
     if (reader->flags & READ_NO_STACKS) {
         return;
@@ -80,15 +80,7 @@ static Context *context_at(Reader *reader, Context *under, CallPath *path)
     return context;
 }
 
-static void read_under(Reader *reader)
-{
-    if (!(reader->flags & READ_NO_STACKS)) {
-        reader->scopes[1]++;
-        reader->under = context_at(reader, NULL, take_optional_path(reader));
-    }
-}
-
-void read_stack_row(Reader *reader)
+static void read_stack_row(Reader *reader)
 {
     Count costs[PROFILE_MAX_EVENTS];
 
@@ -106,4 +98,13 @@ void read_stack_row(Reader *reader)
     reader_check_costs(reader, reader->stack_totals, costs);
 }
 
-const RecordReader stack_records[] = {{"under", read_under}, {"stack", read_path}, {0}};
+static void read_under(Reader *reader)
+{
+    reader->read_row = read_stack_row;
+    if (!(reader->flags & READ_NO_STACKS)) {
+        reader->scopes[1]++;
+        reader->under = context_at(reader, NULL, take_optional_path(reader));
+    }
+}
+
+const RecordReader stack_records[] = {{"under", read_under}, {0}};

@@ -103,13 +103,33 @@ static void read_inline(Reader *reader)
     record->at.inlined = take_text(reader);
 }
 
-static void read_translated(Reader *reader)
+void read_translated_row(Reader *reader)
 {
     Dimensions at = in_thread(reader);
 
     at.guest = take_function(reader);
     at.phase = PHASE_TRANSLATE;
     take_calls_and_ir(reader, RECORD_TRANSLATED, &at);
+}
+
+static void read_translated(Reader *reader)
+{
+    reader->read_row = read_translated_row;
+}
+
+static void read_privilege_row(Reader *reader)
+{
+    Function *function = take_function(reader);
+
+    if (function) {
+        function->privilege |= reader->privilege;
+    }
+}
+
+static void read_privilege(Reader *reader)
+{
+    reader->privilege = take_choice(reader, CHOICES(privilege_names));
+    reader->read_row = read_privilege_row;
 }
 
 static void read_label(Reader *reader)
@@ -120,14 +140,20 @@ static void read_label(Reader *reader)
                     (gpointer)profile_label(reader->profile, kind, take_text(reader), NULL));
 }
 
-static void read_cause(Reader *reader)
+static void read_cause_row(Reader *reader)
 {
     Dimensions at = in_thread(reader);
 
-    at.labels = reader_item(reader, reader->labels, take_number(reader), "label");
+    at.labels = reader->cause;
     at.guest = take_optional_function(reader);
     at.phase = PHASE_NONE;
     take_calls_and_ir(reader, RECORD_CAUSE, &at);
+}
+
+static void read_cause(Reader *reader)
+{
+    reader->cause = reader_item(reader, reader->labels, take_number(reader), "label");
+    reader->read_row = read_cause_row;
 }
 
 static const char *take_op(Reader *reader)
@@ -184,18 +210,9 @@ static void read_field_uses(Reader *reader)
 }
 
 const RecordReader table_records[] = {
-    {"cause", read_cause},
-    {"translated", read_translated},
-    {"code", read_code},
-    {"code-call", read_code_call},
-    {"field-uses", read_field_uses},
-    {"inline", read_inline},
-    {"label", read_label},
-    {"phase", read_phase},
-    {"thread", read_thread},
-    {"process", read_process},
-    {"continues", read_continues},
-    {"arguments", read_arguments},
-    {"program", read_program},
-    {0},
+    {"cause", read_cause},         {"translated", read_translated}, {"privilege", read_privilege},
+    {"code", read_code},           {"code-call", read_code_call},   {"field-uses", read_field_uses},
+    {"inline", read_inline},       {"label", read_label},           {"phase", read_phase},
+    {"thread", read_thread},       {"process", read_process},       {"continues", read_continues},
+    {"arguments", read_arguments}, {"program", read_program},       {0},
 };

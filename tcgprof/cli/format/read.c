@@ -13,7 +13,6 @@
 #define MAX_LINE_BYTES ((gsize)MAX_LINE_MIB << 20)
 #define READ_BYTES ((gsize)128 * 1024)
 #define RECORD_PREFIX "# tcgprof:"
-#define STACK_ROW_PREFIX "#="
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static void read_version(Reader *reader)
@@ -178,6 +177,11 @@ static void read_keyed_line(Reader *reader, char *line)
                 line);
 }
 
+static void refuse_row(Reader *reader)
+{
+    reader_fail(reader, "the profile is damaged: this row is in no table");
+}
+
 static void read_line(Reader *reader, char *line, gsize length)
 {
     reader->line_number++;
@@ -211,9 +215,9 @@ static void read_line(Reader *reader, char *line, gsize length)
         reader_fail(reader, "the cost of the calls= before this line is missing");
     } else if (*line != '#') {
         read_keyed_line(reader, line);
-    } else if (line[1] == STACK_ROW_PREFIX[1] && reader->format > 1) {
-        reader->cursor += strlen(STACK_ROW_PREFIX);
-        read_stack_row(reader);
+    } else if ((line[1] == '=' || line[1] == '+') && reader->format > 1) {
+        reader->cursor += 2;
+        (line[1] == '+' ? read_stack : reader->read_row)(reader);
     } else if (g_str_has_prefix(line, RECORD_PREFIX)) {
         reader->cursor += strlen(RECORD_PREFIX);
         read_record(reader);
@@ -304,6 +308,7 @@ Profile *profile_read_stream(FILE *stream, const char *name, ReadFlags flags, GE
         .paths = paths,
         .translator = translator,
         .flags = flags,
+        .read_row = refuse_row,
         .n_positions = 1,
         .address_position = -1,
         .functions_by_name = g_hash_table_new(NULL, NULL),

@@ -78,8 +78,11 @@ typedef struct Reader {
     Dimensions scope;  /* from the last `program`, `process`, `thread` and `guest-` records */
     GPtrArray *labels; /* Label, by id */
     GPtrArray *paths;  /* CallPath, by id */
-    Context *under;    /* what rows hang from, or NULL for (root) */
-    guint scopes[2];   /* how many `thread` and `under` records have opened one */
+    void (*read_row)(struct Reader *reader); /* of the table that is open */
+    const Label *cause;                      /* these three are what its rows have in common */
+    Privilege privilege;
+    Context *under;  /* what rows hang from, or NULL for (root) */
+    guint scopes[2]; /* how many `thread` and `under` records have opened one */
     Count stack_totals[PROFILE_MAX_EVENTS];
     GPtrArray *translator; /* Context: for migrate.c */
 } Reader;
@@ -140,8 +143,9 @@ void read_record(Reader *reader);
 
 extern const RecordReader table_records[], stack_records[], code_records[], format_1_records[];
 
-/* With the cursor after the "#=" that begins a row of the stacks. */
-void read_stack_row(Reader *reader);
+/* With the cursor after the "#+" that declares a stack, or the "#=" that begins a row. */
+void read_stack(Reader *reader);
+void read_translated_row(Reader *reader);
 
 /* Fails unless `sum`, with `costs` added to it, is within the profile's totals. */
 void reader_check_costs(Reader *reader, Count *sum, const Count *costs);

@@ -70,8 +70,8 @@ static void put_qemu_records(Writer *writer, const GPtrArray *functions)
             RECORD(writer, "helper %u\n", function_id(writer, function));
         }
         if (function->privilege) {
-            RECORD(writer, "privilege %u %s\n", function_id(writer, function),
-                   privilege_names[function->privilege]);
+            put_row_of(writer, "privilege %s", privilege_names[function->privilege]);
+            PUT(writer, " %u\n", function_id(writer, function));
         }
     }
 }

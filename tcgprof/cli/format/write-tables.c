@@ -20,19 +20,18 @@ void put_program(Writer *writer, const char *program)
     if (program && program != writer->scope.program) {
         RECORD(writer, "program %s\n", program);
         writer->scope = (Dimensions){.program = program};
+        writer->table[0] = '\0';
     }
 }
 
-/* Returns whether it opened a scope. */
-static gboolean put_thread(Writer *writer, const char *program, const char *thread)
+static void put_thread(Writer *writer, const char *program, const char *thread)
 {
     put_program(writer, program);
-    if (!thread || thread == writer->scope.thread) {
-        return FALSE;
+    if (thread && thread != writer->scope.thread) {
+        RECORD(writer, "thread %s\n", thread);
+        writer->scope.thread = thread;
+        writer->table[0] = '\0';
     }
-    RECORD(writer, "thread %s\n", thread);
-    writer->scope.thread = thread;
-    return TRUE;
 }
 
 static void put_guest_code(Writer *writer, const Dimensions *at)
@@ -142,11 +141,12 @@ static void put_record(Writer *writer, const Ids *ids, RecordKind kind, const Re
         put_field(writer, at);
         return;
     case RECORD_TRANSLATED:
-        RECORD(writer, "translated %u", function_id(writer, at->guest));
+        put_row_of(writer, "translated");
+        PUT(writer, " %u", function_id(writer, at->guest));
         break;
     case RECORD_CAUSE:
-        RECORD(writer, "cause %u %u", label_id(writer, ids, at->labels),
-               function_id(writer, at->guest));
+        put_row_of(writer, "cause %u", label_id(writer, ids, at->labels));
+        PUT(writer, " %u", function_id(writer, at->guest));
         break;
     case RECORD_CODE:
         RECORD(writer, "code %s %s", op, role_names[at->role]);
@@ -175,8 +175,8 @@ static guint path_id(Writer *writer, const Ids *ids, guint parent, const Context
         }
         id = g_hash_table_size(ids->paths) + 1;
         tuple_table_insert(ids->paths, key, GUINT_TO_POINTER(id));
-        RECORD(writer, "stack %u %u %u %s%s\n", id, parent, function_id(writer, context->function),
-               phase_names[context->phase], labels->str);
+        PUT(writer, "#+ %u %u %u %s%s\n", id, parent, function_id(writer, context->function),
+            phase_names[context->phase], labels->str);
     }
     return id;
 }
@@ -205,7 +205,7 @@ static void put_row(Writer *writer, guint path, const Context *context)
     while (n_costs > 0 && context->self[n_costs - 1] == 0) {
         n_costs--;
     }
-    PUT(writer, "#= %u %" PRIu64, path, context->calls);
+    PUT(writer, " %u %" PRIu64, path, context->calls);
     for (guint i = 0; i < n_costs; i++) {
         PUT(writer, " %" PRIu64, context->self[i]);
     }
@@ -216,7 +216,6 @@ static void put_stacks(Writer *writer, const Ids *ids)
 {
     const GPtrArray *contexts = writer->profile->contexts;
     g_autofree Cut *cuts = g_new0(Cut, contexts->len);
-    guint under = G_MAXUINT;
 
     FOREACH (const Context, context, contexts) {
         Cut above = context->parent ? cuts[context->parent->index] : (Cut){0};
@@ -229,9 +228,8 @@ static void put_stacks(Writer *writer, const Ids *ids)
     }
     FOREACH (const Context, context, contexts) {
         Cut cut = cuts[context->index];
-        if (put_thread(writer, context->program, context->thread) || cut.outer != under) {
-            RECORD(writer, "under %u\n", under = cut.outer);
-        }
+        put_thread(writer, context->program, context->thread);
+        put_row_of(writer, "under %u", cut.outer);
         put_row(writer, cut.inner, context);
     }
 }

@@ -37,6 +37,21 @@ void put_costs(Writer *writer, const Count *costs, const char *end)
     g_string_append(writer->out, end);
 }
 
+void put_row_of(Writer *writer, const char *format, ...)
+{
+    char table[sizeof(writer->table)];
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_vsnprintf(table, sizeof(table), format, arguments);
+    va_end(arguments);
+    if (!g_str_equal(table, writer->table)) {
+        RECORD(writer, "%s\n", table);
+        g_strlcpy(writer->table, table, sizeof(table));
+    }
+    g_string_append(writer->out, "#=");
+}
+
 guint function_id(const Writer *writer, const Function *function)
 {
     return id_of(writer->functions, function);

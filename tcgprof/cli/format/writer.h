@@ -16,6 +16,7 @@ typedef struct Writer {
     GHashTable *functions;
     GHashTable *guest_paths; /* a set of interned names */
     Dimensions scope;        /* what the records that open one have said so far */
+    char table[32];          /* the record that opened the table for rows, or "" */
 } Writer;
 
 #define PUT(writer, ...) g_string_append_printf((writer)->out, __VA_ARGS__)
@@ -28,6 +29,9 @@ void put_file(Writer *writer, const char *key, const char *file);
 
 /* One count for each event, and then `end`. */
 void put_costs(Writer *writer, const Count *costs, const char *end);
+
+/* Begins a row of the table that this record opens. The record is written if it is not open. */
+void put_row_of(Writer *writer, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* 0 for NULL. */
 guint function_id(const Writer *writer, const Function *function);

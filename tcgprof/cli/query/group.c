@@ -283,8 +283,13 @@ static gboolean add_rows(Grouping *grouping, GError **error)
         return FALSE;
     }
     pass.sieve = sieve;
-    grouping->table->scan(
-        &(Scan){profile, keys | (filters ? conditions : 0), cause, add_row, &pass});
+    if (grouping->table == stacks_table && (keys | conditions) & DIM_GUEST &&
+        !profile->has_guest_stacks && !profile->only_phase) {
+        grouping_warn(grouping, "without -g, the translator's own functions are not split by guest "
+                                "function, so a guest function lacks its translation here");
+    }
+    cost_table_scan(grouping->table,
+                    &(Scan){profile, keys | (filters ? conditions : 0), cause, add_row, &pass});
     return TRUE;
 }
 

@@ -6,13 +6,24 @@
 #include "query/group.h"
 
 #define NAME_TOTAL "total"
+#define NAME_TRANSLATION "(translation)"
+
+/* A guest function's cost includes its translation, of which most other keys say nothing. */
+static const Group *find_part(Grouping *part, const Row *row)
+{
+    static const Group translation = {
+        .key = NAME_TRANSLATION, .name = NAME_TRANSLATION, .where = ""};
+    const Group *group = part->key->rules->find(part, row);
+
+    return !group && row->counted & COUNTS_TRANSLATIONS ? &translation : group;
+}
 
 static Group *find_joined(Grouping *grouping, const Row *row)
 {
-    Group *parts[MOST_KEYS] = {0};
+    const Group *parts[MOST_KEYS] = {0};
 
     for (guint i = 0; i < MOST_KEYS && grouping->parts[i]; i++) {
-        parts[i] = grouping->parts[i]->key->rules->find(grouping->parts[i], row);
+        parts[i] = find_part(grouping->parts[i], row);
     }
     if (grouping->parts[0] && !parts[0] && !parts[1] && !parts[2]) {
         return NULL;
@@ -25,7 +36,6 @@ static Group *find_joined(Grouping *grouping, const Row *row)
     g_autoptr(GString) key = g_string_new(NULL);
     g_autoptr(GString) name = g_string_new(grouping->parts[0] ? NULL : NAME_TOTAL);
     const char *values[MOST_KEYS] = {0};
-
     for (guint i = 0; i < MOST_KEYS && grouping->parts[i]; i++) {
         values[i] = parts[i] ? group_value(grouping->parts[i], parts[i]) : NAME_NONE;
         g_string_append_printf(key, "%s\t", parts[i] ? parts[i]->key : "");

@@ -45,7 +45,8 @@ static Record *thread_sum(GHashTable *sums, const Dimensions *at)
 
     if (!sum) {
         sum = g_malloc0(sizeof(*sum) + PROFILE_MAX_EVENTS * sizeof(Count));
-        sum->at = (Dimensions){.program = at->program, .thread = at->thread, .phase = at->phase};
+        sum->at = (Dimensions){
+            .program = at->program, .thread = at->thread, .phase = at->phase, .role = ROLE_NONE};
         sum->costs = (Count *)(sum + 1);
         tuple_table_insert(sums, TUPLE(at->program, at->thread, 0), sum);
     }
@@ -282,21 +283,15 @@ static void scan_work(const Scan *scan)
 
 static void scan_causes(const Scan *scan)
 {
-    g_autoptr(GHashTable) rest = tuple_table_new(g_free);
-
-    FOREACH_ITEM (const Record, record, scan->profile->records[RECORD_PHASE]) {
-        costs_add(thread_sum(rest, &record->at)->costs, record->costs, 1);
-    }
     FOREACH_ITEM (const Record, record, scan->profile->records[RECORD_CAUSE]) {
         if (labels_find(record->at.labels, scan->cause)) {
             Row row = row_of(scan, record);
+
             row.counted = COUNTS_CAUSES;
             row.counted_labels = record->at.labels;
             visit_own(scan, row);
-            subtract(scan->profile, thread_sum(rest, &record->at)->costs, record->costs);
         }
     }
-    visit_sums(scan, rest);
 }
 
 static void scan_guest_sites(const Scan *scan)
@@ -400,19 +395,62 @@ static const CostTable tables[] = {
     {scan_processes, DIM_PHASE, DIM_PROCESS | WHO, READ_NO_STACKS, TABLE_NEEDS_RECORDS},
     {scan_calls, DIM_GUEST | DIM_HELPER, 0, READ_NO_STACKS, TABLE_IS_OF_WHOLE_RUN},
     {scan_work, DIM_PHASE | DIM_GUEST | DIM_HELPER, WHO, READ_FUNCTIONS, TABLE_NEEDS_RECORDS},
-    {scan_causes, DIM_CAUSE | DIM_GUEST, WHO, READ_NO_STACKS, FEW_EVENTS},
+    {scan_causes, DIM_CAUSE | DIM_GUEST, WHO, READ_NO_STACKS, FEW_EVENTS | TABLE_IS_PARTIAL},
     {scan_stacks, DIM_STACK | DIM_PHASE | DIM_FUNCTION | DIM_GUEST | DIM_HELPER,
      WHO | DIM_CAUSE | DIM_LABELS, READ_FUNCTIONS, TABLE_NEEDS_RECORDS | TABLE_IS_NARROWED},
     {scan_guest_sites, GUEST_CODE | DIM_HELPER, 0, READ_NO_STACKS | READ_SITES, TABLE_IS_OF_WHOLE_RUN},
     {scan_insns, GUEST_CODE | DIM_INSN | DIM_HELPER, DIM_PROGRAM, READ_NO_STACKS | READ_SITES,
-     TABLE_NEEDS_RECORDS | TABLE_HAS_IR_ONLY},
-    {scan_code, DIM_OP, GUEST_CODE | DIM_INSN | DIM_FIELD | DIM_PROGRAM, READ_NO_STACKS, FEW_EVENTS},
+     TABLE_NEEDS_RECORDS | TABLE_HAS_IR_ONLY | TABLE_IS_PARTIAL},
+    {scan_code, DIM_OP, GUEST_CODE | DIM_INSN | DIM_FIELD | DIM_PROGRAM, READ_NO_STACKS,
+     FEW_EVENTS | TABLE_IS_PARTIAL},
     {scan_code, DIM_FIELD, 0, READ_NO_STACKS, FEW_EVENTS},
     {scan_tbs, DIM_TB, 0, READ_NO_STACKS, FEW_EVENTS},
 };
 /* clang-format on */
 
 const CostTable *const stacks_table = &tables[8];
+
+/* What each program, or each thread of it, has beyond the rows shown so far. */
+typedef struct Remainder {
+    const Scan *scan;
+    GHashTable *sums;
+    gboolean has_threads;
+} Remainder;
+
+static Count *remainder_of(const Remainder *remainder, const Dimensions *at)
+{
+    Dimensions who = {.program = at->program,
+                      .thread = remainder->has_threads ? at->thread : NULL,
+                      .phase = PHASE_NONE};
+
+    return thread_sum(remainder->sums, &who)->costs;
+}
+
+static void visit_and_subtract(const Row *row, gpointer data)
+{
+    const Remainder *remainder = data;
+
+    if (row->cost) {
+        subtract(remainder->scan->profile, remainder_of(remainder, &row->at), row->cost);
+    }
+    remainder->scan->visit(row, remainder->scan->data);
+}
+
+void cost_table_scan(const CostTable *table, const Scan *scan)
+{
+    g_autoptr(GHashTable) sums = tuple_table_new(g_free);
+    Remainder remainder = {scan, sums, (table->joint_dimensions & DIM_THREAD) != 0};
+
+    if (!(table->flags & TABLE_IS_PARTIAL && scan->needs & WHO)) {
+        table->scan(scan);
+        return;
+    }
+    FOREACH_ITEM (const Record, record, scan->profile->records[RECORD_PHASE]) {
+        costs_add(remainder_of(&remainder, &record->at), record->costs, 1);
+    }
+    table->scan(&(Scan){scan->profile, scan->needs, scan->cause, visit_and_subtract, &remainder});
+    visit_sums(scan, sums);
+}
 
 guint cost_table_dimensions(const CostTable *table, const Profile *profile)
 {

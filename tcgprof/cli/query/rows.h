@@ -73,6 +73,7 @@ typedef enum TableFlags {
     TABLE_IS_NARROWED = 1 << 2,     /* by profile_narrow(), so it needs no filter after that */
     TABLE_NEEDS_RECORDS = 1 << 3,   /* which Callgrind's files lack */
     TABLE_IS_OF_WHOLE_RUN = 1 << 4, /* it cannot be filtered at all */
+    TABLE_IS_PARTIAL = 1 << 5,      /* its own rows are only a part of each program's cost */
 } TableFlags;
 
 typedef struct CostTable {
@@ -91,6 +92,9 @@ const CostTable *cost_table_for(const Profile *profile, guint keys, guint condit
 
 /* The table of stacks. Its rows are the contexts, in order. */
 extern const CostTable *const stacks_table;
+/* Shows every row. If programs or threads are needed, the rows add up to the cost of each. */
+void cost_table_scan(const CostTable *table, const Scan *scan);
+
 guint cost_table_dimensions(const CostTable *table, const Profile *profile);
 
 #endif

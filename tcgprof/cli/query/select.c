@@ -217,7 +217,7 @@ static gboolean select_in(Profile *profile, const Selection *selection, guint64 
     /* Without guest stacks, only the other tables know what a guest function's translation cost. */
     gboolean adds_up = !narrows || (scan.needs & DIM_GUEST && table != stacks_table);
     if (adds_up) {
-        table->scan(&scan);
+        cost_table_scan(table, &scan);
     }
     if (narrows) {
         narrow(&selector, selection, &scan, missing);

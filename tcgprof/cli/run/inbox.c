@@ -143,3 +143,13 @@ gboolean inbox_has_first_end(const Inbox *inbox)
     }
     return last->has_ended;
 }
+
+gboolean inbox_has_every_end(const Inbox *inbox)
+{
+    FOREACH_NODE (node, inbox->senders) {
+        if (!((const Sender *)g_tree_node_value(node))->has_ended) {
+            return FALSE;
+        }
+    }
+    return TRUE;
+}

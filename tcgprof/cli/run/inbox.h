@@ -51,4 +51,6 @@ void inbox_read(Inbox *inbox);
 /* Whether the first process sent the end of the last program that it ran. */
 gboolean inbox_has_first_end(const Inbox *inbox);
 
+gboolean inbox_has_every_end(const Inbox *inbox);
+
 #endif

@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "code/image.h"
+#include "run/vgdb.h"
 
 #define FIXED_PATH "/usr/local/bin:/usr/bin:/bin"
 
@@ -93,7 +94,9 @@ static gboolean add_valgrind(GStrvBuilder *argv, const RunSpec *spec, const char
     }
     g_strv_builder_add_many(argv, launcher, "--command-line-only=yes", "-q", "--trace-children=yes",
                             spec->vgdb ? "--vgdb=yes" : "--vgdb=no", NULL);
-    if (spec->vgdb) {
+    if (spec->vgdb == VGDB_USERS) {
+        vgdb_add_options(argv);
+    } else if (spec->vgdb == VGDB_OURS) {
         g_autofree char *prefix = g_strdup_printf("--vgdb-prefix=%s/vgdb", folder);
         g_strv_builder_add(argv, prefix);
     }
@@ -200,7 +203,7 @@ static gboolean open_streams(const char *folder, RunOutput output, int *streams,
 
 gboolean launch_needs_folder(const RunSpec *spec)
 {
-    return spec->output == RUN_OUTPUT_CAPTURE || spec->vgdb || spec->own_tmpdir ||
+    return spec->output == RUN_OUTPUT_CAPTURE || spec->vgdb == VGDB_OURS || spec->own_tmpdir ||
            spec->runner == RUNNER_CALLGRIND;
 }
 

@@ -27,6 +27,12 @@ typedef enum RunOutput {
     RUN_OUTPUT_CAPTURE,   /* no input; see run_output() */
 } RunOutput;
 
+typedef enum Vgdb {
+    VGDB_NONE,
+    VGDB_OURS,  /* listen at --vgdb-prefix=FOLDER/vgdb */
+    VGDB_USERS, /* listen where the user's plain `vgdb` looks */
+} Vgdb;
+
 /* Zero is a good default for all but `argv`. Lists end with NULL. Nothing here is kept. */
 typedef struct RunSpec {
     const char *const *argv; /* argv[0] is looked up in our PATH, or is relative to `directory` */
@@ -36,8 +42,8 @@ typedef struct RunSpec {
     Runner runner;
     RunOutput output;
     double timeout_seconds; /* 0 for none; the run is then killed */
-    gboolean vgdb;          /* listen at --vgdb-prefix=FOLDER/vgdb */
-    gboolean own_tmpdir;    /* give it TMPDIR=FOLDER/tmp, since pinned runs pick the same names */
+    Vgdb vgdb;
+    gboolean own_tmpdir; /* give it TMPDIR=FOLDER/tmp, since pinned runs pick the same names */
 } RunSpec;
 
 typedef struct Launch {

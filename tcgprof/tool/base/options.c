@@ -15,6 +15,7 @@ Options options = {
     .count_rep_once = True,
     .channel = -1,
     .process_id = "1",
+    .vgdb_host = "???",
     .collect_atstart = True,
     .instr_atstart = True,
     .code_cache_bytes = 1 << 30,
@@ -189,6 +190,8 @@ Bool options_parse(const HChar *argument)
            VG_STR_CLO(argument, "--callgrind-out-file", options.out_file) ||
            VG_STR_CLO(argument, "--tcgprof-process", options.process_id) ||
            VG_STR_CLO(argument, "--tcgprof-argv0", options.argv0) ||
+           VG_STR_CLO(argument, "--tcgprof-vgdb-user", options.vgdb_user) ||
+           VG_STR_CLO(argument, "--tcgprof-vgdb-host", options.vgdb_host) ||
            VG_INT_CLO(argument, "--tcgprof-channel", options.channel) ||
            VG_STR_CLO(argument, "--guest-image", options.guest_image) ||
            VG_STR_CLO(argument, "--guest-debug-dir", options.guest_debug_dir) ||

@@ -99,6 +99,8 @@ typedef struct {
     Long channel;                 /* see output/channel.h; or -1 */
     const HChar *process_id;      /* likewise */
     const HChar *argv0;           /* as execve was given it, or NULL */
+    const HChar *vgdb_user; /* under `record`, the user's own names for vgdb's files; or NULL */
+    const HChar *vgdb_host;
     Inherited inherited;
 } Options;
 

@@ -67,6 +67,7 @@ static Context *enter(Thread *thread, Place *site, Entry entry, UInt mark, const
     if (guest && guest != from) {
         entry =
             host_collects(from) == host_collects(guest) ? ENTRY_FOR_GUEST : ENTRY_FOR_GUEST_TOGGLED;
+        own_labels = labels_rebase(own_labels, NULL, from->mode.labels);
         from = guest;
         site = NULL;
     }

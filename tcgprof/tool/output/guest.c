@@ -47,17 +47,19 @@ static void write_layout(Writer *writer)
     }
 }
 
-static void write_privileges(Writer *writer)
+static void write_privilege(Writer *writer, UInt levels, const HChar *name)
 {
+    Bool is_open = False;
+
     for (Word i = 0; i < array_size(writer->functions); i++) {
         const Function *function = list_at(writer->functions, i);
-        UInt levels = target_privileges_of(function);
 
-        if (levels && !(levels & PRIVILEGE_UNKNOWN)) {
-            writer_record(writer, "privilege %u %s\n", function->output_id,
-                          levels == PRIVILEGE_KERNEL ? "kernel"
-                          : levels == PRIVILEGE_USER ? "user"
-                                                     : "both");
+        if (target_privileges_of(function) == levels) {
+            if (!is_open) {
+                writer_record(writer, "privilege %s\n", name);
+            }
+            is_open = True;
+            file_printf(writer->file, "#= %u\n", function->output_id);
         }
     }
 }
@@ -130,7 +132,9 @@ void guest_records_write(Writer *writer, const XArray *lines)
     if (writer->holds_process) {
         write_translations(writer);
     }
-    write_privileges(writer);
+    write_privilege(writer, PRIVILEGE_KERNEL, "kernel");
+    write_privilege(writer, PRIVILEGE_USER, "user");
+    write_privilege(writer, PRIVILEGE_KERNEL | PRIVILEGE_USER, "both");
     write_guest_files(writer);
     if (options.dump_instr) {
         write_guest_insns(writer, lines);

@@ -5,7 +5,7 @@
 #include "qemu/landmarks/kinds.h"
 #include "qemu/program.h"
 
-/* A `stack` record: the path of `parent`, and then one more call. */
+/* A "#+" line: the path of `parent`, and then one more call. */
 typedef struct Path {
     VgHashNode link;
     const struct Path *parent;
@@ -79,7 +79,7 @@ static void write_path(Writer *writer, const Path *path)
     for (const Label *label = call->labels; label; label = label->next) {
         writer_label_id(writer, label);
     }
-    writer_start(writer, "stack");
+    file_put(writer->file, "#+");
     writer_number(writer, path->id);
     writer_number(writer, path->parent ? path->parent->id : 0);
     writer_number(writer, call->function->output_id);
@@ -167,7 +167,7 @@ void stack_records_write(Writer *writer, ThreadKey thread)
 {
     XArray *waiting = array_new("tcgprof.waiting", sizeof(Waiting));
 
-    writer->under = NULL;
+    writer->under = &(Path){0}; /* no table is open */
     for (Word i = 0; i < array_size(tree_roots()); i++) {
         const Node *root = list_at(tree_roots(), i);
 
@@ -190,5 +190,6 @@ void stack_records_write(Writer *writer, ThreadKey thread)
         }
         push_children(waiting, row);
     }
+    writer->under = NULL;
     array_free(waiting);
 }

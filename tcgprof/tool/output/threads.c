@@ -58,12 +58,14 @@ static void write_accounts(Writer *writer, ThreadKey thread)
     array_sort(accounts, order_accounts);
     for (Word i = 0; i < array_size(accounts); i++) {
         const Account *account = list_at(accounts, i);
-        UInt label = account->cause ? writer_label_id(writer, account->cause) : 0;
+        const Account *before = i > 0 ? list_at(accounts, i - 1) : NULL;
 
-        writer_start(writer, label ? "cause" : "translated");
-        if (label) {
-            writer_number(writer, label);
+        if (!before && !account->cause) {
+            writer_record(writer, "translated\n");
+        } else if (!before || before->cause != account->cause) {
+            writer_record(writer, "cause %u\n", writer_label_id(writer, account->cause));
         }
+        file_put(writer->file, "#=");
         writer_number(writer, guest_id(account));
         writer_number(writer, account->calls);
         writer_number(writer, account_ir(account));

@@ -1,9 +1,7 @@
-# After read.awk: prints each cell as its kind, guest function, label, calls and cost, with tabs.
+# After read.awk: prints each row of a cause as its kind, guest function, label, calls and cost, with tabs.
 
 kind == "cause" {
-    label = $0
-    sub(/^# tcgprof: cause [^ ]+ [0-9]+ [0-9]+ [0-9]+ /, "", label)
-    print $4 "\t" ($5 ? names["function", $5] : "-") "\t" label "\t" $6 "\t" $7
+    print label_kind[table_field] "\t" ($2 ? names["function", $2] : "-") "\t" label_text[table_field] "\t" $3 "\t" $4
 }
 
 END { exit failed }

@@ -6,6 +6,7 @@
 #   object, file, name   the function; source is the file of the current line, which can be inlined
 #   callee, count        for a call
 #   position             the line number, or the address when there are addresses
+#   table_field          for a row, whose kind is its table's: the field of the record that opened it
 
 BEGIN {
     CONVFMT = OFMT = "%.0f"
@@ -66,6 +67,10 @@ FNR == 1 {
 /^cfn=/ { callee = expand("function"); callee_id = last_id }
 /^calls=/ { in_call = 1; count = substr($1, 7) + 0 }
 /^# tcgprof: / { kind = $3 }
+/^# tcgprof: (under|cause|translated|privilege)( |$)/ { table = $3; table_field = $4; kind = "table" }
+/^#=/ { kind = table }
+/^#\+/ { kind = "stack"; stack_parent[$2] = $3; stack_function[$2] = $4; stack_phase[$2] = $5 }
+/^# tcgprof: label / { label_kind[$4] = $5; label_text[$4] = substr($0, length($1 $2 $3 $4 $5) + 6) }
 /^positions:/ { positions = NF - 1 }
 
 /^events:/ {

@@ -12,10 +12,9 @@ function same(what, a, b) {
     }
 }
 
-kind ~ /^(translator-)?context$/ { take_costs(9) }
-kind == "phase" { take_costs(5); phases++ }
+kind == "phase" { take_costs(5) }
 
-kind ~ /^(self|call|summary|totals|context|translator-context|phase)$/ {
+kind ~ /^(self|call|summary|totals|phase)$/ {
     if (cost_fields != events || $0 ~ / $|  | -[0-9]/) {
         complain("line " FNR " does not have one unsigned number per event")
     }
@@ -44,36 +43,37 @@ kind == "call" {
     }
 }
 
-kind == "context" {
-    if ($4 != ++contexts || $5 >= $4) {
-        complain("context " $4 " is out of order")
-    }
-    is_guest[$4] = functions[$6] ~ /^jit:/
-    add($7 == "translate" && is_guest[$5] ? "lent" : "context " $6)
+kind == "stack" && ($2 != ++stacks || $3 >= $2) { complain("stack " $2 " is out of order") }
+
+# A row's stack ends in its own path or, if it has none, in that of its table.
+kind == "under" {
+    take_costs(4)
+    add("context")
+    add("context " stack_function[$2 ? $2 : table_field])
+    add("stacks in " stack_phase[$2 ? $2 : table_field])
 }
 
-kind == "translator-context" { add("context " $6) }
-
-kind == "phase" && $4 == "jit" { add("jit phase") }
+kind == "phase" { phases[$4]; add("phase " $4) }
+kind == "translated" { translation += $4 }
 kind == "contexts-merged" { merged = 1 }
 kind == "qemu" { qemu = 1 }
 kind == "ended" { ended++ }
 kind == "guest-insn" { guest_insns++; executions += $9; generated += $10 }
 kind == "block" { same("the exits of block " $4, $13 + $14 + $15, $12) }
 
-function check_event(i,    event, total, id) {
+function check_event(i,    event, total, id, phase) {
     event = event_name[i]
     total = sum["totals", i]
     same(event " in the summary", sum["summary", i], total)
     same(event " of the self lines", sum["self", i], total)
     same(event " of the contexts", sum["context", i], total)
-    same(event " within the translator", sum["translator-context", i], sum["lent", i])
     same(event " below (root)", sum["root", i], total)
-    if (qemu) {
-        same(event " of the phases", sum["phase", i], total)
+    same(event " of the phases", sum["phase", i], total)
+    for (phase in phases) {
+        same(event " of the stacks in " phase, sum["stacks in " phase, i], sum["phase " phase, i])
     }
     if (qemu && !merged) {
-        same(event " of the phase jit", sum["jit phase", i], sum["jit", i])
+        same(event " of the phase jit", sum["phase jit", i], sum["jit", i])
     }
     for (id in functions) {
         if (sum["into " id, i] > total) {
@@ -94,7 +94,9 @@ END {
         exit 1
     }
     same("ended records", ended, 1)
-    same("phase records", phases, qemu ? 7 : 0)
+    if (translation > sum["totals", 1]) {
+        complain("translation costs more than the total")
+    }
     for (event = 1; event <= events; event++) {
         check_event(event)
     }

@@ -11,6 +11,13 @@ function base(path) {
     return path
 }
 
+function path(id,    text) {
+    for (; id; id = stack_parent[id]) {
+        text = names["function", stack_function[id]] (text == "" ? "" : " > ") text
+    }
+    return text
+}
+
 function add(key,    i, value) {
     for (i = 1; i <= shown; i++) {
         if (wanted[i] != "calls" && !(wanted[i] in column)) {
@@ -36,17 +43,16 @@ kind == "call" && by == "callee" { add(callee) }
 kind == "call" && by == "call" { add(name " > " callee) }
 kind == "phase" && by == "phase" { take_costs(5); add($4) }
 
-kind == "context" && by == "stack" {
-    stacks[$4] = ($5 ? stacks[$5] " > " : "") names["function", $6]
-    count = $8
-    take_costs(9)
-    add(stacks[$4])
+kind == "under" && by == "stack" {
+    count = $3
+    take_costs(4)
+    add(path(table_field) (table_field && $2 ? " > " : "") path($2))
 }
 
 kind == "translated" && by == "translated" {
-    count = $5
-    cost[column["Ir"]] = $6
-    add(names["function", $4])
+    count = $3
+    cost[column["Ir"]] = $4
+    add(names["function", $2])
 }
 
 END {
