@@ -67,7 +67,7 @@ link_source() {
     cp -rsf "$SRC"/{configure,configure.ac,aclocal.m4,Makefile.am,Makefile.in} \
         "$SRC"/{build-aux,docs,tcgprof} source/
     cp -rsf "$SRC"/tests/{tests.am,bench,unit,support} source/tests/
-    find source \( -name '*.[oad]' -o -name '*.Po' -o -name .dirstamp \) -delete
+    find source \( -name '*.[oad]' -o -name '*.Po' -o -name .dirstamp -o -xtype l \) -delete
 }
 
 # alike TEXT TEXT

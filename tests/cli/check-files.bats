@@ -118,9 +118,16 @@ refused() {
 }
 
 @test "the saved baseline is written again byte for byte, whatever the order of its rows" {
-    { head -n 1 baseline.csv && tail -n +2 baseline.csv | sort -r; } >results.csv
-    "$TCGPROF" check suite.csv --baseline again.csv --update --combine results.csv
-    cmp baseline.csv again.csv
+    local format
+    # The sample of format 1 has its causes and stacks as text.
+    printf 'nbody,x86_64,run,%s\n' causes,syscall '"cause syscall write","2 calls, 900 Ir"' \
+        'stack helper;helper_mulsd,"10000 calls, 600000 Ir"' >>baseline.csv
+    for format in baseline.csv "$BATS_TEST_DIRNAME/check-format-2/baseline.csv"; do
+        { head -n 1 "$format" && tail -n +2 "$format" | sort -r; } >results.csv
+        rm -f again.csv
+        "$TCGPROF" check suite.csv --baseline again.csv --update --combine results.csv
+        cmp "$BATS_TEST_DIRNAME/check-format-2/baseline.csv" again.csv
+    done
 }
 
 @test "updating a subset keeps the other rows, and updating all drops those the suite lost" {
@@ -213,7 +220,7 @@ spoil() {
     spoil baseline.csv '3s/3700000000/3.7E+09/' "baseline.csv:3: column Ir: '3.7E+09' has been rounded"
     spoil baseline.csv '3p' "baseline.csv:4: this total row of 'boot' is a duplicate"
     spoil baseline.csv '3d' "baseline.csv:3: 'boot' has no total"
-    spoil baseline.csv '2s/,1,/,2,/' "baseline.csv:2: the file has format '2'"
+    spoil baseline.csv '2s/,1,/,3,/' "baseline.csv:2: the file has format '3'"
     spoil baseline.csv '3i<<<<<<< HEAD' 'baseline.csv:3: this is an unresolved merge conflict'
 }
 

@@ -153,3 +153,12 @@ END
     [ "$(rows '.helper, .calls' top --by helper --keep '*div*' p)" = "helper_divsd 1000" ]
     tcgprof annotate --host jit:_start p | grep -q 'call helper_divsd'
 }
+
+@test "and so is one of format 2" {
+    gzip -dc "$SRC/tests/cli/profiles/format-2.prof.gz" >p
+    read -r _ ir _ _ gi < <(tail -n 1 p)
+    tcgprof stat --format=json p | jq -e "(.phases | map(.Ir) | add) == $ir and .events.Gi == $gi"
+    [ "$(rows '.helper, .thread, .calls' top --by helper,thread --where helper='*div*' p)" = "helper_divsd 1 1000" ]
+    [ "$(rows '.syscall, .calls' top --by syscall p)" = "exit 1" ]
+    tcgprof annotate --host jit:_start p | grep -q 'call helper_divsd'
+}

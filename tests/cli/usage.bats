@@ -34,8 +34,8 @@ offered() {
     refused 'empty:1: the file is empty' stat empty
     gzip -c "$BY_HAND" >packed
     refused 'packed:1: this is a binary file' stat packed
-    sed 's/format 1/format 2/' "$BY_HAND" >later
-    refused 'later:4: the profile has format 2' diff "$BY_HAND" later
+    sed 's/format 1/format 3/' "$BY_HAND" >later
+    refused 'later:4: the profile has format 3' diff "$BY_HAND" later
     sed 's/^0x1000 3 1000/0x1000 3 99999999999999999999/' "$BY_HAND" >huge
     refused 'huge:24: the number 99999999999999999999 overflows' calls main huge
     sed "s/^events: .*/events: $(seq -s ' ' -f e%g 33)/" "$BY_HAND" >wide

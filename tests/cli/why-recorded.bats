@@ -56,13 +56,14 @@ setup() {
     run -5 tcgprof record -o all -- "$qemu" "$program"
     run -5 tcgprof record -o few -t --max-contexts=100 -- "$qemu" "$program"
     [[ $output == *'more than 100 call stacks'* ]]
-    tcgprof top --by pass few | same "$(tcgprof top --by pass all)"
+    alike "$(rows '.pass, .Ir' top --by pass few)" \
+        "(not split: stacks were merged) $(tcgprof stat --format json all | jq .phases.translate.Ir)"
     for function in tcg_gen_code tcg_op_alloc; do
         tcgprof calls --format=csv "$function" few | same "$(tcgprof calls --format=csv "$function" all)"
     done
 }
 
-@test "the translator's functions and calls are the same with guest stacks, which end above them" {
+@test "the translator's functions and calls are the same with guest stacks" {
     program=$(guest x86_64 by-hand -nostdlib)
     qemu=$(part qemu-11.1-debug)/qemu-x86_64
     run -5 tcgprof record -o plain -- "$qemu" "$program"
@@ -79,7 +80,7 @@ setup() {
     done
     grep -q '^tcg_optimize [1-9]' plain.report
     diff plain.report stacks.report
-    [[ $(rows .function calls --callers -d 0 tcg_optimize stacks | tail -n 1) == tb_gen_code ]]
+    [[ $(rows .function calls --callers -d 0 tcg_optimize stacks) == *$'tb_gen_code\njit:'* ]]
     refused "no function 'tcg_optimize' ran in the phase jit" calls --phase jit tcg_optimize plain
 }
 

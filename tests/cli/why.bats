@@ -97,7 +97,7 @@ END
         "$BY_HAND" >new
     tcgprof diff --phase init "$BY_HAND" new | grep -E '1,000 .*1,001'
     refused "did you mean 'translate'?" top --phase translation "$BY_HAND"
-    refused '--phase does not go with --by opcode' top --phase jit --by opcode "$BY_HAND"
+    refused 'no recording splits its cost by opcode and phase' top --phase jit --by opcode "$BY_HAND"
 }
 
 @test "a function that runs in two phases is not split by file within one" {
@@ -120,5 +120,5 @@ END
 
 @test "a stack that costs more than the whole run is refused" {
     with 'context 99 0 8 init 1 10001 0 0 0' | sed "s/context 99/context $(($(grep -c 'tcgprof: context' "$BY_HAND") + 1))/" >p
-    refused 'more Ir than the whole run' top p
+    refused 'more Ir than the total' top p
 }

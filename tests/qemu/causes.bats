@@ -45,7 +45,7 @@ same_page() {
     strip --strip-debug qemu-x86_64
     profile --causes=yes ./qemu-x86_64 "$(same_page)"
     [[ $(record causes) == *"exit no this QEMU has no debug info for TranslationBlock.cflags."* ]]
-    equal "$(record label | cut -d ' ' -f 2 | sort -u | xargs)" "invalidation syscall"
+    [[ -z $(cells exit) && -n $(cells invalidation) && -n $(cells syscall) ]]
 
     objcopy --redefine-sym cpu_tb_exec=cpu_tb_exec.isra.0 qemu-x86_64
     profile --causes=yes ./qemu-x86_64 "$(same_page)"

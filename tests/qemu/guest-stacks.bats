@@ -68,7 +68,7 @@ follows() {
     plain_trace "$1" "${arguments[@]}"
     profile --guest-stacks=yes --max-contexts=20000 "$1" "${@:3}" "${arguments[@]}"
     own_stacks >stacks
-    alike "$(echo "$BY_HAND")" "$(sed 's/ [0-9]*$//' stacks)"
+    alike "$BY_HAND" "$(sed 's/ [0-9]*$//' stacks)"
     # Each function is in one stack, and so has the trace's Gi there; but t_leaf's is by the call.
     matches_trace Gi "$program" '^t_'
     equal "$(awk '$(NF - 2) == "t_leaf" { print $NF / $(NF - 1) }' stacks | sort -u | wc -l)" 1

@@ -71,6 +71,7 @@ END
 }
 
 @test "each random family ends, and gives the same bytes twice or says no both times" {
+    # shellcheck disable=SC2153 # profile.bash sets SEED
     local family seed repeated=0 refused=0 first=$((SEED * 1000))
     family=$(native repeat/random-family)
     for ((seed = first; seed < first + ${TCGPROF_FAMILIES:-36}; seed++)); do

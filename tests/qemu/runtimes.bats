@@ -63,8 +63,8 @@ listed() {
 }
 
 @test "CPython's tests of the system pass as they do under QEMU alone, but for those listed for -d" {
-    listed left-out >left-out
-    each_way /usr/bin/python3 -m test -v --tempdir . --ignorefile "$PWD/left-out" \
+    listed left-out >ignored
+    each_way /usr/bin/python3 -m test -v --tempdir . --ignorefile "$PWD/ignored" \
         test_os test_posix test_selectors test_signal test_threading
     for way in alone record pinned; do
         grep -oE '^Ran [0-9]+ tests' $way/stdout >$way/ran

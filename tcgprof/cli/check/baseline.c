@@ -287,7 +287,8 @@ static void write_measurement(const BaselineWriter *writer, const Measurement *m
     }
 }
 
-gboolean baseline_write(const char *path, MeasurementSet *set, GError **error)
+gboolean baseline_write(const char *path, MeasurementSet *set, gboolean shares_setup,
+                        GError **error)
 {
     static const char *const format_row[FIELD_EVENTS] = {
         "", "", KIND_FORMAT, "tcgprof", G_STRINGIFY(BASELINE_FORMAT), "",
@@ -303,7 +304,8 @@ gboolean baseline_write(const char *path, MeasurementSet *set, GError **error)
         writer.events |= measurement->events;
         writer.n_fields = measurement->is_against ? FIELD_EVENTS : writer.n_fields;
     }
-    g_autoptr(Measurement) shared = find_shared_setup(set);
+    g_autoptr(Measurement) shared =
+        shares_setup ? find_shared_setup(set) : measurement_new("", "", FALSE);
 
     write_row(&writer, field_names, NULL, 0);
     write_row(&writer, format_row, NULL, 0);
@@ -336,7 +338,7 @@ static gboolean merge_into(const char *path, MeasurementSet *fresh, const Suite 
         measurement_prune(measurement);
         measurement_set_add(merged, measurement);
     }
-    return baseline_write(path, merged, error);
+    return baseline_write(path, merged, TRUE, error);
 }
 
 gboolean baseline_update(const char *path, MeasurementSet *fresh, const Suite *whole,

@@ -14,8 +14,9 @@
 /* Adds a file's measurements to `set`, which must not have any of them yet. */
 gboolean baseline_read(const char *path, MeasurementSet *set, GError **error);
 
-/* Replaces `path` atomically. */
-gboolean baseline_write(const char *path, MeasurementSet *set, GError **error);
+/* Replaces `path` atomically. With `shares_setup`, a setup row that all have is written once. */
+gboolean baseline_write(const char *path, MeasurementSet *set, gboolean shares_setup,
+                        GError **error);
 
 /*
  * Moves the measurements of `fresh`, none of them failed, into the baseline at `path`, which need

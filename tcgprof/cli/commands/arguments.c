@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-#include "commands/question.h"
 #include "names/guest-symbols.h"
 #include "query/keys.h"
 

@@ -85,6 +85,20 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
 gboolean arguments_parse(Arguments *arguments, const Syntax *syntax, const GOptionEntry *entries,
                          int argc, char **argv);
 
+/* --by, --where, --within and --phase as they were given. Each can be NULL. */
+typedef struct QuestionText {
+    char **by;
+    char **where;
+    char **within;
+    const char *phase;
+} QuestionText;
+
+/* Fills the key and the selection of `arguments`. `--where profile=` drops operands instead. */
+gboolean question_parse(Arguments *arguments, const QuestionText *text, GError **error);
+
+/* For --help. */
+void question_print_keys(void);
+
 /* The command, environment and tool options of the command line. It points into `arguments`. */
 RunSpec arguments_run_spec(const Arguments *arguments);
 

@@ -289,7 +289,7 @@ int command_check(int argc, char **argv)
         return report_error(error);
     }
     g_autoptr(Gate) gate = gate_run(&spec, &error);
-    if (!gate || (options.save && !baseline_write(options.save, gate->results, &error)) ||
+    if (!gate || (options.save && !baseline_write(options.save, gate->results, FALSE, &error)) ||
         !write_reports(reports, &gate->check, &error)) {
         int status = report_error(error);
         return interrupt_signal() ? STATUS_AFTER_SIGNAL + interrupt_signal() : status;

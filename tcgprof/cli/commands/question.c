@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#include "commands/question.h"
+/* Parsing what a report is asked: --by, --where, --phase and --within. */
+
+#include "commands/arguments.h"
 
 #include "base/error.h"
 #include "base/text.h"
@@ -147,8 +149,7 @@ ReadFlags arguments_need_key(Arguments *arguments, const Key *key)
 void question_print_keys(void)
 {
     printf("\nKEY is what a row is:\n");
-    FOREACH_KEY(key)
-    {
+    FOREACH_KEY (key) {
         printf("  %-14s %s%s\n", key->name, key->help, key->tool_option ? "; needs --detail" : "");
     }
     printf("  %-14s %s\n", KEY_PROFILE, "in top, each file given, side by side");

@@ -26,8 +26,7 @@ static gint64 difference(const Explainer *explainer, const Count *counts)
 /* How far a stack moved the way that is being explained. What was unlisted counts at its bound. */
 static double movement(const Explainer *explainer, const Stack *stack)
 {
-    double bound =
-        stack->inclusive[0] ? 0 : (double)explainer->spec->unlisted * stack_depth(stack);
+    double bound = stack->inclusive[0] ? 0 : (double)explainer->spec->unlisted * stack_depth(stack);
 
     return (double)explainer->direction * (double)difference(explainer, stack->inclusive) - bound;
 }
@@ -85,10 +84,9 @@ static void add_reason(const Explainer *explainer, const Stack *stack)
     }
     if (!old || !new) {
         g_string_append_printf(text, ": %s, with %s calls of %s each",
-                               old ? "gone"
-                               : explainer->spec->unlisted
-                                   ? "new, or too cheap before to be listed"
-                                   : "new",
+                               old                         ? "gone"
+                               : explainer->spec->unlisted ? "new, or too cheap before to be listed"
+                                                           : "new",
                                old ? before : after, old ? old_each : new_each);
         return;
     }
@@ -259,8 +257,8 @@ static Count phase_cost(const ExplainSpec *spec, guint column, Phase phase)
 
 Explanation *explanation_new(const ExplainSpec *spec)
 {
-    Stacks *stacks = stacks_new(spec->profiles, spec->n_profiles, spec->matching,
-                                spec->event, STACKS_IN_PHASES, NULL);
+    Stacks *stacks = stacks_new(spec->profiles, spec->n_profiles, spec->matching, spec->event,
+                                STACKS_IN_PHASES, NULL);
     if (!stacks) {
         return NULL;
     }

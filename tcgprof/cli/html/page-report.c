@@ -86,7 +86,7 @@ static json_t *explanation_to_json(const Subject *subject)
     g_autoptr(Explanation) explanation =
         subject->comparison
             ? explanation_new(&(ExplainSpec){subject->profiles, subject->n_profiles, "Ir", 0, 0,
-                                          subject->comparison->matching})
+                                             subject->comparison->matching})
             : NULL;
 
     if (!explanation) {

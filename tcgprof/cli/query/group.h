@@ -114,8 +114,11 @@ Group *grouping_add_file(Grouping *grouping, const char *path);
 /* The group for an interned name, which is its key too; or NULL for NULL. */
 Group *grouping_add_name(Grouping *grouping, const char *name);
 
-/* Adds to the cost of an interned name within a group. The costliest becomes the group's `where`.
- */
+/* Memory that belongs to a group, and is zeroed at first. `b` and `c` tell its items apart. */
+gpointer group_remember(Grouping *grouping, const Group *group, gconstpointer b, guint c,
+                        gsize bytes);
+
+/* Adds to the cost of an interned name in a group. The costliest becomes the group's `where`. */
 void group_add_to_main(Grouping *grouping, Group *group, const char *name, Count ir);
 
 void grouping_warn(Grouping *grouping, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Several keys as one, and which keys can go together. */
+/* Several keys as one. */
 #ifndef TCGPROF_QUERY_JOIN_H
 #define TCGPROF_QUERY_JOIN_H
 
@@ -10,11 +10,5 @@
  * no part, it has one group of all the cost. It lasts for ever.
  */
 const Key *key_join(const Key *const *parts);
-
-/* What a list of keys needs of a table. `cause` gets the first kind of cause among them, if any. */
-guint keys_need(const Key *const *keys, const char **cause);
-
-/* Fails if no recording could answer for all of these keys at once, and names those that could. */
-gboolean keys_check(const Key *const *keys, GError **error);
 
 #endif

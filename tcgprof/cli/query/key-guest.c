@@ -31,14 +31,16 @@ static Group *find_guest(Grouping *grouping, const Row *row)
     return row->at.guest ? grouping_add_function(grouping, row->at.guest, NULL) : NULL;
 }
 
-const KeyRules guest_rules = {.find = find_guest, .prepare = require_guest, .note = note_translation};
+const KeyRules guest_rules = {
+    .find = find_guest, .prepare = require_guest, .note = note_translation};
 
 static Group *find_guest_object(Grouping *grouping, const Row *row)
 {
     return row->at.guest ? grouping_add_file(grouping, row->at.guest->file) : NULL;
 }
 
-const KeyRules guest_object_rules = {.find = find_guest_object, .prepare = require_guest, .note = note_translation};
+const KeyRules guest_object_rules = {
+    .find = find_guest_object, .prepare = require_guest, .note = note_translation};
 
 static Group *find_privilege(Grouping *grouping, const Row *row)
 {
@@ -68,7 +70,8 @@ static gboolean require_privileges(Grouping *grouping, GError **error)
                 profile->path);
 }
 
-const KeyRules privilege_rules = {.find = find_privilege, .prepare = require_privileges, .note = note_translation};
+const KeyRules privilege_rules = {
+    .find = find_privilege, .prepare = require_privileges, .note = note_translation};
 
 static gboolean require_instructions(Grouping *grouping, GError **error)
 {
@@ -153,7 +156,7 @@ static void note_opcode(Grouping *grouping, Group *group, const Row *row)
 
     if (row->at.helper && row->cost) {
         group_add_to_main(grouping, group, row->at.helper->name, row->cost[0]);
-    } else if (row->counted == COUNTS_OPS) {
+    } else if (row->counted == COUNTS_OPS && row->cost) {
         op_counts_add_code(&group->ops, row->at.role, row->calls, row->cost[0]);
     } else if (row->self && insn->ops) {
         op_counts_add(&group->ops, insn->ops);
@@ -168,7 +171,10 @@ static void drop_minor_helpers(Grouping *grouping)
     }
 }
 
-const KeyRules opcode_rules = {.find = find_opcode, .prepare = read_opcodes, .note = note_opcode, .finish = drop_minor_helpers};
+const KeyRules opcode_rules = {.find = find_opcode,
+                               .prepare = read_opcodes,
+                               .note = note_opcode,
+                               .finish = drop_minor_helpers};
 
 /* The state has the Lines of each guest file that has any. */
 static gboolean open_sources(Grouping *grouping, GError **error)

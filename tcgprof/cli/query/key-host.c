@@ -126,7 +126,8 @@ static void note_inlined(Grouping *grouping G_GNUC_UNUSED, Group *group, const R
     }
 }
 
-const KeyRules inline_rules = {.find = find_innermost, .prepare = require_inlined, .note = note_inlined};
+const KeyRules inline_rules = {
+    .find = find_innermost, .prepare = require_inlined, .note = note_inlined};
 
 static Group *find_helper(Grouping *grouping, const Row *row)
 {

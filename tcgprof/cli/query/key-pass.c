@@ -120,7 +120,13 @@ static Group *find_pass(Grouping *grouping, const Row *row)
             pass = inner;
         }
     }
-    return row->at.phase == PHASE_TRANSLATE ? grouping->groups->pdata[pass] : NULL;
+    if (row->at.phase != PHASE_TRANSLATE) {
+        return NULL;
+    }
+    /* Past the bound on stacks, the outer passes also have the cost of calls that were merged. */
+    return pass < PASS_SETUP && grouping->profile->contexts_merged_at
+               ? grouping_add_name(grouping, "(not split: stacks were merged)")
+               : grouping->groups->pdata[pass];
 }
 
 static void count_tbs(Grouping *grouping)

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "query/keys.h"
 
+#include "base/error.h"
+
 /* clang-format off */
 #define CALLS {FIELD_CALLS, "calls", "calls", IF_ROOM}
 #define NAME(key) {FIELD_NAME, key, key, ALWAYS}
@@ -138,4 +140,60 @@ const Key *key_named(const char *name)
 
     g_assert(index >= 0);
     return &all_keys[index];
+}
+
+guint keys_need(const Key *const *keys, const char **cause)
+{
+    guint needs = 0;
+
+    for (; *keys; keys++) {
+        needs |= (*keys)->needs;
+        if ((*keys)->needs & DIM_CAUSE) {
+            needs |= *cause && *cause != (*keys)->name ? DIM_LABELS : 0;
+            *cause = *cause ? *cause : (*keys)->name;
+        }
+    }
+    return needs;
+}
+
+static gboolean go_together(const Key *const *keys)
+{
+    const char *cause = NULL;
+
+    return cost_table_for(NULL, keys_need(keys, &cause), 0) != NULL;
+}
+
+static void add_companions(GString *text, const Key *key)
+{
+    guint count = 0;
+
+    g_string_append_printf(text, "\n%s goes with ", key->name);
+    FOREACH_KEY (other) {
+        if (other != key && go_together((const Key *[]){key, other, NULL})) {
+            g_string_append_printf(text, "%s, ", other->name);
+            count++;
+        }
+    }
+    g_string_append(text, count ? "and " KEY_PROFILE "." : KEY_PROFILE " alone.");
+}
+
+gboolean keys_check(const Key *const *keys, GError **error)
+{
+    g_autoptr(GString) text = g_string_new("no recording splits its cost by ");
+
+    if (go_together(keys)) {
+        return TRUE;
+    }
+    for (const Key *const *key = keys; *key; key++) {
+        g_string_append_printf(text, "%s%s",
+                               key == keys ? ""
+                               : key[1]    ? ", "
+                                           : " and ",
+                               (*key)->name);
+    }
+    g_string_append(text, " at once.");
+    for (const Key *const *key = keys; *key; key++) {
+        add_companions(text, *key);
+    }
+    return fail(error, "%s", text->str);
 }

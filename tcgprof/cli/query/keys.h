@@ -132,6 +132,12 @@ static inline gboolean key_has_part(const Key *key, const Key *part)
 /* The key of this name, which must exist. */
 const Key *key_named(const char *name);
 
+/* What a list of keys needs of a table. `cause` gets the first kind of cause among them, if any. */
+guint keys_need(const Key *const *keys, const char **cause);
+
+/* Fails if no recording could answer for all of these keys at once, and names those that could. */
+gboolean keys_check(const Key *const *keys, GError **error);
+
 /* In the key-*.c files. */
 extern const KeyRules file_function_rules, function_rules, object_rules, line_rules, inline_rules;
 extern const KeyRules phase_rules, helper_rules, pass_rules, cause_rules;

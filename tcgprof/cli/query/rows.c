@@ -228,7 +228,7 @@ static Lineage lineage_of(const Scan *scan, const Context *context, const Lineag
 /* With `translation`, the contexts of that phase are added to it and not shown. */
 static void scan_contexts(const Scan *scan, GHashTable *translation)
 {
-    g_autofree Lineage *lineages = g_new(Lineage, scan->profile->contexts->len);
+    g_autofree Lineage *lineages = g_new0(Lineage, scan->profile->contexts->len);
 
     FOREACH (const Context, context, scan->profile->contexts) {
         Lineage lineage = lineages[context->index] = lineage_of(scan, context, lineages);

@@ -8,7 +8,6 @@
 #include "names/names.h"
 #include "names/namesakes.h"
 #include "query/group.h"
-#include "query/join.h"
 
 struct Sieve {
     const Profile *profile;

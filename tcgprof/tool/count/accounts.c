@@ -2,7 +2,6 @@
 #include "count/accounts.h"
 
 #include "base/arena.h"
-#include "count/guest.h"
 #include "qemu/landmarks/kinds.h"
 
 static Arena arena;
@@ -54,7 +53,7 @@ ULong account_ir(const Account *account)
     }
     const Account *rest = account_for(account->cause, NULL, account->thread);
 
-    /* --toggle-collect can switch counting off within an errand. Then its guest is not known. */
+    /* Counting can be switched off where no errand sees it. Then the guest is not known. */
     if (rest->errand_ir > rest->drained_ir) {
         return account->drained_ir;
     }

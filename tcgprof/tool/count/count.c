@@ -10,6 +10,7 @@
 #include "count/observer.h"
 #include "count/progress.h"
 #include "count/reclaim.h"
+#include "count/running.h"
 #include "count/transfer.h"
 #include "qemu/tb-index.h"
 

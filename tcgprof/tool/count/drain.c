@@ -58,6 +58,7 @@ static Node *find_node(Context *context)
                                  : tree_node_for(context, context->drain_flags & NEEDS_OWN_NODE);
     }
     while (!context->tree_node) {
+        tl_assert(context->parent);
         context = context->parent;
     }
     return context->tree_node;
@@ -66,6 +67,7 @@ static Node *find_node(Context *context)
 static Function *guest_on_stack(const Context *context)
 {
     while (context->in_guest && context->function->kind != FUNCTION_TCG) {
+        tl_assert(context->parent);
         context = context->parent;
     }
     return context->in_guest ? context->function : NULL;

@@ -3,6 +3,7 @@
 
 #include "base/options.h"
 #include "count/guest-stack.h"
+#include "count/running.h"
 #include "qemu/buffer.h"
 
 static Context *sibling(Function *function)
@@ -60,29 +61,4 @@ void guest_function_runs(FunctionCode *code, const Tb *tb, Addr address)
 void guest_insn_passed(Place *place)
 {
     slots_charge(sibling(place->key.function), place, EVENT_GI, 1);
-}
-
-static Function *guest_caller(const Frame *frame)
-{
-    Function *function = context_of(frame->caller.slots)->function;
-
-    return function->kind == FUNCTION_TCG ? function : NULL;
-}
-
-void guest_frame_left(Thread *thread, const Frame *frame)
-{
-    if (guest_caller(frame)) {
-        *(thread == thread_running ? &thread_regs.last_guest : &thread->last_guest) =
-            guest_caller(frame)->code->id;
-    }
-}
-
-Function *guest_responsible(const Thread *thread)
-{
-    for (const Frame *frame = thread->stack->top; frame > thread->stack->frames; frame--) {
-        if (guest_caller(frame)) {
-            return guest_caller(frame);
-        }
-    }
-    return thread_regs.last_guest ? code_by_id(thread_regs.last_guest)->function : NULL;
 }

@@ -16,13 +16,4 @@ void guest_function_runs(FunctionCode *code, const Tb *tb, Addr address);
 /* Counts a guest instruction without host code, in a function other than the running one. */
 void guest_insn_passed(Place *place);
 
-/* A frame is being left without a return. */
-void guest_frame_left(Thread *thread, const Frame *frame);
-
-/*
- * The guest function on whose behalf the running thread works: the one that called the helper, or
- * else the last that ran. NULL if none has. The thread's stack must be loaded.
- */
-Function *guest_responsible(const Thread *thread);
-
 #endif

@@ -7,6 +7,7 @@
 #include "count/observer.h"
 #include "count/progress.h"
 #include "count/reclaim.h"
+#include "count/running.h"
 #include "count/thread.h"
 #include "qemu/buffer.h"
 #include "qemu/program.h"

@@ -5,8 +5,6 @@
 
 #include "base/names.h"
 #include "base/options.h"
-#include "count/accounts.h"
-#include "count/reclaim.h"
 
 ThreadRegs thread_regs;
 Thread *thread_running;
@@ -119,19 +117,27 @@ Bool threads_enabled(void)
     return options.instr_atstart != switched;
 }
 
-/* Every new context is followed by this, so that sweeps come at the same points in both engines. */
-void thread_store(void)
+static Function *guest_caller(const Frame *frame)
 {
-    if (thread_running) {
-        Stack *stack = thread_running->stack;
+    Function *function = context_of(frame->caller.slots)->function;
 
-        if (stack->mode.labels != thread_running->aftermath) {
-            stack_move(stack, thread_mode(thread_running));
-        }
-        accounts_follow(thread_running);
-        reclaim_tidy();
-        stack_reserve(stack);
-        thread_regs.top = stack->top;
-        thread_regs.slots = slots_of(stack->current);
+    return function->kind == FUNCTION_TCG ? function : NULL;
+}
+
+void guest_frame_left(Thread *thread, const Frame *frame)
+{
+    if (guest_caller(frame)) {
+        *(thread == thread_running ? &thread_regs.last_guest : &thread->last_guest) =
+            guest_caller(frame)->code->id;
     }
+}
+
+Function *guest_responsible(const Thread *thread)
+{
+    for (const Frame *frame = thread->stack->top; frame > thread->stack->frames; frame--) {
+        if (guest_caller(frame)) {
+            return guest_caller(frame);
+        }
+    }
+    return thread_regs.last_guest ? code_by_id(thread_regs.last_guest)->function : NULL;
 }

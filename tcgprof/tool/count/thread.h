@@ -1,10 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/*
- * Each thread's stack, and the part of the running thread's that the engines keep.
- *
- * While a thread runs, that part is the truth. C code calls thread_load() before it uses a stack or
- * moves slots, and thread_store() before the engine goes on.
- */
+/* Each thread's stack, and the part of the running thread's that the engines keep. */
 #ifndef TCGPROF_COUNT_THREAD_H
 #define TCGPROF_COUNT_THREAD_H
 
@@ -74,15 +69,13 @@ static inline Addr thread_sp(const Thread *thread)
     return VG_(get_SP)(thread->tid);
 }
 
-/* Both do nothing if no thread runs. */
-static inline void thread_load(void)
-{
-    if (thread_running) {
-        thread_running->stack->top = thread_regs.top;
-        thread_running->stack->current = context_of(thread_regs.slots);
-    }
-}
+/* A frame is being left without a return. */
+void guest_frame_left(Thread *thread, const Frame *frame);
 
-void thread_store(void);
+/*
+ * The guest function on whose behalf the running thread works: the one that called the helper, or
+ * else the last that ran. NULL if none has. The thread's stack must be loaded.
+ */
+Function *guest_responsible(const Thread *thread);
 
 #endif

@@ -7,6 +7,7 @@
 #include "count/guest.h"
 #include "count/jumps.h"
 #include "count/origin.h"
+#include "count/running.h"
 #include "count/watch.h"
 #include "qemu/program.h"
 
@@ -78,13 +79,17 @@ static Context *enter(Thread *thread, Place *site, Entry entry, UInt mark, const
     if (own_labels && own_labels->is_provisional) {
         transfer_hooks.entered_provisional(thread, arc);
     }
-    if (is_watched(arc)) {
+    /* The main loop's errand must know when counting starts and stops; see accounts.h. */
+    Bool is_seen = is_watched(arc) || (options.causes && !arc->in_guest &&
+                                       arc->mode.collects != stack->current->mode.collects);
+
+    if (is_seen) {
         watch_entered(thread, arc);
         stack_push(stack, FRAME_WATCH, 0, stack->top->sp, arc);
     }
     arc->calls++;
     stack->current = context_led_to(arc);
-    return guest || is_watched(arc) || !is_fixed ? NULL : arc;
+    return guest || is_seen || !is_fixed ? NULL : arc;
 }
 
 /* The same for a jump, which may also stay in a function or go back to one. */

@@ -7,7 +7,7 @@
 
 #include "base/names.h"
 #include "valgrind/core.h"
-#include "valgrind/wraps.h"
+#include "valgrind/wrap.h"
 
 /* The core's own declarations are not installed. */
 extern Bool VG_(should_we_trace_this_child)(const HChar *path, const HChar **arguments);

@@ -9,7 +9,7 @@
 #include "base/options.h"
 #include "valgrind/core.h"
 #include "valgrind/exec.h"
-#include "valgrind/wraps.h"
+#include "valgrind/wrap.h"
 
 /* The core's own declarations are not installed. */
 enum {

@@ -7,13 +7,9 @@
 #define TCGPROF_VALGRIND_WRAPS_H
 
 #include "valgrind/core.h"
+#include "valgrind/wrap.h"
 
 /* Declares the core's function as real_NAME, and ours, which takes its calls, as wrap_NAME. */
-#define WRAP(result, name, ...) WRAP_SYMBOL("vgPlain_", result, name, __VA_ARGS__)
-#define WRAP_LOCAL(result, name, ...) WRAP_SYMBOL("vgModuleLocal_", result, name, __VA_ARGS__)
-#define WRAP_SYMBOL(prefix, result, name, ...)                       \
-    result wrap_##name(__VA_ARGS__) __asm__("__wrap_" prefix #name); \
-    result real_##name(__VA_ARGS__) __asm__("__real_" prefix #name)
 
 typedef struct {
     /* Takes the place of core_run_syscall(). */

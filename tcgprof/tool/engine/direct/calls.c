@@ -15,7 +15,7 @@ static Mem spilled_rcx(void)
     return mem_fixed(&cpu.spilled[0]);
 }
 
-static void emit_cached_slots(Reg to, const Edge *edge)
+static void emit_cached_slots(Reg to, const TraceExit *edge)
 {
     emit_load(to, slot_at(edge->exit.slot + SITE_ARC));
     emit_load(to, ARC_FIELD(to, slots));
@@ -25,7 +25,7 @@ static void emit_cached_slots(Reg to, const Edge *edge)
  * With rcx spilled, and the difference from the site's target in it, switches to the cached context
  * and sets cpu.go. On a miss it leaves SLOTS alone and goes to `miss`, or takes the skip returned.
  */
-static UChar *emit_indirect_hit(const Edge *edge, const UChar *miss)
+static UChar *emit_indirect_hit(const TraceExit *edge, const UChar *miss)
 {
     UChar *same_target = emit_skip_if_rcx_zero();
 
@@ -45,7 +45,7 @@ static UChar *emit_indirect_hit(const Edge *edge, const UChar *miss)
     return no_code;
 }
 
-static void emit_target_difference(const Edge *edge)
+static void emit_target_difference(const TraceExit *edge)
 {
     emit_load(RCX, slot_at(edge->exit.slot + SITE_TARGET));
     emit_lea(RCX, mem_sum(RCX, SCRATCH, 0));
@@ -93,7 +93,7 @@ static void emit_return_difference(Addr expected)
 }
 
 /* Where the return comes to. The call's own way to a stop lies in the gap that the check leaves. */
-static void emit_landing(Edge *edge, UChar *missed, const UChar *miss)
+static void emit_landing(TraceExit *edge, UChar *missed, const UChar *miss)
 {
     edge->code = emit_next;
     emit_move(RSP, SCRATCH);
@@ -122,7 +122,7 @@ static void emit_landing(Edge *edge, UChar *missed, const UChar *miss)
     emit_store(mem_fixed(&thread_regs.top), SCRATCH);
 }
 
-void calls_emit_call(Copier *copier, Edge *edge)
+void calls_emit_call(Copier *copier, TraceExit *edge)
 {
     const Exit *exit = &edge->exit;
     const UChar *miss =
@@ -159,7 +159,7 @@ void calls_emit_return(Copier *copier)
     emit_return();
 }
 
-void calls_emit_jump(const Edge *edge)
+void calls_emit_jump(const TraceExit *edge)
 {
     emit_move(SCRATCH, RCX);
     emit_cached_slots(RCX, edge);
@@ -174,7 +174,7 @@ void calls_emit_jump(const Edge *edge)
     emit_jump(traces_stub(STOP_EXIT, edge, cpu_stops[0]));
 }
 
-void calls_emit_indirect_jump(const Edge *edge)
+void calls_emit_indirect_jump(const TraceExit *edge)
 {
     emit_target_difference(edge);
 

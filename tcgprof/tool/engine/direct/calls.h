@@ -11,11 +11,11 @@
 #include "engine/direct/copy.h"
 
 /* Each follows the exit's count. For an indirect one, SCRATCH holds the target. */
-void calls_emit_call(Copier *copier, Edge *edge);
+void calls_emit_call(Copier *copier, TraceExit *edge);
 void calls_emit_return(Copier *copier);
-void calls_emit_jump(const Edge *edge);
+void calls_emit_jump(const TraceExit *edge);
 
 /* Needs rcx in cpu.spilled[0], and leaves it so for the stop that must follow. */
-void calls_emit_indirect_jump(const Edge *edge);
+void calls_emit_indirect_jump(const TraceExit *edge);
 
 #endif

@@ -9,21 +9,21 @@
 /* The most that emit_goto_tb() emits. */
 #define GOTO_TB_BYTES 48
 
-static Edge *keep(const Edge *model)
+static TraceExit *keep(const TraceExit *model)
 {
-    Edge *edge = traces_take(sizeof *edge);
+    TraceExit *edge = traces_take(sizeof *edge);
 
     *edge = *model;
     return edge;
 }
 
-static const Function *function_of(const Edge *edge)
+static const Function *function_of(const TraceExit *edge)
 {
     return edge->exit.place->key.function;
 }
 
 /* To a known address. Only a loop or another function needs the edge to last. */
-static void emit_direct_jump(const Edge *edge)
+static void emit_direct_jump(const TraceExit *edge)
 {
     UChar *due = NULL;
 
@@ -46,7 +46,7 @@ static void emit_direct_jump(const Edge *edge)
 }
 
 /* A switch statement stays in its function, and is found in a table. The rest go by the site. */
-static void emit_indirect_jump(const Edge *edge)
+static void emit_indirect_jump(const TraceExit *edge)
 {
     emit_store(mem_fixed(&cpu.spilled[0]), RCX);
     emit_top_16_bits(RCX, STEPS);
@@ -81,7 +81,7 @@ static void emit_indirect_jump(const Edge *edge)
 }
 
 /* No TB relies on the flags that another left. */
-static void emit_goto_ptr(const Edge *edge)
+static void emit_goto_ptr(const TraceExit *edge)
 {
     const UChar *stop = traces_stub(STOP_EXIT, edge, cpu_stop_without_slots);
 
@@ -100,7 +100,7 @@ static void emit_goto_ptr(const Edge *edge)
 }
 
 /* QEMU patches the jump without a word, so it is compared at each pass. */
-static void emit_goto_tb(Edge *edge)
+static void emit_goto_tb(TraceExit *edge)
 {
     const UInt *displacement = (const UInt *)(edge->insn + 1);
     const UChar *stop = traces_stub(STOP_GOTO_TB, edge, cpu_stops[0]);
@@ -125,7 +125,7 @@ static void emit_goto_tb(Edge *edge)
     emit_next = edge->code + GOTO_TB_BYTES;
 }
 
-Addr exits_update_goto_tb(Edge *edge)
+Addr exits_update_goto_tb(TraceExit *edge)
 {
     if (edge->exit.target != host_displaced(edge->insn + EMIT_JUMP_BYTES)) {
         UChar *back = emit_next;
@@ -137,15 +137,15 @@ Addr exits_update_goto_tb(Edge *edge)
     return edge->exit.target;
 }
 
-void exits_emit_branch(UInt condition, const Edge *model, Holding holding)
+void exits_emit_branch(UInt condition, const TraceExit *model, Holding holding)
 {
-    Edge *edge = keep(model);
+    TraceExit *edge = keep(model);
 
     edge->holding = holding;
     edge->code = emit_branch(condition, traces_stub(STOP_SIDE_EXIT, edge, cpu_stops[holding]));
 }
 
-UChar *exits_emit_side(Edge *edge)
+UChar *exits_emit_side(TraceExit *edge)
 {
     emit_aim(edge->code, emit_next);
     copy_release(edge->holding);
@@ -158,13 +158,13 @@ UChar *exits_emit_side(Edge *edge)
     return released;
 }
 
-void exits_emit_last(Copier *copier, const Edge *model, const Insn *insn)
+void exits_emit_last(Copier *copier, const TraceExit *model, const Insn *insn)
 {
     const Exit *exit = &model->exit;
     Bool is_goto_ptr = exit->way == WAY_STAY && !exit->target;
     Bool can_stop =
         exit->loops || insn->is_indirect || (exit->way != WAY_STAY && exit->way != WAY_RETURN);
-    Edge *edge = can_stop ? keep(model) : NULL;
+    TraceExit *edge = can_stop ? keep(model) : NULL;
 
     copy_release(copier->holding);
     copier->holding = 0;

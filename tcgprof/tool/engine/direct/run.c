@@ -135,7 +135,7 @@ static void remember(const Exit *exit, Addr target)
     }
 }
 
-static const void *finish_exit(const Edge *edge)
+static const void *finish_exit(const TraceExit *edge)
 {
     const Exit *exit = &edge->exit;
     Addr target = exit->target ? exit->target : cpu.scratch;

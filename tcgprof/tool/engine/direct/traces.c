@@ -4,6 +4,7 @@
 #include "base/options.h"
 #include "count/count.h"
 #include "count/reclaim.h"
+#include "count/running.h"
 #include "count/thread.h"
 #include "valgrind/engine.h"
 

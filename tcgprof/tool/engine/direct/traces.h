@@ -65,16 +65,16 @@ typedef struct {
     Bool is_branch;
     Bool is_taken;
     UChar holding;
-} Edge;
+} TraceExit;
 
 /* Why code stops, and the record that goes with that. */
 typedef enum {
     STOP_RETURN,    /* none: a return has not matched its frame */
     STOP_FAULT,     /* none */
     STOP_LINK,      /* Link */
-    STOP_SIDE_EXIT, /* Edge, which has no code yet */
-    STOP_EXIT,      /* Edge, which has been counted */
-    STOP_GOTO_TB,   /* Edge, likewise */
+    STOP_SIDE_EXIT, /* TraceExit, which has no code yet */
+    STOP_EXIT,      /* TraceExit, which has been counted */
+    STOP_GOTO_TB,   /* TraceExit, likewise */
     STOP_GUEST,     /* Trace, as are the rest */
     STOP_CHANGED,
     STOP_TURN,

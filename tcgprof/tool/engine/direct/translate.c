@@ -23,14 +23,14 @@ enum {
 typedef struct {
     Insn insn;
     Int guest_transfer;
-    Edge side; /* for a branch; for any that the predictor sees, its slot */
+    TraceExit side; /* for a branch; for any that the predictor sees, its slot */
 } Step;
 
 typedef struct {
     const Origin *origin;
     Plan plan;
     Bool checks_code;
-    Edge last;
+    TraceExit last;
     Step steps[PLAN_MAX_INSNS];
 } Path;
 
@@ -60,17 +60,17 @@ static Bool may_change(const Origin *origin)
 }
 
 /* Charges a branch of this kind, and returns an edge that knows the slot for its misses. */
-static Edge plan_branch(Plan *plan, Event event, Event miss)
+static TraceExit plan_branch(Plan *plan, Event event, Event miss)
 {
     plan_charge(plan, event);
-    return (Edge){
+    return (TraceExit){
         .insn = plan->insn.address,
         .miss_slot = options.branch_sim ? plan_counters(plan, &miss, 1) : 0,
         .is_branch = event == EVENT_BC,
     };
 }
 
-static Edge plan_outcome(Plan *plan, Edge edge, Bool is_taken)
+static TraceExit plan_outcome(Plan *plan, TraceExit edge, Bool is_taken)
 {
     const Insn *insn = &plan->insn;
     Bool is_rep = insn->kind == INSN_REP;
@@ -83,11 +83,11 @@ static Edge plan_outcome(Plan *plan, Edge edge, Bool is_taken)
     return edge;
 }
 
-static Edge plan_transfer(Plan *plan)
+static TraceExit plan_transfer(Plan *plan)
 {
     const Insn *insn = &plan->insn;
-    Edge edge =
-        insn->is_indirect ? plan_branch(plan, EVENT_BI, EVENT_BIM) : (Edge){.insn = insn->address};
+    TraceExit edge = insn->is_indirect ? plan_branch(plan, EVENT_BI, EVENT_BIM)
+                                       : (TraceExit){.insn = insn->address};
 
     edge.exit = plan_exit(plan,
                           insn->kind == INSN_CALL     ? GOES_CALLING
@@ -143,7 +143,7 @@ static void plan_path(Path *path)
                 return;
             }
         } else if (!goes_on(path, insn_end(insn), &next)) {
-            path->last = (Edge){.exit = plan_exit(plan, GOES_ON, insn_end(insn))};
+            path->last = (TraceExit){.exit = plan_exit(plan, GOES_ON, insn_end(insn))};
             return;
         }
     }
@@ -160,7 +160,7 @@ static void emit_not_taken(Copier *copier, const Step *step)
 
 /* The predictor must see each pass, so then it is a loop. Otherwise the passes are counted at once.
  */
-static void emit_rep(Copier *copier, const Step *step, const Edge *pass)
+static void emit_rep(Copier *copier, const Step *step, const TraceExit *pass)
 {
     Insn once = step->insn;
     UChar bytes[INSN_MAX_BYTES];
@@ -175,7 +175,7 @@ static void emit_rep(Copier *copier, const Step *step, const Edge *pass)
 
     UChar *is_done = emit_skip_if_rcx_zero();
     UChar *to_pass = emit_jump(emit_next);
-    Edge counted = *pass;
+    TraceExit counted = *pass;
 
     emit_label(is_done);
     exits_emit_last(copier, &step->side, &step->insn);

@@ -323,7 +323,7 @@ static Bool may_need_others(const Syscall *call)
 static void keep_files(const Syscall *call)
 {
     UInt first = call_value(call, ARG_CLOSED);
-    const Thread *thread;
+    const Task *thread;
 
     for (Word place = 0; call_index(call, ARG_CLOSED) >= 0 && (thread = queue_at(place)); place++) {
         wait_keep_file(thread->wait, first, MAX(first, (UInt)call_value(call, ARG_LAST)));

@@ -36,12 +36,12 @@ static Bool is_for_process(const vki_siginfo_t *info)
 }
 
 /* The first thread, if it is not `tid` and would take the signal. Any thread can die of one. */
-static Thread *rightful_taker(ThreadId tid, Int number)
+static Task *rightful_taker(ThreadId tid, Int number)
 {
     ThreadId first = ids_find_thread(ids_process());
     ULong bit = SIGNAL_BIT(number) & ~OWN_SIGNALS;
     Bool is_handled = core_signal_action(number).ksa_handler != VKI_SIG_DFL;
-    Thread *thread;
+    Task *thread;
 
     for (Word place = 0; first != tid && (thread = queue_at(place)); place++) {
         if (thread->tid == first) {
@@ -64,7 +64,7 @@ static Bool send(Int real_tid, const vki_siginfo_t *info)
 
 Bool forward_signal(ThreadId tid, const vki_siginfo_t *info)
 {
-    Thread *first = is_for_process(info) ? rightful_taker(tid, info->si_signo) : NULL;
+    Task *first = is_for_process(info) ? rightful_taker(tid, info->si_signo) : NULL;
     vki_siginfo_t marked = *info;
 
     marked.si_errno = info->si_code;

@@ -10,12 +10,12 @@
 
 static XArray *queue;
 
-Thread *queue_at(Word index)
+Task *queue_at(Word index)
 {
     return index < array_size(queue) ? list_at(queue, index) : NULL;
 }
 
-void queue_set_state(Thread *thread, TurnState state)
+void queue_set_state(Task *thread, TurnState state)
 {
     for (Word i = 0; thread->state != ABSENT && i < array_size(queue); i++) {
         if (list_at(queue, i) == thread) {
@@ -32,9 +32,9 @@ void queue_set_state(Thread *thread, TurnState state)
     }
 }
 
-Thread *queue_first(TurnState state)
+Task *queue_first(TurnState state)
 {
-    Thread *thread;
+    Task *thread;
 
     for (Word place = 0; (thread = queue_at(place)); place++) {
         if (thread->state == state) {
@@ -49,10 +49,10 @@ Word queue_length(void)
     return array_size(queue);
 }
 
-Thread *queue_first_to_expire(void)
+Task *queue_first_to_expire(void)
 {
-    Thread *first = NULL;
-    Thread *thread;
+    Task *first = NULL;
+    Task *thread;
 
     for (Word place = 0; (thread = queue_at(place)); place++) {
         if (thread->state == WAITING &&
@@ -65,7 +65,7 @@ Thread *queue_first_to_expire(void)
 
 void queue_end_finished_waits(void)
 {
-    Thread *thread;
+    Task *thread;
 
     while ((thread = queue_first_to_expire()) && thread->wait->deadline <= clock_now()) {
         queue_set_state(thread, READY);
@@ -90,7 +90,7 @@ static Bool has_children(void)
 
 Bool queue_needs_real_time(void)
 {
-    Thread *thread;
+    Task *thread;
 
     for (Word place = 0; (thread = queue_at(place)); place++) {
         if (thread->state == OUTSIDE || wait_depends_on_outside(thread->wait)) {
@@ -105,10 +105,10 @@ Bool queue_needs_real_time(void)
  * In system mode a piece of I/O passes through several threads. They all go before the vCPU, so
  * that it ends within one quantum whichever of them a real timer has woken meanwhile.
  */
-Thread *queue_next_holder(void)
+Task *queue_next_holder(void)
 {
     static UInt overtakings;
-    Thread *thread;
+    Task *thread;
 
     for (Word place = 0; program.mode == QEMU_SYSTEM && (thread = queue_at(place)); place++) {
         if (thread->state == READY && !thread->yielded && overtakings++ < MOST_OVERTAKINGS) {
@@ -122,7 +122,7 @@ Thread *queue_next_holder(void)
 ULong queue_unclaimed_signals(void)
 {
     ULong pending = core_pending_signals();
-    Thread *thread;
+    Task *thread;
 
     for (Word place = 0; (thread = queue_at(place)); place++) {
         pending &= ~thread->signal_coming;
@@ -135,7 +135,7 @@ UInt queue_wake(Addr futex, UInt bits, UInt limit, Addr to)
     UInt count = 0;
 
     for (Word i = 0, left = array_size(queue); left > 0 && count < limit; left--) {
-        Thread *thread = list_at(queue, i);
+        Task *thread = list_at(queue, i);
         Wait *wait = thread->wait;
 
         if (!wait || wait->woken || wait->futex != futex || !(wait->futex_bits & bits)) {

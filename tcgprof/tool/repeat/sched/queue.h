@@ -24,18 +24,18 @@ typedef struct {
     UInt yields_since_wait;
     ULong turns_at_leaving;
     ULong signal_coming; /* the one that it was woken to take, as a set */
-} Thread;
+} Task;
 
 Word queue_length(void);
 
 /* Each of these four gives NULL if there is no such thread. */
-Thread *queue_at(Word index);
-Thread *queue_first(TurnState state);
-Thread *queue_first_to_expire(void);
-Thread *queue_next_holder(void);
+Task *queue_at(Word index);
+Task *queue_first(TurnState state);
+Task *queue_first_to_expire(void);
+Task *queue_next_holder(void);
 
 /* Moves the thread to the back, or if it is now ABSENT takes it out. */
-void queue_set_state(Thread *thread, TurnState state);
+void queue_set_state(Task *thread, TurnState state);
 
 /* Makes those ready whose time is up, and then those that have a descriptor ready. */
 void queue_end_finished_waits(void);

@@ -34,9 +34,9 @@ ULong scheduler_quantum_end;
 Bool scheduler_quantum_over;
 ULong scheduler_atomic_end;
 
-static Thread *threads; /* by ThreadId */
-static Thread *holder;
-static Thread *idler; /* watches for external events while nobody has the turn */
+static Task *threads; /* by ThreadId */
+static Task *holder;
+static Task *idler; /* watches for external events while nobody has the turn */
 static ULong turns;
 
 static ULong call_in_kernel; /* the number of the holder's call, or 0 */
@@ -79,7 +79,7 @@ static void pass_turn(void)
 {
     queue_end_finished_waits();
 
-    Thread *sleeper = queue_first(READY) ? NULL : queue_first_to_expire();
+    Task *sleeper = queue_first(READY) ? NULL : queue_first_to_expire();
 
     if (sleeper && (!queue_needs_real_time() || sleeper->wait->real_deadline <= clock_real_now())) {
         clock_jump_to(sleeper->wait->deadline);
@@ -106,10 +106,10 @@ static void abandon_turn(TurnState state)
     }
 }
 
-static void watch_outside(Thread *self)
+static void watch_outside(Task *self)
 {
     XArray *fds = array_new("tcgprof.scheduler", sizeof(struct vki_pollfd));
-    Thread *thread = queue_first_to_expire();
+    Task *thread = queue_first_to_expire();
     ULong now = clock_real_now();
     ULong timeout = MIN(MAX(thread ? thread->wait->real_deadline : NEVER, now) - now, IDLE_TICK_NS);
 
@@ -132,7 +132,7 @@ static void watch_outside(Thread *self)
 }
 
 /* Whether the thread could go on if the holder were out of its way. */
-static Bool is_kept_waiting(const Thread *thread)
+static Bool is_kept_waiting(const Task *thread)
 {
     return thread->state == READY ||
            (thread->state == WAITING && (thread->wait->real_deadline <= clock_real_now() ||
@@ -140,7 +140,7 @@ static Bool is_kept_waiting(const Thread *thread)
 }
 
 /* Patience is counted in ticks, not in time, so that a stopped or starved process loses none. */
-static void watch_holder(Thread *self, UInt *ticks)
+static void watch_holder(Task *self, UInt *ticks)
 {
     ULong call = call_in_kernel;
 
@@ -153,7 +153,7 @@ static void watch_holder(Thread *self, UInt *ticks)
 }
 
 /* Only the thread itself can see its pending signals, and so whether a signalfd is ready for it. */
-static void look_for_signals(Thread *self)
+static void look_for_signals(Task *self)
 {
     ULong pending = queue_unclaimed_signals();
 
@@ -166,7 +166,7 @@ static void look_for_signals(Thread *self)
     }
 }
 
-static void await_turn(Thread *self)
+static void await_turn(Task *self)
 {
     UInt ticks = 0;
 
@@ -190,7 +190,7 @@ static void await_turn(Thread *self)
 
 void scheduler_yield(ThreadId tid)
 {
-    Thread *self = &threads[tid];
+    Task *self = &threads[tid];
 
     queue_end_finished_waits();
     queue_set_state(self, READY);
@@ -213,7 +213,7 @@ static WaitEnd check(ThreadId tid, Wait *wait)
 
 WaitEnd scheduler_wait(ThreadId tid, Wait *wait)
 {
-    Thread *self = &threads[tid];
+    Task *self = &threads[tid];
     WaitEnd end = check(tid, wait);
 
     if (end != WAIT_GOES_ON) {
@@ -234,7 +234,7 @@ WaitEnd scheduler_wait(ThreadId tid, Wait *wait)
 
 void scheduler_signal(ThreadId target, Int number)
 {
-    Thread *thread;
+    Task *thread;
 
     /* The sender takes a signal for the process itself, if it can, and may then forward it. */
     if (target == VG_INVALID_THREADID &&
@@ -274,7 +274,7 @@ void scheduler_enter_kernel(ThreadId tid, Bool likely_to_wait, Bool may_stick)
 
 void scheduler_safe_point(ThreadId tid)
 {
-    Thread *self = &threads[tid];
+    Task *self = &threads[tid];
 
     if (self->state == ABSENT || core_thread_exiting(tid)) {
         return;
@@ -298,7 +298,7 @@ void scheduler_safe_point(ThreadId tid)
 void scheduler_add(ThreadId tid)
 {
     tl_assert(threads[tid].state == ABSENT);
-    threads[tid] = (Thread){.tid = tid};
+    threads[tid] = (Task){.tid = tid};
     queue_set_state(&threads[tid], READY);
     start_quantum();
 }
@@ -315,7 +315,7 @@ void scheduler_remove(ThreadId tid)
 void scheduler_threads_ending(void)
 {
     for (Word i = queue_length() - 1; i >= 0; i--) {
-        Thread *thread = queue_at(i);
+        Task *thread = queue_at(i);
 
         if (core_thread_exiting(thread->tid)) {
             holder = holder == thread ? NULL : holder;
