@@ -1,17 +1,71 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "base/names.h"
 
-#include "pub_tool_deduppoolalloc.h"
 #include "pub_tool_seqmatch.h"
+
+#include "base/arena.h"
+
+#define FIRST_CAPACITY 4096
+
+typedef struct {
+    ULong hash;
+    const HChar *name; /* NULL in an empty entry */
+} Entry;
+
+/* Open addressing, at most half full. The core's own pool of strings hashes similar names alike. */
+static Entry *entries;
+static SizeT capacity;
+static SizeT count;
+
+static Entry *entry_for(ULong hash, const HChar *text, SizeT length)
+{
+    for (SizeT i = hash >> 20;; i++) {
+        Entry *entry = &entries[i & (capacity - 1)];
+
+        if (!entry->name ||
+            (text && entry->hash == hash && VG_(strncmp)(entry->name, text, length) == 0 &&
+             !entry->name[length])) {
+            return entry;
+        }
+    }
+}
+
+static void grow(void)
+{
+    Entry *old = entries;
+    SizeT old_capacity = capacity;
+
+    capacity = MAX(2 * capacity, FIRST_CAPACITY);
+    entries = VG_(calloc)("tcgprof.names", capacity, sizeof *entries);
+    for (SizeT i = 0; i < old_capacity; i++) {
+        if (old[i].name) {
+            *entry_for(old[i].hash, NULL, 0) = old[i];
+        }
+    }
+    VG_(free)(old);
+}
+
+const HChar *name_prefix(const HChar *text, SizeT length)
+{
+    static Arena arena;
+    ULong hash = hash_word(hash_bytes(HASH_START, text, length), 0);
+
+    if (2 * count >= capacity) {
+        grow();
+    }
+    Entry *entry = entry_for(hash, text, length);
+    if (!entry->name) {
+        HChar *name = arena_take(&arena, VG_ROUNDUP(length + 1, sizeof(UWord)));
+
+        *entry = (Entry){hash, VG_(memcpy)(name, text, length)};
+        count++;
+    }
+    return entry->name;
+}
 
 const HChar *name_intern(const HChar *text)
 {
-    static DedupPoolAlloc *pool;
-
-    if (!pool) {
-        pool = VG_(newDedupPA)(64000, 1, VG_(malloc), "tcgprof.names", VG_(free));
-    }
-    return VG_(allocEltDedupPA)(pool, VG_(strlen)(text) + 1, text);
+    return name_prefix(text, VG_(strlen)(text));
 }
 
 static void append_character(HChar character, void *text)
@@ -31,8 +85,16 @@ static const HChar *intern_and_free(XArray *text)
 
 const HChar *name_vprintf(const HChar *format, va_list arguments)
 {
-    XArray *text = array_new("tcgprof.text", 1);
+    HChar short_text[128];
+    va_list again;
 
+    va_copy(again, arguments);
+    UInt length = VG_(vsnprintf)(short_text, sizeof short_text, format, again);
+    va_end(again);
+    if (length + 1 < sizeof short_text) {
+        return name_intern(short_text);
+    }
+    XArray *text = array_new("tcgprof.text", 1);
     VG_(vcbprintf)(append_character, text, format, arguments);
     return intern_and_free(text);
 }
@@ -47,14 +109,6 @@ const HChar *name_printf(const HChar *format, ...)
 
     va_end(arguments);
     return name;
-}
-
-const HChar *name_prefix(const HChar *text, SizeT length)
-{
-    XArray *copy = array_new("tcgprof.text", 1);
-
-    VG_(addBytesToXA)(copy, text, (Word)length);
-    return intern_and_free(copy);
 }
 
 Bool name_matches(const HChar *pattern, const HChar *function_name)

@@ -35,6 +35,7 @@ static void take_back(Context *context, Place *place)
 {
     if (zeroed) {
         slots_settle(context);
+        slots_pay_places(context->function->code);
         if (!(context->cost[EVENT_GI] || context->had_gi) ||
             !place_in_thread(place, context->mode.thread.file)->cost[EVENT_GI]) {
             return;

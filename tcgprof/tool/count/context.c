@@ -184,7 +184,7 @@ void contexts_sweep(void)
         tl_assert(!context->slots);
         if (context->pinned) {
             context->pinned = False;
-            context->first_child = NULL;
+            context->first_child = context->confirmed = NULL;
             context->child_count = 0;
             link_context(context);
         } else {

@@ -39,6 +39,8 @@ typedef struct Context {
     Function *function;
     Place *site;
     struct Context *alias; /* where this call really leads */
+    struct Context
+        *confirmed; /* if its label is provisional: its like with that label final; or NULL */
     struct Context *next_with_slots;
     struct Context *first_child;
     struct Context *next_sibling;

@@ -99,7 +99,7 @@ void count_process_ends(void)
     }
 }
 
-void count_superblock_discarded(const Superblock *block)
+void count_superblock_discarded(Superblock *block)
 {
     slots_clear_superblock(block);
     superblock_remove(block);

@@ -22,7 +22,7 @@ void count_handler_returned(ThreadId tid);
 /* The running thread is ending the process, perhaps by a fault. */
 void count_process_ends(void);
 
-void count_superblock_discarded(const Superblock *block);
+void count_superblock_discarded(Superblock *block);
 
 /* Forgets every cost so far. */
 void count_zero(void);

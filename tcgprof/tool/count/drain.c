@@ -116,7 +116,6 @@ static void drain(Bool holds_provisional)
 {
     const XArray *contexts = contexts_all();
 
-    slots_settle_all();
     accounts_settle();
     for (Word i = array_size(contexts) - 1; i >= 0; i--) {
         mark(list_at(contexts, i), holds_provisional);
@@ -140,6 +139,7 @@ static void drain(Bool holds_provisional)
 
 void drain_all(void)
 {
+    slots_settle_all();
     drain(False);
 }
 

@@ -12,7 +12,8 @@
 /* Afterwards no context has a cost. It can be done at any time, and frees nothing. */
 void drain_all(void);
 
-/* The same, but a call whose label is still provisional keeps its cost, and is pinned. */
+/* The same once all slots are released, but a call whose label is still provisional keeps its cost,
+ * and is pinned. */
 void drain_before_sweep(void);
 
 /* Empties the contexts and those tables. */

@@ -34,7 +34,11 @@ static void add(Charge charge)
 
 static void add_to_path(const Plan *plan, void *target, UInt event, Int weight)
 {
-    add((Charge){target, plan->insn_count - 1, CHARGE_PATH, event, weight, 0});
+    add((Charge){.target = target,
+                 .at = plan->insn_count - 1,
+                 .kind = CHARGE_PATH,
+                 .event = event,
+                 .weight = weight});
 }
 
 void plan_charge(Plan *plan, Event event)
@@ -61,7 +65,11 @@ UInt plan_counters(Plan *plan, const Event *events, UInt count)
     UInt slot = code_take_slots(plan->code, count);
 
     for (UInt i = 0; i < count; i++) {
-        add((Charge){plan->place, slot + i, CHARGE_COUNTER, events[i], 1, i ? 0 : count});
+        add((Charge){.target = plan->place,
+                     .at = slot + i,
+                     .kind = CHARGE_COUNTER,
+                     .event = events[i],
+                     .width = i ? 0 : count});
     }
     return slot;
 }
@@ -117,7 +125,7 @@ static void tally(Plan *plan, Tb *tb)
 /* Guest instructions of another function are the hook's to count. */
 static void plan_in_tb(Plan *plan, Tb *tb)
 {
-    const InsnStart *last = tb_row_at(tb, plan->insn.address);
+    const InsnStart *last = plan->row = tb_row_after(tb, plan->row, plan->insn.address);
 
     plan->place = tb_place(tb, last, &plan->insn);
     for (const InsnStart *row = tb_first_starting(tb, last, plan->insn.address); row <= last;
@@ -266,7 +274,7 @@ Exit plan_exit(Plan *plan, Going going, Addr target)
     Jump *jump = plan_jump(plan, &exit, going, repeats);
 
     charge_exit_alone(plan, jump, repeats, 1);
-    add((Charge){NULL, exit.slot, CHARGE_EXIT, 0, 0, width});
+    add((Charge){.at = exit.slot, .kind = CHARGE_EXIT, .width = width, .index = charge_count});
     charge_exit_alone(plan, jump, repeats, -1);
     return exit;
 }

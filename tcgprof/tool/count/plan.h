@@ -48,6 +48,7 @@ typedef struct Plan {
     FunctionCode *code;
     Insn insn; /* the one at hand, and its place */
     Place *place;
+    const InsnStart *row; /* in a TB, its guest instruction */
     Int guest_transfer; /* if not zero, the engine puts it in thread_regs before this instruction */
     UChar mark;         /* for a call of a landmark: what its rule `mark` said of this TB */
     UInt insn_count;

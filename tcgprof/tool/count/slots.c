@@ -59,31 +59,66 @@ void slots_charge(Context *context, void *target, UInt event, Long amount)
     context->cost[event] += amount;
 }
 
-/* Returns how often the exit was taken. A direct site's count is also that of its calls. */
-static ULong settle_exit(ULong *slots, const Charge *exit)
+/* Most contexts pay an exit's price at once, and leave it to its places to be paid later. */
+static Bool pays_by_price(const Context *context)
 {
-    ULong times = slots[exit->at];
-
-    if (exit->width == DIRECT_SITE_SLOTS && slots[exit->at + SITE_ARC]) {
-        context_cached(slots[exit->at + SITE_ARC])->calls += times;
-    }
-    slots[exit->at] = 0;
-    return times;
+    return !context->mode.thread.file && context->function->kind != FUNCTION_PLT &&
+           !options.cache_sim;
 }
 
-static void settle_superblock(Context *context, const Superblock *block)
+static void settle_slot(Context *context, const Owner *owner, ULong *slot)
 {
-    ULong *slots = context->slots;
+    Charge *charge = owner->charge;
+    ULong times = *slot;
+
+    *slot = 0;
+    if (charge->kind == CHARGE_COUNTER) {
+        slots_charge(context, charge->target, charge->event, (Long)times);
+        return;
+    }
+    /* A direct site's count is also that of its calls. */
+    if (charge->width == DIRECT_SITE_SLOTS && slot[SITE_ARC]) {
+        context_cached(slot[SITE_ARC])->calls += times;
+    }
+    if (!pays_by_price(context)) {
+        for (const Charge *before = charge - charge->index; before < charge; before++) {
+            if (before->kind == CHARGE_PATH) {
+                slots_charge(context, before->target, before->event, (Long)times * before->weight);
+            }
+        }
+    } else if (context_counts(context)) {
+        charge->unpaid += times;
+        for (Event event = 0; event < PRICED_EVENTS; event++) {
+            context->cost[event] += times * owner->price[event];
+        }
+    }
+}
+
+/* Pays for this exit, and for the earlier ones of its superblock. */
+static void pay_places(Charge *exit)
+{
     ULong passes = 0;
 
-    for (const Charge *charge = block->charges + block->charge_count; charge-- > block->charges;) {
+    for (Charge *charge = exit + 1; charge-- > exit - exit->index;) {
         if (charge->kind == CHARGE_EXIT) {
-            passes += settle_exit(slots, charge);
+            passes += charge->unpaid;
+            charge->unpaid = 0;
         } else if (charge->kind == CHARGE_PATH && passes) {
-            slots_charge(context, charge->target, charge->event, (Long)passes * charge->weight);
-        } else if (charge->kind == CHARGE_COUNTER && slots[charge->at]) {
-            slots_charge(context, charge->target, charge->event, (Long)slots[charge->at]);
-            slots[charge->at] = 0;
+            *(charge->event == EVENT_TALLY ? (ULong *)charge->target
+                                           : &((Place *)charge->target)->cost[charge->event]) +=
+                passes * charge->weight;
+        }
+    }
+}
+
+void slots_pay_places(const FunctionCode *code)
+{
+    for (UInt i = code && code->owners ? MIN(code->used, code_capacity(code)) : 0;
+         i-- > SLOTS_FIXED;) {
+        Charge *charge = code->owners[i].charge;
+
+        if (charge && charge->kind == CHARGE_EXIT && charge->unpaid) {
+            pay_places(charge);
         }
     }
 }
@@ -104,8 +139,8 @@ void slots_settle(Context *context)
             continue;
         }
         for (UInt j = i; j < i + 4; j++) {
-            if (slots[j] && code->owners[j].counted) {
-                settle_superblock(context, code->owners[j].counted);
+            if (slots[j] && code->owners[j].charge) {
+                settle_slot(context, &code->owners[j], &slots[j]);
             }
         }
     }
@@ -116,16 +151,31 @@ void slots_settle_all(void)
     for (Word i = 0; i < array_size(contexts_all()); i++) {
         slots_settle(list_at(contexts_all(), i));
     }
+    for (Word i = 0; i < array_size(functions_all()); i++) {
+        slots_pay_places(((Function *)list_at(functions_all(), i))->code);
+    }
 }
 
-void slots_clear_superblock(const Superblock *block)
+void slots_clear_superblock(Superblock *block)
 {
-    for (Context *context = block->code->with_slots; context; context = context->next_with_slots) {
-        settle_superblock(context, block);
-        for (UInt i = 0; i < block->charge_count; i++) {
-            for (UInt j = 0; j < block->charges[i].width; j++) {
-                context->slots[block->charges[i].at + j] = 0;
+    const FunctionCode *code = block->code;
+
+    for (Charge *charge = block->charges + block->charge_count; charge-- > block->charges;) {
+        for (Context *context = charge->kind == CHARGE_PATH ? NULL : code->with_slots; context;
+             context = context->next_with_slots) {
+            ULong *slot = &context->slots[charge->at];
+
+            if (*slot) {
+                settle_slot(context, &code->owners[charge->at], slot);
             }
+            for (UInt i = 1; charge->kind == CHARGE_EXIT && i < charge->width; i++) {
+                slot[i] = 0;
+            }
+        }
+    }
+    for (Charge *charge = block->charges + block->charge_count; charge-- > block->charges;) {
+        if (charge->kind == CHARGE_EXIT && charge->unpaid) {
+            pay_places(charge);
         }
     }
 }
@@ -141,7 +191,7 @@ void slots_grow(FunctionCode *code)
     }
     code->owners = VG_(calloc)("tcgprof.owners", code_capacity(code), sizeof *code->owners);
     if (old_owners) {
-        VG_(memcpy)(code->owners, old_owners, old_bytes);
+        VG_(memcpy)(code->owners, old_owners, old_bytes / sizeof(ULong) * sizeof *code->owners);
         VG_(free)(old_owners);
     }
     for (Context *context = code->with_slots; context; context = context->next_with_slots) {

@@ -18,11 +18,13 @@ static inline ULong *slots_of(Context *context)
 /* Adds to a place's cost, or to a tally, on behalf of a context. */
 void slots_charge(Context *context, void *target, UInt event, Long amount);
 
+/* This one may leave places unpaid until the next two. */
 void slots_settle(Context *context);
+void slots_pay_places(const FunctionCode *code);
 void slots_settle_all(void);
 
 /* Settles a superblock in every context, and empties its caches too. */
-void slots_clear_superblock(const Superblock *block);
+void slots_clear_superblock(Superblock *block);
 
 /* These two move arrays, so nothing may point to any. The first makes room for all that is used. */
 void slots_grow(FunctionCode *code);

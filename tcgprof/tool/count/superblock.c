@@ -76,10 +76,16 @@ void superblock_add(Superblock *block)
 {
     FunctionCode *code = block->code;
 
-    tl_assert(code->used <= code_capacity(code));
+    Owner owner = {0};
+
+    tl_assert(code->used <= code_capacity(code) && block->charge_count <= 0xffff);
     for (UInt i = 0; i < block->charge_count; i++) {
-        if (block->charges[i].kind != CHARGE_PATH) {
-            code->owners[block->charges[i].at].counted = block;
+        Charge *charge = owner.charge = &block->charges[i];
+
+        if (charge->kind != CHARGE_PATH) {
+            code->owners[charge->at] = owner;
+        } else if (charge->event < PRICED_EVENTS) {
+            owner.price[charge->event] += charge->weight;
         }
     }
 }
@@ -93,7 +99,7 @@ void superblock_remove(const Superblock *block)
 
         /* A later site may have a cache where this had a count. */
         for (UInt j = 0; j < charge->width; j++) {
-            code->owners[charge->at + j].counted = NULL;
+            code->owners[charge->at + j].charge = NULL;
         }
         if (charge->width) {
             code->owners[charge->at].next_spare = code->spare[charge->width];

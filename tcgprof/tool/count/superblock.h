@@ -44,13 +44,34 @@ typedef enum {
 } ChargeKind;
 
 typedef struct {
-    void *target;
+    union {
+        void *target;
+        ULong
+            unpaid; /* for an exit: how often it was taken, that places have not been charged for */
+    };
     UInt at; /* the slot; or on the path, the number of the instruction */
     UChar kind;
-    UChar event;
-    Char weight; /* for Ir, this many instructions from `at` on */
     UChar width; /* how many slots from `at` on it owns */
+    union {
+        struct {
+            UChar event;
+            Char weight; /* for Ir, this many instructions from `at` on */
+        };
+        UShort index; /* of an exit, among its superblock's charges */
+    };
 } Charge;
+
+/* The events that an exit's price has. */
+#define PRICED_EVENTS (EVENT_GI + 1)
+
+/* What a slot is for. */
+typedef struct {
+    Charge *charge; /* the exit or counter that it counts; NULL for a cache, or if it is spare */
+    union {
+        UShort price[PRICED_EVENTS]; /* of an exit: the sum of the charges before it */
+        UInt next_spare;
+    };
+} Owner;
 
 typedef enum {
     ENTRY_CALL,
@@ -77,10 +98,7 @@ typedef struct {
 /* A function's translated code. */
 typedef struct FunctionCode {
     Function *function;
-    union {
-        Superblock *counted; /* whose count this slot is; NULL for a cache */
-        UWord next_spare;
-    } * owners;
+    Owner *owners;
     struct Context *with_slots; /* a list; each has code_capacity() slots */
     ULong *sibling; /* for a guest function, the slots that it last ran with; never NULL */
     const struct LandmarkSite *landmarks; /* the first of those at this function, or NULL */

@@ -19,7 +19,42 @@ enum {
     THREAD_START_BYTES = 64,
 };
 
+#define RECENT_PROVISIONAL 1024
+
+/* A call whose label is provisional must come here each time, so its site cannot cache it. */
+typedef struct {
+    const Context *from;
+    const Place *site;
+    Addr target;
+    UInt mark;
+    UInt sweeps;
+    Context *arc;
+} ProvisionalCall;
+
 TransferHooks transfer_hooks;
+
+static ProvisionalCall *recent_provisional(const Context *from, Addr target)
+{
+    static ProvisionalCall recents[RECENT_PROVISIONAL];
+
+    return &recents[hash_word((UWord)from, target) % RECENT_PROVISIONAL];
+}
+
+static Bool enter_provisional_again(const Exit *exit)
+{
+    const Context *from = context_of(thread_regs.slots);
+    const ProvisionalCall *call = recent_provisional(from, exit->target);
+
+    if (call->from != from || call->site != exit->place || call->target != exit->target ||
+        call->mark != exit->mark || call->sweeps != contexts_sweeps || !call->arc->slots) {
+        return False;
+    }
+    thread_load();
+    transfer_hooks.entered_provisional(thread_running, call->arc);
+    call->arc->calls++;
+    thread_regs.slots = call->arc->slots;
+    return True;
+}
 
 static Bool is_watched(const Context *arc)
 {
@@ -79,9 +114,10 @@ static Context *enter(Thread *thread, Place *site, Entry entry, UInt mark, const
     if (own_labels && own_labels->is_provisional) {
         transfer_hooks.entered_provisional(thread, arc);
     }
-    /* The main loop's errand must know when counting starts and stops; see accounts.h. */
-    Bool is_seen = is_watched(arc) || (options.causes && !arc->in_guest &&
-                                       arc->mode.collects != stack->current->mode.collects);
+    /* The main loop's errand must know when its label or counting changes; see accounts.h. */
+    Bool is_seen =
+        is_watched(arc) || (options.causes && !arc->in_guest &&
+                            (own_labels || arc->mode.collects != stack->current->mode.collects));
 
     if (is_seen) {
         watch_entered(thread, arc);
@@ -203,6 +239,17 @@ static void miss(Thread *thread, Exit exit, const Target *target)
     } else {
         arrive(thread, exit.place, target);
     }
+    if (arc && arc->mode.labels != from->mode.labels && arc->mode.labels &&
+        arc->mode.labels->is_provisional) {
+        *recent_provisional(from, exit.target) =
+            (ProvisionalCall){exit.target && exit.way == WAY_CALL ? from : NULL,
+                              exit.place,
+                              exit.target,
+                              exit.mark,
+                              contexts_sweeps,
+                              arc};
+        return;
+    }
     /* Entering a function can discard the superblock that owns the site. */
     if (arc && superblocks_removed() == removed) {
         ULong *site = from->slots + exit.slot;
@@ -235,6 +282,9 @@ void transfer_through(const Exit *exit, Addr address)
         return;
     }
 
+    if (exit->way == WAY_CALL && enter_provisional_again(exit)) {
+        return;
+    }
     Target target = origin_target(address);
 
     if (target.function &&

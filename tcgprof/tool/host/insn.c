@@ -3,6 +3,20 @@
 
 /* Decoding reads fewer bytes than this, however many it ends up taking. */
 #define WINDOW_BYTES 32
+#define PAGE_BYTES 4096
+#define RECENT_BITS 13
+
+/* A plain instruction that was decoded lately. Its first four bytes are the key. */
+typedef struct {
+    UInt key;
+    UChar length; /* 0 in an empty entry */
+    UChar opcode;
+    UChar map;
+    UChar modrm;
+    UChar rex;
+    UChar segment;
+    UShort registers;
+} Recent;
 
 typedef struct {
     const UChar *start;
@@ -74,6 +88,7 @@ static const Form *read_opcode(Reader *reader, Insn *insn)
         reader->at += reader->map == MAP_0F ? 1 : 2;
     }
     insn->opcode = *reader->at++;
+    insn->map = reader->map;
     return form_find(reader->is_vex, reader->map, reader->prefix, insn->opcode, *reader->at);
 }
 
@@ -182,13 +197,20 @@ static InsnKind decode(Insn *insn, const UChar *bytes, SizeT size)
     return kind_of(&reader, insn, form);
 }
 
-Insn insn_decode(Addr address, Addr end)
+/* Bytes past the end do no harm if they are in the same page. */
+static Bool reads_safely(Addr address, Addr end)
+{
+    return end - address >= WINDOW_BYTES ||
+           (address < end && address % PAGE_BYTES <= PAGE_BYTES - WINDOW_BYTES);
+}
+
+static Insn decode_anew(Addr address, Addr end)
 {
     Insn insn = {.address = address};
     const UChar *bytes = insn_bytes(&insn);
     UChar window[WINDOW_BYTES];
 
-    if (end - address < WINDOW_BYTES) {
+    if (!reads_safely(address, end)) {
         for (UInt i = 0; i < WINDOW_BYTES; i++) {
             window[i] = i < end - address ? bytes[i] : 0;
         }
@@ -196,4 +218,85 @@ Insn insn_decode(Addr address, Addr end)
     }
     insn.kind = decode(&insn, bytes, end - address);
     return insn.kind == INSN_DECLINED ? (Insn){.address = address} : insn;
+}
+
+/* Whether an instruction is plain, and has only a displacement or a constant after its key. */
+static Bool follows_from_key(const Insn *insn)
+{
+    UInt modrm = insn->modrm ? insn_bytes(insn)[insn->modrm] : 0xc0;
+    UInt has_sib = modrm < 0xc0 && (modrm & 7) == 4;
+
+    return insn->kind == INSN_PLAIN && !insn->from_rip &&
+           (insn->modrm ? insn->modrm + has_sib < sizeof(UInt)
+                        : insn->map == MAP_PLAIN &&
+                              insn_bytes(insn)[insn_bytes(insn)[0] >> 4 == 4] == insn->opcode);
+}
+
+Insn insn_decode(Addr address, Addr end)
+{
+    static Recent recents[1 << RECENT_BITS];
+    UInt key;
+
+    if (address >= end || !reads_safely(address, end)) {
+        return decode_anew(address, end);
+    }
+    __builtin_memcpy(&key, (const void *)address, sizeof key);
+    Recent *recent = &recents[key * 0x9e3779b1U >> (32 - RECENT_BITS)];
+
+    if (recent->key == key && recent->length && recent->length <= end - address) {
+        return (Insn){.address = address,
+                      .kind = INSN_PLAIN,
+                      .length = recent->length,
+                      .opcode = recent->opcode,
+                      .map = recent->map,
+                      .modrm = recent->modrm,
+                      .rex = recent->rex,
+                      .segment = recent->segment,
+                      .registers = recent->registers};
+    }
+    Insn insn = decode_anew(address, end);
+    if (follows_from_key(&insn)) {
+        *recent = (Recent){key,        insn.length, insn.opcode,  insn.map,
+                           insn.modrm, insn.rex,    insn.segment, insn.registers};
+    }
+    return insn;
+}
+
+/* Only the commonest instructions are told apart. */
+FlagsUse insn_flags_use(const Insn *insn)
+{
+    enum {
+        ADC = 2,
+        SBB = 3
+    };
+    UInt opcode = insn->opcode;
+    UInt group = insn->modrm ? insn_bytes(insn)[insn->modrm] >> 3 & 7 : 0;
+
+    if (insn->kind != INSN_PLAIN || insn->map != MAP_PLAIN) {
+        /* Nops, movzx and movsx. */
+        return insn->map == MAP_0F && (opcode == 0x1f || (opcode & 0xf6) == 0xb6) ? FLAGS_UNTOUCHED
+                                                                                  : FLAGS_MAY_READ;
+    }
+    switch (opcode) {
+    case 0x00 ... 0x3d: /* add, or, adc, sbb, and, sub, xor and cmp */
+        group = opcode >> 3;
+        /* fall through */
+    case 0x80 ... 0x83:
+        return group == ADC || group == SBB ? FLAGS_MAY_READ : FLAGS_OVERWRITTEN;
+    case 0x84 ... 0x85: /* test */
+    case 0xa8 ... 0xa9:
+        return FLAGS_OVERWRITTEN;
+    case 0xf6 ... 0xf7:
+        return group == 0 ? FLAGS_OVERWRITTEN : FLAGS_MAY_READ;
+    case 0x50 ... 0x5f: /* push, pop, movsxd, mov, lea and nop */
+    case 0x63:
+    case 0x88 ... 0x8b:
+    case 0x8d:
+    case 0x90:
+    case 0xb0 ... 0xbf:
+    case 0xc6 ... 0xc7:
+        return FLAGS_UNTOUCHED;
+    default:
+        return FLAGS_MAY_READ;
+    }
 }

@@ -16,6 +16,7 @@ typedef struct {
     InsnKind kind;
     UChar length;
     UChar opcode;
+    UChar map;        /* an OpcodeMap */
     UChar modrm;      /* its offset, or 0 if there is none */
     UChar rex;        /* the low four bits, from a REX or VEX prefix */
     UChar segment;    /* the prefix for fs or gs, or 0 */
@@ -31,8 +32,17 @@ enum {
     REX_W = 8
 };
 
-/* Reads no byte from `end` on. Only the address and kind of a declined instruction are set. */
+/* Reads no page from `end` on. Only the address and kind of a declined instruction are set. */
 Insn insn_decode(Addr address, Addr end);
+
+/* What an instruction does with the arithmetic flags. */
+typedef enum {
+    FLAGS_MAY_READ, /* or it is not known */
+    FLAGS_UNTOUCHED,
+    FLAGS_OVERWRITTEN,
+} FlagsUse;
+
+FlagsUse insn_flags_use(const Insn *insn);
 
 static inline const UChar *insn_bytes(const Insn *insn)
 {

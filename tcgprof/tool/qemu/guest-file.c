@@ -94,19 +94,28 @@ static const HChar *name_of(const Symbol *symbol)
                         : name_printf("%s (%s)", name, source);
 }
 
+static Function *unnamed_function(const GuestFile *file, ULong start)
+{
+    static Function *last;
+    static ULong last_start;
+
+    if (!last || last->file != file->name || last_start != start) {
+        last = function_in_jit(FUNCTION_TCG, file->name,
+                               name_printf("jit:%s+0x%llx", path_base(file->image.path), start));
+        last_start = start;
+    }
+    return last;
+}
+
 Function *guest_file_function(GuestFile *file, ULong address, Bool named_only, ULong *entry)
 {
-    const HChar *path = file->image.path;
     Range bounds = {0, ~0ULL};
     Bool is_gap;
     Symbol *symbol = symbols_find(&file->symbols, &file->image, address, &bounds, &is_gap);
 
     if (!symbol) {
         *entry = bounds.start;
-        return named_only
-                   ? NULL
-                   : function_in_jit(FUNCTION_TCG, file->name,
-                                     name_printf("jit:%s+0x%llx", path_base(path), bounds.start));
+        return named_only ? NULL : unnamed_function(file, bounds.start);
     }
     if (!symbol->function) {
         symbol->function = function_in_jit(FUNCTION_TCG, file->name, name_of(symbol));

@@ -6,6 +6,7 @@
 #include "pub_tool_libcfile.h"
 
 #include "base/names.h"
+#include "qemu/guest.h"
 #include "qemu/program.h"
 #include "valgrind/address-space.h"
 #include "valgrind/core.h"
@@ -36,6 +37,9 @@ void guest_memory_before_syscall(const Syscall *call, const Function *caller)
     if (program.mode != QEMU_USER || (!is_mmap && call->number != __NR_mremap)) {
         address_space_expect(False);
         return;
+    }
+    if (is_mmap && !(call->args[3] & VKI_MAP_ANONYMOUS)) {
+        guest_file_mapped();
     }
     if (!target_mmap && is_mmap && maps_file_in_place(call) && caller &&
         caller->object == core_program_path()) {

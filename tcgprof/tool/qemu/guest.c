@@ -20,10 +20,12 @@ typedef struct {
     ULong inode;
     Long size;
     ULong changed_ns;
-    GuestFile *file; /* NULL if it is no ELF file */
+    GuestFile *file;  /* NULL if it is no ELF file */
+    ULong checked_at; /* the value of `mappings` when it was last found to be unchanged */
 } Known;
 
 static XArray *known_files;
+static ULong mappings; /* how many files the program has mapped */
 static XArray *files;
 static GuestFile *system_image;
 static ULong system_bias; /* where it is loaded, less where it was linked */
@@ -76,12 +78,17 @@ void guest_start(void)
     }
 }
 
+void guest_file_mapped(void)
+{
+    mappings++;
+}
+
 /* A file can be rewritten in place between one load and the next, so its time is part of its key.
  */
-static GuestFile *file_of(const NSegment *segment)
+static GuestFile *check_file(const NSegment *segment)
 {
     const HChar *path = VG_(am_get_filename)(segment);
-    Known wanted = {.device = segment->dev, .inode = segment->ino};
+    Known wanted = {.device = segment->dev, .inode = segment->ino, .checked_at = mappings};
     struct vg_stat status;
     Bool exists = path && !sr_isError(VG_(stat)(path, &status)) && status.ino == wanted.inode;
 
@@ -90,10 +97,11 @@ static GuestFile *file_of(const NSegment *segment)
         wanted.changed_ns = status.mtime * 1000000000 + status.mtime_nsec;
     }
     for (Word i = array_size(known_files) - 1; i >= 0; i--) {
-        const Known *known = VG_(indexXA)(known_files, i);
+        Known *known = VG_(indexXA)(known_files, i);
 
         if (known->device == wanted.device && known->inode == wanted.inode &&
             (!exists || (known->size == wanted.size && known->changed_ns == wanted.changed_ns))) {
+            known->checked_at = mappings;
             return known->file;
         }
     }
@@ -106,6 +114,19 @@ static GuestFile *file_of(const NSegment *segment)
     }
     VG_(addToXA)(known_files, &wanted);
     return wanted.file;
+}
+
+static GuestFile *file_of(const NSegment *segment)
+{
+    for (Word i = array_size(known_files) - 1; i >= 0; i--) {
+        const Known *known = VG_(indexXA)(known_files, i);
+
+        if (known->device == segment->dev && known->inode == segment->ino &&
+            known->checked_at == mappings) {
+            return known->file;
+        }
+    }
+    return check_file(segment);
 }
 
 /* The instructions of one TB are nearly always in one mapping. */

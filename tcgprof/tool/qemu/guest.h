@@ -32,4 +32,7 @@ Function *guest_anonymous_function(void);
 /* GuestFile, for each that was read. */
 const XArray *guest_files(void);
 
+/* The program is mapping a file, which may be one that has changed since it was read. */
+void guest_file_mapped(void);
+
 #endif

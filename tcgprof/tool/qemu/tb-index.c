@@ -4,6 +4,7 @@
 #include "pub_tool_oset.h"
 #include "pub_tool_threadstate.h"
 
+#include "base/arena.h"
 #include "base/notes.h"
 #include "base/options.h"
 #include "host/host.h"
@@ -48,7 +49,9 @@ typedef struct {
 
 TranslatedCode translated_code;
 
+static Arena arena; /* holds the TBs, and the nodes of the next two */
 static OSet *tbs;
+static Addr highest_end; /* of any TB. Most new ones lie above it, and need no search */
 static Tb *last_found;
 static VgHashTable *latest;
 static Request *requests; /* by thread */
@@ -68,11 +71,18 @@ static Word tb_order(const void *address, const void *tb)
     return *(const Addr *)address < code->start ? -1 : *(const Addr *)address >= code->end;
 }
 
+static void *take_node(const HChar *tag, SizeT size)
+{
+    (void)tag;
+    return arena_take(&arena, VG_ROUNDUP(size, sizeof(UWord)));
+}
+
 static void make_tables(void)
 {
-    tbs = VG_(OSetGen_Create)(offsetof(Tb, code.start), tb_order, VG_(malloc), "tcgprof.tbs",
-                              VG_(free));
+    tbs = VG_(OSetGen_Create)(offsetof(Tb, code.start), tb_order, take_node, "tcgprof.tbs",
+                              keep_node);
     latest = VG_(HT_construct)("tcgprof.latest-tbs");
+    highest_end = 0;
 }
 
 static void discard(Range code)
@@ -88,9 +98,9 @@ static void tb_flush(void)
     while ((tb = VG_(OSetGen_Next)(tbs))) {
         tb_clear(tb);
     }
-    VG_(OSetGen_Destroy)(tbs);
     last_found = NULL;
-    VG_(HT_destruct)(latest, VG_(free));
+    table_forget(&latest);
+    arena_clear(&arena);
     make_tables();
     discard((Range){buffer.prologue.end, buffer.bounds.end});
     flushes++;
@@ -146,8 +156,8 @@ GuestArrival tb_index_requested(ThreadId tid)
 /* This comes before any of the new code is written, so no thread can have run it. */
 void tb_index_stored(Addr address, UWord value)
 {
-    if (layout_is_code_field(address, value) && range_holds(buffer.bounds, value) &&
-        VG_(OSetGen_Contains)(tbs, &value)) {
+    if (value < highest_end && layout_is_code_field(address, value) &&
+        range_holds(buffer.bounds, value) && VG_(OSetGen_Contains)(tbs, &value)) {
         tb_flush();
     }
 }
@@ -194,7 +204,7 @@ static void retire_earlier(const Tb *tb)
     if (known) {
         discard(known->code);
     } else {
-        known = VG_(malloc)("tcgprof.latest-tb", sizeof *known);
+        known = arena_take(&arena, sizeof *known);
         known->node.key = tb->identity;
         VG_(HT_add_node)(latest, known);
     }
@@ -204,6 +214,9 @@ static void retire_earlier(const Tb *tb)
 
 static Tb *first_overlapping(void)
 {
+    if (contents.code >= highest_end) {
+        return NULL;
+    }
     VG_(OSetGen_ResetIterAt)(tbs, &contents.code);
 
     Tb *tb = VG_(OSetGen_Next)(tbs);
@@ -220,7 +233,8 @@ static Tb *add(const Request *first, const Request *end)
 
     tb_init(tb, &contents, program.mode == QEMU_USER || find_requested_pc(first, end), guest_base);
     VG_(OSetGen_Insert)(tbs, tb);
-    return tb;
+    highest_end = MAX(highest_end, tb->code.end);
+    return last_found = tb;
 }
 
 static Tb *give_up(void)

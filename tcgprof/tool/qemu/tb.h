@@ -47,6 +47,20 @@ void tb_clear(Tb *tb);
 
 const InsnStart *tb_row_at(const Tb *tb, Addr address);
 
+/* The same, and sooner, given the row of an earlier address; or NULL. */
+static inline const InsnStart *tb_row_after(const Tb *tb, const InsnStart *row, Addr address)
+{
+    UInt offset = address - tb->code.start;
+
+    if (!row || offset >= tb->rows_end) {
+        return tb_row_at(tb, address);
+    }
+    while (row + 1 < tb->rows + tb->row_count && row[1].start <= offset) {
+        row++;
+    }
+    return row;
+}
+
 /* The first of the rows up to `row` that begin at `address`; past `row` if none does. */
 const InsnStart *tb_first_starting(const Tb *tb, const InsnStart *row, Addr address);
 

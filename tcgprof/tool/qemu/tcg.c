@@ -83,6 +83,16 @@ Bool tcg_is_goto_ptr(const Insn *insn)
     return insn->kind == INSN_JUMP && insn->is_indirect && !insn_uses_memory(insn);
 }
 
+Addr tcg_epilogue(Range prologue)
+{
+    Insn insn = insn_decode(prologue.start, prologue.end);
+
+    while (insn.kind == INSN_PLAIN) {
+        insn = insn_decode(insn_end(&insn), prologue.end);
+    }
+    return insn_end(&insn);
+}
+
 Bool tcg_follows_jump(Addr end)
 {
     Insn last = insn_decode(end - 2, end);

@@ -62,4 +62,7 @@ Bool tcg_may_store_tc_ptr(const Insn *insn);
 /* The address to which such an instruction is about to store, and the value. */
 Addr tcg_stored(ThreadId tid, const Insn *insn, UWord *value);
 
+/* Where a look-up that finds no TB leads, and exit_tb with the value 0. */
+Addr tcg_epilogue(Range prologue);
+
 #endif

@@ -39,36 +39,12 @@ const HChar *event_description(Event event)
     return events[event].description;
 }
 
-UInt event_count(void)
+Place *place_in_other_thread(const Place *place, UInt thread)
 {
-    return options.cache_sim ? EVENT_KINDS : options.branch_sim ? EVENT_BIM + 1 : EVENT_GI + 1;
-}
+    PlaceKey key = place->key;
 
-SizeT cost_bytes(void)
-{
-    return event_count() * sizeof(ULong);
-}
-
-void cost_add(ULong *sum, const ULong *cost)
-{
-    for (UInt event = event_count(); event-- > 0;) {
-        sum[event] += cost[event];
-    }
-}
-
-void cost_zero(ULong *cost)
-{
-    VG_(memset)(cost, 0, cost_bytes());
-}
-
-Bool cost_is_zero(const ULong *cost)
-{
-    for (UInt event = 0; event < event_count(); event++) {
-        if (cost[event]) {
-            return False;
-        }
-    }
-    return True;
+    key.thread = thread;
+    return place_intern(&key);
 }
 
 static Word functions_differ(const void *a, const void *b)
@@ -108,7 +84,11 @@ Function *function_intern(FunctionKind kind, const HChar *object, const HChar *f
 
 Function *function_root(void)
 {
-    return function_intern(FUNCTION_ROOT, name_unknown(), name_unknown(), name_intern("(root)"));
+    static Function *root;
+
+    return root = root ? root
+                       : function_intern(FUNCTION_ROOT, name_unknown(), name_unknown(),
+                                         name_intern("(root)"));
 }
 
 Function *function_in_jit(FunctionKind kind, const HChar *file, const HChar *name)
@@ -165,18 +145,6 @@ Place *place_intern(const PlaceKey *key)
 Place *place_of_function(Function *function)
 {
     return place_intern(&(PlaceKey){.function = function, .file = function->file});
-}
-
-Place *place_in_thread(Place *place, UInt thread)
-{
-    if (place->key.thread == thread) {
-        return place;
-    }
-
-    PlaceKey key = place->key;
-
-    key.thread = thread;
-    return place_intern(&key);
 }
 
 const XArray *functions_all(void)

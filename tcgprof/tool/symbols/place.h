@@ -7,6 +7,7 @@
 #ifndef TCGPROF_SYMBOLS_PLACE_H
 #define TCGPROF_SYMBOLS_PLACE_H
 
+#include "base/options.h"
 #include "base/support.h"
 
 typedef enum {
@@ -31,11 +32,39 @@ const HChar *event_name(Event event);
 const HChar *event_description(Event event);
 
 /* How many of the events a cost holds, given the options. */
-UInt event_count(void);
-SizeT cost_bytes(void);
-void cost_add(ULong *sum, const ULong *cost);
-void cost_zero(ULong *cost);
-Bool cost_is_zero(const ULong *cost);
+static inline UInt event_count(void)
+{
+    return options.cache_sim ? EVENT_KINDS : options.branch_sim ? EVENT_BIM + 1 : EVENT_GI + 1;
+}
+
+static inline SizeT cost_bytes(void)
+{
+    return event_count() * sizeof(ULong);
+}
+
+static inline void cost_add(ULong *sum, const ULong *cost)
+{
+    for (UInt event = event_count(); event-- > 0;) {
+        sum[event] += cost[event];
+    }
+}
+
+static inline void cost_zero(ULong *cost)
+{
+    for (UInt event = event_count(); event-- > 0;) {
+        cost[event] = 0;
+    }
+}
+
+static inline Bool cost_is_zero(const ULong *cost)
+{
+    ULong any = 0;
+
+    for (UInt event = event_count(); event-- > 0;) {
+        any |= cost[event];
+    }
+    return !any;
+}
 
 typedef enum {
     FUNCTION_HOST,
@@ -94,7 +123,12 @@ Place *place_intern(const PlaceKey *key);
 
 /* The one place of a function that has no source lines. */
 Place *place_of_function(Function *function);
-Place *place_in_thread(Place *place, UInt thread);
+Place *place_in_other_thread(const Place *place, UInt thread);
+
+static inline Place *place_in_thread(Place *place, UInt thread)
+{
+    return place->key.thread == thread ? place : place_in_other_thread(place, thread);
+}
 
 const XArray *functions_all(void);
 const XArray *places_all(void);

@@ -7,6 +7,7 @@
 #include "count/observer.h"
 #include "count/plan.h"
 #include "count/transfer.h"
+#include "host/host.h"
 #include "qemu/buffer.h"
 #include "qemu/landmarks/kinds.h"
 #include "qemu/tcg.h"
@@ -95,6 +96,7 @@ static LandmarkCall ask(Thread *thread, const LandmarkSite *site, const Function
     if (landmark->entered && !site->kind->lack) {
         landmark->entered(&call);
     }
+    call.label = landmark->is_outermost_only && outer ? NULL : call.label;
     if (call.relabel) {
         relabel(thread, site->kind, call.relabel);
     }
@@ -138,8 +140,7 @@ static const Label *labels(Thread *thread, const Function *callee, UInt mark, Bo
             label.counts = False;
         }
         own = label.text || landmark->covers == COVERS_NOTHING ? label_intern(&label) : own;
-        *is_fixed &=
-            !landmark->entered && !label.is_provisional && thread->stack->current->in_guest;
+        *is_fixed &= !landmark->entered && thread->stack->current->in_guest;
     }
     relabel_confirm(thread);
     return own;
@@ -165,7 +166,7 @@ static void left(Thread *thread, Context *context, Bool returned)
 
 static void mark_call(Plan *plan, Tb *tb)
 {
-    Addr address = tb ? tcg_callee(&plan->insn) : 0;
+    Addr address = tb && plan->insn.kind >= INSN_JUMP ? tcg_callee(&plan->insn) : 0;
     Function *callee =
         address && !range_holds(buffer.bounds, address) ? origin_target(address).function : NULL;
 
@@ -176,6 +177,26 @@ static void mark_call(Plan *plan, Tb *tb)
     }
 }
 
+/* Generated code leaves by the epilogue both after a look-up that fails and after a change of
+ * state. */
+static Addr epilogue;
+
+static Bool is_epilogue(const Origin *origin, const Insn *insn)
+{
+    if (!epilogue && range_holds(buffer.prologue, origin->address)) {
+        epilogue = tcg_epilogue(buffer.prologue);
+    }
+    return insn->address == epilogue;
+}
+
+static Bool reached_epilogue(Thread *thread, Addr address)
+{
+    if (address == epilogue) {
+        exit_note_lookup(thread->tid, host_result(thread->tid) == epilogue);
+    }
+    return address == epilogue;
+}
+
 void causes_start(void)
 {
     static Observer observer = {.watches = watches, .left = left, .sees_recursion = True};
@@ -184,7 +205,11 @@ void causes_start(void)
     site_count = array_size(found);
     if (site_count) {
         sites = VG_(indexXA)(found, 0);
-        observer.planning = exit_kind.lack ? NULL : mark_call;
+        if (!exit_kind.lack) {
+            observer.planning = mark_call;
+            observer.stops_before = is_epilogue;
+            observer.stopped = reached_epilogue;
+        }
         observer_add(&observer);
         transfer_hooks = (TransferHooks){labels, relabel_expect};
     }

@@ -23,14 +23,19 @@ static void move_cost(Context *from, Context *to)
 static Context *make_final(Thread *thread, UInt index, const HChar *text)
 {
     Context *context = thread->provisional[index];
-    Label label = *context->mode.labels;
+    Bool confirms = text == context->mode.labels->text;
+    Context *final = confirms ? context->confirmed : NULL;
 
-    tl_assert(label.is_provisional);
-    label.text = text;
-    label.is_provisional = False;
+    tl_assert(context->mode.labels->is_provisional);
+    if (!final) {
+        Label label = *context->mode.labels;
 
-    Context *final = context_labelled_arc(context->parent, context->site, context->function,
-                                          context->entry, label_intern(&label));
+        label.text = text;
+        label.is_provisional = False;
+        final = context_labelled_arc(context->parent, context->site, context->function,
+                                     context->entry, label_intern(&label));
+        context->confirmed = confirms ? final : context->confirmed;
+    }
     move_cost(context, final);
     for (thread->provisional_count--; index < thread->provisional_count; index++) {
         thread->provisional[index] = thread->provisional[index + 1];
@@ -40,6 +45,7 @@ static Context *make_final(Thread *thread, UInt index, const HChar *text)
 
 void relabel_expect(Thread *thread, Context *context)
 {
+    relabel_confirm(thread);
     if (thread->provisional_count < COUNT_OF(thread->provisional)) {
         thread->provisional[thread->provisional_count++] = context;
     }

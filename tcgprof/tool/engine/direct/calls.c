@@ -122,14 +122,64 @@ static void emit_landing(TraceExit *edge, UChar *missed, const UChar *miss)
     emit_store(mem_fixed(&thread_regs.top), SCRATCH);
 }
 
-void calls_emit_call(Copier *copier, TraceExit *edge)
+/* Where the return comes to, if it may change the flags. The stack pointer is still past `resume`.
+ */
+static void emit_short_landing(TraceExit *edge)
+{
+    Addr expected = edge->exit.return_address;
+
+    edge->code = emit_next;
+    if (fits_32_bits((Long)expected)) {
+        emit_compare_constant(mem_at(SCRATCH, -HOST_RETURN_ADDRESS_BYTES), (Int)expected);
+    } else {
+        emit_compare_constant_32(mem_at(SCRATCH, -HOST_RETURN_ADDRESS_BYTES / 2), expected >> 32);
+        emit_branch(IF_NOT_EQUAL, cpu_stop_returning);
+        emit_compare_constant_32(mem_at(SCRATCH, -HOST_RETURN_ADDRESS_BYTES), expected);
+    }
+    emit_branch(IF_NOT_EQUAL, cpu_stop_returning);
+    emit_load(SLOTS, mem_at(RSP, 0));
+    emit_lea(RSP, mem_at(RSP, -(Long)(offsetof(Frame, caller) + sizeof(Frame))));
+    emit_store(mem_fixed(&thread_regs.top), RSP);
+    emit_move(RSP, SCRATCH);
+}
+
+static void emit_short_call(TraceExit *edge)
+{
+    const Exit *exit = &edge->exit;
+    const UChar *miss = traces_stub(STOP_EXIT, edge, cpu_stop_missed_call);
+
+    if (exit->target) {
+        emit_push_frame(exit->return_address);
+        emit_cached_slots(SLOTS, edge);
+        emit_test(SLOTS);
+        emit_branch(IF_EQUAL, miss);
+        doors_emit_call(exit->target);
+    } else {
+        counters_emit_indirect(edge->insn, edge->miss_slot);
+        emit_store(mem_fixed(&cpu.go), SCRATCH);
+        emit_add(SCRATCH, slot_at(exit->slot + SITE_TARGET));
+        emit_push_frame(exit->return_address);
+        emit_branch(IF_NOT_EQUAL, miss);
+        emit_compare_constant_32(slot_at(exit->slot + SITE_CODE), 0);
+        emit_branch(IF_EQUAL, miss);
+        /* No register is free for the code's address, so it waits where the call will push. */
+        emit_push_memory(slot_at(exit->slot + SITE_CODE));
+        emit_lea(RSP, mem_at(RSP, sizeof(Addr)));
+        emit_load(SLOTS, slot_at(exit->slot + SITE_ARC));
+        emit_increment(ARC_FIELD(SLOTS, calls));
+        emit_load(SLOTS, ARC_FIELD(SLOTS, slots));
+        emit_call_through(mem_at(RSP, -(Long)sizeof(Addr)));
+    }
+    emit_short_landing(edge);
+}
+
+static void emit_call_keeping_flags(TraceExit *edge)
 {
     const Exit *exit = &edge->exit;
     const UChar *miss =
         traces_stub(STOP_EXIT, edge, exit->target ? cpu_stop_direct_call : cpu_stop_indirect_call);
     UChar *missed;
 
-    emit_push_return_address(copier, exit->return_address & FRAME_ADDRESS_MASK);
     if (exit->target) {
         emit_push_frame(exit->return_address);
         emit_cached_slots(SLOTS, edge);
@@ -149,11 +199,19 @@ void calls_emit_call(Copier *copier, TraceExit *edge)
     emit_landing(edge, missed, miss);
 }
 
-/* Leaves the stack pointer that the program is to have in SCRATCH. */
-void calls_emit_return(Copier *copier)
+void calls_emit_call(Copier *copier, TraceExit *edge, Bool may_change_flags)
 {
-    copy_may_fault(copier);
-    emit_load(SCRATCH, mem_at(RSP, 0));
+    emit_push_return_address(copier, edge->exit.return_address & FRAME_ADDRESS_MASK);
+    (may_change_flags ? emit_short_call : emit_call_keeping_flags)(edge);
+}
+
+/* Leaves the stack pointer that the program is to have in SCRATCH. QEMU's own is always sound. */
+void calls_emit_return(Copier *copier, Bool may_change_flags)
+{
+    if (!may_change_flags) {
+        copy_may_fault(copier);
+        emit_load(SCRATCH, mem_at(RSP, 0));
+    }
     emit_lea(SCRATCH, mem_at(RSP, HOST_RETURN_ADDRESS_BYTES));
     emit_load(RSP, mem_fixed(&thread_regs.top));
     emit_return();

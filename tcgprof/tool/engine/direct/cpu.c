@@ -60,9 +60,10 @@ __attribute__((used)) static void define_ways_in_and_out(void)
 
         LABEL(cpu_stop_direct_call)
         "mov %%r11, %[spilled]\n"
-        "mov (%%rsp), %%r11\n"
         LABEL(cpu_stop_indirect_call)
         "mov %[spilled], %%rcx\n"
+        LABEL(cpu_stop_missed_call)
+        "mov (%%rsp), %%r11\n"
         "call cpu_stop_called\n"
         "ud2\n"
         LABEL(cpu_stop_called)

@@ -78,6 +78,7 @@ extern const UChar cpu_stop_spilled[];
 
 /* The same, from within a call or a return; calls.c says what the registers hold. */
 extern const UChar cpu_stop_called[];
+extern const UChar cpu_stop_missed_call[];
 extern const UChar cpu_stop_direct_call[];
 extern const UChar cpu_stop_indirect_call[];
 

@@ -20,8 +20,11 @@ static void double_word(UInt value)
 
 void emit_bytes(const UChar *bytes, UInt count)
 {
+    UChar *next = emit_next;
+
+    emit_next += count;
     while (count-- > 0) {
-        byte(*bytes++);
+        *next++ = *bytes++;
     }
 }
 
@@ -284,4 +287,15 @@ void emit_and_constant(Reg reg, Int mask)
 {
     with_register(REX_W, 0x81, 4, reg);
     double_word(mask);
+}
+
+void emit_add(Reg to, Mem memory)
+{
+    with_memory(REX_W, 0x03, to, memory);
+}
+
+void emit_compare_constant(Mem memory, Int value)
+{
+    with_memory(REX_W, 0x81, 7, memory);
+    double_word(value);
 }

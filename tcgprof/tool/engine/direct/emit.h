@@ -137,6 +137,8 @@ void emit_return(void);
 /* These change the flags. */
 void emit_increment(Mem counter);
 void emit_compare(Reg reg, Mem memory);
+void emit_add(Reg to, Mem memory);
+void emit_compare_constant(Mem memory, Int value);
 void emit_compare_constant_32(Mem memory, UInt value);
 void emit_test(Reg reg);
 void emit_shift_right(Reg reg, UInt bits);

@@ -5,6 +5,7 @@
 #include "engine/direct/calls.h"
 #include "engine/direct/counters.h"
 #include "engine/direct/doors.h"
+#include "engine/direct/flags.h"
 
 /* The most that emit_goto_tb() emits. */
 #define GOTO_TB_BYTES 48
@@ -22,11 +23,24 @@ static const Function *function_of(const TraceExit *edge)
     return edge->exit.place->key.function;
 }
 
+/* It changes the flags. */
+static void emit_jump_while_in_time(const TraceExit *edge, const UChar *stop)
+{
+    emit_from_mmx(SCRATCH, STEPS);
+    emit_test(SCRATCH);
+    doors_emit_branch(IF_NEGATIVE, edge->exit.target, function_of(edge));
+    emit_jump(stop);
+}
+
 /* To a known address. Only a loop or another function needs the edge to last. */
-static void emit_direct_jump(const TraceExit *edge)
+static void emit_direct_jump(const TraceExit *edge, Bool may_change_flags)
 {
     UChar *due = NULL;
 
+    if (edge->exit.loops && may_change_flags && edge->exit.way != WAY_JUMP) {
+        emit_jump_while_in_time(edge, traces_stub(STOP_EXIT, edge, cpu_stops[0]));
+        return;
+    }
     if (edge->exit.loops) {
         emit_move(SCRATCH, RCX);
         emit_top_16_bits(RCX, STEPS);
@@ -114,10 +128,7 @@ static void emit_goto_tb(TraceExit *edge)
     emit_compare_constant_32(field, *displacement);
     emit_branch(IF_NOT_EQUAL, stop);
     if (edge->exit.target <= edge->insn) {
-        emit_from_mmx(SCRATCH, STEPS);
-        emit_test(SCRATCH);
-        doors_emit_branch(IF_NEGATIVE, edge->exit.target, function_of(edge));
-        emit_jump(stop);
+        emit_jump_while_in_time(edge, stop);
     } else {
         doors_emit_jump(edge->exit.target, function_of(edge));
     }
@@ -153,8 +164,9 @@ UChar *exits_emit_side(TraceExit *edge)
     UChar *released = emit_next;
 
     counters_emit_branch(edge->insn, edge->is_taken, edge->miss_slot);
-    counters_emit_exit(&edge->exit, False);
-    emit_direct_jump(edge);
+    Bool may_change_flags = flags_are_dead(&edge->exit, True);
+    counters_emit_exit(&edge->exit, may_change_flags);
+    emit_direct_jump(edge, may_change_flags);
     return released;
 }
 
@@ -165,13 +177,14 @@ void exits_emit_last(Copier *copier, const TraceExit *model, const Insn *insn)
     Bool can_stop =
         exit->loops || insn->is_indirect || (exit->way != WAY_STAY && exit->way != WAY_RETURN);
     TraceExit *edge = can_stop ? keep(model) : NULL;
+    Bool may_change_flags = flags_are_dead(exit, insn->kind >= INSN_BRANCH);
 
     copy_release(copier->holding);
     copier->holding = 0;
     if (model->is_branch) {
         counters_emit_branch(model->insn, model->is_taken, model->miss_slot);
     }
-    counters_emit_exit(exit, is_goto_ptr || exit->way == WAY_GOTO_TB);
+    counters_emit_exit(exit, may_change_flags);
     copier->is_counted = True;
     if (insn->is_indirect) {
         copy_target(copier, insn);
@@ -180,9 +193,9 @@ void exits_emit_last(Copier *copier, const TraceExit *model, const Insn *insn)
         counters_emit_indirect(model->insn, model->miss_slot);
     }
     if (exit->way == WAY_CALL) {
-        calls_emit_call(copier, edge);
+        calls_emit_call(copier, edge, may_change_flags);
     } else if (exit->way == WAY_RETURN) {
-        calls_emit_return(copier);
+        calls_emit_return(copier, may_change_flags);
     } else if (exit->way == WAY_PUSHED_CALL) {
         traces_emit_stop(STOP_EXIT, edge, cpu_stops[0]);
     } else if (exit->way == WAY_GOTO_TB) {
@@ -193,6 +206,6 @@ void exits_emit_last(Copier *copier, const TraceExit *model, const Insn *insn)
     } else if (insn->is_indirect) {
         emit_indirect_jump(edge);
     } else {
-        emit_direct_jump(edge ? edge : model);
+        emit_direct_jump(edge ? edge : model, may_change_flags);
     }
 }

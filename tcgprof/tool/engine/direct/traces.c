@@ -32,10 +32,6 @@ ULong traces_records[RECORD_BYTES / sizeof(ULong)] __attribute__((aligned(VKI_PA
 static ULong *next_record = traces_records;
 static UChar *next_stub = cache.stubs;
 
-/* Most code runs only for a while, so a flush costs little. Each allows more, for when it does not.
- */
-static SizeT allowed_record_bytes = 24 << 20;
-
 static Trace *by_address[ADDRESS_BUCKETS];
 static Trace *by_page[PAGE_BUCKETS];
 static XArray *by_code;
@@ -49,17 +45,13 @@ Bool traces_start(void)
     return core_make_executable(&cache, sizeof cache);
 }
 
-static Bool records_full(void)
-{
-    return (next_record - traces_records) * sizeof(ULong) > allowed_record_bytes;
-}
-
 Bool traces_full(void)
 {
     SizeT code_bytes = emit_next - cache.code;
 
     return code_bytes > CODE_BYTES - MARGIN_BYTES || code_bytes > (SizeT)options.code_cache_bytes ||
-           next_stub - cache.stubs > STUB_BYTES - MARGIN_BYTES || records_full();
+           next_stub - cache.stubs > STUB_BYTES - MARGIN_BYTES ||
+           (next_record - traces_records) * sizeof(ULong) > RECORD_BYTES - MARGIN_BYTES;
 }
 
 void *traces_take(SizeT size)
@@ -230,9 +222,6 @@ void traces_flush(void)
     }
     array_free(by_code);
     by_code = NULL;
-    if (records_full()) {
-        allowed_record_bytes = MIN(allowed_record_bytes / 2 * 3, RECORD_BYTES - MARGIN_BYTES);
-    }
     emit_next = cache.code;
     next_stub = cache.stubs;
     next_record = traces_records;

@@ -39,7 +39,7 @@ void builder_discarded(Addr key)
     if (!translation) {
         return;
     }
-    count_superblock_discarded((const Superblock *)translation->superblock);
+    count_superblock_discarded((Superblock *)translation->superblock);
     for (Word i = 0; i < array_size(translation->exits); i++) {
         VG_(free)(list_at(translation->exits, i));
     }

@@ -26,7 +26,7 @@ typedef struct {
     Bool has_direct; /* the TB that it is translating ends in such a look-up */
     Bool has_indirect;
     Bool next_is_direct;
-    Bool found_no_tb;   /* its last search of the hash table failed */
+    Bool found_no_tb;   /* it has left generated code because a look-up failed */
     const Int *tb_exit; /* where cpu_tb_exec says how the last TB was left */
 } Notes;
 
@@ -54,40 +54,40 @@ static const HChar *lookup_label(const Function *const *callers, UInt reason)
     return labels[reason];
 }
 
-static Notes *notes_of(const LandmarkCall *call)
+static Notes *notes_of(ThreadId tid)
 {
     static Notes *notes;
 
     notes = notes ? notes : VG_(calloc)("tcgprof.exit-notes", VG_N_THREADS, sizeof *notes);
-    return &notes[call->tid];
+    return &notes[tid];
 }
 
 /* tb_gen_code starts again with fewer instructions when a TB is too large. */
 static void begin_attempt(LandmarkCall *call)
 {
-    Notes *notes = notes_of(call);
+    Notes *notes = notes_of(call->tid);
 
     notes->has_direct = notes->has_indirect = notes->next_is_direct = False;
 }
 
 static void begin_direct_jump(LandmarkCall *call)
 {
-    notes_of(call)->next_is_direct = True;
+    notes_of(call->tid)->next_is_direct = True;
 }
 
 static void end_direct_jump(LandmarkCall *call)
 {
-    notes_of(call)->next_is_direct = False;
+    notes_of(call->tid)->next_is_direct = False;
 }
 
 static void asked_for_goto_tb(LandmarkCall *call)
 {
-    notes_of(call)->next_is_direct |= !(UChar)host_result(call->tid);
+    notes_of(call->tid)->next_is_direct |= !(UChar)host_result(call->tid);
 }
 
 static void emit_lookup(LandmarkCall *call)
 {
-    Notes *notes = notes_of(call);
+    Notes *notes = notes_of(call->tid);
 
     *(notes->next_is_direct ? &notes->has_direct : &notes->has_indirect) = True;
     notes->next_is_direct = False;
@@ -95,7 +95,7 @@ static void emit_lookup(LandmarkCall *call)
 
 static void translated(LandmarkCall *call)
 {
-    const Notes *notes = notes_of(call);
+    const Notes *notes = notes_of(call->tid);
     Addr header = host_result(call->tid);
     Addr code =
         call->returned && (notes->has_direct || notes->has_indirect) ? layout_code_of(header) : 0;
@@ -129,21 +129,20 @@ static void forget_tbs(LandmarkCall *call)
     }
 }
 
-/* Generated code leaves in the same way after a look-up that fails as after a change of state. */
-static void searched_hash_table(LandmarkCall *call)
+void exit_note_lookup(ThreadId tid, Bool has_failed)
 {
-    notes_of(call)->found_no_tb = call->returned && !host_result(call->tid);
+    notes_of(tid)->found_no_tb = has_failed;
 }
 
 static void enter_generated_code(LandmarkCall *call)
 {
-    notes_of(call)->tb_exit = (const Int *)landmark_argument(call, 2);
-    notes_of(call)->found_no_tb = False;
+    notes_of(call->tid)->tb_exit = (const Int *)landmark_argument(call, 2);
+    notes_of(call->tid)->found_no_tb = False;
 }
 
 static void left_generated_code(LandmarkCall *call)
 {
-    const Notes *notes = notes_of(call);
+    const Notes *notes = notes_of(call->tid);
 
     call->label = !call->returned                        ? "exception, halt or restart"
                   : *notes->tb_exit == TB_EXIT_REQUESTED ? "exit request"
@@ -156,7 +155,7 @@ static const Landmark landmarks[] = {
     {"cpu_tb_exec", .covers = COVERS_AFTERMATH, .reads_arguments = True,
      .entered = enter_generated_code, .left = left_generated_code},
     {"helper_lookup_tb_ptr", .by_callers = lookup_label, .mark = lookup_reason},
-    {"tb_htable_lookup", "jump cache miss", .left = searched_hash_table},
+    {"tb_htable_lookup", .label = "jump cache miss"},
     {"do_syscall", .covers = COVERS_NOTHING, .is_optional = True},
     {"tb_gen_code", .covers = COVERS_NOTHING, .left = translated},
     {"translator_loop", .entered = begin_attempt},

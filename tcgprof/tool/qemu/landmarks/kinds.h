@@ -13,6 +13,10 @@ extern CauseKind interrupt_kind;
 extern CauseKind invalidation_kind;
 extern CauseKind exit_kind;
 
+/* Generated code is leaving with the value 0, after a look-up that has failed or for another
+ * reason. */
+void exit_note_lookup(ThreadId tid, Bool has_failed);
+
 /* It ends in NULL. */
 extern CauseKind *const cause_kinds[];
 

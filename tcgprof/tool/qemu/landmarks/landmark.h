@@ -42,6 +42,7 @@ typedef struct Landmark {
     const HChar *function;
     const HChar *label;
     Covers covers;
+    Bool is_outermost_only;   /* within a cause of its kind, the call is a part of that */
     Bool is_optional;         /* the kind is true without it, */
     const HChar *needed_with; /* unless QEMU has this function */
     Bool reads_arguments;     /* so a clone with other arguments will not do */

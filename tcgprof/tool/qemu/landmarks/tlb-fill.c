@@ -55,12 +55,6 @@ static const HChar *label_victim_search(const Function *const *callers, UInt mar
     return victim_hits[access_of(callers)];
 }
 
-/* A walk reads and writes the page tables through the TLB. That is a part of the walk. */
-static void keep_outermost(LandmarkCall *call)
-{
-    call->label = call->outer ? NULL : call->label;
-}
-
 /*
  * QEMU calls victim_tlb_hit() before every page walk. When it misses, its cost belongs to the walk
  * that follows, so that "victim hit" counts only the calls that found an entry. The exception is an
@@ -71,8 +65,7 @@ static void walk(LandmarkCall *call)
     UInt access = (UInt)landmark_argument(call, 2) % PROBE;
 
     call->label = walks[access];
-    keep_outermost(call);
-    if (call->label && call->provisional && starts_with(call->provisional, "victim hit") &&
+    if (!call->outer && call->provisional && starts_with(call->provisional, "victim hit") &&
         (access != LOAD || !landmark_is(call->caller->name, "atomic_mmu_lookup"))) {
         call->relabel = call->label;
         call->counts = False;
@@ -82,7 +75,6 @@ static void walk(LandmarkCall *call)
 static void read_mmio(LandmarkCall *call)
 {
     call->label = mmio[(UInt)landmark_argument(call, 6) % PROBE];
-    keep_outermost(call);
 }
 
 static void relabel_outer(LandmarkCall *call)
@@ -91,17 +83,18 @@ static void relabel_outer(LandmarkCall *call)
     call->label = NULL;
 }
 
+/* A walk reads and writes the page tables through the TLB. That is a part of the walk. */
 static const Landmark landmarks[] = {
     {"victim_tlb_hit", .covers = COVERS_CALL_PROVISIONALLY, .by_callers = label_victim_search,
-     .entered = keep_outermost},
-    {"tlb_fill_align", .reads_arguments = True, .entered = walk},
-    {"notdirty_write", "clean page, store", COVERS_CALL_PROVISIONALLY, .entered = keep_outermost},
+     .is_outermost_only = True},
+    {"tlb_fill_align", .reads_arguments = True, .is_outermost_only = True, .entered = walk},
+    {"notdirty_write", "clean page, store", COVERS_CALL_PROVISIONALLY, .is_outermost_only = True},
     {"tb_invalidate_phys_range_fast", "page with code, store", .entered = relabel_outer},
     {"do_ld_mmio_beN", .covers = COVERS_CALL_PROVISIONALLY, .reads_arguments = True,
-     .entered = read_mmio},
-    {"do_ld16_mmio_beN", "MMIO, load", COVERS_CALL_PROVISIONALLY, .entered = keep_outermost},
-    {"do_st_mmio_leN", "MMIO, store", COVERS_CALL_PROVISIONALLY, .entered = keep_outermost},
-    {"do_st16_mmio_leN", "MMIO, store", COVERS_CALL_PROVISIONALLY, .entered = keep_outermost},
+     .is_outermost_only = True, .entered = read_mmio},
+    {"do_ld16_mmio_beN", "MMIO, load", COVERS_CALL_PROVISIONALLY, .is_outermost_only = True},
+    {"do_st_mmio_leN", "MMIO, store", COVERS_CALL_PROVISIONALLY, .is_outermost_only = True},
+    {"do_st16_mmio_leN", "MMIO, store", COVERS_CALL_PROVISIONALLY, .is_outermost_only = True},
     /* Only a TB's last instruction may reach a device. Any other is run again, in its own TB. */
     {"cpu_io_recompile", "MMIO in mid-TB, restarted", .entered = relabel_outer},
     {NULL},
