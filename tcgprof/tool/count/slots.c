@@ -180,12 +180,44 @@ void slots_clear_superblock(Superblock *block)
     }
 }
 
+static void forget_callee(const Context *caller, const ULong *slots)
+{
+    const FunctionCode *code = caller->function->code;
+
+    for (UInt i = caller->slots && code->owners ? MIN(code->used, code_capacity(code)) : 0;
+         i-- > SLOTS_FIXED;) {
+        if (caller->slots[i] == (Addr)slots && !code->owners[i].charge) {
+            caller->slots[i] = 0;
+        }
+    }
+}
+
+/* Only its parent enters a context, or a PLT stub on the parent's behalf. */
+static void forget_at_sites(const Context *context)
+{
+    const Context *parent = context->parent;
+
+    if (!parent) {
+        return;
+    }
+    forget_callee(parent, context->slots);
+    for (const Context *stub = context->function->kind == FUNCTION_TCG ? NULL : parent->first_child;
+         stub; stub = stub->next_sibling) {
+        if (stub->function->kind == FUNCTION_PLT || stub->function->kind == FUNCTION_RESOLVER) {
+            forget_callee(stub, context->slots);
+        }
+    }
+}
+
 void slots_grow(FunctionCode *code)
 {
     UInt old_class = code->size_class;
     SizeT old_bytes = code_capacity(code) * sizeof(ULong);
     void *old_owners = code->owners;
 
+    for (const Context *context = code->with_slots; context; context = context->next_with_slots) {
+        forget_at_sites(context);
+    }
     while (code->used > code_capacity(code)) {
         code->size_class++;
     }

@@ -20,16 +20,17 @@ enum {
     SLOT_FUNCTION, /* the id of its FunctionCode */
     SLOT_CONTEXT,
     SLOT_FAMILY, /* equal in contexts that differ only in their function */
-    SLOT_CALLS,  /* for a guest function, those that are not yet in the context */
+    SLOT_CALLS,  /* those that are not yet in the context, nor in a direct site's count */
     SLOTS_FIXED
 };
 
 /* An exit into another function has a cache after its count. Only an indirect one has the last two.
  */
 enum {
-    SITE_ARC = 1, /* as its distance from context_none */
-    SITE_TARGET,  /* negated */
-    SITE_CODE,    /* for the engine's own use */
+    SITE_ARC = 1,      /* as its distance from context_none */
+    SITE_CALLEE_SLOTS, /* the arc's, to spare an engine a load; or 0 */
+    SITE_TARGET,       /* negated */
+    SITE_CODE,         /* for the engine's own use */
     DIRECT_SITE_SLOTS = SITE_TARGET,
     INDIRECT_SITE_SLOTS = SITE_CODE + 1,
 };

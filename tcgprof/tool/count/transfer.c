@@ -257,22 +257,26 @@ static void miss(Thread *thread, Exit exit, const Target *target)
         site[SITE_ARC] = (Addr)arc - (Addr)&context_none;
         if (exit.target) {
             arc->calls -= *site; /* settling will add them */
+            site[SITE_CALLEE_SLOTS] = arc->alias ? 0 : (Addr)slots_of(arc);
         } else {
             site[SITE_TARGET] = -target->address;
-            site[SITE_CODE] = 0;
+            site[SITE_CALLEE_SLOTS] = 0;
         }
     }
 }
 
 void transfer_through(const Exit *exit, Addr address)
 {
-    const ULong *site = thread_regs.slots + exit->slot;
+    ULong *site = thread_regs.slots + exit->slot;
     Bool is_cached = site[SITE_ARC] && (exit->target || site[SITE_TARGET] == -address);
     Context *arc = is_cached ? context_cached(site[SITE_ARC]) : NULL;
 
     if (arc) {
         arc->calls += !exit->target;
         if (arc->slots) {
+            if (exit->target) {
+                site[SITE_CALLEE_SLOTS] = (Addr)arc->slots;
+            }
             thread_regs.slots = arc->slots;
             return;
         }

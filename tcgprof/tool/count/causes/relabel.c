@@ -8,7 +8,7 @@ static void move_cost(Context *from, Context *to)
 {
     slots_settle(from);
     for (Context *child = from->first_child; child; child = child->next_sibling) {
-        if (child->calls) {
+        if (child->calls || (child->slots && child->slots[SLOT_CALLS])) {
             move_cost(child, context_like(child, to));
         }
     }

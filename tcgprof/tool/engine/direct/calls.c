@@ -7,18 +7,11 @@
 
 #define RETURN_ADDRESS mem_at(RSP, -HOST_RETURN_ADDRESS_BYTES)
 
-/* The arc's distance from context_none is in `reg`. */
-#define ARC_FIELD(reg, field) mem_at(reg, (Long)(Addr)(&context_none.field))
+static const ULong frame_bytes = sizeof(Frame);
 
 static Mem spilled_rcx(void)
 {
     return mem_fixed(&cpu.spilled[0]);
-}
-
-static void emit_cached_slots(Reg to, const TraceExit *edge)
-{
-    emit_load(to, slot_at(edge->exit.slot + SITE_ARC));
-    emit_load(to, ARC_FIELD(to, slots));
 }
 
 /*
@@ -31,16 +24,14 @@ static UChar *emit_indirect_hit(const TraceExit *edge, const UChar *miss)
 
     emit_jump(miss);
     emit_label(same_target);
-    emit_load(RCX, slot_at(edge->exit.slot + SITE_CODE));
-
+    emit_load(RCX, slot_at(edge->exit.slot + SITE_CALLEE_SLOTS));
     UChar *no_code = emit_skip_if_rcx_zero();
-
-    emit_store(mem_fixed(&cpu.go), RCX);
-    emit_load(SLOTS, slot_at(edge->exit.slot + SITE_ARC));
-    emit_load(RCX, ARC_FIELD(SLOTS, calls));
+    emit_load(SLOTS, slot_at(edge->exit.slot + SITE_CODE));
+    emit_store(mem_fixed(&cpu.go), SLOTS);
+    emit_move(SLOTS, RCX);
+    emit_load(RCX, slot_at(SLOT_CALLS));
     emit_lea(RCX, mem_at(RCX, 1));
-    emit_store(ARC_FIELD(SLOTS, calls), RCX);
-    emit_load(SLOTS, ARC_FIELD(SLOTS, slots));
+    emit_store(slot_at(SLOT_CALLS), RCX);
     emit_load(RCX, spilled_rcx());
     return no_code;
 }
@@ -56,7 +47,8 @@ static void emit_target_difference(const TraceExit *edge)
 static void emit_push_frame(Addr return_address)
 {
     emit_lea(SCRATCH, RETURN_ADDRESS);
-    emit_load(RSP, mem_fixed(&thread_regs.top));
+    emit_from_mmx(RSP, TOP);
+    emit_mmx(MMX_ADD, TOP, mem_fixed(&frame_bytes));
     emit_lea(RSP, mem_at(RSP, 2 * sizeof(Frame)));
     if (fits_32_bits((Long)return_address)) {
         emit_push_constant((Int)return_address);
@@ -107,7 +99,7 @@ static void emit_landing(TraceExit *edge, UChar *missed, const UChar *miss)
     emit_jump(miss);
     emit_label(matches);
     if (transfer_checks_sp()) {
-        emit_load(RCX, mem_fixed(&thread_regs.top));
+        emit_from_mmx(RCX, TOP);
         emit_load(RCX, mem_at(RCX, offsetof(Frame, sp)));
         emit_not(RCX);
         emit_lea(RCX, mem_sum(RSP, RCX, 1 - HOST_RETURN_ADDRESS_BYTES));
@@ -116,10 +108,9 @@ static void emit_landing(TraceExit *edge, UChar *missed, const UChar *miss)
         emit_label(matches);
     }
     emit_move(RCX, SCRATCH);
-    emit_load(SCRATCH, mem_fixed(&thread_regs.top));
+    emit_from_mmx(SCRATCH, TOP);
     emit_load(SLOTS, mem_at(SCRATCH, offsetof(Frame, caller)));
-    emit_lea(SCRATCH, mem_at(SCRATCH, -(Long)sizeof(Frame)));
-    emit_store(mem_fixed(&thread_regs.top), SCRATCH);
+    emit_mmx(MMX_SUBTRACT, TOP, mem_fixed(&frame_bytes));
 }
 
 /* Where the return comes to, if it may change the flags. The stack pointer is still past `resume`.
@@ -138,8 +129,7 @@ static void emit_short_landing(TraceExit *edge)
     }
     emit_branch(IF_NOT_EQUAL, cpu_stop_returning);
     emit_load(SLOTS, mem_at(RSP, 0));
-    emit_lea(RSP, mem_at(RSP, -(Long)(offsetof(Frame, caller) + sizeof(Frame))));
-    emit_store(mem_fixed(&thread_regs.top), RSP);
+    emit_mmx(MMX_SUBTRACT, TOP, mem_fixed(&frame_bytes));
     emit_move(RSP, SCRATCH);
 }
 
@@ -150,7 +140,7 @@ static void emit_short_call(TraceExit *edge)
 
     if (exit->target) {
         emit_push_frame(exit->return_address);
-        emit_cached_slots(SLOTS, edge);
+        emit_load(SLOTS, slot_at(exit->slot + SITE_CALLEE_SLOTS));
         emit_test(SLOTS);
         emit_branch(IF_EQUAL, miss);
         doors_emit_call(exit->target);
@@ -160,14 +150,13 @@ static void emit_short_call(TraceExit *edge)
         emit_add(SCRATCH, slot_at(exit->slot + SITE_TARGET));
         emit_push_frame(exit->return_address);
         emit_branch(IF_NOT_EQUAL, miss);
-        emit_compare_constant_32(slot_at(exit->slot + SITE_CODE), 0);
+        emit_compare_constant(slot_at(exit->slot + SITE_CALLEE_SLOTS), 0);
         emit_branch(IF_EQUAL, miss);
         /* No register is free for the code's address, so it waits where the call will push. */
         emit_push_memory(slot_at(exit->slot + SITE_CODE));
         emit_lea(RSP, mem_at(RSP, sizeof(Addr)));
-        emit_load(SLOTS, slot_at(exit->slot + SITE_ARC));
-        emit_increment(ARC_FIELD(SLOTS, calls));
-        emit_load(SLOTS, ARC_FIELD(SLOTS, slots));
+        emit_load(SLOTS, slot_at(exit->slot + SITE_CALLEE_SLOTS));
+        emit_increment(slot_at(SLOT_CALLS));
         emit_call_through(mem_at(RSP, -(Long)sizeof(Addr)));
     }
     emit_short_landing(edge);
@@ -182,7 +171,7 @@ static void emit_call_keeping_flags(TraceExit *edge)
 
     if (exit->target) {
         emit_push_frame(exit->return_address);
-        emit_cached_slots(SLOTS, edge);
+        emit_load(SLOTS, slot_at(exit->slot + SITE_CALLEE_SLOTS));
         emit_exchange(SLOTS, RCX);
         missed = emit_skip_if_rcx_zero();
         emit_exchange(SLOTS, RCX);
@@ -213,23 +202,31 @@ void calls_emit_return(Copier *copier, Bool may_change_flags)
         emit_load(SCRATCH, mem_at(RSP, 0));
     }
     emit_lea(SCRATCH, mem_at(RSP, HOST_RETURN_ADDRESS_BYTES));
-    emit_load(RSP, mem_fixed(&thread_regs.top));
+    emit_from_mmx(RSP, TOP);
     emit_return();
 }
 
-void calls_emit_jump(const TraceExit *edge)
+void calls_emit_jump(const TraceExit *edge, Bool may_change_flags)
 {
+    const UChar *miss = traces_stub(STOP_EXIT, edge, cpu_stops[0]);
+    Mem callee = slot_at(edge->exit.slot + SITE_CALLEE_SLOTS);
+
+    if (may_change_flags) {
+        emit_compare_constant(callee, 0);
+        emit_branch(IF_EQUAL, miss);
+        emit_load(SLOTS, callee);
+        doors_emit_jump(edge->exit.target, NULL);
+        return;
+    }
     emit_move(SCRATCH, RCX);
-    emit_cached_slots(RCX, edge);
-
+    emit_load(RCX, callee);
     UChar *missed = emit_skip_if_rcx_zero();
-
     emit_move(SLOTS, RCX);
     emit_move(RCX, SCRATCH);
     doors_emit_jump(edge->exit.target, NULL);
     emit_label(missed);
     emit_move(RCX, SCRATCH);
-    emit_jump(traces_stub(STOP_EXIT, edge, cpu_stops[0]));
+    emit_jump(miss);
 }
 
 void calls_emit_indirect_jump(const TraceExit *edge)

@@ -13,7 +13,7 @@
 /* Each follows the exit's count. For an indirect one, SCRATCH holds the target. */
 void calls_emit_call(Copier *copier, TraceExit *edge, Bool may_change_flags);
 void calls_emit_return(Copier *copier, Bool may_change_flags);
-void calls_emit_jump(const TraceExit *edge);
+void calls_emit_jump(const TraceExit *edge, Bool may_change_flags);
 
 /* Needs rcx in cpu.spilled[0], and leaves it so for the stop that must follow. */
 void calls_emit_indirect_jump(const TraceExit *edge);

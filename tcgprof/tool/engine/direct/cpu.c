@@ -67,7 +67,6 @@ __attribute__((used)) static void define_ways_in_and_out(void)
         "call cpu_stop_called\n"
         "ud2\n"
         LABEL(cpu_stop_called)
-        "mov %%rsp, %[top]\n"
         "mov %%r10, %%rsp\n"
         "mov %[go], %%r10\n"
         "jmp stop\n"
@@ -110,6 +109,7 @@ __attribute__((used)) static void define_ways_in_and_out(void)
         "mov %[borrowed_10], %%rax; mov %%rax, 80(%%r10)\n"
         "mov %[borrowed_11], %%rax; mov %%rax, 88(%%r10)\n"
         "movq %%mm0, %[steps]; movq %%mm1, %[progress]; movq %%mm3, %[history]\n"
+        "movq %%mm5, %[top]\n"
         "emms\n"
         "mov %[vectors], %%rax\n"
         VECTORS("vmovdqu %%ymm\\n, 32 * \\n(%%rax)")
@@ -133,6 +133,7 @@ __attribute__((used)) static void define_ways_in_and_out(void)
         "jnz 3f\n"
         VECTORS("vmovdqu 32 * \\n(%%rax), %%xmm\\n")
         "2: movq %[steps], %%mm0; movq %[progress], %%mm1; movq %[history], %%mm3\n"
+        "movq %[top], %%mm5\n"
         "cmpb $0, %[goes_down]\n"
         "je 4f\n"
         "std\n"

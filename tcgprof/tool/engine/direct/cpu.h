@@ -19,6 +19,7 @@
 #define STEPS MM0
 #define PROGRESS MM1
 #define HISTORY MM3 /* the predictor's */
+#define TOP MM5     /* thread_regs.top. In memory, each call would wait for the one before it */
 #define MMX_SCRATCH MM2
 #define MMX_SCRATCH_2 MM4
 

@@ -48,7 +48,6 @@ void doors_emit(Trace *trace, const FunctionCode *code, Door door)
 {
     if (door == DOOR_CALL) {
         trace->doors[DOOR_CALL] = emit_next;
-        emit_store(mem_fixed(&thread_regs.top), RSP);
         emit_move(RSP, SCRATCH);
     }
     if (door != DOOR_PLAIN && code->function->kind == FUNCTION_TCG) {

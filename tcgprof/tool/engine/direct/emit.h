@@ -29,7 +29,8 @@ typedef enum {
     MM1,
     MM2,
     MM3,
-    MM4
+    MM4,
+    MM5
 } Mmx;
 
 /* As in the opcode of a conditional jump; the opposite differs in the lowest bit. */

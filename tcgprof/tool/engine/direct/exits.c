@@ -23,13 +23,18 @@ static const Function *function_of(const TraceExit *edge)
     return edge->exit.place->key.function;
 }
 
-/* It changes the flags. */
+/* It changes the flags, and goes to `stop` once the time slice is over. */
 static void emit_jump_while_in_time(const TraceExit *edge, const UChar *stop)
 {
     emit_from_mmx(SCRATCH, STEPS);
     emit_test(SCRATCH);
-    doors_emit_branch(IF_NEGATIVE, edge->exit.target, function_of(edge));
-    emit_jump(stop);
+    if (edge->exit.way == WAY_JUMP) {
+        emit_branch(IF_NOT_NEGATIVE, stop);
+        calls_emit_jump(edge, True);
+    } else {
+        doors_emit_branch(IF_NEGATIVE, edge->exit.target, function_of(edge));
+        emit_jump(stop);
+    }
 }
 
 /* To a known address. Only a loop or another function needs the edge to last. */
@@ -37,7 +42,7 @@ static void emit_direct_jump(const TraceExit *edge, Bool may_change_flags)
 {
     UChar *due = NULL;
 
-    if (edge->exit.loops && may_change_flags && edge->exit.way != WAY_JUMP) {
+    if (edge->exit.loops && may_change_flags) {
         emit_jump_while_in_time(edge, traces_stub(STOP_EXIT, edge, cpu_stops[0]));
         return;
     }
@@ -48,7 +53,7 @@ static void emit_direct_jump(const TraceExit *edge, Bool may_change_flags)
         emit_move(RCX, SCRATCH);
     }
     if (edge->exit.way == WAY_JUMP) {
-        calls_emit_jump(edge);
+        calls_emit_jump(edge, may_change_flags);
     } else {
         doors_emit_jump(edge->exit.target, function_of(edge));
     }

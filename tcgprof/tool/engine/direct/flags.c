@@ -35,5 +35,6 @@ Bool flags_are_dead(const Exit *exit, Bool by_transfer)
         return False;
     }
     return exit->way == WAY_CALL || exit->way == WAY_RETURN ||
+           (exit->way == WAY_JUMP && exit->target && origin_target(exit->target).is_entry) ||
            (exit->target && are_dead_at(exit->target));
 }

@@ -129,9 +129,10 @@ static void remember(const Exit *exit, Addr target)
         }
         traces_switches[target % JUMP_ENTRIES] =
             (JumpEntry){-(target + JUMP_SALT(code)), trace->doors[DOOR_PLAIN]};
-    } else if (site[SITE_TARGET] == -target && context_cached(site[SITE_ARC])->slots) {
+    } else if (site[SITE_TARGET] == -target) {
         site[SITE_CODE] = (Addr)door_of(
             trace, exit->way == WAY_CALL ? DOOR_CALL : door_between(NULL, code->function));
+        site[SITE_CALLEE_SLOTS] = (Addr)context_cached(site[SITE_ARC])->slots;
     }
 }
 
