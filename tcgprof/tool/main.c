@@ -21,6 +21,7 @@
 #include "qemu/guest.h"
 #include "qemu/program.h"
 #include "repeat/repeat.h"
+#include "symbols/memo.h"
 #include "symbols/perf-map.h"
 #include "valgrind/limits.h"
 #include "valgrind/signals.h"
@@ -115,6 +116,12 @@ static void handler_returned(ThreadId tid, Int signal_number)
     count_handler_returned(tid);
 }
 
+static void forking(ThreadId tid)
+{
+    (void)tid;
+    memo_before_fork();
+}
+
 static void forked_parent(ThreadId tid)
 {
     process_forked_parent();
@@ -141,6 +148,7 @@ static void mapped(Addr start, SizeT size, Bool readable, Bool writable, Bool ex
 static void start(void)
 {
     channel_start();
+    memo_start();
     limits_start();
     options_finish();
     options.inline_names = core_reads_inline_info();
@@ -162,7 +170,7 @@ static void start(void)
     syscall_start((SyscallHooks){before_syscall, after_syscall});
     core_hooks = (CoreHooks){syscall_run,     safe_point,    threads_ending,
                              process_exiting, process_dying, process_failing};
-    VG_(atfork)(NULL, forked_parent, forked_child);
+    VG_(atfork)(forking, forked_parent, forked_child);
     signal_hooks.diverts = diverts_signal;
     signal_hooks.edit = repeat_edit_signal;
     repeat_start();

@@ -61,6 +61,7 @@ typedef struct {
     ULong clock_ns;
     ULong alarm_deadline;
     ULong id_table; /* its descriptor, or 0 */
+    ULong memo;     /* likewise */
     ULong first_living;
     ULong run_start_ns; /* on the real clock */
     ULong children;

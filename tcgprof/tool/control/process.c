@@ -17,6 +17,7 @@
 #include "repeat/audit/noise.h"
 #include "repeat/refusals.h"
 #include "repeat/repeat.h"
+#include "symbols/memo.h"
 #include "valgrind/address-space.h"
 #include "valgrind/limits.h"
 #include "valgrind/wraps.h"
@@ -119,6 +120,7 @@ static void hand_over(void)
     limits_before_exec(next_program.is_traced ? &inherited : NULL);
     if (next_program.is_traced) {
         dump_before_exec(&inherited);
+        memo_before_exec(&inherited);
         exec_anchor_paths();
         options_hand_down(&inherited);
         channel_hand_down();

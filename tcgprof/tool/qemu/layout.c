@@ -89,12 +89,33 @@ const HChar *layout_member_name(Member member)
     return name_printf("%s.%s", member_names[member].type, member_names[member].path);
 }
 
+static Bool find_member(Member member, const Function *user, DwarfMember *found)
+{
+    struct {
+        DwarfMember member;
+        Bool is_there;
+    } *known = objects_memo(user, member, sizeof *known);
+
+    if (known && __atomic_load_n(&known->is_there, __ATOMIC_ACQUIRE)) {
+        *found = known->member;
+        return True;
+    }
+    if (!dwarf_member(objects_unit_of(user), member_names[member].type, member_names[member].path,
+                      found)) {
+        return False;
+    }
+    if (known) {
+        known->member = *found;
+        __atomic_store_n(&known->is_there, True, __ATOMIC_RELEASE);
+    }
+    return True;
+}
+
 const DwarfMember *layout_member(Member member, const Function *user)
 {
     DwarfMember *found = &members[member];
 
-    if (!found->size && dwarf_member(objects_unit_of(user), member_names[member].type,
-                                     member_names[member].path, found)) {
+    if (!found->size && find_member(member, user, found)) {
         layout_note(layout_member_name(member), "debug-info", (Long)found->offset);
     }
     return found->size ? found : NULL;

@@ -88,9 +88,21 @@ ULong elf_bare_code_digest(Elf *elf, ULong code_digest)
 
 const UChar *bytes_find(Bytes bytes, const UChar *from, const HChar *text)
 {
+    const ULong ones = 0x0101010101010101ULL;
     SizeT length = VG_(strlen)(text);
+    const UChar *end = bytes.data + bytes.size;
 
-    for (const UChar *at = from; at + length <= bytes.data + bytes.size; at++) {
+    for (const UChar *at = from; at + length <= end; at++) {
+        /* Skips eight places at once where none has the first two characters. */
+        for (ULong first, second; at + length + sizeof first < end; at += sizeof first) {
+            __builtin_memcpy(&first, at, sizeof first);
+            __builtin_memcpy(&second, at + 1, sizeof second);
+            ULong differences = (first ^ ones * (UChar)text[0]) | (second ^ ones * (UChar)text[1]);
+
+            if ((differences - ones) & ~differences & ones << 7) {
+                break;
+            }
+        }
         if (at[0] == (UChar)text[0] && at[1] == (UChar)text[1] &&
             VG_(memcmp)(at, text, length) == 0) {
             return at;

@@ -9,6 +9,7 @@
 #include "base/options.h"
 #include "host/host.h"
 #include "symbols/dwarf-lines.h"
+#include "symbols/memo.h"
 #include "symbols/symbols.h"
 #include "valgrind/core.h"
 #include "valgrind/debug-info.h"
@@ -17,6 +18,7 @@ typedef struct Object {
     ULong device;
     ULong inode;
     ULong stamp;
+    ULong identity; /* of the file and its debug info, the same in every process */
     const HChar *path;
     Bool is_elf;
     Bool was_unmapped; /* so it may have been rewritten in place */
@@ -69,7 +71,12 @@ static Object *object_of(const NSegment *segment)
     if (object->is_elf) {
         image_read(&object->image, object->path, &elf);
         elf_unmap(&elf);
-        object->dwarf = dwarf_open(core_debug_file(object->path));
+        const HChar *debug_path = core_debug_file(object->path);
+
+        object->dwarf = dwarf_open(debug_path);
+        object->identity =
+            hash_word(hash_word(hash_word(object->stamp, object->device), object->inode),
+                      stamp_of(debug_path));
     }
     list_add(&objects, object);
     return object;
@@ -143,6 +150,54 @@ static const HChar *find_function(Object *object, ULong address, Span *span, Ran
     return symbol ? name_intern(core_demangle(symbol->name)) : stand_in_name(object, bounds->start);
 }
 
+/* A SourcePlace in the memo. */
+typedef struct {
+    UInt line;
+    UInt inlined;
+    UInt file; /* 0 until it is known */
+} KnownSource;
+
+#define ADDRESSES_IN_ANSWER 64
+
+/* `known` can be NULL. */
+static SourcePlace source_at(const Object *object, ULong address, KnownSource *known,
+                             SourcePlace (*read)(DwarfFile *file, ULong address, Bool with_inlined))
+{
+    if (known && __atomic_load_n(&known->file, __ATOMIC_ACQUIRE)) {
+        return (SourcePlace){memo_name(known->file), memo_name(known->inlined), known->line};
+    }
+    SourcePlace source = read(object->dwarf, address, options.inline_names);
+    UInt inlined = known ? memo_number_of(source.inlined) : 0;
+
+    if (known && !inlined == !source.inlined) {
+        known->line = source.line;
+        known->inlined = inlined;
+        __atomic_store_n(&known->file, memo_number_of(source.file), __ATOMIC_RELEASE);
+    }
+    return source;
+}
+
+static SourcePlace function_source(const Object *object, ULong address)
+{
+    return source_at(object, address,
+                     object->dwarf
+                         ? memo_find(hash_word(object->identity, ~address), sizeof(KnownSource))
+                         : NULL,
+                     dwarf_function_source_at);
+}
+
+static SourcePlace instruction_source(const Object *object, ULong address)
+{
+    if (!object || !object->dwarf) {
+        return (SourcePlace){name_unknown(), NULL, 0};
+    }
+    KnownSource *known = memo_find(hash_word(object->identity, address / ADDRESSES_IN_ANSWER),
+                                   ADDRESSES_IN_ANSWER * sizeof *known);
+
+    return source_at(object, address, known ? known + address % ADDRESSES_IN_ANSWER : NULL,
+                     dwarf_source_at);
+}
+
 static void fill_span(Object *object, ULong address, Span *span)
 {
     Range bounds = {MAX(span->bounds.start, span->bias) - span->bias,
@@ -162,8 +217,7 @@ static void fill_span(Object *object, ULong address, Span *span)
     }
     span->bounds = (Range){bounds.start + span->bias, bounds.end + span->bias};
 
-    SourcePlace source =
-        dwarf_function_source_at(object->dwarf, bounds.start, options.inline_names);
+    SourcePlace source = function_source(object, bounds.start);
 
     span->function = function_intern(kind, object->path, source.file, name);
     span->function->line = source.line;
@@ -242,8 +296,7 @@ Bool objects_span(Addr address, Span *span)
 
 Place *objects_place(const Span *span, Addr address)
 {
-    SourcePlace source = dwarf_source_at(span->object ? span->object->dwarf : NULL,
-                                         address - span->bias, options.inline_names);
+    SourcePlace source = instruction_source(span->object, address - span->bias);
 
     return place_intern(&(PlaceKey){
         .function = span->function,
@@ -254,16 +307,30 @@ Place *objects_place(const Span *span, Addr address)
     });
 }
 
-struct DwarfUnit *objects_unit_of(const Function *function)
+static const Object *object_with(const Function *function)
 {
     for (Word i = array_size(objects); i-- > 0;) {
         const Object *object = list_at(objects, i);
 
         if (object->path == function->object) {
-            return dwarf_unit_at(object->dwarf, function->address);
+            return object;
         }
     }
     return NULL;
+}
+
+struct DwarfUnit *objects_unit_of(const Function *function)
+{
+    const Object *object = object_with(function);
+
+    return object ? dwarf_unit_at(object->dwarf, function->address) : NULL;
+}
+
+void *objects_memo(const Function *function, ULong question, SizeT size)
+{
+    const Object *object = object_with(function);
+
+    return object ? memo_find(hash_word(~object->identity, question), size) : NULL;
 }
 
 Bool objects_unmapped(Addr start, SizeT size)

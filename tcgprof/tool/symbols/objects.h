@@ -27,6 +27,9 @@ Place *objects_place(const Span *span, Addr address);
 /* The DWARF unit that a host function was compiled in, or NULL. See symbols/dwarf-types.h. */
 struct DwarfUnit *objects_unit_of(const Function *function);
 
+/* As memo_find(), for a question about the file that a host function is in. */
+void *objects_memo(const Function *function, ULong question, SizeT size);
+
 /* Forgets what was in this range. True if there was anything. */
 Bool objects_unmapped(Addr start, SizeT size);
 

@@ -14,8 +14,7 @@ enum {
     RECORD_BYTES = 72 << 20,
     /* More than the longest chain of traces takes of each. */
     MARGIN_BYTES = 1 << 20,
-    /* A small run would leave most of a huge page empty. */
-    SMALL_PAGES_BYTES = 6 << 20,
+    HUGE_PAGE_BYTES = 2 << 20,
     ADDRESS_BUCKETS = 1 << 19,
     PAGE_BUCKETS = 1 << 15,
 };
@@ -26,9 +25,9 @@ JumpEntry traces_tbs[JUMP_ENTRIES];
 static struct {
     UChar code[CODE_BYTES];
     UChar stubs[STUB_BYTES];
-} cache __attribute__((aligned(VKI_PAGE_SIZE)));
+} cache __attribute__((aligned(HUGE_PAGE_BYTES)));
 
-ULong traces_records[RECORD_BYTES / sizeof(ULong)] __attribute__((aligned(VKI_PAGE_SIZE)));
+ULong traces_records[RECORD_BYTES / sizeof(ULong)] __attribute__((aligned(HUGE_PAGE_BYTES)));
 static ULong *next_record = traces_records;
 static UChar *next_stub = cache.stubs;
 
@@ -39,9 +38,8 @@ static XArray *by_code;
 Bool traces_start(void)
 {
     emit_next = cache.code;
-    core_prefer_huge_pages(cache.code + SMALL_PAGES_BYTES / 2, CODE_BYTES - SMALL_PAGES_BYTES / 2);
-    core_prefer_huge_pages((UChar *)traces_records + SMALL_PAGES_BYTES,
-                           RECORD_BYTES - SMALL_PAGES_BYTES);
+    core_prefer_huge_pages(&cache, sizeof cache);
+    core_prefer_huge_pages(traces_records, sizeof traces_records);
     return core_make_executable(&cache, sizeof cache);
 }
 
