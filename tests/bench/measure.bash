@@ -44,7 +44,7 @@ sample() {
 # sample_tool CASE VARIANT ROUND TOOL [OPTION...] PROGRAM...
 # TOOL is one of Valgrind's, "other" for the build from --against, "record", or "alone" for none.
 sample_tool() {
-    local tool=$4 folder=$TOOL_DIR flags=() label=("${@:1:3}")
+    local tool=$4 folder=$TOOL_DIR flags=() label=("${@:1:3}") index
     shift 4
     while [[ $1 == --* ]]; do
         flags+=("$1")
@@ -57,8 +57,11 @@ sample_tool() {
         ;;
     record)
         flags+=("${options[@]}")
-        sample "${label[@]}" "$TCGPROF" record -q -o "$work/profile" \
-            "${flags[@]/#/--tool-option=}" -- "$@"
+        # An option with a value is the tool's, and the others are record's own.
+        for index in "${!flags[@]}"; do
+            [[ ${flags[index]} != *=* ]] || flags[index]=--tool-option=${flags[index]}
+        done
+        sample "${label[@]}" "$TCGPROF" record -q -o "$work/profile" "${flags[@]}" -- "$@"
         return
         ;;
     other) tool=tcgprof folder=$against ;;&
@@ -95,13 +98,14 @@ with_and_without() {
 
 # race CASE ARGUMENT...
 # $subject and $rivals take turns, so that the machine's drift hits them alike. Each is a tool, or a
-# tool and an option, which is then its name.
+# tool and options, which joined by + are then its name.
 race() {
-    local round variant words
+    local round variant name words
     for ((round = 1; round <= rounds; round++)); do
         for variant in "$subject" "${rivals[@]}"; do
             read -ra words <<<"$variant"
-            sample_tool "$1" "${variant#* --}" "$round" "${words[@]}" "${@:2}"
+            name=${variant#* --}
+            sample_tool "$1" "${name// --/+}" "$round" "${words[@]}" "${@:2}"
         done
     done
 }

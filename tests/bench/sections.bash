@@ -70,20 +70,14 @@ section_default() {
     race_guests
 }
 
-section_programs() {
-    begin "Everyday programs under record"
-    subject=record rivals=(alone)
-    # shellcheck disable=SC2016 # this is Perl
-    command=(qemu-x86_64 /usr/bin/perl -e '$h{$_ * 7919 % 100003} .= "x" for 1 .. shift;
-        print scalar(keys %h), "\n"' "$(scaled 200000)")
-    expect "${command[@]}"
-    race perl "${command[@]}"
-    command=(qemu-x86_64 /usr/bin/sqlite3 -init /dev/null :memory: "create table t as
-        with recursive c(n) as (select 1 union all select n + 1 from c limit $(scaled 100000))
-        select n, n * 7919 % 100003 as k from c; create index i on t(k); select sum(k) from t")
-    expect "${command[@]}"
-    race sqlite3 "${command[@]}"
-    report record/alone
+section_loops() {
+    local name all=("${guests[@]}") guests=()
+    begin "The loop guests under record"
+    for name in "${all[@]}"; do
+        [[ $name == run-once ]] || guests+=("$name")
+    done
+    subject=record rivals=(alone) ratios=(record/alone)
+    race_guests
 }
 
 # The kernel's messages have times in them, so only the status is checked.
