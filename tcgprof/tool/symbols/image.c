@@ -50,10 +50,10 @@ static ULong digest_code_from(Elf *elf, const UChar *from)
     for (UInt i = 0; i < elf->segment_count; i++) {
         ElfSegment segment = elf_segment(elf, i);
         Bytes bytes = segment.bytes;
-        SizeT skipped =
-            bytes.data && bytes.data < from ? MIN((SizeT)(from - bytes.data), bytes.size) : 0;
 
-        if (segment.loaded && segment.executable) {
+        if (segment.loaded && segment.executable && bytes.data) {
+            SizeT skipped = bytes.data < from ? MIN((SizeT)(from - bytes.data), bytes.size) : 0;
+
             digest = hash_bytes(digest, bytes.data + skipped, bytes.size - skipped);
         }
     }
