@@ -81,7 +81,8 @@ setup() {
     grep -q '^tcg_optimize [1-9]' plain.report
     diff plain.report stacks.report
     [[ $(rows .function calls --callers -d 0 tcg_optimize stacks) == *$'tb_gen_code\njit:'* ]]
-    refused "no function 'tcg_optimize' ran in the phase jit" calls --phase jit tcg_optimize plain
+    refused "no function 'tcg_optimize' ran in the part of plain that --where phase=jit leaves" \
+        calls --phase jit tcg_optimize plain
 }
 
 @test "the closing sentence enters the translator with guest stacks, on either side or both" {
