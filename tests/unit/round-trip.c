@@ -132,13 +132,17 @@ static void put_function(Generator *generator, int function)
 
 static void put_contexts(Generator *generator)
 {
+    Count given[N_EVENTS] = {0};
+
     for (int id = 1, n_contexts = pick(generator, 20); id <= n_contexts; id++) {
         int function = pick(generator, N_FUNCTIONS);
         PUT(generator, "fl=%s\nfn=(%d) %s\n", files[function % N_FILES], 100 + id, names[function]);
         PUT(generator, "# tcgprof: context %d %d %d %s 1", id, pick(generator, id), 100 + id,
             phase_names[pick(generator, PHASE_COUNT)]);
         for (int event = 0; event < N_EVENTS; event++) {
-            Count cost = generator->model.totals[event] / (1 + pick(generator, 20));
+            Count left = generator->model.totals[event] - given[event];
+            Count cost = left / (1 + pick(generator, 20));
+            given[event] += cost;
             generator->model.stacks[function][event] += cost;
             PUT(generator, " %" PRIu64, cost);
         }
