@@ -25,8 +25,10 @@ program_cc1() {
     command=(qemu-x86_64 "$(gcc -print-prog-name=cc1)" -quiet -O2 "$work/paths.i" -o /dev/stdout)
 }
 
+# The script is given QEMU's path, since record gives it a PATH of its own.
 program_script() {
-    command=(sh -c "for n in \$(seq $(scaled 100)); do qemu-x86_64 /bin/true; done")
+    command=(sh -c "for n in \$(seq $(scaled 100)); do \"\$0\" /bin/true; done"
+        "$(command -v qemu-x86_64)")
 }
 
 # race_programs NAME...: one table, with its geometric mean.

@@ -288,6 +288,7 @@ static const char optional_records[] = "version: 1\n# tcgprof: format 1\nevents:
                                        "jfi=(2) b.h\njump=6 20\n5\n"
                                        "jfn=(2) g\njump=1 1\n6\n"
                                        "# tcgprof: qemu system\n"
+                                       "# tcgprof: phase jit 50\n"
                                        "# tcgprof: guest-stacks\n"
                                        "# tcgprof: translated-code 2 9 400\n"
                                        "# tcgprof: causes device yes\n"

@@ -215,6 +215,9 @@ typedef struct Dimensions {
     gboolean stores; /* to the field, which it otherwise loads */
 } Dimensions;
 
+/* The bytes that identify a Dimensions: all but the padding at its end, which can hold anything. */
+#define DIMENSIONS_KEY_BYTES (offsetof(Dimensions, stores) + sizeof(gboolean))
+
 /* A row of one of the file's tables of cost. Its dimensions can repeat. */
 typedef struct Record {
     Dimensions at;

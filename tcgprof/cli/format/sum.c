@@ -226,7 +226,7 @@ static void add_record(const Adder *adder, RecordKind kind, const Record *from)
     at.insn = at.insn ? adder->insn_numbers[at.insn - 1] : 0;
     at.phase = same_phase(adder, at.phase);
 
-    guint number = number_for(adder->records[kind], &at, sizeof(at), all->len + 1);
+    guint number = number_for(adder->records[kind], &at, DIMENSIONS_KEY_BYTES, all->len + 1);
     Record *to = number > all->len ? profile_add_record(adder->sum, kind, &at)
                                    : &g_array_index(all, Record, number - 1);
     to->calls = count_sum(to->calls, from->calls);
