@@ -428,6 +428,12 @@ const CauseKind *profile_cause_kind(const Profile *profile, const char *name);
 /* The self cost of all generated code. */
 Count profile_jit_ir(const Profile *profile);
 
+/* Whether the selection is one phase, and nothing more. */
+static inline gboolean profile_selects_only_a_phase(const Profile *profile)
+{
+    return profile->only_phase && profile->conditions->len == 1 && !profile->is_within;
+}
+
 static inline gboolean profile_has_ops(const Profile *profile)
 {
     return profile->has_state && !profile->ops_lack;

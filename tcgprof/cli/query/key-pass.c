@@ -93,8 +93,7 @@ static gboolean find_beginnings(Grouping *grouping, GError **error)
     for (Pass pass = 0; pass < PASS_COUNT; pass++) {
         grouping_add_name(grouping, passes[pass].name);
         if (passes[pass].needs && !is_called[pass] && profile->phases[PHASE_TRANSLATE][0] &&
-            (!profile->is_narrowed ||
-             (profile->only_phase && profile->conditions->len == 1 && !profile->is_within))) {
+            (!profile->is_narrowed || profile_selects_only_a_phase(profile))) {
             return fail(
                 error,
                 "%s cannot tell the translator's passes apart, for %s or its caller has no "

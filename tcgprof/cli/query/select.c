@@ -187,9 +187,8 @@ static void narrow(Selector *selector, const Selection *selection, const Scan *s
     }
     profile->selection = selected;
     profile_narrow(profile, is_wanted,
-                   profile->only_phase && profile->conditions->len == 1 && !profile->is_within
-                       ? "(not split within a phase)"
-                       : "(not split within the selection)");
+                   profile_selects_only_a_phase(profile) ? "(not split within a phase)"
+                                                         : "(not split within the selection)");
     selector->is_wanted = NULL;
 }
 

@@ -345,7 +345,7 @@ Table *ranking_to_table(const Ranking *ranking, Count *kept)
 
 void selection_label_write(const Profile *profile, Format format, FILE *out)
 {
-    if (profile->only_phase && profile->conditions->len == 1 && !profile->is_within) {
+    if (profile_selects_only_a_phase(profile)) {
         write_prose(format, out, "Only the phase %s counts.", profile->only_phase);
     } else if (profile->selection) {
         write_prose(format, out, "Only what %s leaves counts.", profile->selection);

@@ -42,9 +42,12 @@ void memo_before_fork(void)
 {
     struct vki_rlimit file_size = {0};
 
+    if (descriptor >= 0) {
+        return;
+    }
     /* To grow the file past the program's limit would raise SIGXFSZ. */
     core_syscall(__NR_getrlimit, RLIMIT_FILE_SIZE, (UWord)&file_size, 0, 0, 0, 0);
-    if (descriptor >= 0 || file_size.rlim_cur < sizeof *memo) {
+    if (file_size.rlim_cur < sizeof *memo) {
         return;
     }
     Long fd = core_syscall(__NR_memfd_create, (UWord) "tcgprof", MEMFD_CLOSE_ON_EXEC, 0, 0, 0, 0);
