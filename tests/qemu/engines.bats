@@ -21,6 +21,13 @@ FULL=--deterministic=full
     done
 }
 
+@test "with both simulations, on a guest that faults, and on an everyday program" {
+    local options=("$FULL" --cache-sim=yes --branch-sim=yes "$(part qemu-11.1)/qemu-x86_64")
+    random_guest x86_64 "$SEED"
+    engines_agree "${options[@]}" ./random
+    engines_agree "${options[@]}" /usr/bin/sqlite3 -init /dev/null :memory: 'select 1'
+}
+
 @test "on a guest that faults and rewrites its code" {
     random_guest x86_64 "$SEED"
     engines_agree --dump-instr=yes qemu-x86_64 ./random

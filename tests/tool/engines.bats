@@ -18,6 +18,16 @@ FULL=--deterministic=full
     done
 }
 
+@test "the cache model counts alike under both engines, with faults, and whatever the geometry" {
+    machine_program $((SEED + 4)) 0x300000000
+    engines_agree $FULL --cache-sim=yes ./machine 10
+    lacks "Run on VEX" log
+    engines_agree $FULL --cache-sim=yes --I1=256,8,32 --D1=128,4,32 --LL=12288,3,64 ./machine 10
+    (($(total D1mr) > 1000))
+    flags_program "$SEED" vectors
+    engines_agree $FULL --cache-sim=yes --D1=2048,1,32 ./flags 3
+}
+
 @test "signals at random instructions change nothing" {
     machine_program $((SEED + 1)) 0x400000
     unchanged --engine=direct ./machine 200 timer
@@ -67,13 +77,11 @@ FULL=--deterministic=full
 @test "the summary says why VEX ran, and --engine=direct refuses" {
     profile "$(native empty)"
     lacks "Run on VEX" log
-    profile --cache-sim=yes "$(native empty)"
-    grep -q 'Run on VEX.*--cache-sim=yes' log
     profile --vgdb=full --vgdb-prefix="$PWD/vgdb" "$(native empty)"
     grep -q 'Run on VEX.*debugger' log
-    run under tcgprof --engine=direct --cache-sim=yes "$(native empty)"
+    run under tcgprof --engine=direct --vgdb=full --vgdb-prefix="$PWD/vgdb" "$(native empty)"
     equal "$status" 1
-    [[ $output == *"cannot run, because --cache-sim=yes"*"--engine=auto"* ]]
+    [[ $output == *"cannot run, because a debugger"*"--engine=auto"* ]]
 }
 
 @test "gdb can attach in mid-run and stop at a breakpoint, and the counts stay exact" {

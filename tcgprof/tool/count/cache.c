@@ -1,64 +1,129 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "count/cache.h"
 
-Cache caches[CACHE_KINDS];
+#define HINTS 4096
 
-static inline Bool misses_line(const Cache *cache, Addr line)
+typedef struct CacheWay {
+    Addr start; /* of its line */
+    ULong used; /* when, by `touches` */
+} Way;
+
+typedef struct {
+    Way *hints[HINTS]; /* by a line's low bits, where such a line was found last */
+    Way *ways;         /* set by set */
+    UInt way_count;    /* in a set */
+    UInt line_bits;
+    Addr set_mask;
+} Cache;
+
+static Cache caches[CACHE_KINDS];
+static ULong touches;
+
+/* Nearly every access hits where the hints say, and takes no branch that is hard to predict. */
+static Way *search(Cache *cache, Addr line)
 {
-    Addr *set = cache->lines + (line & cache->set_mask) * cache->ways;
-    Addr moved = line;
+    Way *set = cache->ways + (line & cache->set_mask) * cache->way_count;
+    Addr start = line << cache->line_bits;
+    Way *oldest = set;
+    ULong oldest_use = set->used;
 
-    for (UInt way = 0; way < cache->ways; way++) {
-        Addr held = set[way];
-
-        set[way] = moved;
-        if (held == line) {
-            return False;
+    for (Way *way = set; way < set + cache->way_count; way++) {
+        if (way->start == start) {
+            return way;
         }
-        moved = held;
+        oldest = way->used < oldest_use ? way : oldest;
+        oldest_use = MIN(way->used, oldest_use);
     }
-    return True;
+    return oldest;
 }
 
-static inline Bool misses(const Cache *cache, Addr address, UWord bytes)
+static inline Way *touch(Cache *cache, Addr address, Bool *misses)
 {
-    Addr first = address >> cache->line_bits;
-    Addr last = (address + bytes - 1) >> cache->line_bits;
-    Bool missed = misses_line(cache, first);
+    Addr line = address >> cache->line_bits;
+    Addr start = line << cache->line_bits;
+    Way *way = cache->hints[line % HINTS];
 
-    return (last != first && misses_line(cache, last)) || missed;
+    if (way->start != start) {
+        way = cache->hints[line % HINTS] = search(cache, line);
+        *misses |= way->start != start;
+    }
+    *way = (Way){start, ++touches};
+    return way;
 }
 
-/* `counters` are for misses at the first level, and at the last. */
-static inline void simulate(CacheKind kind, Addr address, UWord bytes, ULong *counters)
+/* Returns the way of the last line. */
+static inline Way *touch_all(Cache *cache, const CacheAccess *access, Bool *misses)
 {
-    if (misses(&caches[kind], address, bytes)) {
-        counters[0]++;
-        counters[1] += misses(&caches[CACHE_LL], address, bytes);
+    Addr first = access->address - access->bytes_before;
+    Addr last = access->address + access->bytes - 1;
+
+    if ((first ^ last) >> cache->line_bits) {
+        touch(cache, first, misses);
+    }
+    return touch(cache, last, misses);
+}
+
+static inline void simulate(CacheAccess *access, ULong *slots)
+{
+    Bool misses = False;
+
+    access->way = touch_all(&caches[access->cache], access, &misses);
+    if (misses) {
+        misses = False;
+        touch_all(&caches[CACHE_LL], access, &misses);
+        slots[access->slot]++;
+        slots[access->slot + 1] += misses;
     }
 }
 
-void cache_simulate_fetch(Addr address, UWord bytes, ULong *counters)
+void cache_simulate(CacheAccess *first, const CacheAccess *last, ULong *slots)
 {
-    simulate(CACHE_I1, address, bytes, counters);
+    ULong now = touches;
+
+    for (CacheAccess *access = first; access <= last; access++) {
+        /* Most go to the same line each time. */
+        if (LIKELY(access->address - access->way->start <= access->room)) {
+            access->way->used = ++now;
+        } else {
+            touches = now;
+            simulate(access, slots);
+            now = touches;
+        }
+    }
+    touches = now;
 }
 
-void cache_simulate_access(Addr address, UWord bytes, ULong *counters)
+CacheAccess cache_access(CacheKind cache, Addr address, UInt bytes, UInt slot)
 {
-    simulate(CACHE_D1, address, bytes, counters);
+    return (CacheAccess){address,        caches[cache].ways,
+                         slot,           cache,
+                         .bytes = bytes, .room = MIN((1U << caches[cache].line_bits) - bytes, 255)};
 }
 
-UInt cache_start(void)
+void cache_start(void)
 {
-    UInt shortest_line_bytes = ~0U;
-
     for (UInt kind = 0; kind < CACHE_KINDS; kind++) {
         const CacheGeometry *geometry = &options.caches[kind];
         UInt lines = geometry->size_bytes / geometry->line_bytes;
+        Cache *cache = &caches[kind];
 
-        caches[kind] = (Cache){VG_(calloc)("tcgprof.cache", lines, sizeof(Addr)), geometry->ways,
-                               VG_(log2)(geometry->line_bytes), lines / geometry->ways - 1};
-        shortest_line_bytes = MIN(shortest_line_bytes, geometry->line_bytes);
+        cache->ways = VG_(calloc)("tcgprof.cache", lines, sizeof(Way));
+        cache->way_count = geometry->ways;
+        cache->line_bits = VG_(log2)(geometry->line_bytes);
+        cache->set_mask = lines / geometry->ways - 1;
+        for (UInt i = 0; i < HINTS; i++) {
+            cache->hints[i] = cache->ways;
+        }
     }
-    return shortest_line_bytes;
+}
+
+UInt cache_line_bits(CacheKind kind)
+{
+    return caches[kind].line_bits;
+}
+
+UInt cache_shortest_line_bytes(void)
+{
+    return 1U << MIN(caches[CACHE_I1].line_bits,
+                     MIN(caches[CACHE_D1].line_bits, caches[CACHE_LL].line_bits));
 }

@@ -5,6 +5,7 @@
 
 #include "base/names.h"
 #include "base/options.h"
+#include "count/cache.h"
 #include "count/thread.h"
 #include "engine/direct/run.h"
 #include "engine/direct/translate.h"
@@ -30,13 +31,14 @@ static void fall_back(const HChar *reason)
 void engine_start(void)
 {
     pass_configure();
+    if (options.cache_sim) {
+        cache_start();
+    }
     if (options.engine == ENGINE_VEX) {
         return;
     }
 
-    const HChar *reason = options.cache_sim    ? "--cache-sim=yes must see every access"
-                          : core_is_debugged() ? DEBUGGED
-                                               : run_start();
+    const HChar *reason = core_is_debugged() ? DEBUGGED : run_start();
 
     if (reason) {
         fall_back(reason);

@@ -155,7 +155,7 @@ static UInt hex_byte(const HChar *text)
     return (text[0] % 16 + text[0] / 'a' * 9) * 16 + text[1] % 16 + text[1] / 'a' * 9;
 }
 
-static Bool lists(const HChar *text, UInt opcode, UInt digit)
+Bool form_lists(const HChar *text, UInt opcode, UInt digit)
 {
     Bool has_opcode = False;
 
@@ -184,7 +184,7 @@ static UInt search(Bool is_vex, OpcodeMap map, Prefix prefix, UChar opcode, UCha
         if (form->map == map && form->prefixes >> prefix & 1 &&
             form->flags & (is_vex ? FORM_VEX : FORM_LEGACY) &&
             (form->flags & operand || !(form->flags & (REG | MEM))) &&
-            lists(form->opcodes, opcode, modrm >> 3 & 7)) {
+            form_lists(form->opcodes, opcode, modrm >> 3 & 7)) {
             break;
         }
     }

@@ -68,4 +68,7 @@ typedef struct {
 /* NULL if there is none. `modrm` is the byte after the opcode, whatever that is. */
 const Form *form_find(Bool is_vex, OpcodeMap map, Prefix prefix, UChar opcode, UChar modrm);
 
+/* Whether a text such as Form.opcodes lists this opcode, with this reg field in its ModRM byte. */
+Bool form_lists(const HChar *text, UInt opcode, UInt digit);
+
 #endif

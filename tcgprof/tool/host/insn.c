@@ -262,6 +262,24 @@ Insn insn_decode(Addr address, Addr end)
     return insn;
 }
 
+InsnEncoding insn_encoding(const Insn *insn)
+{
+    UChar window[WINDOW_BYTES] = {0};
+    Reader reader = {.start = window, .at = window};
+    Insn again = {0};
+
+    for (UInt i = 0; i < insn->length; i++) {
+        window[i] = insn_bytes(insn)[i];
+    }
+    read_prefixes(&reader, &again);
+    read_opcode(&reader, &again);
+    if (insn->modrm) {
+        read_operands(&reader, &again);
+    }
+    return (InsnEncoding){reader.prefix, reader.narrow, reader.is_long, reader.short_addresses,
+                          insn->modrm ? reader.at - window - insn->modrm : 0};
+}
+
 /* Only the commonest instructions are told apart. */
 FlagsUse insn_flags_use(const Insn *insn)
 {

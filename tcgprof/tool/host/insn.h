@@ -35,6 +35,17 @@ enum {
 /* Reads no page from `end` on. Only the address and kind of a declined instruction are set. */
 Insn insn_decode(Addr address, Addr end);
 
+/* The rest of an accepted instruction's encoding, which few need. */
+typedef struct {
+    Prefix prefix;
+    Bool is_narrow;       /* it has the prefix 0x66 */
+    Bool is_long;         /* VEX.L */
+    Bool short_addresses; /* it has the prefix 0x67 */
+    UChar operand_length; /* of the ModRM byte, with the SIB byte and the displacement */
+} InsnEncoding;
+
+InsnEncoding insn_encoding(const Insn *insn);
+
 /* What an instruction does with the arithmetic flags. */
 typedef enum {
     FLAGS_MAY_READ, /* or it is not known */

@@ -91,6 +91,15 @@ void copy_insn(Copier *copier, const Insn *insn)
     }
 }
 
+/* Takes both registers back when the program's values in them have not changed. */
+static void drop_holding(Copier *copier)
+{
+    if (copier->holding & HOLDS_SLOTS) {
+        emit_load(SLOTS, mem_fixed(&thread_regs.slots));
+    }
+    copier->holding = 0;
+}
+
 void copy_target(Copier *copier, const Insn *insn)
 {
     static const UChar through_scratch = SCRATCH & 7;
@@ -105,8 +114,19 @@ void copy_target(Copier *copier, const Insn *insn)
     add_point(copier, 0);
     emit_load_operand(SCRATCH, insn_bytes(insn) + insn->modrm, insn->length - insn->modrm,
                       insn->rex, insn->segment);
-    if (copier->holding & HOLDS_SLOTS) {
-        emit_load(SLOTS, mem_fixed(&thread_regs.slots));
+    drop_holding(copier);
+}
+
+void copy_operand_address(Copier *copier, const Insn *insn)
+{
+    InsnEncoding encoding = insn_encoding(insn);
+
+    if (insn->from_rip) {
+        emit_constant(SCRATCH, insn->target);
+        return;
     }
-    copier->holding = 0;
+    acquire(copier, insn);
+    emit_operand_address(SCRATCH, insn_bytes(insn) + insn->modrm, encoding.operand_length,
+                         insn->rex, encoding.short_addresses);
+    drop_holding(copier);
 }

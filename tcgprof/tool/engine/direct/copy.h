@@ -18,6 +18,9 @@ void copy_insn(Copier *copier, const Insn *insn);
 /* Loads SCRATCH with where an indirect jump or call leads. Both registers must be the engine's. */
 void copy_target(Copier *copier, const Insn *insn);
 
+/* Likewise, with the address of the operand in memory, less its segment's base. */
+void copy_operand_address(Copier *copier, const Insn *insn);
+
 /* The code that follows can fault on behalf of the instruction at hand. */
 void copy_may_fault(Copier *copier);
 

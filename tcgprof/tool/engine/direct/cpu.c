@@ -5,6 +5,7 @@
 #include "pub_tool_machine.h"
 #include "pub_tool_vkiscnums.h"
 
+#include "count/cache.h"
 #include "count/predictor.h"
 #include "count/thread.h"
 #include "host/registers.h"
@@ -85,6 +86,16 @@ __attribute__((used)) static void define_ways_in_and_out(void)
         "jz stop\n"
         "jmp *%%r10\n"
 
+        LABEL(cpu_simulate_caches)
+        "push %%rax; lahf; seto %%al\n"
+        ".irp r, rax, rcx, rdx, rsi, rdi, r8, r9, r11; push %%\\r; .endr\n"
+        "mov %%r10, %%rsi; mov %%r11, %%rdx\n"
+        "movzwl %c[position](%%r10), %%eax; sub %%rax, %%r10; mov %%r10, %%rdi\n"
+        "call cache_simulate\n"
+        ".irp r, r11, r9, r8, rdi, rsi, rdx, rcx, rax; pop %%\\r; .endr\n"
+        "add $127, %%al; sahf; pop %%rax\n"
+        "ret\n"
+
         LABEL(cpu_stop_spilled)
         "mov %[spilled], %%rcx\n"
         "jmp stop\n"
@@ -153,7 +164,7 @@ __attribute__((used)) static void define_ways_in_and_out(void)
           [steps] "m"(cpu.steps), [progress] "m"(cpu.progress), [stop] "m"(cpu.stop),
           [flags] "m"(cpu.flags), [goes_down] "m"(cpu.goes_down), [slots] "m"(thread_regs.slots),
           [top] "m"(thread_regs.top), [history] "m"(predictor.history), [stopped] "m"(stopped),
-          [brief] "m"(cpu_on_brief_stop));
+          [brief] "m"(cpu_on_brief_stop), [position] "i"(offsetof(CacheAccess, position)));
     /* clang-format on */
 }
 
@@ -222,6 +233,8 @@ void cpu_load(ThreadId tid)
     }
     set_segment(VKI_ARCH_SET_FS, &segments[tid].fs, state->guest_FS_CONST);
     set_segment(VKI_ARCH_SET_GS, &segments[tid].gs, state->guest_GS_CONST);
+    cpu.fs_base = state->guest_FS_CONST;
+    cpu.gs_base = state->guest_GS_CONST;
     cpu.general = host_general_registers(state);
     cpu.vectors = &state->guest_YMM0;
     cpu.borrowed[0] = state->guest_R10;

@@ -37,6 +37,8 @@ typedef struct {
     ULong *general; /* VEX's registers, which the rest go to at a stop */
     void *vectors;
     Addr tool_sp;
+    Addr fs_base;
+    Addr gs_base;
     Long steps;
     Long progress;
     UInt stop;      /* why the code stopped; see traces.h */
@@ -69,6 +71,12 @@ void cpu_run(const void *code, const void *(*on_stop)(void));
  */
 extern const void *(*cpu_on_brief_stop)(void);
 extern const UChar cpu_stop_briefly[];
+
+/*
+ * Code calls this with a CacheAccess in SCRATCH. It simulates those of its trace up to that one,
+ * and keeps the flags and every other register. The stack pointer must be the tool's.
+ */
+extern const UChar cpu_simulate_caches[];
 
 /* Where code jumps to stop, once it has set `cpu.stop`; by the Holding at that point. */
 extern const void *const cpu_stops[4];

@@ -150,12 +150,25 @@ void emit_push_memory(Mem from)
     with_memory(0, 0xff, 6, from);
 }
 
+static void with_operand(UInt opcode, Reg reg, const UChar *modrm, UInt count, UInt rex)
+{
+    start(REX_W | rex_bit(reg, REX_R) | (rex & (REX_X | REX_B)), opcode);
+    byte((*modrm & 0xc7) | (reg & 7) << 3);
+    emit_bytes(modrm + 1, count - 1);
+}
+
 void emit_load_operand(Reg to, const UChar *modrm, UInt count, UInt rex, UChar segment)
 {
     emit_bytes(&segment, segment != 0);
-    start(REX_W | rex_bit(to, REX_R) | (rex & (REX_X | REX_B)), 0x8b);
-    byte((*modrm & 0xc7) | (to & 7) << 3);
-    emit_bytes(modrm + 1, count - 1);
+    with_operand(0x8b, to, modrm, count, rex);
+}
+
+void emit_operand_address(Reg to, const UChar *modrm, UInt count, UInt rex, Bool is_short)
+{
+    if (is_short) {
+        byte(0x67);
+    }
+    with_operand(0x8d, to, modrm, count, rex);
 }
 
 void emit_mmx(MmxOperation operation, Mmx reg, Mem memory)

@@ -111,6 +111,9 @@ void emit_push_memory(Mem from);
 /* Loads the operand that another instruction's ModRM bytes, REX bits and segment prefix name. */
 void emit_load_operand(Reg to, const UChar *modrm, UInt count, UInt rex, UChar segment);
 
+/* The same, for the operand's address within its segment. */
+void emit_operand_address(Reg to, const UChar *modrm, UInt count, UInt rex, Bool is_short);
+
 void emit_mmx(MmxOperation operation, Mmx reg, Mem memory);
 void emit_mmx_registers(MmxOperation operation, Mmx to, Mmx from);
 void emit_to_mmx(Mmx to, Reg from);

@@ -2,6 +2,7 @@
 #include "engine/direct/exits.h"
 
 #include "count/thread.h"
+#include "engine/direct/caches.h"
 #include "engine/direct/calls.h"
 #include "engine/direct/counters.h"
 #include "engine/direct/doors.h"
@@ -168,6 +169,7 @@ UChar *exits_emit_side(TraceExit *edge)
 
     UChar *released = emit_next;
 
+    caches_emit_simulation(edge);
     counters_emit_branch(edge->insn, edge->is_taken, edge->miss_slot);
     Bool may_change_flags = flags_are_dead(&edge->exit, True);
     counters_emit_exit(&edge->exit, may_change_flags);
@@ -186,6 +188,7 @@ void exits_emit_last(Copier *copier, const TraceExit *model, const Insn *insn)
 
     copy_release(copier->holding);
     copier->holding = 0;
+    caches_emit_simulation(model);
     if (model->is_branch) {
         counters_emit_branch(model->insn, model->is_taken, model->miss_slot);
     }

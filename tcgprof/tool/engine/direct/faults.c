@@ -3,6 +3,7 @@
 
 #include "count/abandon.h"
 #include "count/progress.h"
+#include "engine/direct/caches.h"
 #include "engine/direct/counters.h"
 #include "valgrind/signals.h"
 
@@ -54,6 +55,8 @@ Addr faults_deliver(ThreadId tid)
     }
     if (point.is_counted) {
         take_back_last_exit(address);
+    } else if (options.cache_sim) {
+        caches_abandon(trace, point.index);
     }
     abandon_superblock(context_of(thread_regs.slots), trace->block, address);
     if (saved_info.si_signo == VKI_SIGFPE || saved_info.si_signo == VKI_SIGILL) {

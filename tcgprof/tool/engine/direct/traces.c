@@ -71,8 +71,7 @@ Mem traces_constant(ULong value)
 
 void traces_emit_stop(StopKind kind, const void *record, const void *way_out)
 {
-    emit_store_constant_32(mem_fixed(&cpu.stop),
-                           ((const ULong *)record - traces_records) << STOP_KIND_BITS | kind);
+    emit_store_constant_32(mem_fixed(&cpu.stop), traces_number(record) << STOP_KIND_BITS | kind);
     emit_jump(way_out);
 }
 

@@ -41,7 +41,9 @@ typedef struct Trace {
     UShort past_turn;
     UShort past_hook;
     UChar turn_point;
-    UChar last_steps; /* of the last exit */
+    UChar last_steps;    /* of the last exit */
+    UShort access_count; /* with --cache-sim=yes; see caches.h */
+    UInt accesses;
     UInt last_slot;
     UShort last_progress;
     UShort point_count;
@@ -62,9 +64,10 @@ typedef struct {
                     check */
     Addr insn;
     UInt miss_slot; /* the predictor's */
-    Bool is_branch;
-    Bool is_taken;
-    UChar holding;
+    UInt is_branch : 1;
+    UInt is_taken : 1;
+    UInt holding : 2;
+    UInt last_access : 28; /* the cache model's */
 } TraceExit;
 
 /* Why code stops, and the record that goes with that. */
@@ -84,6 +87,17 @@ typedef enum {
 #define STOP_KIND_BITS 4
 
 extern ULong traces_records[];
+
+/* A record has a number, which is shorter than its address. */
+static inline UInt traces_number(const void *record)
+{
+    return (const ULong *)record - traces_records;
+}
+
+static inline void *traces_record(UInt number)
+{
+    return traces_records + number;
+}
 
 /* For indirect jumps that need no C. */
 typedef struct {
@@ -139,7 +153,7 @@ static inline StopKind traces_stop_kind(void)
 
 static inline void *traces_stop_record(void)
 {
-    return traces_records + (cpu.stop >> STOP_KIND_BITS);
+    return traces_record(cpu.stop >> STOP_KIND_BITS);
 }
 
 #endif

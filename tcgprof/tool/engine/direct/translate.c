@@ -5,6 +5,7 @@
 
 #include "base/options.h"
 #include "count/thread.h"
+#include "engine/direct/caches.h"
 #include "engine/direct/counters.h"
 #include "engine/direct/doors.h"
 #include "engine/direct/exits.h"
@@ -39,11 +40,18 @@ static Addr end_of(const Origin *origin)
     return origin->tb ? origin->tb->code.end : origin->span.bounds.end;
 }
 
+static Bool can_copy(const Insn *insn)
+{
+    return insn->kind != INSN_DECLINED && (!options.cache_sim || caches_can_follow(insn));
+}
+
 Bool translate_accepts(const Origin *origin)
 {
-    return (origin->tb ||
-            (core_readable(origin->address, 1) && !core_redirects(origin->address))) &&
-           insn_decode(origin->address, end_of(origin)).kind != INSN_DECLINED;
+    if (!origin->tb && (!core_readable(origin->address, 1) || core_redirects(origin->address))) {
+        return False;
+    }
+    Insn first = insn_decode(origin->address, end_of(origin));
+    return can_copy(&first);
 }
 
 static Bool may_change(const Origin *origin)
@@ -104,7 +112,7 @@ static Bool goes_on(const Path *path, Addr address, Insn *next)
         return False;
     }
     *next = insn_decode(address, end_of(path->origin));
-    return plan_takes(&path->plan, next);
+    return plan_takes(&path->plan, next) && can_copy(next);
 }
 
 /* Code that may change is checked only at its start, so it ends at its first branch. */
@@ -120,6 +128,9 @@ static void plan_path(Path *path)
         step->insn = next;
         plan_insn(plan, insn);
         step->guest_transfer = plan->guest_transfer;
+        if (options.cache_sim) {
+            caches_plan(plan, step > path->steps ? &step[-1].insn : NULL);
+        }
         if (insn->kind >= INSN_JUMP) {
             if (insn->kind == INSN_JUMP && !insn->is_indirect &&
                 !function_is_jit(plan->code->function) && !path->checks_code &&
@@ -193,7 +204,7 @@ static void emit_rep(Copier *copier, const Step *step, const TraceExit *pass)
     exits_emit_last(copier, &counted, &step->insn);
 }
 
-static void emit_path(const Path *path, Trace *trace)
+static void emit_path(Path *path, Trace *trace)
 {
     Copier copier = {.trace = trace};
     const Step *last = &path->steps[path->plan.insn_count - 1];
@@ -202,12 +213,16 @@ static void emit_path(const Path *path, Trace *trace)
         emit_rep(&copier, last, &path->last);
         return;
     }
-    for (const Step *step = path->steps; step <= last; step++) {
+    for (Step *step = path->steps; step <= last; step++) {
         InsnKind kind = step->insn.kind;
 
         copier.index = step - path->steps;
         if (step->guest_transfer) {
             emit_store_constant_32(mem_fixed(&thread_regs.guest_transfer), step->guest_transfer);
+        }
+        if (options.cache_sim) {
+            step->side.last_access = path->last.last_access =
+                caches_emit_addresses(&copier, &step->insn);
         }
         if (kind == INSN_BRANCH) {
             exits_emit_branch((step->insn.opcode & 15) ^ !step->side.is_taken, &step->side,
@@ -230,8 +245,9 @@ static Trace *make_trace(Path *path, const Origin *origin, Door door)
     plan_start(plan, origin);
     plan_path(path);
 
-    /* A call has one point more. */
-    Trace *trace = traces_take(sizeof *trace + (plan->insn_count + 1) * sizeof(FaultPoint));
+    /* A call has one point more, and two more for the cache model. */
+    Trace *trace = traces_take(sizeof *trace +
+                               (plan->insn_count + 1 + 2 * options.cache_sim) * sizeof(FaultPoint));
 
     *trace = (Trace){
         .address = origin->address,
@@ -242,6 +258,9 @@ static Trace *make_trace(Path *path, const Origin *origin, Door door)
         .last_steps = path->last.exit.steps,
         .last_progress = path->last.exit.progress,
     };
+    if (options.cache_sim) {
+        caches_attach(trace);
+    }
     doors_emit(trace, plan->code, door);
     doors_emit_checks(trace, origin, &path->steps[0].insn, path->checks_code);
     traces_add(trace);

@@ -56,7 +56,7 @@ IRExpr *builder_keep_exit(Builder *builder, const Exit *exit)
     return ir_pointer(copy);
 }
 
-IRExpr *builder_slot_address(Builder *builder, UInt slot)
+static IRExpr *slot_address(Builder *builder, UInt slot)
 {
     return ir_offset(builder->out, ir_load(builder->out, Ity_I64, ir_pointer(&thread_regs.slots)),
                      slot * sizeof(ULong));
@@ -64,7 +64,7 @@ IRExpr *builder_slot_address(Builder *builder, UInt slot)
 
 void builder_add_to_slot(Builder *builder, UInt slot, IRExpr *amount)
 {
-    ir_add_to(builder->out, builder_slot_address(builder, slot), amount);
+    ir_add_to(builder->out, slot_address(builder, slot), amount);
 }
 
 void builder_count(Builder *builder, Event event, IRExpr *amount)

@@ -22,7 +22,6 @@ void builder_discarded(Addr key);
 /* A constant for a copy of the exit, which lasts as long as the superblock. */
 IRExpr *builder_keep_exit(Builder *builder, const Exit *exit);
 
-IRExpr *builder_slot_address(Builder *builder, UInt slot);
 void builder_add_to_slot(Builder *builder, UInt slot, IRExpr *amount);
 
 /* Adds to a slot of its own, for an event of the instruction at hand. */

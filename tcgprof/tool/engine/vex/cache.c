@@ -2,6 +2,7 @@
 #include "engine/vex/cache.h"
 
 #include "count/cache.h"
+#include "count/thread.h"
 
 #define NO_LINE (~(Addr)0)
 
@@ -12,48 +13,43 @@ typedef struct {
     Bool writes;
 } Access;
 
-static UInt shortest_line_bytes;
 static XArray *accesses;
 static Addr fetched_line;
 
 void cache_start_block(void)
 {
     fetched_line = NO_LINE;
-    if (accesses) {
-        return;
-    }
-    accesses = array_new("tcgprof.accesses", sizeof(Access));
-    shortest_line_bytes = cache_start();
+    accesses = accesses ? accesses : array_new("tcgprof.accesses", sizeof(Access));
 }
 
-static IRExpr *new_counters(Builder *builder, Event first_level, Event last_level)
+static void simulate(Addr address, UWord slot, UWord bytes, UWord cache)
 {
-    return builder_slot_address(
-        builder, plan_counters(&builder->plan, (Event[]){first_level, last_level}, 2));
+    CacheAccess access = cache_access(cache, address, bytes, slot);
+
+    cache_simulate(&access, &access, thread_regs.slots);
+}
+
+static void add_simulation(Builder *builder, const Access *access, Event first_level,
+                           Event last_level)
+{
+    UInt slot = plan_counters(&builder->plan, (Event[]){first_level, last_level}, 2);
+
+    ir_call(builder->out, access->guard, IR_HELPER(simulate),
+            mkIRExprVec_4(access->address, ir_word(slot), ir_word(access->bytes),
+                          ir_word(first_level == EVENT_I1MR ? CACHE_I1 : CACHE_D1)));
 }
 
 /* Touching the line that a set used last changes nothing, so most fetches need no call. */
 void cache_fetch(Builder *builder)
 {
-    IRSB *out = builder->out;
-    const Cache *cache = &caches[CACHE_I1];
-    Addr first = builder->plan.insn.address >> cache->line_bits;
-    Addr last = (builder->plan.insn.address + builder->plan.insn.length - 1) >> cache->line_bits;
-    IRExpr *needed = NULL;
+    const Insn *insn = &builder->plan.insn;
+    Addr last = (insn_end(insn) - 1) >> cache_line_bits(CACHE_I1);
 
-    if (last == fetched_line) {
-        return;
-    }
-    if (first == last || first == fetched_line) {
-        const Addr *latest = cache->lines + (last & cache->set_mask) * cache->ways;
-
-        needed =
-            ir_binop(out, Iop_CmpNE64, ir_load(out, Ity_I64, ir_pointer(latest)), ir_word(last));
+    if (last != fetched_line) {
+        add_simulation(builder, &(Access){ir_word(insn->address), NULL, insn->length, False},
+                       EVENT_I1MR, EVENT_ILMR);
     }
     fetched_line = last;
-    ir_call(out, needed, IR_HELPER(cache_simulate_fetch),
-            mkIRExprVec_3(ir_word(builder->plan.insn.address), ir_word(builder->plan.insn.length),
-                          new_counters(builder, EVENT_I1MR, EVENT_ILMR)));
 }
 
 /* Reading and then writing one address counts as a write alone. */
@@ -103,7 +99,7 @@ void cache_note(Builder *builder, const IRStmt *statement)
         add_access(address, NULL, bytes, True);
     } else if (statement->tag == Ist_Dirty) {
         const IRDirty *call = statement->Ist.Dirty.details;
-        UInt bytes = MIN((UInt)call->mSize, shortest_line_bytes);
+        UInt bytes = MIN((UInt)call->mSize, cache_shortest_line_bytes());
 
         if (call->mFx != Ifx_Write) {
             add_access(address, NULL, bytes, False);
@@ -121,16 +117,14 @@ void cache_flush(Builder *builder)
     for (Word i = 0; i < array_size(accesses); i++) {
         const Access *access = VG_(indexXA)(accesses, i);
         Event event = access->writes ? EVENT_DW : EVENT_DR;
-        IRExpr *counters = access->writes ? new_counters(builder, EVENT_D1MW, EVENT_DLMW)
-                                          : new_counters(builder, EVENT_D1MR, EVENT_DLMR);
 
         if (access->guard) {
             builder_count(builder, event, ir_unop(out, Iop_1Uto64, access->guard));
         } else {
             plan_charge(&builder->plan, event);
         }
-        ir_call(out, access->guard, IR_HELPER(cache_simulate_access),
-                mkIRExprVec_3(access->address, ir_word(access->bytes), counters));
+        add_simulation(builder, access, access->writes ? EVENT_D1MW : EVENT_D1MR,
+                       access->writes ? EVENT_DLMW : EVENT_DLMR);
     }
     if (accesses) {
         VG_(dropTailXA)(accesses, array_size(accesses));
