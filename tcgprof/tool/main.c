@@ -6,16 +6,17 @@
 
 #include "base/version.h"
 #include "control/dump.h"
+#include "control/explain.h"
+#include "control/foreign.h"
 #include "control/install.h"
 #include "control/process.h"
 #include "control/requests.h"
-#include "count/causes/causes.h"
 #include "count/count.h"
-#include "count/ops/ops.h"
 #include "count/origin.h"
 #include "count/watch.h"
 #include "engine/engine.h"
 #include "output/channel.h"
+#include "qemu/buffer.h"
 #include "qemu/death.h"
 #include "qemu/guest-memory.h"
 #include "qemu/guest.h"
@@ -24,6 +25,7 @@
 #include "symbols/memo.h"
 #include "symbols/perf-map.h"
 #include "valgrind/limits.h"
+#include "valgrind/root.h"
 #include "valgrind/signals.h"
 #include "valgrind/vgdb.h"
 #include "valgrind/wraps.h"
@@ -119,7 +121,7 @@ static void handler_returned(ThreadId tid, Int signal_number)
 static void forking(ThreadId tid)
 {
     (void)tid;
-    memo_before_fork();
+    memo_make();
 }
 
 static void forked_parent(ThreadId tid)
@@ -140,13 +142,17 @@ static void mapped(Addr start, SizeT size, Bool readable, Bool writable, Bool ex
 {
     (void)readable;
     (void)writable;
-    (void)executable;
     (void)debug_info;
     origin_remapped(start, size);
+    if (executable) {
+        buffer_note_mapping(start, size);
+    }
 }
 
 static void start(void)
 {
+    root_start();
+    foreign_start();
     channel_start();
     memo_start();
     limits_start();
@@ -158,12 +164,7 @@ static void start(void)
     program_read();
     vgdb_start(!options.inherited.forked || program.mode != QEMU_NONE);
     guest_start();
-    if (options.causes) {
-        causes_start();
-    }
-    if (options.dump_ops) {
-        ops_start();
-    }
+    explain_start();
     dump_start();
     watch_hooks =
         (WatchHooks){requests_function_entered, requests_function_left, repeat_first_translation};

@@ -253,6 +253,11 @@ static void prepare_job(const Batch *batch, Job job, GStrvBuilder *options, GStr
     const char *old_options = setup_in_baseline(batch, benchmark, SETUP_OPTIONS);
     g_autofree char *emulator = g_strdup(emulator_of(batch, job));
 
+    if (batch->places[job.is_against]) {
+        g_autofree char *option = launch_qemu_option(batch->places[job.is_against]);
+
+        g_strv_builder_add(options, option);
+    }
     if (old_options && !setup_counts_rep_once(old_options)) {
         g_strv_builder_add(options, "--count-rep=pass");
     }

@@ -16,6 +16,7 @@ typedef void (*BatchFunc)(const Benchmark *benchmark, const Run *run, const Run 
 
 typedef struct Batch {
     const GPtrArray *benchmarks;
+    const char *places[2]; /* of --qemu-dir and --against, for foreign programs; or NULL */
     GHashTable *emulators; /* from emulators_find() */
     GHashTable *against;   /* likewise, for a second run of each row that has a target; or NULL */
     MeasurementSet *baseline; /* each row is counted in the way that it was there; or NULL */

@@ -108,8 +108,15 @@ static gboolean run_benchmarks(Gate *gate, GError **error)
                     "add a target column",
                     spec->suite);
     }
-    Batch batch = {gate->chosen, emulators,  against,     spec->is_update ? NULL : gate->baseline,
-                   spec->run,    spec->jobs, on_finished, gate};
+    Batch batch = {gate->chosen,
+                   {spec->qemu_dir, spec->against},
+                   emulators,
+                   against,
+                   spec->is_update ? NULL : gate->baseline,
+                   spec->run,
+                   spec->jobs,
+                   on_finished,
+                   gate};
     batch.spec.directory = gate->suite->folder;
     return batch_run(&batch, gate->results) || fail(error, "interrupted: nothing was written");
 }

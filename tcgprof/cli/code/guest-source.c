@@ -16,7 +16,7 @@ GHashTable *guest_source_open(const Profile *profile, GPtrArray *warnings)
                                      ? image_open_guest(profile, file->path, &error)
                                      : NULL;
         g_autoptr(Lines) lines =
-            image ? lines_open(file->path, profile->guest_debug_dir, &error) : NULL;
+            image ? lines_open(image->path, profile->guest_debug_dir, &error) : NULL;
 
         if (lines && !lines_are_empty(lines)) {
             g_hash_table_insert(files, (gpointer)file->path, g_steal_pointer(&lines));

@@ -205,7 +205,8 @@ static Image *machine_of(const Job *job, guint mode, GError **error)
         return image_of_machine(modes[mode].machine, modes[mode].dialect);
     }
     FOREACH_ITEM (const GuestFile, file, job->profile->guest_files) {
-        Image *image = image_open(file->path, NULL);
+        g_autofree char *path = image_locate_guest(job->profile, file->path);
+        Image *image = image_open(path, NULL);
         if (image) {
             return image;
         }

@@ -3,6 +3,7 @@
 
 #include <elfutils/libdwelf.h>
 #include <stdio.h>
+#include <mntent.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -70,9 +71,45 @@ static guint64 code_digest(const Image *image)
     return digest;
 }
 
+static gboolean holds(const char *path, const GuestFile *file)
+{
+    g_autoptr(Image) image = image_open(path, NULL);
+
+    return image && g_mapped_file_get_length(image->file) == file->size &&
+           code_digest(image) == file->digest;
+}
+
+/* The tool may know only the path within the file system, which is mounted somewhere. */
+static char *find_outside(const GuestFile *file)
+{
+    FILE *mounts = holds(file->outer_path, file) ? NULL : setmntent("/proc/self/mounts", "r");
+    char *found = NULL;
+
+    for (const struct mntent *mount; mounts && !found && (mount = getmntent(mounts));) {
+        g_autofree char *path = g_build_filename(mount->mnt_dir, file->outer_path, NULL);
+
+        found = holds(path, file) ? g_steal_pointer(&path) : NULL;
+    }
+    if (mounts) {
+        endmntent(mounts);
+    }
+    return found ? found : g_strdup(file->outer_path);
+}
+
+char *image_locate_guest(const Profile *profile, const char *path)
+{
+    FOREACH_ITEM (const GuestFile, file, profile->guest_files) {
+        if (file->outer_path && g_str_equal(file->path, path) && !holds(path, file)) {
+            return find_outside(file);
+        }
+    }
+    return g_strdup(path);
+}
+
 Image *image_open_guest(const Profile *profile, const char *path, GError **error)
 {
-    g_autoptr(Image) image = image_open(path, error);
+    g_autofree char *location = image_locate_guest(profile, path);
+    g_autoptr(Image) image = image_open(location, error);
     if (!image) {
         return NULL;
     }
@@ -137,7 +174,8 @@ gboolean image_is_guest_file(const Profile *profile, const char *path)
 
 GuestFile image_describe(const Image *image)
 {
-    return (GuestFile){image->path, g_mapped_file_get_length(image->file), code_digest(image), 0};
+    return (GuestFile){image->path, g_mapped_file_get_length(image->file),
+                       .digest = code_digest(image)};
 }
 
 void image_free(Image *image)

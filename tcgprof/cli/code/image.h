@@ -19,7 +19,9 @@ typedef struct Image {
 
 Image *image_open(const char *path, GError **error);
 
-/* Also fails unless the file is as it was when `profile` was recorded. */
+/* Where a guest's file is now, given the path by which the run knew it. The caller frees it. */
+char *image_locate_guest(const Profile *profile, const char *path);
+/* Opens that, and fails unless the file is as it was when `profile` was recorded. */
 Image *image_open_guest(const Profile *profile, const char *path, GError **error);
 
 /* The same for a host object. The profile has the program's build id; a library is trusted. */

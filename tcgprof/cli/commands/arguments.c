@@ -44,6 +44,7 @@ typedef struct Shared {
     const char *level;
     const char *causes;
     const char *count_rep;
+    const char *qemu_dir;
     gboolean help;
 } Shared;
 
@@ -91,9 +92,18 @@ static GArray *all_entries(Arguments *arguments, Takes takes, const GOptionEntry
          "Count a host rep once, or each pass as Callgrind does", "once|pass"},
         {"env", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->environment,
          "Set a variable for the command, or pass one on", "NAME[=VALUE]"},
+        {"inherit-env", 0, 0, G_OPTION_ARG_NONE, &arguments->inherits_environment,
+         "Give the command all of this environment", NULL},
         {"tool-option", 't', 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->tool_options,
          "Give the tool an option, as in -t --cache-sim=yes", "OPTION"},
     };
+    const GOptionEntry qemu_entry = {"qemu-dir",
+                                     0,
+                                     0,
+                                     G_OPTION_ARG_FILENAME,
+                                     &shared->qemu_dir,
+                                     "Run foreign programs with the QEMUs there",
+                                     "PATH"};
     const GOptionEntry last_entries[] = {
         {"help", 'h', 0, G_OPTION_ARG_NONE, &shared->help, "Show this help", NULL},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->operands, NULL, NULL},
@@ -110,6 +120,7 @@ static GArray *all_entries(Arguments *arguments, Takes takes, const GOptionEntry
     g_array_append_vals(entries, &format_entry, takes & TAKES_FORMAT ? 1 : 0);
     g_array_append_vals(entries, run_entries,
                         takes & TAKES_RUN_OPTIONS ? G_N_ELEMENTS(run_entries) : 0);
+    g_array_append_vals(entries, &qemu_entry, takes & TAKES_COMMAND ? 1 : 0);
     g_array_append_vals(entries, last_entries, G_N_ELEMENTS(last_entries));
     return entries;
 }
@@ -260,6 +271,14 @@ static gboolean check_shared(Arguments *arguments, const Syntax *syntax, const S
     if (shared->guest_symbols &&
         !(arguments->guest_symbols = guest_symbols_open(shared->guest_symbols, error))) {
         return FALSE;
+    }
+    if (shared->qemu_dir && access(shared->qemu_dir, F_OK) != 0) {
+        return fail(error, "--qemu-dir: cannot find %s: %s", shared->qemu_dir, g_strerror(errno));
+    }
+    if (shared->qemu_dir) {
+        g_autofree char *option = launch_qemu_option(shared->qemu_dir);
+
+        arguments_add_default(arguments, option);
     }
     if (shared->guest_stacks) {
         arguments_add_default(arguments, "--guest-stacks=yes");

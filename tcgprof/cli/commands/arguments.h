@@ -68,6 +68,7 @@ typedef struct Arguments {
     guint n_operands;
     char **command; /* after it */
     char **environment;
+    gboolean inherits_environment;
     char **tool_options;
     Format format;
     const Key *key;      /* of --by, or NULL; several are joined into one */

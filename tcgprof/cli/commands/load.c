@@ -19,6 +19,7 @@ RunSpec arguments_run_spec(const Arguments *arguments)
         .argv = (const char *const *)arguments->command,
         .tool_options = (const char *const *)arguments->tool_options,
         .environment = (const char *const *)arguments->environment,
+        .inherits_environment = arguments->inherits_environment,
     };
 }
 
@@ -164,7 +165,9 @@ static Profile *load(Arguments *arguments, char **paths, ReadFlags flags, const 
 
 static gboolean check_run_options(const Arguments *arguments, GError **error)
 {
-    return arguments->command[0] || (!arguments->environment[0] && !arguments->tool_options[0]) ||
+    return arguments->command[0] ||
+           (!arguments->environment[0] && !arguments->inherits_environment &&
+            !arguments->tool_options[0]) ||
            fail(error, "-d, -g, --env and the tool's options need `-- COMMAND`: a saved profile "
                        "cannot change");
 }

@@ -12,11 +12,14 @@ static const Syntax syntax = {
         "Run a command under the tool and save its profile. With -d, clocks, random numbers,\n"
         "process ids and the order of threads are pinned, so that the counts repeat exactly;\n"
         "keys made in such a run are not secret.\n"
-        "The command sees only a fixed PATH, QEMU_* variables and those of --env.\n"
+        "The command sees only a fixed PATH, QEMU_* variables and those of --env,\n"
+        "unless --inherit-env is given.\n"
         "The status is the command's, or 125 if tcgprof fails.",
-    .examples = "  tcgprof record -- qemu-x86_64 ./prog\n"
-                "  tcgprof record -d -g -- qemu-x86_64 ./prog\n"
-                "  tcgprof record -o old.prof --detail -- qemu-aarch64 ./prog 100\n",
+    .examples =
+        "  tcgprof record -- qemu-x86_64 ./prog\n"
+        "  tcgprof record -d -g -- qemu-x86_64 ./prog\n"
+        "  tcgprof record -o old.prof --detail -- qemu-aarch64 ./prog 100\n"
+        "  tcgprof record --inherit-env --qemu-dir build -- chroot arm64-root make -C src\n",
     .takes = TAKES_RECORDING,
 };
 

@@ -5,6 +5,7 @@
 #include "commands/estimate.h"
 #include "format/events.h"
 #include "report/overview.h"
+#include "report/programs.h"
 #include "report/top-down.h"
 
 static const Syntax syntax = {
@@ -121,6 +122,7 @@ static void print_for_people(const Profile *profile, guint n_files, Format forma
         write_prose(format, stdout, "%s", build);
     }
     overview_write_processes(profile, format, stdout);
+    programs_write(profile, format, stdout);
     write_gap(format, stdout);
     print_events(profile, format);
     if (profile->has_phases) {
@@ -152,6 +154,7 @@ static void print_csv(const Profile *profile)
     table_add_text(table, profile->deterministic);
     overview_begin_row(table, "run", "reproducible");
     table_add_text(table, profile->reproducible ? "yes" : "no");
+    programs_add_rows(profile, table);
     overview_add_rows(profile, table);
     table_write(table, FORMAT_CSV, stdout);
 }
@@ -211,6 +214,7 @@ static void print_json(const Profile *profile)
                         gi ? json_real((double)profile->totals[0] / (double)gi) : json_null());
     json_object_update_new(document, run_to_json(profile));
     overview_add_fields(profile, document);
+    programs_add_fields(profile, document);
     document_write(document, stdout);
 }
 

@@ -271,7 +271,11 @@ typedef struct GuestFile {
     const char *path;
     guint64 size;
     guint64 digest;
-    guint64 bare_digest; /* without its header and build id; 0 if that is not known */
+    guint64 bare_digest;    /* without its header and build id; 0 if that is not known */
+    const char *outer_path; /* outside the run's chroot, or within its file system; or NULL */
+    Count repeated_tbs;     /* translations of its code that another process has made too */
+    Count repeated_ir;
+    gboolean repeats_are_partial; /* the tool had no room to note them all */
 } GuestFile;
 
 typedef struct OpCounts {

@@ -130,13 +130,46 @@ static void read_flushes(Reader *reader)
 
 static void read_guest_file(Reader *reader)
 {
-    GuestFile file;
+    GuestFile file = {0};
 
     file.path = take_file(reader);
     file.size = take_number(reader);
     file.digest = take_number(reader);
     file.bare_digest = reader_has_more(reader) ? take_number(reader) : 0;
     g_array_append_val(reader->profile->guest_files, file);
+}
+
+/* NULL after a failure. */
+static GuestFile *last_guest_file(Reader *reader)
+{
+    const GArray *files = reader->profile->guest_files;
+
+    if (files->len == 0) {
+        reader_fail(reader, "this record comes before any guest-file");
+        return NULL;
+    }
+    return &g_array_index(files, GuestFile, files->len - 1);
+}
+
+static void read_outer_path(Reader *reader)
+{
+    GuestFile *file = last_guest_file(reader);
+
+    if (file) {
+        file->outer_path = take_text(reader);
+    }
+}
+
+static void read_translated_again(Reader *reader)
+{
+    static const char *const extents[] = {"whole", "partial"};
+    GuestFile *file = last_guest_file(reader);
+
+    if (file) {
+        file->repeated_tbs = take_count(reader);
+        file->repeated_ir = take_count(reader);
+        file->repeats_are_partial = take_choice(reader, CHOICES(extents));
+    }
 }
 
 static void read_continued(Reader *reader)
@@ -179,6 +212,8 @@ static const RecordReader run_records[] = {
     {"flushes", read_flushes},
     {"guest-debug-dir", read_guest_debug_dir},
     {"guest-file", read_guest_file},
+    {"outer-path", read_outer_path},
+    {"translated-again", read_translated_again},
     {0},
 };
 

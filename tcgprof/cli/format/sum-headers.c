@@ -41,13 +41,26 @@ static void add_texts(Profile *sum, GPtrArray *texts, const GPtrArray *more)
     }
 }
 
+/* A reason's text says how often it happened, and then perhaps the first time. */
 static void add_noise(Profile *sum, const Noise *from)
 {
+    g_autoptr(GRegex) times = g_regex_new(" (once|[0-9,]+ times)( \\(.*\\))?:", 0, 0, NULL);
+    g_autofree char *reason = g_regex_replace_literal(times, from->text, -1, 0, ":", 0, NULL);
     Noise noise = {profile_intern(sum, from->kind), from->count, profile_intern(sum, from->text)};
 
     FOREACH_ITEM (Noise, known, sum->noise) {
-        if (known->kind == noise.kind && known->text == noise.text) {
+        g_autofree char *other =
+            known->kind == noise.kind
+                ? g_regex_replace_literal(times, known->text, -1, 0, ":", 0, NULL)
+                : NULL;
+
+        if (g_strcmp0(other, reason) == 0) {
             known->count = count_sum(known->count, noise.count);
+
+            g_autofree char *how_often =
+                g_strdup_printf(" %" G_GUINT64_FORMAT " times\\2:", known->count);
+            g_autofree char *text = g_regex_replace(times, known->text, -1, 0, how_often, 0, NULL);
+            known->text = profile_intern(sum, text);
             return;
         }
     }

@@ -282,10 +282,15 @@ static void add_tbs(Adder *adder)
 
 static void add_guest_file(const Adder *adder, const GuestFile *from)
 {
-    GuestFile file = {intern(adder, from->path), from->size, from->digest, from->bare_digest};
+    GuestFile file = *from;
 
-    FOREACH_ITEM (const GuestFile, known, adder->sum->guest_files) {
-        if (memcmp(known, &file, sizeof(file)) == 0) {
+    file.path = intern(adder, from->path);
+    file.outer_path = intern(adder, from->outer_path);
+    FOREACH_ITEM (GuestFile, known, adder->sum->guest_files) {
+        if (known->path == file.path && known->size == file.size && known->digest == file.digest) {
+            known->repeated_tbs = count_sum(known->repeated_tbs, file.repeated_tbs);
+            known->repeated_ir = count_sum(known->repeated_ir, file.repeated_ir);
+            known->repeats_are_partial |= file.repeats_are_partial;
             return;
         }
     }

@@ -86,6 +86,13 @@ static void put_guest_records(Writer *writer)
     FOREACH_ITEM (const GuestFile, file, profile->guest_files) {
         RECORD(writer, "guest-file %u %" PRIu64 " 0x%" PRIx64 " 0x%" PRIx64 "\n",
                file_id(writer, file->path), file->size, file->digest, file->bare_digest);
+        if (file->outer_path) {
+            RECORD(writer, "outer-path %s\n", file->outer_path);
+        }
+        if (file->repeated_tbs || file->repeats_are_partial) {
+            RECORD(writer, "translated-again %" PRIu64 " %" PRIu64 " %s\n", file->repeated_tbs,
+                   file->repeated_ir, file->repeats_are_partial ? "partial" : "whole");
+        }
     }
     FOREACH_ITEM (const GuestInsn, insn, profile->guest_insns) {
         put_program(writer, insn->program);

@@ -163,7 +163,7 @@ static Lines *open_guest_lines(const Profile *profile, Annotation *annotation)
     g_autoptr(Image) image = image_is_guest_file(profile, annotation->binary)
                                  ? image_open_guest(profile, annotation->binary, &error)
                                  : NULL;
-    Lines *lines = image ? lines_open(annotation->binary, profile->guest_debug_dir, &error) : NULL;
+    Lines *lines = image ? lines_open(image->path, profile->guest_debug_dir, &error) : NULL;
 
     if (error) {
         g_ptr_array_add(annotation->warnings, g_strdup(error->message));

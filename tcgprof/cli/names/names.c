@@ -3,9 +3,10 @@
 
 #include <string.h>
 
-#include "names/namesakes.h"
 #include "base/error.h"
+#include "code/image.h"
 #include "code/symbols.h"
+#include "names/namesakes.h"
 
 /* The length of ".WORD" or ".WORD.NUMBER" at `p`, if WORD is one that compilers add, else 0. */
 static gsize suffix_length(const char *p)
@@ -167,7 +168,8 @@ static GPtrArray *names_for_alias(const Profile *profile, const char *name)
         name + (g_str_has_prefix(name, NAME_JIT_PREFIX) ? strlen(NAME_JIT_PREFIX) : 0);
 
     FOREACH_ITEM (const GuestFile, file, profile->guest_files) {
-        g_autoptr(Symbols) symbols = symbols_open(file->path, profile->guest_debug_dir, NULL);
+        g_autofree char *path = image_locate_guest(profile, file->path);
+        g_autoptr(Symbols) symbols = symbols_open(path, profile->guest_debug_dir, NULL);
         for (guint i = 0; symbols && i < symbols->list->len; i++) {
             const Symbol *symbol = &g_array_index(symbols->list, Symbol, i);
             if (g_slist_find_custom(symbol->aliases, alias, (GCompareFunc)strcmp)) {

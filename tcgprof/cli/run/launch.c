@@ -46,7 +46,8 @@ static char *find_program(const RunSpec *spec, GError **error)
         return NULL;
     }
     g_autoptr(Image) image = spec->runner == RUNNER_NATIVE ? NULL : image_open(path, NULL);
-    if (image && image->header.e_machine != EM_X86_64) {
+    if (image && (spec->runner == RUNNER_CALLGRIND ? image->header.e_machine != EM_X86_64
+                                                   : image->header.e_machine == EM_386)) {
         fail(error, "%s is for another processor: put its QEMU before it, as in qemu-aarch64 %s",
              path, name);
         return NULL;
@@ -82,17 +83,28 @@ static gboolean add_tool_options(GStrvBuilder *argv, const char *const *options,
     return TRUE;
 }
 
+static char *find_launcher(void)
+{
+    g_autofree char *link = tool_folder_path("valgrind");
+
+    return realpath(link, NULL);
+}
+
+/* Valgrind's launcher would look for a tool for a foreign program's processor, so ours is run
+ * itself. */
 static gboolean add_valgrind(GStrvBuilder *argv, const RunSpec *spec, const char *folder,
                              int channel, GError **error)
 {
     g_autofree char *link = tool_folder_path("valgrind");
-    g_autofree char *launcher = realpath(link, NULL);
+    g_autofree char *tool = tool_folder_path("tcgprof-" HOST_PLATFORM);
+    g_autofree char *launcher = find_launcher();
 
     if (!launcher) {
         return fail(error, "cannot find Valgrind at %s: %s; build and install tcgprof again", link,
                     g_strerror(errno));
     }
-    g_strv_builder_add_many(argv, launcher, "--command-line-only=yes", "-q", "--trace-children=yes",
+    g_strv_builder_add_many(argv, spec->runner == RUNNER_TCGPROF ? tool : launcher,
+                            "--command-line-only=yes", "-q", "--trace-children=yes",
                             spec->vgdb ? "--vgdb=yes" : "--vgdb=no", NULL);
     if (spec->vgdb == VGDB_USERS) {
         vgdb_add_options(argv);
@@ -149,7 +161,9 @@ static gboolean set_variable(char ***environment, const char *setting, GError **
 
 static char **make_environment(const RunSpec *spec, const char *folder, GError **error)
 {
-    g_auto(GStrv) environment = g_environ_setenv(NULL, "PATH", FIXED_PATH, TRUE);
+    g_auto(GStrv) environment = spec->inherits_environment
+                                    ? g_get_environ()
+                                    : g_environ_setenv(NULL, "PATH", FIXED_PATH, TRUE);
     g_auto(GStrv) ours = g_listenv();
 
     if (spec->own_tmpdir) {
@@ -177,6 +191,11 @@ static char **make_environment(const RunSpec *spec, const char *folder, GError *
         g_autofree char *tools = tool_folder_path("");
         environment = g_environ_setenv(environment, "VALGRIND_LIB", tools, TRUE);
     }
+    if (spec->runner == RUNNER_TCGPROF) {
+        g_autofree char *launcher = find_launcher();
+
+        environment = g_environ_setenv(environment, "VALGRIND_LAUNCHER", launcher, TRUE);
+    }
     return g_steal_pointer(&environment);
 }
 
@@ -199,6 +218,13 @@ static gboolean open_streams(const char *folder, RunOutput output, int *streams,
         }
     }
     return TRUE;
+}
+
+char *launch_qemu_option(const char *place)
+{
+    g_autofree char *path = g_canonicalize_filename(place, NULL);
+
+    return g_strconcat("--qemu-dir=", path, NULL);
 }
 
 gboolean launch_needs_folder(const RunSpec *spec)

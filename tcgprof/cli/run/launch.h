@@ -3,7 +3,7 @@
  * The first step of a run: from what is asked for to a folder, a command line, an environment and
  * three streams.
  *
- * The command sees a fixed PATH, our QEMU_* variables and the spec's own, and nothing else.
+ * By default the command sees only a fixed PATH, our QEMU_* variables and the spec's own.
  * The tool gets --read-inline-info=yes, --causes=yes and --trace-children=yes, then the spec's
  * options, which override them.
  */
@@ -38,6 +38,7 @@ typedef struct RunSpec {
     const char *const *argv; /* argv[0] is looked up in our PATH, or is relative to `directory` */
     const char *const *tool_options;
     const char *const *environment; /* NAME=VALUE to set, or NAME to pass ours on */
+    gboolean inherits_environment;  /* those are added to all of ours */
     const char *directory;          /* NULL for ours */
     Runner runner;
     RunOutput output;
@@ -58,6 +59,9 @@ typedef struct Launch {
     {                             \
         .streams = { -1, -1, -1 } \
     }
+/* The tool's option for running foreign programs with the QEMUs at a path. The caller frees it. */
+char *launch_qemu_option(const char *place);
+
 /* Whether such a run needs a temporary folder. */
 gboolean launch_needs_folder(const RunSpec *spec);
 

@@ -15,6 +15,7 @@ Options options = {
     .count_rep_once = True,
     .channel = -1,
     .process_id = "1",
+    .root_path = "",
     .vgdb_host = "???",
     .collect_atstart = True,
     .instr_atstart = True,
@@ -64,6 +65,29 @@ static const HChar *value_of(const HChar *argument, const HChar *name)
     SizeT length = VG_(strlen)(name);
 
     return starts_with(argument, name) && argument[length] == '=' ? argument + length + 1 : NULL;
+}
+
+XArray *options_values(const HChar *name)
+{
+    XArray *values = NULL;
+
+    for (Word i = 0; i < array_size(VG_(args_for_valgrind)); i++) {
+        const HChar *value = value_of(list_at(VG_(args_for_valgrind), i), name);
+
+        if (value) {
+            list_add(&values, value);
+        }
+    }
+    return values;
+}
+
+const HChar *options_last_value(const HChar *name)
+{
+    XArray *values = options_values(name);
+    const HChar *last = values ? list_at(values, array_size(values) - 1) : NULL;
+
+    array_free(values);
+    return last;
 }
 
 static UInt parse_choice(const HChar *argument, const HChar *value, const HChar *const names[3])
@@ -120,8 +144,16 @@ static void add_watch(WatchKind kind, const HChar *pattern)
 
 static Bool parse_tabled(const HChar *argument)
 {
+    /* These are needed before the options are parsed, so their modules read them. */
+    static const HChar *const early[] = {"--qemu-dir", "--tcgprof-binfmt", "--tcgprof-root",
+                                         "--tcgprof-argv0"};
     const HChar *value;
 
+    for (UInt i = 0; i < COUNT_OF(early); i++) {
+        if (value_of(argument, early[i])) {
+            return True;
+        }
+    }
     for (UInt kind = 0; kind < CACHE_KINDS; kind++) {
         if ((value = value_of(argument, cache_names[kind]))) {
             options.caches[kind] = parse_geometry(argument, value);
@@ -189,7 +221,7 @@ Bool options_parse(const HChar *argument)
     return VG_STR_CLO(argument, "--tcgprof-out-file", options.out_file) ||
            VG_STR_CLO(argument, "--callgrind-out-file", options.out_file) ||
            VG_STR_CLO(argument, "--tcgprof-process", options.process_id) ||
-           VG_STR_CLO(argument, "--tcgprof-argv0", options.argv0) ||
+           VG_STR_CLO(argument, "--tcgprof-root-path", options.root_path) ||
            VG_STR_CLO(argument, "--tcgprof-vgdb-user", options.vgdb_user) ||
            VG_STR_CLO(argument, "--tcgprof-vgdb-host", options.vgdb_host) ||
            VG_INT_CLO(argument, "--tcgprof-channel", options.channel) ||
@@ -250,7 +282,8 @@ void options_usage(void)
      "                                qemu removes the noise of QEMU, Valgrind and the kernel.\n"
      "                                full also pins the guest's time, randomness, ids and\n"
      "                                thread order: keys made under it are not secret [qemu]\n"
-     "    --alias=SHOWN=REAL          the program sees this file or folder under another path\n"
+     "    --qemu-dir=PATH             run foreign programs with the QEMUs in this folder\n"
+     "    --alias=SHOWN=REAL           the program sees this file or folder under another path\n"
      "    --engine=auto|direct|vex    run the program's own instructions, or VEX's translation of\n"
      "                                them, which is slower. Both write the same profile [auto]\n"
      "    --detail=no|yes             all that any report can use: the next two, ops, jumps and\n"

@@ -100,12 +100,18 @@ typedef struct {
     Long channel;                 /* see output/channel.h; or -1 */
     const HChar *process_id;      /* likewise */
     const HChar *argv0;           /* as execve was given it, or NULL */
+    const HChar *executed;        /* the foreign file that the program was started for, or NULL */
+    const HChar *root_path; /* where chroot has put the program's root, as it was named before */
     const HChar *vgdb_user; /* under `record`, the user's own names for vgdb's files; or NULL */
     const HChar *vgdb_host;
     Inherited inherited;
 } Options;
 
 extern Options options;
+
+/* These two work before the options are parsed. The first gives each value of NAME=, in order. */
+XArray *options_values(const HChar *name);
+const HChar *options_last_value(const HChar *name);
 
 Bool options_parse(const HChar *argument);
 void options_finish(void);

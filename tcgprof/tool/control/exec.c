@@ -6,118 +6,22 @@
 #include "pub_tool_libcproc.h"
 
 #include "base/names.h"
+#include "base/notes.h"
 #include "base/options.h"
-#include "host/host.h"
-#include "repeat/audit/kernel-files.h"
+#include "control/route.h"
 #include "repeat/calls.h"
-#include "symbols/image.h"
 #include "valgrind/exec.h"
+#include "valgrind/root.h"
 
 enum {
-    EXECUTABLE = 1,
-    READABLE = 4,
     AT_SYMLINK_NOFOLLOW = 0x100,
     AT_EMPTY_PATH = 0x1000,
-    DEEPEST_INTERPRETER = 4,
-    SCRIPT_LINE_BYTES = 256,
 };
 
 NextProgram next_program;
 
 /* While it is set, --trace-children is switched off for the next program. */
 static Bool suspends_tracing;
-
-/* Without handlers, the folder holds only ".", "..", "register" and "status". */
-static Bool kernel_has_emulators(void)
-{
-    Int fd = VG_(fd_open)("/proc/sys/fs/binfmt_misc", VKI_O_RDONLY, 0);
-    struct vki_dirent64 entries[2];
-    UInt count = 0;
-
-    if (fd < 0) {
-        return False;
-    }
-
-    Int size = VG_(getdents64)(fd, entries, sizeof entries);
-
-    for (Int at = 0; at < size; count++) {
-        at += ((const struct vki_dirent64 *)((const HChar *)entries + at))->d_reclen;
-    }
-    VG_(close)(fd);
-    return count > 4;
-}
-
-static const HChar *script_interpreter(Bytes file)
-{
-    HChar line[SCRIPT_LINE_BYTES] = "";
-
-    VG_(memcpy)(line, file.data, MIN(file.size, sizeof line - 1));
-
-    const HChar *start = line + 2 + VG_(strspn)(line + 2, " \t");
-
-    return starts_with(line, "#!") ? name_prefix(start, VG_(strcspn)(start, " \t\n")) : NULL;
-}
-
-/* Sets `interpreter` to the program that the kernel needs in order to run this one, or NULL. */
-static Bool gains_privileges(const HChar *path)
-{
-    struct vg_stat status;
-
-    return (!sr_isError(VG_(stat)(path, &status)) && status.mode & (VKI_S_ISUID | VKI_S_ISGID)) ||
-           core_syscall(__NR_getxattr, (UWord)path, (UWord) "security.capability", 0, 0, 0, 0) >= 0;
-}
-
-static Long check_access(const HChar *path, UWord mode)
-{
-    return core_syscall(__NR_faccessat, VKI_AT_FDCWD, (UWord)path, mode, 0, 0, 0);
-}
-
-/* Sets `interpreter` to the program that the kernel needs in order to run this one, or NULL. */
-static Long check_file(const HChar *path, const HChar **interpreter)
-{
-    Long error = check_access(path, EXECUTABLE);
-    ElfSection section;
-    Bytes file;
-    Elf elf;
-
-    if (gains_privileges(path)) {
-        next_program.obstacle = "it is setuid or setgid, or has capabilities";
-    } else if (check_access(path, READABLE) != 0) {
-        next_program.obstacle = "its file may not be read";
-    }
-    *interpreter = NULL;
-    file.data = error ? NULL : core_map_file(path, &file.size);
-    if (!file.data) {
-        return error;
-    }
-    if (!elf_open(&elf, file)) {
-        *interpreter = script_interpreter(file);
-        error = *interpreter && (*interpreter)[0] ? 0 : -VKI_ENOEXEC;
-    } else if (!host_runs_machine(elf.machine)) {
-        next_program.obstacle = "it is for another processor";
-        error = kernel_has_emulators() ? 0 : -VKI_ENOEXEC;
-    } else {
-        if (elf.machine != HOST_MACHINE) {
-            next_program.obstacle = "it is a 32-bit program";
-        }
-        if (elf_find_section(&elf, ".interp", &section) && elf_string(section.bytes, 0)) {
-            *interpreter = name_intern(elf_string(section.bytes, 0));
-        }
-    }
-    core_unmap_file(file.data, file.size);
-    return error;
-}
-
-/* The -errno that executing this file is sure to give, or 0. */
-static Long certain_error(const HChar *path)
-{
-    Long error = 0;
-
-    for (UInt depth = 0; path && !error && depth <= DEEPEST_INTERPRETER; depth++) {
-        error = check_file(path, &path);
-    }
-    return error;
-}
 
 /* Turns an execveat into an execve, and returns its path. NULL, with the result set, if it fails.
  */
@@ -183,7 +87,7 @@ static const HChar *path_for_valgrind(const HChar *path)
                                                                   : name_intern(path);
 }
 
-Bool exec_prepare(Syscall *call)
+static Bool prepare(Syscall *call)
 {
     call->result = -VKI_EFAULT;
     const HChar *path =
@@ -195,21 +99,40 @@ Bool exec_prepare(Syscall *call)
     }
     next_program = (NextProgram){.argv0 = core_string((Addr)arguments[0])};
     next_program.path = path_for_valgrind(path);
-    call->result = certain_error(next_program.path);
-    if (call->result) {
-        return True;
-    }
-    call_replace_path(call, 0, next_program.path);
 
     Bool is_wanted = core_would_trace(next_program.path, arguments[0] ? arguments : NULL);
-    next_program.obstacle = is_wanted ? next_program.obstacle : NULL;
+    Route route = route_find(next_program.path, is_wanted);
+    if (route.error == -VKI_ENOEXEC && route.is_foreign && is_wanted) {
+        note_warning(
+            "%s could not be executed, because it is for another processor, and no QEMU is "
+            "registered for that in binfmt_misc or found by --qemu-dir.",
+            next_program.path);
+    }
+    if (route.error) {
+        return call_answer(call, route.error);
+    }
+    call_replace_path(call, 0, next_program.path);
+    core_trust_next_program(route.is_foreign);
+    next_program.obstacle = !is_wanted       ? NULL
+                            : route.obstacle ? route.obstacle
+                                             : next_program.obstacle;
     next_program.is_traced = is_wanted && !next_program.obstacle;
     suspends_tracing = next_program.obstacle && core_trace_children(False);
     return False;
 }
 
+Bool exec_prepare(Syscall *call)
+{
+    Side before = root_choose_side(SIDE_INSIDE);
+    Bool has_failed = prepare(call);
+
+    root_choose_side(before);
+    return has_failed;
+}
+
 void exec_failed(void)
 {
+    core_trust_next_program(False);
     if (suspends_tracing) {
         core_trace_children(True);
     }
@@ -227,7 +150,8 @@ static Bool is_absolute(const HChar *format)
 
 void exec_anchor_paths(void)
 {
-    static const HChar *const path_options[] = {"--guest-image=", "--guest-debug-dir="};
+    static const HChar *const path_options[] = {
+        "--guest-image=", "--guest-debug-dir=", "--qemu-dir="};
     const HChar *folder = VG_(get_startup_wd)();
 
     for (Word i = 0; i < array_size(VG_(args_for_valgrind)); i++) {

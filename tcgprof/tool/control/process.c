@@ -7,12 +7,15 @@
 
 #include "base/names.h"
 #include "base/notes.h"
+#include "control/chroot.h"
 #include "control/dump.h"
 #include "control/exec.h"
+#include "control/foreign.h"
 #include "control/requests.h"
 #include "control/shims.h"
 #include "count/thread.h"
 #include "output/channel.h"
+#include "qemu/program.h"
 #include "qemu/tb-index.h"
 #include "repeat/audit/noise.h"
 #include "repeat/refusals.h"
@@ -37,7 +40,9 @@ void process_start(void)
     running = True;
 
     /* As the kernel would have named the process, for ps and pkill. */
-    core_syscall(__NR_prctl, VKI_PR_SET_NAME, (UWord)path_base(VG_(args_the_exename)), 0, 0, 0, 0);
+    core_syscall(__NR_prctl, VKI_PR_SET_NAME,
+                 (UWord)path_base(options.executed ? options.executed : VG_(args_the_exename)), 0,
+                 0, 0, 0);
 }
 
 /* A child's status is the program's own business, so only the first process fails. */
@@ -124,6 +129,7 @@ static void hand_over(void)
         exec_anchor_paths();
         options_hand_down(&inherited);
         channel_hand_down();
+        chroot_hand_down();
         if (next_program.argv0) {
             options_pass_on(name_printf("--tcgprof-argv0=%s", next_program.argv0));
         }
@@ -141,7 +147,9 @@ void process_threads_ending(void)
 
 Bool process_before_syscall(Syscall *call)
 {
-    return is_exec(call) ? exec_prepare(call) : shims_before_syscall(call);
+    return is_exec(call) ? exec_prepare(call)
+                         : shims_before_syscall(call) || chroot_before_syscall(call) ||
+                               foreign_before_syscall(call);
 }
 
 static void check_mapping(const Syscall *call)
@@ -185,11 +193,12 @@ void process_after_syscall(Syscall *call)
         exec_failed();
     }
     shims_after_syscall(call);
+    chroot_after_syscall(call);
 }
 
 void process_forked_parent(void)
 {
-    channel_announce("fork", VG_(args_the_exename));
+    channel_announce("fork", program_name());
 }
 
 void process_forked_child(ThreadId tid)

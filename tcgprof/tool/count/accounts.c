@@ -1,12 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "count/accounts.h"
 
-#include "base/arena.h"
+#include "base/table.h"
 #include "qemu/landmarks/kinds.h"
-
-static Arena arena;
-static VgHashTable *table;
-static XArray *accounts;
 
 /* What the running thread is doing for a guest function. */
 static struct {
@@ -25,6 +21,8 @@ static Word accounts_differ(const void *a, const void *b)
            !threads_equal(left->thread, right->thread);
 }
 
+static Table accounts = {.differ = accounts_differ};
+
 Account *account_for(const Label *label, Function *guest, ThreadKey thread)
 {
     const Label *cause =
@@ -34,16 +32,7 @@ Account *account_for(const Label *label, Function *guest, ThreadKey thread)
                       .guest = guest,
                       .thread = thread};
 
-    table = table ? table : VG_(HT_construct)("tcgprof.accounts");
-
-    Account *account = VG_(HT_gen_lookup)(table, &wanted, accounts_differ);
-    if (!account) {
-        account = arena_take(&arena, sizeof *account);
-        *account = wanted;
-        VG_(HT_add_node)(table, account);
-        list_add(&accounts, account);
-    }
-    return account;
+    return table_intern(&accounts, &wanted, sizeof wanted, 0);
 }
 
 ULong account_ir(const Account *account)
@@ -102,14 +91,11 @@ void accounts_follow(Thread *thread)
 
 const XArray *accounts_all(void)
 {
-    return accounts;
+    return accounts.all;
 }
 
 void accounts_zero(void)
 {
     accounts_follow(NULL);
-    table_forget(&table);
-    array_free(accounts);
-    arena_clear(&arena);
-    accounts = NULL;
+    table_clear(&accounts);
 }

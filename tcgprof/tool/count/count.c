@@ -12,6 +12,7 @@
 #include "count/reclaim.h"
 #include "count/running.h"
 #include "count/transfer.h"
+#include "qemu/guest.h"
 #include "qemu/tb-index.h"
 
 ULong count_progress;
@@ -118,6 +119,7 @@ void count_zero(void)
         }
     }
     jumps_zero();
+    guest_files_zero();
     tb_records_zero();
     tb_index_zero();
     abandon_note_zeroing();

@@ -1,11 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "count/edges.h"
 
-#include "base/arena.h"
-
-static Arena arena;
-static VgHashTable *table;
-static XArray *edges;
+#include "base/table.h"
 
 static Word edges_differ(const void *a, const void *b)
 {
@@ -15,20 +11,13 @@ static Word edges_differ(const void *a, const void *b)
     return left->site != right->site || left->callee != right->callee;
 }
 
+static Table edges = {.differ = edges_differ};
+
 static Edge *edge_for(Place *site, Function *callee)
 {
     Edge wanted = {{NULL, hash_word((UWord)site, (UWord)callee * 31)}, site, callee, False, 0};
 
-    table = table ? table : VG_(HT_construct)("tcgprof.edges");
-
-    Edge *edge = VG_(HT_gen_lookup)(table, &wanted, edges_differ);
-    if (!edge) {
-        edge = arena_take(&arena, sizeof *edge + cost_bytes());
-        *edge = wanted;
-        VG_(HT_add_node)(table, edge);
-        list_add(&edges, edge);
-    }
-    return edge;
+    return table_intern(&edges, &wanted, sizeof wanted, cost_bytes());
 }
 
 void edges_add(const Context *context)
@@ -50,13 +39,10 @@ void edges_add(const Context *context)
 
 const XArray *edges_all(void)
 {
-    return edges;
+    return edges.all;
 }
 
 void edges_zero(void)
 {
-    table_forget(&table);
-    array_free(edges);
-    arena_clear(&arena);
-    edges = NULL;
+    table_clear(&edges);
 }

@@ -6,6 +6,7 @@
 #include "count/observer.h"
 #include "count/progress.h"
 #include "count/watch.h"
+#include "qemu/program.h"
 #include "qemu/tb-index.h"
 
 static Bool is_watched(const InsnStart *row)
@@ -49,9 +50,9 @@ static void begin_rows(const Origin *origin)
         if (is_watched(row) && context_of(thread_regs.slots)->mode.enabled) {
             watch_hooks.entered(row->enters);
         }
-        if (row->place->key.function != origin->span.function) {
+        if (row->place->key.function != origin->span.function && tb_row_is_insn(origin->tb, row)) {
             guest_insn_passed(row->place);
-            count_progress += count_keeps_progress;
+            count_progress += count_keeps_progress && program.mode != QEMU_NONE;
         }
     }
 }

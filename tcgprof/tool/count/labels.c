@@ -2,6 +2,7 @@
 #include "count/labels.h"
 
 #include "base/names.h"
+#include "base/table.h"
 #include "qemu/landmarks/kinds.h"
 
 #define RECENT_LABELS 1024
@@ -11,8 +12,6 @@ typedef struct {
     const HChar *text; /* as it was given */
     const Label *label;
 } Recent;
-
-static VgHashTable *table;
 
 static Bool differ_beside_text(const Label *a, const Label *b)
 {
@@ -33,6 +32,7 @@ static UWord hash_label(const Label *label)
 
 const Label *label_intern(const Label *model)
 {
+    static Table labels = {.differ = labels_differ};
     static Recent recents[RECENT_LABELS];
     Recent *recent = &recents[hash_label(model) % RECENT_LABELS];
 
@@ -44,16 +44,8 @@ const Label *label_intern(const Label *model)
     wanted.text = model->text ? name_intern(model->text) : NULL;
     wanted.node.key = hash_label(&wanted);
     wanted.shown = NULL;
-    table = table ? table : VG_(HT_construct)("tcgprof.labels");
-
-    Label *label = VG_(HT_gen_lookup)(table, &wanted, labels_differ);
-    if (!label) {
-        label = VG_(perm_malloc)(sizeof *label, vg_alignof(Label));
-        *label = wanted;
-        VG_(HT_add_node)(table, label);
-    }
-    *recent = (Recent){model->text, label};
-    return label;
+    *recent = (Recent){model->text, table_intern(&labels, &wanted, sizeof wanted, 0)};
+    return recent->label;
 }
 
 const Label *labels_find(const Label *list, const CauseKind *kind)

@@ -19,7 +19,7 @@ static Range generated = {~0ULL, 0};
 
 static Bool find_span(Addr address, Span *span)
 {
-    if (!range_holds(buffer.bounds, address) && objects_span(address, span)) {
+    if (!buffer_at(address) && objects_span(address, span)) {
         return True;
     }
 
@@ -29,7 +29,8 @@ static Bool find_span(Addr address, Span *span)
         return False;
     }
     if (buffer_claims(address)) {
-        *span = (Span){.bounds = buffer.bounds, .function = buffer_prologue_function()};
+        *span =
+            (Span){.bounds = buffer_at(address)->bounds, .function = buffer_prologue_function()};
         return True;
     }
     *span = (Span){
@@ -54,7 +55,7 @@ static Bool find_span(Addr address, Span *span)
 
 Bool origin_is_code(Addr address)
 {
-    return range_holds(buffer.bounds, address) || origin_target(address).function;
+    return buffer_at(address) || origin_target(address).function;
 }
 
 Origin origin_of(Addr address)
@@ -63,7 +64,7 @@ Origin origin_of(Addr address)
     Bool found = find_span(address, &origin.span);
 
     tl_assert2(found, "Valgrind runs code at %#lx, where none is mapped", address);
-    if (range_holds(buffer.bounds, address) && !range_holds(buffer.prologue, address)) {
+    if (origin.span.function->kind == FUNCTION_TCG && !buffer_prologue_holds(address)) {
         origin.tb = tb_index_find(address);
         origin.span.function = origin.tb ? tb_row_at(origin.tb, address)->place->key.function
                                          : buffer_unattributed_function();
@@ -89,6 +90,10 @@ void origin_remapped(Addr start, SizeT size)
     const NSegment *now = VG_(am_find_nsegment)(start);
     Bool was_generated = start < generated.end && start + size > generated.start;
 
+    for (Range gone; (gone = buffer_unmapped(start, size)).end;) {
+        tb_index_forget(gone);
+        VG_(memset)(targets, 0, sizeof targets);
+    }
     if (objects_unmapped(start, size) || (was_generated && now && now->kind == SkFileC)) {
         core_discard_code(VKI_PAGE_SIZE, ~0UL - VKI_PAGE_SIZE);
         generated = (Range){~0ULL, 0};

@@ -116,8 +116,7 @@ static void tally(Plan *plan, Tb *tb)
         Addr callee = tcg_callee(insn);
 
         kept->part = plan->place->key.part;
-        kept->callee =
-            callee && !range_holds(buffer.bounds, callee) ? origin_target(callee).function : NULL;
+        kept->callee = callee && !buffer_at(callee) ? origin_target(callee).function : NULL;
         plan_tally(plan, &kept->count, 1);
     }
 }
@@ -131,7 +130,8 @@ static void plan_in_tb(Plan *plan, Tb *tb)
     for (const InsnStart *row = tb_first_starting(tb, last, plan->insn.address); row <= last;
          row++) {
         plan->guest_transfer = row->transfer ? row->transfer : plan->guest_transfer;
-        if (row->place->key.function == plan->code->function && plan->insn.length) {
+        if (row->place->key.function == plan->code->function && plan->insn.length &&
+            tb_row_is_insn(tb, row)) {
             add_to_path(plan, row->place, EVENT_GI, 1);
             plan->guest_insn_count++;
         }

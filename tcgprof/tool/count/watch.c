@@ -5,6 +5,7 @@
 #include "count/observer.h"
 #include "qemu/buffer.h"
 #include "qemu/program.h"
+#include "qemu/retranslation.h"
 #include "qemu/tb-index.h"
 
 WatchHooks watch_hooks;
@@ -39,6 +40,7 @@ void watch_entered(Thread *thread, Context *context)
         watch_hooks.entered(context->function);
     }
     if (phase_is_translator(context->function)) {
+        program_choose_target(context->function->name);
         tb_index_translating(thread->tid);
     }
     for (UInt i = 0; observers[i]; i++) {
@@ -51,7 +53,11 @@ void watch_entered(Thread *thread, Context *context)
 /* When the buffer is full, QEMU gives up, flushes it, and tries again. The TB pays for both. */
 static void translated(Thread *thread, Context *context)
 {
+    program_choose_target(context->function->name);
+
     Tb *tb = tb_index_translated(thread->tid);
+    ULong address;
+    GuestFile *file = tb ? tb_index_latest_file(&address) : NULL;
 
     accounts_settle();
     if (context_counts(context)) {
@@ -61,11 +67,14 @@ static void translated(Thread *thread, Context *context)
 
         account->calls++;
         account->errand_ir += thread->translation_ir;
+        if (file) {
+            retranslation_note(file, address, thread->translation_ir);
+        }
     }
     thread->translation_ir = 0;
     if (tb) {
         slots_charge(context, &translated_code.tbs, EVENT_TALLY, 1);
-        slots_charge(context, &translated_code.guest_insns, EVENT_TALLY, tb->row_count);
+        slots_charge(context, &translated_code.guest_insns, EVENT_TALLY, tb->insn_count);
         slots_charge(context, &translated_code.host_bytes, EVENT_TALLY,
                      (Long)(tb->code.end - tb->code.start));
     }

@@ -7,6 +7,7 @@
 #include "base/names.h"
 #include "output/channel.h"
 #include "valgrind/core.h"
+#include "valgrind/root.h"
 
 #define WRITABLE 2
 
@@ -43,7 +44,7 @@ static Long create(const HChar *path)
     return sr_isError(opened) ? -(Long)sr_Err(opened) : (Long)sr_Res(opened);
 }
 
-Long file_check(const HChar *path)
+static Long check(const HChar *path)
 {
     Long access = core_syscall(__NR_faccessat, VKI_AT_FDCWD, (UWord)path, WRITABLE, 0, 0, 0);
     struct vg_stat status;
@@ -64,15 +65,27 @@ Long file_check(const HChar *path)
     return MIN(fd, 0);
 }
 
+Long file_check(const HChar *path)
+{
+    Side before = root_choose_side(SIDE_OUTSIDE);
+    Long error = check(path);
+
+    root_choose_side(before);
+    return error;
+}
+
 OutputFile *file_open(const HChar *path)
 {
     OutputFile *file = VG_(malloc)("tcgprof.file", sizeof *file);
+
+    Side before = root_choose_side(SIDE_OUTSIDE);
 
     file->path = path;
     file->temporary = path && is_replaceable(path) ? temporary_for(path) : NULL;
     file->fd = path ? create(file->temporary ? file->temporary : path) : -1;
     file->error = path ? MIN(file->fd, 0) : 0;
     file->used = 0;
+    root_choose_side(before);
     return file;
 }
 
@@ -103,6 +116,8 @@ Long file_close(OutputFile *file)
                                   : 0;
     Long error = file->error ? file->error : closed;
 
+    Side before = root_choose_side(SIDE_OUTSIDE);
+
     if (file->temporary && !error) {
         error = core_syscall(__NR_renameat, VKI_AT_FDCWD, (UWord)file->temporary, VKI_AT_FDCWD,
                              (UWord)file->path, 0, 0);
@@ -112,6 +127,7 @@ Long file_close(OutputFile *file)
         VG_(unlink)(file->temporary);
         VG_(unlink)(file->path);
     }
+    root_choose_side(before);
     VG_(free)(file);
     return error;
 }

@@ -64,6 +64,20 @@ static void write_privilege(Writer *writer, UInt levels, const HChar *name)
     }
 }
 
+static void write_guest_file(Writer *writer, UInt id, const GuestFile *file, ULong size)
+{
+    writer_record(writer, "guest-file %u %llu 0x%llx 0x%llx\n", id, size, file->digest,
+                  file->bare_digest);
+    if (file->outer_path) {
+        writer_start(writer, "outer-path");
+        writer_end_text(writer, file->outer_path);
+    }
+    if (writer->holds_process && (file->repeated_tbs || file->repeats_are_partial)) {
+        writer_record(writer, "translated-again %llu %llu %s\n", file->repeated_tbs,
+                      file->repeated_ir, file->repeats_are_partial ? "partial" : "whole");
+    }
+}
+
 /* If a path held two files in turn, neither describes all that ran. A size of zero fits no file. */
 static void write_guest_files(Writer *writer)
 {
@@ -87,8 +101,7 @@ static void write_guest_files(Writer *writer)
             }
         }
         if (id) {
-            writer_record(writer, "guest-file %u %llu 0x%llx 0x%llx\n", id, size, file->digest,
-                          file->bare_digest);
+            write_guest_file(writer, id, file, size);
         }
     }
 }
@@ -123,7 +136,7 @@ static void write_guest_insns(Writer *writer, const XArray *lines)
 
 void guest_records_write(Writer *writer, const XArray *lines)
 {
-    writer_record(writer, "qemu %s\n", program.mode == QEMU_USER ? "user" : "system");
+    writer_record(writer, "qemu %s\n", program_has_soft_mmu() ? "system" : "user");
     if (options.guest_stacks) {
         writer_record(writer, "guest-stacks\n");
     }

@@ -144,7 +144,7 @@ static Bool write_file(Writer *writer, const HChar *path, const DumpInfo *dump)
     write_cause_kinds(writer);
     body_write_inlined(writer, lines);
     write_process(writer, dump);
-    if (program.mode != QEMU_NONE) {
+    if (program_has_tcg()) {
         guest_records_write(writer, lines);
     }
     thread_records_write(writer);

@@ -23,7 +23,7 @@ void summary_print_totals(Printer *print, const Totals *totals)
                   event_description(event));
         }
     }
-    if (program.mode == QEMU_NONE) {
+    if (!program_has_tcg()) {
         return;
     }
     print("\n");
@@ -61,7 +61,7 @@ void summary_print(const Totals *totals, const XArray *paths)
     if (options.vex_reason) {
         VG_(umsg)("Run on VEX, which is slower, because %s.\n", options.vex_reason);
     }
-    if (program.started && !program.has_debug_info) {
+    if (program.started && !program.library && !program.has_debug_info) {
         VG_(umsg)
         ("QEMU has no debug info, so no source lines or inlined functions: install its -dbgsym "
          "package, or "

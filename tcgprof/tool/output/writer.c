@@ -120,7 +120,7 @@ UInt writer_label_id(Writer *writer, const Label *label)
 
 const HChar *writer_phase_name(Phase phase)
 {
-    return program.mode == QEMU_NONE ? "-" : phase_name(phase);
+    return program_has_tcg() ? phase_name(phase) : "-";
 }
 
 void writer_object(Writer *writer, const HChar *key, const HChar *name)

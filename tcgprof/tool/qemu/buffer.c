@@ -10,7 +10,59 @@
 #include "qemu/program.h"
 #include "qemu/tcg.h"
 
-Buffer buffer;
+static XArray *buffers;  /* Buffer, by address */
+static XArray *mappings; /* Range, by address */
+
+const Buffer *buffer_at(Addr address)
+{
+    return ranges_find(buffers, address);
+}
+
+Bool buffer_prologue_holds(Addr address)
+{
+    const Buffer *buffer = buffer_at(address);
+
+    return buffer && range_holds(buffer->prologue, address);
+}
+
+Bool buffer_was_seen(void)
+{
+    return buffers != NULL;
+}
+
+/* `item` begins with a Range. */
+static void insert(XArray **array, const void *item, SizeT size)
+{
+    *array = *array ? *array : array_new("tcgprof.buffers", size);
+    VG_(insertIndexXA)(*array, ranges_search(*array, ((const Range *)item)->start) + 1, item);
+}
+
+/* Takes out the last that begins in a range. */
+static Range take_out(XArray *array, Addr start, SizeT size)
+{
+    Word index = ranges_search(array, start + size - 1);
+    Range found = index < 0 ? (Range){0, 0} : *(const Range *)VG_(indexXA)(array, index);
+
+    if (index < 0 || found.start < start) {
+        return (Range){0, 0};
+    }
+    VG_(removeIndexXA)(array, index);
+    return found;
+}
+
+void buffer_note_mapping(Addr start, SizeT size)
+{
+    if (program.library) {
+        insert(&mappings, &(Range){start, start + size}, sizeof(Range));
+    }
+}
+
+Range buffer_unmapped(Addr start, SizeT size)
+{
+    while (take_out(mappings, start, size).end) {
+    }
+    return take_out(buffers, start, size);
+}
 
 /* In system mode the buffer can be several regions, each with a guard page after it. */
 static Addr find_end(const NSegment *region)
@@ -27,24 +79,41 @@ static Addr find_end(const NSegment *region)
     }
 }
 
+static void claim(Addr address, SizeT prologue_bytes)
+{
+    const NSegment *region = VG_(am_find_nsegment)(address);
+    const Range *mapping = ranges_find(mappings, address);
+    Range prologue = {address, address + prologue_bytes};
+
+    insert(&buffers,
+           &(Buffer){{address, mapping ? mapping->end : find_end(region)},
+                     prologue,
+                     tcg_epilogue(prologue),
+                     region->kind == SkFileC},
+           sizeof(Buffer));
+}
+
 Bool buffer_claims(Addr address)
 {
-    SizeT size = program.mode != QEMU_NONE && !buffer.bounds.end ? tcg_prologue_bytes(address) : 0;
+    Bool may_be_new = !buffer_at(address) && (program.mode == QEMU_NONE || !buffers);
+    SizeT size = may_be_new ? tcg_prologue_bytes(address) : 0;
 
-    if (size && (!program.started || program.first_thread == VG_(get_running_tid)())) {
+    if (size && program.mode != QEMU_NONE &&
+        (!program.started || program.first_thread == VG_(get_running_tid)())) {
         note_warning("generated code ran before what was taken for tb_gen_code had made any, so "
                      "there are no guest functions and no phases. Build QEMU with -O2 alone.");
         program.mode = QEMU_NONE;
-    } else if (size) {
-        const NSegment *region = VG_(am_find_nsegment)(address);
-
-        buffer = (Buffer){
-            .bounds = {address, find_end(region)},
-            .prologue = {address, address + size},
-            .is_file = region->kind == SkFileC,
-        };
+        program.started = False;
+        program.was_given_up = True;
+    } else if (size && program_has_tcg()) {
+        claim(address, size);
+    } else if (size && !program.was_given_up) {
+        note_warning(
+            "the program runs code that TCG generated, but it is neither QEMU 7.2 or later "
+            "nor Unicorn 2 with its symbols. So that code is one row, jit:(buffer), without "
+            "guest instructions, phases, helpers or causes.");
     }
-    return range_holds(buffer.bounds, address);
+    return buffer_at(address) != NULL;
 }
 
 Function *buffer_whole_function(void)

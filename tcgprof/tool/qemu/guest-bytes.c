@@ -26,6 +26,18 @@ static Addr block_bias;
 /* Bit N is set while the Nth word of tb_gen_code's frame may be its variable host_pc. */
 static ULong possible_words = ~0ULL;
 
+static Addr pages[2]; /* Unicorn's, or 0 */
+
+void guest_bytes_forget_pages(void)
+{
+    pages[0] = pages[1] = 0;
+}
+
+void guest_bytes_note_page(Addr host)
+{
+    pages[pages[0] != 0] = host;
+}
+
 static Bool is_ram(const NSegment *segment)
 {
     return segment && segment->hasR && !segment->hasX &&
@@ -89,6 +101,12 @@ static UInt first_page_bytes(const TbContents *contents)
 static Addr in_ram(const TbContents *contents, UInt offset)
 {
     UInt split = first_page_bytes(contents);
+
+    if (program.library) {
+        return !pages[offset >= split] ? 0
+               : offset < split        ? pages[0] + offset
+                                       : pages[1] + (offset - split);
+    }
     Addr host = block_bias + (offset < split ? contents->page_addr[0] + offset
                                              : contents->page_addr[1] + (offset - split));
 

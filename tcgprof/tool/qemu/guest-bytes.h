@@ -8,6 +8,11 @@
 
 #include "qemu/layout.h"
 
+/* Unicorn's tb_gen_code begins; and it asks for the RAM at a host address: of the pc, then of a
+ * second page. */
+void guest_bytes_forget_pages(void);
+void guest_bytes_note_page(Addr host);
+
 /* In system mode: this thread has just returned this TB from tb_gen_code. Its pc is known. */
 void guest_bytes_find_ram(ThreadId tid, const TbContents *contents);
 

@@ -3,6 +3,7 @@
 
 #include "pub_tool_seqmatch.h"
 
+#include "base/table.h"
 #include "qemu/program.h"
 #include "valgrind/core.h"
 
@@ -93,23 +94,19 @@ static const struct {
 
 static Machine machine;
 static Bool is_big_endian;
-static VgHashTable *table;
-static XArray *transfers;
 
 /* Code that is in no file is for the same machine as the program. */
 static void find_machine(void)
 {
-    Elf elf;
-
-    if (machine || program.mode != QEMU_USER || !array_size(guest_files()) ||
-        !elf_map(&elf, ((const GuestFile *)list_at(guest_files(), 0))->image.path)) {
+    if (machine || program.mode != QEMU_USER || !array_size(guest_files())) {
         return;
     }
-    machine = elf.machine == PPC64                                   ? PPC
-              : elf.machine == SPARC32PLUS || elf.machine == SPARCV9 ? SPARC
-                                                                     : elf.machine;
-    is_big_endian = elf.big_endian && machine != AARCH64 && machine != ARM;
-    elf_unmap(&elf);
+
+    const Image *image = &((const GuestFile *)list_at(guest_files(), 0))->image;
+    machine = image->machine == PPC64                                      ? PPC
+              : image->machine == SPARC32PLUS || image->machine == SPARCV9 ? SPARC
+                                                                           : image->machine;
+    is_big_endian = image->is_big_endian && machine != AARCH64 && machine != ARM;
 }
 
 static UInt delay_slot_bytes(void)
@@ -165,6 +162,8 @@ static Word transfers_differ(const void *a, const void *b)
     return left->place != right->place || left->kind != right->kind || left->bytes != right->bytes;
 }
 
+static Table transfers = {.differ = transfers_differ};
+
 Int guest_transfer_id(ULong pc, UInt bytes, UInt from_end, Bool is_thumb, Addr base, Place *place)
 {
     find_machine();
@@ -178,16 +177,9 @@ Int guest_transfer_id(ULong pc, UInt bytes, UInt from_end, Bool is_thumb, Addr b
     if (wanted.kind == GUEST_PLAIN) {
         return 0;
     }
-    table = table ? table : VG_(HT_construct)("tcgprof.guest-transfers");
-
-    GuestTransfer *transfer = VG_(HT_gen_lookup)(table, &wanted, transfers_differ);
-
-    if (!transfer) {
-        transfer = VG_(perm_malloc)(sizeof *transfer, vg_alignof(GuestTransfer));
-        *transfer = wanted;
-        VG_(HT_add_node)(table, transfer);
-        list_add(&transfers, transfer);
-        transfer->id = (Int)array_size(transfers) * (wanted.kind == GUEST_UNKNOWN ? -2 : 2) +
+    GuestTransfer *transfer = table_intern(&transfers, &wanted, sizeof wanted, 0);
+    if (!transfer->id) {
+        transfer->id = (Int)array_size(transfers.all) * (wanted.kind == GUEST_UNKNOWN ? -2 : 2) +
                        (wanted.kind == GUEST_RETURN);
     }
     return transfer->id;
@@ -195,7 +187,7 @@ Int guest_transfer_id(ULong pc, UInt bytes, UInt from_end, Bool is_thumb, Addr b
 
 const GuestTransfer *guest_transfer(Int id)
 {
-    return id ? list_at(transfers, (id < 0 ? -id : id) / 2 - 1) : NULL;
+    return id ? list_at(transfers.all, (id < 0 ? -id : id) / 2 - 1) : NULL;
 }
 
 static GuestStub stub_at(const GuestPlace *place)

@@ -16,6 +16,10 @@ typedef struct {
     ULong bare_digest; /* the same, without its header and build id */
     ULong code_start;  /* where its first section of code begins */
     Symbols symbols;
+    const HChar *outer_path; /* a guide to it from outside the program's root, or NULL */
+    ULong repeated_tbs;      /* these three are for retranslation.c */
+    ULong repeated_ir;
+    Bool repeats_are_partial; /* the memo had no room for some */
 } GuestFile;
 
 /* NULL if it is no ELF file. What is damaged gives a warning and is left out. */

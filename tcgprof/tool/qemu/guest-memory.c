@@ -22,14 +22,6 @@ static Bool maps_file_in_place(const Syscall *call)
     return (call->args[3] & (VKI_MAP_FIXED | VKI_MAP_ANONYMOUS)) == VKI_MAP_FIXED;
 }
 
-static const HChar *path_of(Int fd)
-{
-    HChar path[VKI_PATH_MAX];
-    SSizeT length = VG_(readlink)(name_printf("/proc/self/fd/%d", fd), path, sizeof path);
-
-    return length > 0 ? name_prefix(path, length) : NULL;
-}
-
 void guest_memory_before_syscall(const Syscall *call, const Function *caller)
 {
     Bool is_mmap = call->number == __NR_mmap;
@@ -44,7 +36,7 @@ void guest_memory_before_syscall(const Syscall *call, const Function *caller)
     if (!target_mmap && is_mmap && maps_file_in_place(call) && caller &&
         caller->object == core_program_path()) {
         target_mmap = caller;
-        program.guest = path_of((Int)call->args[4]);
+        program.guest = name_intern(descriptor_path((Int)call->args[4]));
     }
     address_space_expect((is_mmap && caller && caller == target_mmap) ||
                          (call->args[0] && address_space_is_guests(call->args[0])));

@@ -7,8 +7,10 @@
 #include "base/names.h"
 #include "base/notes.h"
 #include "base/options.h"
+#include "qemu/outer-path.h"
 #include "qemu/program.h"
 #include "symbols/perf-map.h"
+#include "valgrind/root.h"
 
 /* Under nokaslr, Linux on x86-64 has its code here, and at this much less in physical memory. */
 #define X86_LINUX_TEXT 0xffffffff81000000ULL
@@ -71,7 +73,9 @@ void guest_start(void)
     if (!options.guest_image) {
         return;
     }
+    Side before = root_choose_side(SIDE_OUTSIDE);
     read_system_image();
+    root_choose_side(before);
     if (program.mode == QEMU_USER) {
         note_warning(
             "--guest-image is for system mode. In user mode the guest's own files name it.");
@@ -107,6 +111,7 @@ static GuestFile *check_file(const NSegment *segment)
     }
     wanted.file = exists ? guest_file_read(name_intern(path)) : NULL;
     if (wanted.file) {
+        wanted.file->outer_path = outer_path_of(wanted.file->image.path, &status);
         list_add(&files, wanted.file);
     }
     if (!known_files) {
@@ -126,7 +131,11 @@ static GuestFile *file_of(const NSegment *segment)
             return known->file;
         }
     }
-    return check_file(segment);
+
+    Side before = root_choose_side(SIDE_INSIDE);
+    GuestFile *file = check_file(segment);
+    root_choose_side(before);
+    return file;
 }
 
 /* The instructions of one TB are nearly always in one mapping. */
@@ -144,6 +153,11 @@ static GuestFile *locate_in_mapping(Addr host, Bool starts_tb, ULong *address)
     return file && image_address(&file->image, segment.offset + (host - segment.start), address)
                ? file
                : NULL;
+}
+
+GuestFile *guest_file_at(Addr host, ULong *address)
+{
+    return locate_in_mapping(host, False, address);
 }
 
 static GuestPlace locate_generated(ULong pc)
@@ -194,4 +208,13 @@ Function *guest_anonymous_function(void)
 const XArray *guest_files(void)
 {
     return files;
+}
+
+void guest_files_zero(void)
+{
+    for (Word i = 0; i < array_size(files); i++) {
+        GuestFile *file = list_at(files, i);
+
+        file->repeated_tbs = file->repeated_ir = 0;
+    }
 }

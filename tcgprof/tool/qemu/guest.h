@@ -22,6 +22,10 @@ void guest_start(void);
  */
 GuestPlace guest_locate(ULong pc, Addr base, Bool starts_tb);
 
+/* In user mode, the file that is mapped at a host address, and its own address for that; or NULL.
+ */
+GuestFile *guest_file_at(Addr host, ULong *address);
+
 /* For kernel code: the address at which --guest-image names what is at `pc`, which can be physical.
  */
 ULong guest_virtual(ULong pc);
@@ -32,6 +36,8 @@ Function *guest_anonymous_function(void);
 /* GuestFile, for each that was read. */
 const XArray *guest_files(void);
 
+/* Forgets what has been counted for each. */
+void guest_files_zero(void);
 /* The program is mapping a file, which may be one that has changed since it was read. */
 void guest_file_mapped(void);
 

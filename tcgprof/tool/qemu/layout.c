@@ -16,6 +16,7 @@ typedef struct {
     UChar size;   /* icount follows it */
     UChar tc_ptr; /* tc.size follows it */
     UShort gap;   /* from the header to the code: the struct's size, in whole cache lines */
+    Bool is_unicorn;
 } Layout;
 
 /* The first TB is tried against each in turn. A release that moves a field needs a new row. */
@@ -36,6 +37,21 @@ static const Layout layouts[] = {
      .size = 24,
      .tc_ptr = 32,
      .gap = 192},
+    /* Unicorn 2, which is QEMU 5.0: 64-bit and 32-bit guests. */
+    {.address_bytes = 8,
+     .cs_base = 8,
+     .flags = 16,
+     .size = 20,
+     .tc_ptr = 32,
+     .gap = 192,
+     .is_unicorn = True},
+    {.address_bytes = 4,
+     .cs_base = 4,
+     .flags = 8,
+     .size = 12,
+     .tc_ptr = 24,
+     .gap = 192,
+     .is_unicorn = True},
 };
 
 enum {
@@ -45,10 +61,23 @@ enum {
     MAX_HOST_BYTES = 1 << 20,
 };
 
-static const Layout *layout;
+/* What is known of one target's TBs. */
+typedef struct {
+    const Layout *layout;
+    UInt wrong_row_words; /* bit N is set once rows cannot have N words before their host offset */
+} Known;
 
-/* Bit N is set while rows may have N words before their host offset. */
-static UInt row_words = (2 << MAX_ROW_WORDS) - 2;
+static Known targets[MOST_TARGETS];
+
+static const Layout *chosen_layout(void)
+{
+    return targets[program.target].layout;
+}
+
+static UInt possible_row_words(void)
+{
+    return ((2 << MAX_ROW_WORDS) - 2) & ~targets[program.target].wrong_row_words;
+}
 
 static const struct {
     const HChar *type;
@@ -121,9 +150,9 @@ const DwarfMember *layout_member(Member member, const Function *user)
     return found->size ? found : NULL;
 }
 
-static void choose_layout(const Layout *chosen)
+static void choose_layout(const Layout *layout)
 {
-    layout = chosen;
+    targets[program.target].layout = layout;
     layout_note("TranslationBlock.cs_base", "probed", layout->cs_base);
     layout_note("TranslationBlock.flags", "probed", layout->flags);
     layout_note("TranslationBlock.size", "probed", layout->size);
@@ -156,8 +185,11 @@ static Bool read_header(const Layout *with, Addr code, TbContents *tb)
     tb->pc = field(header, program.mode == QEMU_USER ? with->user_pc : 0, with->address_bytes);
     tb->cs_base = field(header, with->cs_base, with->address_bytes);
     tb->flags = field(header, with->flags, 4);
-    tb->page_addr[0] = field(header, with->tc_ptr + PAGE_ADDR_AFTER_TC, 8);
-    tb->page_addr[1] = field(header, with->tc_ptr + PAGE_ADDR_AFTER_TC + 8, 8);
+    for (UInt i = 0; i < COUNT_OF(tb->page_addr); i++) {
+        /* QEMU 5.0 has orig_tb before page_next[]. */
+        tb->page_addr[i] =
+            field(header, with->tc_ptr + PAGE_ADDR_AFTER_TC + 8 * (with->is_unicorn + i), 8);
+    }
     return tb->insn_count > 0 && tb->insn_count <= TB_MAX_INSNS && tb->host_bytes > 0 &&
            core_readable(code, tb->host_bytes);
 }
@@ -213,10 +245,16 @@ static Bool read_table(TbContents *tb, UInt words)
     return host_end > 0;
 }
 
+Bool layout_ends_in_stop(const TbContents *contents)
+{
+    return program.library &&
+           contents->insns[contents->insn_count - 1].guest_offset == contents->guest_bytes;
+}
+
 /* True of nearly every TB, and seldom of a table that is read with the wrong row length. */
 static Bool looks_typical(const TbContents *tb)
 {
-    for (UInt row = 1; row < tb->insn_count; row++) {
+    for (UInt row = 1; row < tb->insn_count - layout_ends_in_stop(tb); row++) {
         if (tb->insns[row].guest_offset <= tb->insns[row - 1].guest_offset ||
             tb->insns[row].guest_offset >= tb->guest_bytes) {
             return False;
@@ -230,7 +268,7 @@ static UInt fitting_row_words(TbContents *tb)
     UInt fitting = 0;
 
     for (UInt words = 1; words <= MAX_ROW_WORDS; words++) {
-        if (row_words >> words & 1 && read_table(tb, words) && looks_typical(tb)) {
+        if (possible_row_words() >> words & 1 && read_table(tb, words) && looks_typical(tb)) {
             fitting |= 1U << words;
         }
     }
@@ -241,37 +279,42 @@ Addr layout_code_of(Addr header)
 {
     static TbContents tb;
 
-    for (UInt i = 0; !layout && i < COUNT_OF(layouts); i++) {
-        if (core_readable(header, layouts[i].gap) &&
+    for (UInt i = 0; !chosen_layout() && i < COUNT_OF(layouts); i++) {
+        if (layouts[i].is_unicorn == (program.library != NULL) &&
+            core_readable(header, layouts[i].gap) &&
             read_header(&layouts[i], field(header, layouts[i].tc_ptr, 8), &tb) &&
             fitting_row_words(&tb)) {
             choose_layout(&layouts[i]);
         }
     }
+
+    const Layout *layout = chosen_layout();
     return layout && core_readable(header, layout->gap) ? field(header, layout->tc_ptr, 8) : 0;
 }
 
 Bool layout_read(Addr code, TbContents *contents)
 {
-    if (!layout || !read_header(layout, code, contents)) {
+    if (!chosen_layout() || !read_header(chosen_layout(), code, contents)) {
         return False;
     }
-    if (row_words & (row_words - 1)) {
+    if (possible_row_words() & (possible_row_words() - 1)) {
         UInt fitting = fitting_row_words(contents);
 
-        row_words = fitting ? fitting : row_words;
-        layout_note("insn-start-words", "probed", __builtin_ctz(row_words));
+        targets[program.target].wrong_row_words |= fitting ? ~fitting : 0;
+        layout_note("insn-start-words", "probed", __builtin_ctz(possible_row_words()));
     }
-    return read_table(contents, __builtin_ctz(row_words));
+    return read_table(contents, __builtin_ctz(possible_row_words()));
 }
 
 Bool layout_is_code_field(Addr address, Addr code)
 {
+    const Layout *layout = chosen_layout();
+
     /* With split-wx=on, the header is written through a second mapping. */
     return layout && VG_IS_PAGE_ALIGNED(code - layout->gap + layout->tc_ptr - address);
 }
 
 Bool layout_known(void)
 {
-    return layout != NULL;
+    return chosen_layout() != NULL;
 }

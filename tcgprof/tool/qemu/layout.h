@@ -41,6 +41,9 @@ Bool layout_read(Addr code, TbContents *contents);
 /* Whether storing `code` at `address` is what fills in the header of a TB that starts there. */
 Bool layout_is_code_field(Addr address, Addr code);
 
+/* Unicorn gives the address at which it is to stop a row, which is no instruction. */
+Bool layout_ends_in_stop(const TbContents *contents);
+
 Bool layout_known(void);
 
 typedef enum {

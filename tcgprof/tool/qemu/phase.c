@@ -26,8 +26,17 @@ Phase phase_at_root(Bool in_signal_handler)
     return in_signal_handler && program.mode == QEMU_USER ? PHASE_SYSCALL : PHASE_OTHER;
 }
 
+static Bool is_in_library(const Function *function, const HChar *name)
+{
+    return function->object == program.library && program_names(function->name, name) &&
+           !ends_with(function->name, ".cold");
+}
+
 Bool phase_is_translator(const Function *function)
 {
+    if (program.library) {
+        return is_in_library(function, "tb_gen_code");
+    }
     return program.mode != QEMU_NONE && function->address == program.translator &&
            function->object == core_program_path();
 }
@@ -60,9 +69,9 @@ Phase phase_of_call(Phase phase, const Function *caller, const Function *callee)
         return PHASE_JIT;
     }
     if (phase == PHASE_JIT) {
-        return VG_STREQ(callee->name, "helper_lookup_tb_ptr") ? PHASE_DISPATCH : PHASE_HELPER;
+        return program_names(callee->name, "helper_lookup_tb_ptr") ? PHASE_DISPATCH : PHASE_HELPER;
     }
-    if (callee == cpu_exec || callee == cpu_loop) {
+    if (callee == cpu_exec || callee == cpu_loop || is_in_library(callee, "cpu_exec")) {
         return PHASE_DISPATCH;
     }
     /* A PLT stub's cost is its caller's, and so is its phase. */
@@ -79,7 +88,7 @@ void phase_find_landmarks(const XArray *path)
             index = i;
         }
     }
-    if (index < 1) {
+    if (index < 1 || program.library) {
         return;
     }
     cpu_exec = list_at(path, index);

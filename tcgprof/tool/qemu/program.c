@@ -16,6 +16,8 @@
 #define USER_MODE_TEXT "QEMU_LD_PREFIX"
 #define SYSTEM_MODE_TEXT "QEMU emulator version"
 
+#define LIBRARY_TRANSLATOR "tb_gen_code_"
+
 enum {
     LONGEST_HELPER_NAME = 80,
     HELPER_INFO_WORDS = 4,
@@ -28,6 +30,8 @@ Program program;
 static Range code;
 static Range constants;
 static XArray *data;
+
+static XArray *targets; /* Unicorn's names for them */
 
 /* It stands in "qemu-TARGET version 7.2.22 (...)" or "QEMU emulator version ...". */
 static const HChar *find_version(Bytes bytes)
@@ -88,6 +92,7 @@ static void recognise(Elf *elf)
     }
     if (!program.translator) {
         if (message || is_user_mode || has_text(&rodata, SYSTEM_MODE_TEXT)) {
+            program.was_given_up = True;
             note_warning("the program looks like QEMU, but its tb_gen_code was not found, so there "
                          "are no guest functions and no phases. Use QEMU 7.2 or later, built with "
                          "TCG and with unwind tables.");
@@ -124,6 +129,74 @@ void program_read(void)
         recognise(&elf);
         elf_unmap(&elf);
     }
+}
+
+static void note_library_function(void *has_interface, const ElfSymbol *symbol)
+{
+    *(Bool *)has_interface |= VG_STREQ(symbol->name, "uc_emu_start");
+    if (starts_with(symbol->name, LIBRARY_TRANSLATOR) && !VG_(strchr)(symbol->name, '.') &&
+        array_size(targets) < MOST_TARGETS) {
+        list_add(&targets, name_intern(symbol->name + VG_(strlen)(LIBRARY_TRANSLATOR)));
+    }
+}
+
+Bool program_read_library(const HChar *path, Elf *elf)
+{
+    Bool has_interface = False;
+
+    if (program.mode != QEMU_NONE || program.library) {
+        return False;
+    }
+    elf_each_function(elf, elf, note_library_function, &has_interface);
+    if (!has_interface || !targets) {
+        array_free(targets);
+        targets = NULL;
+        return False;
+    }
+    program.library = path;
+    return True;
+}
+
+const HChar *program_tcg_object(void)
+{
+    return program.library ? program.library : core_program_path();
+}
+
+/* The index of the target whose name ends the first `length` bytes of a symbol, or -1. */
+static Word target_of(const HChar *symbol, SizeT length)
+{
+    for (Word i = 0; i < array_size(targets); i++) {
+        SizeT suffix = VG_(strlen)(list_at(targets, i));
+
+        if (length > suffix && symbol[length - suffix - 1] == '_' &&
+            starts_with(symbol + length - suffix, list_at(targets, i))) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+SizeT program_stem(const HChar *symbol)
+{
+    SizeT length = VG_(strcspn)(symbol, ".");
+    Word target = target_of(symbol, length);
+
+    return target < 0 ? length : length - 1 - VG_(strlen)(list_at(targets, target));
+}
+
+Bool program_names(const HChar *symbol, const HChar *function)
+{
+    return starts_with(symbol, function) && program_stem(symbol) == VG_(strlen)(function);
+}
+
+void program_choose_target(const HChar *translator)
+{
+    program.target = MAX(0, target_of(translator, VG_(strlen)(translator)));
+}
+
+const HChar *program_target_name(void)
+{
+    return targets ? list_at(targets, program.target) : NULL;
 }
 
 const HChar *program_name(void)
@@ -198,7 +271,7 @@ void program_start(Addr translator)
         program.has_debug_info = span.function->file != name_unknown();
         name_helpers(span.bias);
     }
-    if (program.mode == QEMU_SYSTEM && options.guest_stacks && !options.guest_image) {
+    if (program_has_soft_mmu() && options.guest_stacks && !options.guest_image) {
         note_warning(
             "without --guest-image=FILE, a system's guest has no stacks, and each entry to "
             "a function counts as a call");

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "qemu/target.h"
 
+#include "qemu/program.h"
 #include "symbols/image.h"
 #include "valgrind/core.h"
 
@@ -9,10 +10,15 @@ enum {
     HF_CPL_MASK = 3,
     HF_CS32_MASK = 1 << 4,
     HF_CS64_MASK = 1 << 15,
-    TBFLAG_AARCH64_STATE = 1,
     TBFLAG_MMUIDX_SHIFT = 4,
     TBFLAG_MMUIDX_MASK = 15,
     TBFLAG_THUMB = 1 << 23, /* in cs_base */
+};
+
+/* In Unicorn, all of Arm's are in the flags. */
+enum {
+    UNICORN_THUMB = 1 << 8,
+    UNICORN_AARCH64_STATE_BIT = 31,
 };
 
 typedef struct {
@@ -36,12 +42,31 @@ typedef struct {
 
 static VgHashTable *privileges;
 
+static const Family *unicorn_family(const HChar *target)
+{
+    static const Family x86 = {.is_x86 = True};
+    static const Family arm = {.is_arm = True};
+
+    return VG_STREQ(target, "x86_64") ? &x86
+           : VG_STREQ(target, "arm") || VG_STREQ(target, "aarch64")
+               ? &arm
+               : &families[COUNT_OF(families) - 1];
+}
+
+static Bool is_aarch64(const TbContents *contents)
+{
+    return contents->flags >> (program.library ? UNICORN_AARCH64_STATE_BIT : 0) & 1;
+}
+
 static const Family *family(void)
 {
     static const Family *found;
     ElfSection rodata;
     Elf elf;
 
+    if (program.library) {
+        return unicorn_family(program_target_name());
+    }
     if (found) {
         return found;
     }
@@ -74,9 +99,10 @@ const HChar *target_mode(const TbContents *contents)
                                                 : "i8086";
     }
     if (family()->is_arm) {
-        return contents->flags & TBFLAG_AARCH64_STATE ? "aarch64"
-               : contents->cs_base & TBFLAG_THUMB     ? "thumb"
-                                                      : "arm";
+        Bool is_thumb = program.library ? (contents->flags & UNICORN_THUMB) != 0
+                                        : (contents->cs_base & TBFLAG_THUMB) != 0;
+
+        return is_aarch64(contents) ? "aarch64" : is_thumb ? "thumb" : "arm";
     }
     return "-";
 }
@@ -88,7 +114,10 @@ UInt target_privilege(const TbContents *contents)
     if (family()->is_x86) {
         return (contents->flags & HF_CPL_MASK) == HF_CPL_MASK ? PRIVILEGE_USER : PRIVILEGE_KERNEL;
     }
-    if (family()->is_arm && contents->flags & TBFLAG_AARCH64_STATE) {
+    if (program.library) {
+        return PRIVILEGE_UNKNOWN;
+    }
+    if (family()->is_arm && is_aarch64(contents)) {
         return mmu_index == 0 || mmu_index == family()->e20_0 ? PRIVILEGE_USER : PRIVILEGE_KERNEL;
     }
     /* In 32-bit state, the other indexes mean one thing on a Cortex-A and another on a Cortex-M. */

@@ -4,7 +4,6 @@
 #include "pub_tool_oset.h"
 #include "pub_tool_threadstate.h"
 
-#include "base/arena.h"
 #include "base/notes.h"
 #include "base/options.h"
 #include "host/host.h"
@@ -49,7 +48,6 @@ typedef struct {
 
 TranslatedCode translated_code;
 
-static Arena arena; /* holds the TBs, and the nodes of the next two */
 static OSet *tbs;
 static Addr highest_end; /* of any TB. Most new ones lie above it, and need no search */
 static Tb *last_found;
@@ -71,39 +69,41 @@ static Word tb_order(const void *address, const void *tb)
     return *(const Addr *)address < code->start ? -1 : *(const Addr *)address >= code->end;
 }
 
-static void *take_node(const HChar *tag, SizeT size)
-{
-    (void)tag;
-    return arena_take(&arena, VG_ROUNDUP(size, sizeof(UWord)));
-}
-
-static void make_tables(void)
-{
-    tbs = VG_(OSetGen_Create)(offsetof(Tb, code.start), tb_order, take_node, "tcgprof.tbs",
-                              keep_node);
-    latest = VG_(HT_construct)("tcgprof.latest-tbs");
-    highest_end = 0;
-}
-
 static void discard(Range code)
 {
     core_discard_code(code.start, code.end - code.start);
 }
 
-static void tb_flush(void)
+static Tb *first_from(Addr address)
 {
-    Tb *tb;
+    VG_(OSetGen_ResetIterAt)(tbs, &address);
+    return VG_(OSetGen_Next)(tbs);
+}
 
-    VG_(OSetGen_ResetIter)(tbs);
-    while ((tb = VG_(OSetGen_Next)(tbs))) {
+void tb_index_forget(Range range)
+{
+    discard(range);
+    for (Tb *tb; (tb = first_from(range.start)) && tb->code.start < range.end;) {
+        const Latest *known = VG_(HT_lookup)(latest, tb->identity);
+
+        if (known && known->code.start == tb->code.start) {
+            VG_(free)(VG_(HT_remove)(latest, tb->identity));
+        }
         tb_clear(tb);
+        VG_(OSetGen_FreeNode)(tbs, VG_(OSetGen_Remove)(tbs, &tb->code.start));
     }
     last_found = NULL;
-    table_forget(&latest);
-    arena_clear(&arena);
-    make_tables();
-    discard((Range){buffer.prologue.end, buffer.bounds.end});
-    flushes++;
+    highest_end = VG_(OSetGen_Size)(tbs) ? highest_end : 0;
+}
+
+/* Of the buffer that holds this address. An engine that has not yet run has only one TB to lose. */
+static void tb_flush(Addr address)
+{
+    const Buffer *buffer = buffer_at(address);
+
+    tb_index_forget(buffer ? (Range){buffer->prologue.end, buffer->bounds.end}
+                           : (Range){address, address + LONGEST_TB_BYTES});
+    flushes += buffer != NULL;
 }
 
 /* Whether the second TB is in the buffer, after the first and its table. */
@@ -129,13 +129,16 @@ void tb_index_translating(ThreadId tid)
     if (!requests) {
         requests = VG_(calloc)("tcgprof.requests", VG_N_THREADS, sizeof *requests);
         guest_base = tcg_guest_base(tid);
-        make_tables();
+        tbs = VG_(OSetGen_Create)(offsetof(Tb, code.start), tb_order, VG_(malloc), "tcgprof.tbs",
+                                  VG_(free));
+        latest = VG_(HT_construct)("tcgprof.latest-tbs");
     }
     made_too_early |= serial == 1 && requests[tid].last_serial == 1 && has_second_tb();
 
     Request *request = &requests[tid];
 
     request->pending = True;
+    guest_bytes_forget_pages();
     request->forms[FORM_REGISTERS] = (GuestState){.pc = host_argument(tid, 1),
                                                   .cs_base = host_argument(tid, 2),
                                                   .flags = host_argument(tid, 3)};
@@ -156,9 +159,9 @@ GuestArrival tb_index_requested(ThreadId tid)
 /* This comes before any of the new code is written, so no thread can have run it. */
 void tb_index_stored(Addr address, UWord value)
 {
-    if (value < highest_end && layout_is_code_field(address, value) &&
-        range_holds(buffer.bounds, value) && VG_(OSetGen_Contains)(tbs, &value)) {
-        tb_flush();
+    if (value < highest_end && layout_is_code_field(address, value) && buffer_at(value) &&
+        VG_(OSetGen_Contains)(tbs, &value)) {
+        tb_flush(value);
     }
 }
 
@@ -204,7 +207,7 @@ static void retire_earlier(const Tb *tb)
     if (known) {
         discard(known->code);
     } else {
-        known = arena_take(&arena, sizeof *known);
+        known = VG_(malloc)("tcgprof.latest-tb", sizeof *known);
         known->node.key = tb->identity;
         VG_(HT_add_node)(latest, known);
     }
@@ -217,9 +220,7 @@ static Tb *first_overlapping(void)
     if (contents.code >= highest_end) {
         return NULL;
     }
-    VG_(OSetGen_ResetIterAt)(tbs, &contents.code);
-
-    Tb *tb = VG_(OSetGen_Next)(tbs);
+    Tb *tb = first_from(contents.code);
 
     return tb && tb->code.start < contents.code + contents.host_bytes ? tb : NULL;
 }
@@ -237,9 +238,9 @@ static Tb *add(const Request *first, const Request *end)
     return last_found = tb;
 }
 
-static Tb *give_up(void)
+static Tb *give_up(Addr address)
 {
-    if (buffer.is_file) {
+    if (buffer_at(address) && buffer_at(address)->is_file) {
         core_check_all_code();
     }
     return NULL;
@@ -269,7 +270,7 @@ static Tb *take_translation(ThreadId tid)
 
     possible_forms = fitting ? fitting : possible_forms;
     /* A system's TB may lack its pc, which is then always the request's. */
-    requests_hold_pc = program.mode == QEMU_SYSTEM
+    requests_hold_pc = program_has_soft_mmu()
                            ? __builtin_popcount(fitting) == 1
                            : request->forms[__builtin_ctz(possible_forms)].pc == contents.pc;
     if (tb && is_from_race(tb, request)) {
@@ -277,9 +278,9 @@ static Tb *take_translation(ThreadId tid)
     } else {
         /* QEMU reuses an address only after a tb_flush. */
         if (tb) {
-            tb_flush();
+            tb_flush(tb->code.start);
         }
-        if (program.mode == QEMU_SYSTEM && options.dump_instr) {
+        if (program_has_soft_mmu() && options.dump_instr) {
             find_requested_pc(request, request + 1);
             guest_bytes_find_ram(tid, &contents);
         }
@@ -297,11 +298,16 @@ Tb *tb_index_translated(ThreadId tid)
     program.first_thread = VG_INVALID_THREADID;
 
     Tb *tb = layout_read(layout_code_of(host_result(tid)), &contents) ? take_translation(tid)
-                                                                      : give_up();
+                                                                      : give_up(host_result(tid));
 
     request->pending = False;
     request->last_serial = serial;
     return tb;
+}
+
+GuestFile *tb_index_latest_file(ULong *address)
+{
+    return program.mode == QEMU_USER ? guest_file_at(contents.pc + guest_base, address) : NULL;
 }
 
 Tb *tb_index_known(Addr address)
@@ -317,7 +323,8 @@ Tb *tb_index_find(Addr address)
     Tb *tb = tb_index_known(address);
 
     for (Addr code = VG_ROUNDDN(address, TCG_TB_ALIGNMENT);
-         !tb && layout_known() && code > buffer.prologue.end && address - code < LONGEST_TB_BYTES;
+         !tb && layout_known() && code > buffer_at(address)->prologue.end &&
+         address - code < LONGEST_TB_BYTES;
          code -= TCG_TB_ALIGNMENT) {
         if (layout_read(code, &contents)) {
             if (address >= code + contents.host_bytes || first_overlapping()) {
@@ -335,7 +342,7 @@ Tb *tb_index_find(Addr address)
                  layout_known() ? "some generated code matches no TB, and is shown as"
                                 : "this QEMU's TBs have an unknown layout, so generated code is "
                                   "shown as");
-    return give_up();
+    return give_up(address);
 }
 
 void tb_index_check(void)
@@ -345,7 +352,7 @@ void tb_index_check(void)
         note_warning("TBs were not made by what was taken for tb_gen_code, so the phase "
                      "translate is too small and dispatch too large. Build QEMU with -O2 alone.");
     }
-    if (serial > 1 && !buffer.bounds.end) {
+    if (serial > 1 && !buffer_was_seen() && !program.library) {
         note_warning("QEMU made TBs but ran no generated code, as with TCI, so there are no guest "
                      "functions, and the phase dispatch holds jit and helper. Build it without "
                      "--enable-tcg-interpreter.");

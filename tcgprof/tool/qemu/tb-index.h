@@ -8,6 +8,7 @@
 #ifndef TCGPROF_QEMU_TB_INDEX_H
 #define TCGPROF_QEMU_TB_INDEX_H
 
+#include "qemu/guest-file.h"
 #include "qemu/tb.h"
 
 /* What the translator has made since the counts were last zeroed. These are tallies. */
@@ -25,6 +26,12 @@ void tb_index_stored(Addr address, UWord value);
 
 /* The new TB, or NULL if it cannot be read. */
 Tb *tb_index_translated(ThreadId tid);
+
+/* Just after that: in user mode, the file that it is from and its address there; or NULL. */
+GuestFile *tb_index_latest_file(ULong *address);
+
+/* Forgets the TBs in a range, and discards Valgrind's translations of it. */
+void tb_index_forget(Range range);
 
 /* Where the TB that the thread has asked for begins. It has no function if that is not known. */
 GuestArrival tb_index_requested(ThreadId tid);

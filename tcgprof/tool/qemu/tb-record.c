@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "qemu/tb-record.h"
 
+#include "base/table.h"
+
 #define HOST_CODE_BOUND_BYTES (16 << 20)
 
-static VgHashTable *table;
-static XArray *records;
 static SizeT kept_bytes;
 static ULong dropped;
 
@@ -24,6 +24,8 @@ static Word records_differ(const void *a, const void *b)
            left->guest_bytes != right->guest_bytes;
 }
 
+static Table records = {.differ = records_differ};
+
 TbRecord *tb_record_for(const Place *start, const TbContents *contents)
 {
     TbRecord wanted = {
@@ -33,18 +35,8 @@ TbRecord *tb_record_for(const Place *start, const TbContents *contents)
         .guest_bytes = contents->guest_bytes,
     };
 
-    if (!table) {
-        table = VG_(HT_construct)("tcgprof.tb-records");
-    }
+    TbRecord *record = table_intern(&records, &wanted, sizeof wanted, 0);
 
-    TbRecord *record = VG_(HT_gen_lookup)(table, &wanted, records_differ);
-
-    if (!record) {
-        record = VG_(perm_malloc)(sizeof *record, vg_alignof(TbRecord));
-        *record = wanted;
-        VG_(HT_add_node)(table, record);
-        list_add(&records, record);
-    }
     record->host_bytes = contents->host_bytes;
     return record;
 }
@@ -88,7 +80,7 @@ HostInsn *tb_record_host_insn(HostCode *code, UInt offset)
 
 const XArray *tb_records(void)
 {
-    return records;
+    return records.all;
 }
 
 ULong tb_records_dropped_code(void)
@@ -98,8 +90,8 @@ ULong tb_records_dropped_code(void)
 
 void tb_records_zero(void)
 {
-    for (Word i = 0; i < array_size(records); i++) {
-        TbRecord *record = list_at(records, i);
+    for (Word i = 0; i < array_size(records.all); i++) {
+        TbRecord *record = list_at(records.all, i);
 
         record->counts = (TbCounts){0};
         for (Word j = 0; j < array_size(record->host_code); j++) {

@@ -75,7 +75,7 @@ static void note_transfers(Tb *tb, const TbContents *contents, UInt index, const
 
 static void make_rows(Tb *tb, const TbContents *contents, Bool pc_is_known, Addr base)
 {
-    UInt privilege = program.mode == QEMU_SYSTEM ? target_privilege(contents) : 0;
+    UInt privilege = program_has_soft_mmu() ? target_privilege(contents) : 0;
 
     for (UInt i = 0; i < tb->row_count; i++) {
         ULong pc = contents->pc + contents->insns[i].guest_offset;
@@ -89,7 +89,7 @@ static void make_rows(Tb *tb, const TbContents *contents, Bool pc_is_known, Addr
         if (options.dump_instr) {
             key.file = guest.file;
             key.address = guest.address;
-            key.part = PART_BODY;
+            key.part = tb_row_is_insn(tb, &tb->rows[i]) ? PART_BODY : PART_EXIT;
             key.mode = guest.machine == ELF_MACHINE_ARM && contents->cs_base >> THUMB_BIT & 1;
             key.bytes = guest_bytes_of(contents, i, base);
         }
@@ -136,6 +136,7 @@ void tb_init(Tb *tb, const TbContents *contents, Bool pc_is_known, Addr base)
         .identity = tb_identity(contents),
         .rows_end = contents->insns[contents->insn_count - 1].host_end,
         .row_count = contents->insn_count,
+        .insn_count = contents->insn_count - layout_ends_in_stop(contents),
     };
     make_rows(tb, contents, pc_is_known, base);
 
@@ -228,7 +229,7 @@ Bool tb_is_goto_tb(const Tb *tb, const Insn *insn)
 {
     return tcg_may_be_goto_tb(insn) && !tb_in_slow_path(tb, insn->address) &&
            (insn->target == insn_end(insn) || insn->target == tb->code.start ||
-            !(range_holds(buffer.prologue, insn->target) || range_holds(tb->code, insn->target)));
+            !(buffer_prologue_holds(insn->target) || range_holds(tb->code, insn->target)));
 }
 
 void tb_note_goto_tb(Tb *tb, const Insn *insn)
@@ -272,7 +273,7 @@ Place *tb_place(const Tb *tb, const InsnStart *row, const Insn *insn)
     if (insn->address < tb->code.start + tb->entry_end) {
         key.part = PART_ENTRY;
     } else if (stub_at(tb, insn->address) || tb_is_goto_tb(tb, insn) ||
-               tcg_is_exit(insn, tb->code.end, buffer.prologue)) {
+               tcg_is_exit(insn, tb->code.end, buffer_at(insn->address)->prologue)) {
         key.part = PART_EXIT;
     } else {
         return row->place;

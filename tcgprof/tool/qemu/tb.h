@@ -34,9 +34,15 @@ typedef struct {
     XArray *slow_paths;
     TbRecord *record;
     HostCode *host_code;
-    UInt row_count;
+    UShort row_count;
+    UShort insn_count; /* one less, if the last row is only where Unicorn was told to stop */
     InsnStart rows[];
 } Tb;
+
+static inline Bool tb_row_is_insn(const Tb *tb, const InsnStart *row)
+{
+    return row < tb->rows + tb->insn_count;
+}
 
 SizeT tb_bytes(const TbContents *contents);
 ULong tb_identity(const TbContents *contents);

@@ -125,6 +125,7 @@ void image_read(Image *image, const HChar *path, Elf *elf)
     *image = (Image){
         .path = name_intern(path),
         .machine = elf->machine,
+        .is_big_endian = elf->big_endian,
         .segments = array_new("tcgprof.segments", sizeof(Segment)),
         .code_sections = array_new("tcgprof.sections", sizeof(CodeSection)),
         .unwind_entries = array_new("tcgprof.unwind", sizeof(Range)),

@@ -12,6 +12,7 @@
 typedef struct {
     const HChar *path;
     UInt machine;
+    Bool is_big_endian;
     XArray *segments;
     XArray *code_sections;
     XArray *unwind_entries;

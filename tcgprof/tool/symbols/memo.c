@@ -8,7 +8,7 @@
 #include "valgrind/core.h"
 
 enum {
-    QUESTIONS = 1 << 18,
+    QUESTIONS = 1 << 21,
     MOST_PROBES = 32,
     ANSWER_BYTES = 120 << 20,
     RECENT_NAMES = 1024,
@@ -38,7 +38,7 @@ void memo_start(void)
     }
 }
 
-void memo_before_fork(void)
+void memo_make(void)
 {
     struct vki_rlimit file_size = {0};
 
@@ -73,13 +73,17 @@ void *memo_find(ULong question, SizeT size)
     for (UInt i = 0; memo && i < MOST_PROBES; i++) {
         Entry *entry = &memo->entries[((question >> 32) + i) % QUESTIONS];
 
-        if (!entry->question && __sync_bool_compare_and_swap(&entry->question, 0, question)) {
-            entry->answer = __sync_fetch_and_add(&memo->used, size) + sizeof(ULong);
+        if (!entry->question) {
+            __sync_bool_compare_and_swap(&entry->question, 0, question);
+        }
+        if (entry->question == question && !entry->answer) {
+            __sync_bool_compare_and_swap(&entry->answer, 0,
+                                         __sync_fetch_and_add(&memo->used, size) + sizeof(ULong));
         }
         if (entry->question == question) {
             ULong answer = entry->answer;
 
-            return answer && answer < ANSWER_BYTES - size ? memo->answers + answer : NULL;
+            return answer < ANSWER_BYTES - size ? memo->answers + answer : NULL;
         }
     }
     return NULL;

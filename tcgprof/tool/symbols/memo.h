@@ -3,8 +3,9 @@
  * What the processes of a run have worked out from debug info, kept in memory that they share. A
  * build starts one QEMU hundreds of times, and only the first needs to read its debug info.
  *
- * Any process may write an answer at any time, but all write the same. So an answer's last field to
- * be written must say that it is there. Nothing is freed, and a full memo takes no more.
+ * Any process may write an answer at any time, and all must write the same. So an answer's last
+ * field says that it is there, and is written last. Nothing is freed, and a full memo takes no
+ * more.
  */
 #ifndef TCGPROF_SYMBOLS_MEMO_H
 #define TCGPROF_SYMBOLS_MEMO_H
@@ -15,7 +16,7 @@
 void memo_start(void);
 
 /* The first makes the memo, if there is none. The second hands it to a program that is traced. */
-void memo_before_fork(void);
+void memo_make(void);
 void memo_before_exec(Inherited *inherited);
 
 /* The place for the answer to a question, which is zero at first. NULL if there is none. */

@@ -32,6 +32,8 @@ typedef struct {
     const HChar *name;
 } GivenName;
 
+void (*objects_reading)(const HChar *path, Elf *elf);
+
 static XArray *objects;
 static OSet *spans; /* for the code that is mapped now; they do not overlap */
 static VgHashTable *given_names;
@@ -70,6 +72,9 @@ static Object *object_of(const NSegment *segment)
     object->is_elf = elf_map(&elf, object->path);
     if (object->is_elf) {
         image_read(&object->image, object->path, &elf);
+        if (objects_reading) {
+            objects_reading(object->path, &elf);
+        }
         elf_unmap(&elf);
         const HChar *debug_path = core_debug_file(object->path);
 

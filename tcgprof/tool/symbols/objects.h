@@ -7,6 +7,7 @@
 #ifndef TCGPROF_SYMBOLS_OBJECTS_H
 #define TCGPROF_SYMBOLS_OBJECTS_H
 
+#include "symbols/elf.h"
 #include "symbols/image.h"
 #include "symbols/place.h"
 
@@ -18,6 +19,9 @@ typedef struct {
     Addr bias;             /* run-time address minus link-time address */
     Bool starts;           /* whether bounds.start is the function's entry */
 } Span;
+
+/* If it is set, this is given each ELF file before any of its functions is known. */
+extern void (*objects_reading)(const HChar *path, Elf *elf);
 
 /* False if the address is not in an ELF file that is mapped as code. */
 Bool objects_span(Addr address, Span *span);

@@ -3,11 +3,7 @@
 
 #include "base/names.h"
 #include "base/options.h"
-
-static VgHashTable *function_table;
-static VgHashTable *place_table;
-static XArray *functions;
-static XArray *places;
+#include "base/table.h"
 
 static const struct {
     const HChar *name;
@@ -55,6 +51,8 @@ static Word functions_differ(const void *a, const void *b)
     return left->object != right->object || left->file != right->file || left->name != right->name;
 }
 
+static Table functions = {.differ = functions_differ};
+
 Function *function_intern(FunctionKind kind, const HChar *object, const HChar *file,
                           const HChar *name)
 {
@@ -66,20 +64,7 @@ Function *function_intern(FunctionKind kind, const HChar *object, const HChar *f
         .kind = kind,
     };
 
-    if (!function_table) {
-        function_table = VG_(HT_construct)("tcgprof.functions");
-    }
-
-    Function *function = VG_(HT_gen_lookup)(function_table, &wanted, functions_differ);
-
-    if (!function) {
-        tl_assert(name == name_intern(name) && file == name_intern(file));
-        function = VG_(perm_malloc)(sizeof *function, vg_alignof(Function));
-        *function = wanted;
-        VG_(HT_add_node)(function_table, function);
-        list_add(&functions, function);
-    }
-    return function;
+    return table_intern(&functions, &wanted, sizeof wanted, 0);
 }
 
 Function *function_root(void)
@@ -118,6 +103,8 @@ static Word places_differ(const void *a, const void *b)
            left->part != right->part || left->mode != right->mode || left->bytes != right->bytes;
 }
 
+static Table places = {.differ = places_differ};
+
 Place *place_intern(const PlaceKey *key)
 {
     static Place *last;
@@ -126,20 +113,9 @@ Place *place_intern(const PlaceKey *key)
     if (last && !places_differ(last, &wanted)) {
         return last;
     }
-    if (!place_table) {
-        place_table = VG_(HT_construct)("tcgprof.places");
-    }
     wanted.node.key = hash_word(hash_word((UWord)key->function + key->line, key->address),
                                 (UWord)key->file + (UWord)key->bytes + key->thread);
-    last = VG_(HT_gen_lookup)(place_table, &wanted, places_differ);
-    if (!last) {
-        last = VG_(perm_malloc)(sizeof *last + cost_bytes(), vg_alignof(ULong));
-        *last = wanted;
-        cost_zero(last->cost);
-        VG_(HT_add_node)(place_table, last);
-        list_add(&places, last);
-    }
-    return last;
+    return last = table_intern(&places, &wanted, sizeof wanted, cost_bytes());
 }
 
 Place *place_of_function(Function *function)
@@ -149,10 +125,10 @@ Place *place_of_function(Function *function)
 
 const XArray *functions_all(void)
 {
-    return functions;
+    return functions.all;
 }
 
 const XArray *places_all(void)
 {
-    return places;
+    return places.all;
 }

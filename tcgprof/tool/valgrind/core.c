@@ -203,16 +203,28 @@ const HChar *core_version(void)
     return name_printf("%d.%d", __VALGRIND_MAJOR__, __VALGRIND_MINOR__);
 }
 
+const HChar *descriptor_path(Int fd)
+{
+    static HChar path[VKI_PATH_MAX];
+    HChar link[64] = "/proc/thread-self/cwd";
+
+    /* /proc/self has no descriptors once the first thread has ended. */
+    if (fd != VKI_AT_FDCWD) {
+        VG_(sprintf)(link, "/proc/thread-self/fd/%d", fd);
+    }
+    SSizeT length = VG_(readlink)(link, path, sizeof path - 1);
+    path[MAX(length, 0)] = '\0';
+    return path;
+}
+
 const HChar *core_program_path(void)
 {
     static const HChar *path;
 
     if (!path) {
-        HChar target[VKI_PATH_MAX];
-        const HChar *link = name_printf("/proc/self/fd/%d", VG_(cl_exec_fd));
-        SSizeT length = VG_(readlink)(link, target, sizeof target);
+        const HChar *target = descriptor_path(VG_(cl_exec_fd));
 
-        path = length > 0 ? name_prefix(target, length) : name_intern(VG_(args_the_exename));
+        path = name_intern(target[0] ? target : VG_(args_the_exename));
     }
     return path;
 }

@@ -47,6 +47,8 @@ Bool core_checks_itself(void);
 const HChar *core_launcher(void);
 const HChar *core_version(void);
 
+/* The path of an open file, or of the working folder for AT_FDCWD. It lasts until the next call. */
+const HChar *descriptor_path(Int fd);
 /* The program's file, with links resolved. */
 const HChar *core_program_path(void);
 

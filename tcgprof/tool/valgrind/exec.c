@@ -19,6 +19,27 @@ extern UWord *VG_(client_auxv);
 WRAP(Int, mkstemp, const HChar *part_of_name, HChar *name);
 WRAP(Int, unlink, const HChar *path);
 
+WRAP(SysRes, pre_exec_check, const HChar *path, Int *fd, Bool allows_setuid);
+WRAP(void, split_up_argv, Int count, HChar **words);
+
+static Bool trusts_next_program;
+
+void wrap_split_up_argv(Int count, HChar **words)
+{
+    real_split_up_argv(count, words);
+    core_command_line_read();
+}
+
+void core_trust_next_program(Bool trusts)
+{
+    trusts_next_program = trusts;
+}
+
+SysRes wrap_pre_exec_check(const HChar *path, Int *fd, Bool allows_setuid)
+{
+    return trusts_next_program ? (SysRes){0} : real_pre_exec_check(path, fd, allows_setuid);
+}
+
 Bool core_would_trace(const HChar *path, const HChar **arguments)
 {
     return VG_(should_we_trace_this_child)(path, arguments);

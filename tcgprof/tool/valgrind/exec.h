@@ -18,6 +18,15 @@ Bool core_trace_children(Bool traces);
  */
 void core_bypass_launcher(const HChar *path, HChar **arguments, HChar **environment);
 
+/* With True, the core takes the file of the next execve for a program, whatever it holds. */
+void core_trust_next_program(Bool trusts);
+
+/*
+ * The core has read its command line, and has not yet loaded the program or parsed an option. That
+ * is before the tool can set a hook, so the linker finds this one, in control/foreign.c.
+ */
+void core_command_line_read(void);
+
 /* Tells the core where the program's start-up stack now has these. */
 void core_move_start(HChar **arguments, HChar **environment, UWord *auxiliary_vector);
 

@@ -4,11 +4,13 @@
 #include "pub_tool_clientstate.h"
 #include "pub_tool_libcproc.h"
 #include "pub_tool_vkiscnums.h"
+#include "pub_tool_gdbserver.h"
 
 #include "base/names.h"
 #include "base/options.h"
 #include "valgrind/core.h"
 #include "valgrind/exec.h"
+#include "valgrind/root.h"
 #include "valgrind/wrap.h"
 
 /* The core's own declarations are not installed. */
@@ -48,9 +50,18 @@ static Bool has_room(const HChar *prefix)
 
 void vgdb_start(Bool is_wanted)
 {
-    if (options.vgdb_user && !(is_wanted && has_room(VG_(clo_vgdb_prefix)))) {
+    if (root_is_changed() ||
+        (options.vgdb_user && !(is_wanted && has_room(VG_(clo_vgdb_prefix))))) {
         VG_(clo_vgdb) = VGDB_NO;
     }
+}
+
+void vgdb_stop(void)
+{
+    if (VG_(clo_vgdb) != VGDB_NO) {
+        VG_(gdbserver)(0);
+    }
+    VG_(clo_vgdb) = VGDB_NO;
 }
 
 /* The core's own hook comes after ours, and opens a gdbserver if children are traced. */

@@ -11,6 +11,9 @@
 /* Switches the gdbserver off unless this process `is_wanted`, and its files can be made. */
 void vgdb_start(Bool is_wanted);
 
+/* Removes the gdbserver's files while they can be reached, and switches it off. */
+void vgdb_stop(void);
+
 /* A forked child gets none. Call the first in the child's atfork hook, and the second after it. */
 void vgdb_forked_child(void);
 void vgdb_after_syscall(void);

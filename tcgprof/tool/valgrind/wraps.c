@@ -2,8 +2,10 @@
 #include "valgrind/wraps.h"
 
 #include "pub_tool_vkiscnums.h"
+#include "pub_tool_libcfile.h"
 
 #include "valgrind/exec.h"
+#include "valgrind/root.h"
 
 /* The core's own declarations are not installed. */
 WRAP(void, client_syscall, ThreadId tid, UInt reason);
@@ -72,5 +74,13 @@ SysRes wrap_do_syscall(UWord number, UWord a1, UWord a2, UWord a3, UWord a4, UWo
     } else if (number == __NR_execve) {
         core_bypass_launcher((const HChar *)a1, (HChar **)a2, (HChar **)a3);
     }
-    return real_do_syscall(number, a1, a2, a3, a4, a5, a6, a7, a8);
+
+    UWord args[] = {a1, a2, a3, a4, a5, a6};
+    Int temporary = root_redirect(&number, args);
+    SysRes result =
+        real_do_syscall(number, args[0], args[1], args[2], args[3], args[4], args[5], a7, a8);
+    if (temporary >= 0) {
+        VG_(close)(temporary);
+    }
+    return result;
 }

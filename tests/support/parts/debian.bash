@@ -2,6 +2,7 @@
 #
 # A SUITE is "own", for the machine's, or such a list as "trixie trixie-backports", where the newest
 # version wins. Each has a private state folder, so the system's configuration is untouched.
+# Packages are for amd64, or for the architecture in $architecture.
 
 # debian_mirror
 # Prints the machine's mirror of Debian's archive, or $TCGPROF_DEBIAN_MIRROR.
@@ -31,7 +32,7 @@ sources_of() {
     fi
     mirror=$(debian_mirror)
     for name in $1; do
-        printf "%s [arch=amd64 signed-by=$keys] %s %s main\n" \
+        printf "%s [signed-by=$keys] %s %s main\n" \
             deb "$mirror" "$name" deb-src "$mirror" "$name"
     done
 }
@@ -40,12 +41,13 @@ sources_of() {
 # Runs apt-get as if on an empty machine that follows SUITE, with lists that are up to date.
 apt_in() {
     need apt-get "this part comes from Debian's archive"
-    local state=${cache:?}/apt-${1// /+}
+    local state=${cache:?}/apt-${1// /+}${architecture:+-$architecture}
     local options=(-o "Dir::Etc::SourceList=$state/sources.list" -o Dir::Etc::SourceParts=/dev/null
         -o "Dir::Etc::Preferences=$state/preferences" -o Dir::Etc::PreferencesParts=/dev/null
         -o "Dir::State::Lists=$state/lists" -o Dir::State::status=/dev/null
         -o "Dir::Cache=$state/cache" -o "APT::Sandbox::User=$(id -un)" -o Debug::NoLocking=true
-        -o Acquire::Retries=3 -o Acquire::Languages=none)
+        -o Acquire::Retries=3 -o Acquire::Languages=none
+        -o "APT::Architecture=${architecture:-amd64}" -o "APT::Architectures=${architecture:-amd64}")
     mkdir -p "$state/lists/partial" "$state/cache"
     (
         flock 8

@@ -10,6 +10,7 @@
 #include "host/host.h"
 #include "qemu/buffer.h"
 #include "qemu/landmarks/kinds.h"
+#include "qemu/program.h"
 #include "qemu/tcg.h"
 #include "valgrind/core.h"
 
@@ -42,7 +43,7 @@ static Bool watches(const Function *function)
 {
     Bool any = False;
 
-    for (Word i = site_count - 1; i >= 0 && function->object == core_program_path(); i--) {
+    for (Word i = site_count - 1; i >= 0 && function->object == program_tcg_object(); i--) {
         if (sites[i].address == function->address) {
             function->code->landmarks = &sites[i];
             any |= needs_end(sites[i].landmark);
@@ -64,7 +65,8 @@ static const HChar *label_by_callers(const Landmark *landmark, const Context *ca
         for (const Context *above = caller;
              above->parent && above->function->kind != FUNCTION_TCG && count < MOST_CALLERS;
              above = above->parent) {
-            callers[count++] = above->function;
+            callers[count] = above->function;
+            count += above->function->kind != FUNCTION_PLT;
         }
         callers[count] = NULL;
         *answer =
@@ -167,8 +169,7 @@ static void left(Thread *thread, Context *context, Bool returned)
 static void mark_call(Plan *plan, Tb *tb)
 {
     Addr address = tb && plan->insn.kind >= INSN_JUMP ? tcg_callee(&plan->insn) : 0;
-    Function *callee =
-        address && !range_holds(buffer.bounds, address) ? origin_target(address).function : NULL;
+    Function *callee = address && !buffer_at(address) ? origin_target(address).function : NULL;
 
     if (callee && code_of(callee)->landmarks) {
         FOR_SITES (site, callee) {
@@ -179,22 +180,26 @@ static void mark_call(Plan *plan, Tb *tb)
 
 /* Generated code leaves by the epilogue both after a look-up that fails and after a change of
  * state. */
-static Addr epilogue;
+static Bool is_epilogue_at(Addr address)
+{
+    const Buffer *buffer = buffer_at(address);
+
+    return buffer && address == buffer->epilogue;
+}
 
 static Bool is_epilogue(const Origin *origin, const Insn *insn)
 {
-    if (!epilogue && range_holds(buffer.prologue, origin->address)) {
-        epilogue = tcg_epilogue(buffer.prologue);
-    }
-    return insn->address == epilogue;
+    return origin->span.function->kind == FUNCTION_TCG && is_epilogue_at(insn->address);
 }
 
 static Bool reached_epilogue(Thread *thread, Addr address)
 {
-    if (address == epilogue) {
-        exit_note_lookup(thread->tid, host_result(thread->tid) == epilogue);
+    Bool is_there = is_epilogue_at(address);
+
+    if (is_there) {
+        exit_note_lookup(thread->tid, host_result(thread->tid) == address);
     }
-    return address == epilogue;
+    return is_there;
 }
 
 void causes_start(void)

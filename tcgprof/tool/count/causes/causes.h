@@ -3,7 +3,7 @@
 #ifndef TCGPROF_COUNT_CAUSES_CAUSES_H
 #define TCGPROF_COUNT_CAUSES_CAUSES_H
 
-/* Once QEMU has been looked for, before the program runs. */
+/* Once QEMU has been looked for, and again if the program loads Unicorn. */
 void causes_start(void);
 
 #endif

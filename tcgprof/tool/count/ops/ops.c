@@ -7,7 +7,6 @@
 #include "count/plan.h"
 #include "qemu/buffer.h"
 #include "qemu/ops/role.h"
-#include "qemu/program.h"
 
 /* `key` is that of the host instruction at hand, so that most ops need no counts of their own. */
 static void tally_execution(Plan *plan, const Op *op, CodeKey key)
@@ -36,7 +35,7 @@ static void note_call(const Plan *plan, const Op *op)
 {
     Addr address = tcg_callee(&plan->insn);
     const Function *callee =
-        address && !range_holds(buffer.bounds, address) ? origin_target(address).function : NULL;
+        address && !buffer_at(address) ? origin_target(address).function : NULL;
 
     if (callee) {
         op_note_call(op_kind(op), plan->place, callee);
@@ -92,7 +91,5 @@ void ops_start(void)
         .zero = code_counts_zero,
     };
 
-    if (program.mode != QEMU_NONE) {
-        observer_add(&observer);
-    }
+    observer_add(&observer);
 }

@@ -5,7 +5,7 @@
 
 #include "base/support.h"
 
-/* Once QEMU has been looked for, before the program runs. */
+/* Before any of TCG's own code runs. */
 void ops_start(void);
 
 #endif

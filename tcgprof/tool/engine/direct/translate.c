@@ -56,7 +56,7 @@ Bool translate_accepts(const Origin *origin)
 
 static Bool may_change(const Origin *origin)
 {
-    if (origin->tb || range_holds(buffer.prologue, origin->address)) {
+    if (origin->tb || buffer_prologue_holds(origin->address)) {
         return False;
     }
 

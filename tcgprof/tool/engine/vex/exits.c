@@ -41,7 +41,7 @@ static void leave(Builder *builder, const Exit *exit, IRExpr *guard, IRExpr *tar
     IRSB *out = builder->out;
 
     builder_add_to_slot(builder, exit->slot, amount_if(out, guard, 1));
-    if (program.mode != QEMU_NONE) {
+    if (program.mode != QEMU_NONE || program.library) {
         ir_add_to(out, ir_pointer(&thread_regs.steps), amount_if(out, guard, exit->steps));
     }
     if (exit->progress) {

@@ -27,7 +27,14 @@ static const Landmark landmarks[] = {
     {NULL},
 };
 
+static const Landmark in_unicorn[] = {
+    {"memory_region_dispatch_read", .label = "uc_mmio_map, read"},
+    {"memory_region_dispatch_write", .label = "uc_mmio_map, write"},
+    {NULL},
+};
+
 CauseKind device_kind = {
+    .in_unicorn = in_unicorn,
     .name = "device",
     .landmarks = landmarks,
     .not_in_user_mode = "user mode has no devices.",

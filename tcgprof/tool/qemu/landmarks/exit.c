@@ -168,7 +168,15 @@ static const Landmark landmarks[] = {
     {NULL},
 };
 
+/* cpu_tb_exec is inlined there, so only the look-ups can be seen. */
+static const Landmark in_unicorn[] = {
+    {"helper_lookup_tb_ptr", .label = "indirect or direct jump"},
+    {"tb_htable_lookup", .label = "jump cache miss"},
+    {NULL},
+};
+
 CauseKind exit_kind = {
+    .in_unicorn = in_unicorn,
     .name = "exit",
     .landmarks = landmarks,
 };

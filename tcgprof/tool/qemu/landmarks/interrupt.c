@@ -48,6 +48,7 @@ static const Landmark landmarks[] = {
 CauseKind interrupt_kind = {
     .name = "interrupt",
     .landmarks = landmarks,
+    .not_in_unicorn = "Unicorn gives exceptions to its hooks.",
     .not_in_user_mode = "user mode has no interrupts.",
     .none_found =
         "this QEMU has no symbol do_interrupt_all or arm_cpu_do_interrupt. Use a build for "

@@ -39,7 +39,7 @@ static void add_site(Search *search, ULong address)
 
 static void take_symbol(Search *search, const ElfSymbol *symbol)
 {
-    const HChar *suffix = symbol->name + landmark_stem(symbol->name);
+    const HChar *suffix = symbol->name + VG_(strcspn)(symbol->name, ".");
     Bool is_clone = VG_(strstr)(suffix, ".isra") || VG_(strstr)(suffix, ".constprop");
 
     if (VG_(strstr)(suffix, ".cold")) {
@@ -61,10 +61,10 @@ static void match_symbol(void *data, const ElfSymbol *symbol)
     for (Search *search = first, *end = first + array_size(searches); search < end; search++) {
         const Landmark *landmark = search->landmark;
 
-        if (landmark_is(symbol->name, landmark->function)) {
+        if (program_names(symbol->name, landmark->function)) {
             take_symbol(search, symbol);
         }
-        search->needed |= landmark->needed_with && landmark_is(symbol->name, landmark->needed_with);
+        search->needed |= landmark->needed_with && program_names(symbol->name, landmark->needed_with);
     }
 }
 
@@ -73,11 +73,11 @@ static void search_program(void)
     Elf elf;
     Elf debug;
 
-    if (!array_size(searches) || !elf_map(&elf, core_program_path())) {
+    if (!array_size(searches) || !elf_map(&elf, program_tcg_object())) {
         return;
     }
     elf_each_function(&elf, &elf, match_symbol, NULL);
-    if (debug_file_map(&debug, &elf, core_program_path())) {
+    if (debug_file_map(&debug, &elf, program_tcg_object())) {
         elf_each_function(&debug, &elf, match_symbol, NULL);
         elf_unmap(&debug);
     }
@@ -108,11 +108,15 @@ static const HChar *lack_of(const CauseKind *kind)
                                search->landmark->function, search->altered);
         }
         if (search->needed && !search->found) {
-            return name_printf(
-                "this QEMU has no symbol %s. Use a build%s that is not stripped, with "
-                "-g and without link-time optimisation.",
-                search->landmark->function,
-                kind->since ? name_printf(" of QEMU %s or later", kind->since) : "");
+            return program.library
+                       ? name_printf(
+                             "this Unicorn has no symbol %s. Use a build that is not stripped.",
+                             search->landmark->function)
+                       : name_printf(
+                             "this QEMU has no symbol %s. Use a build%s that is not stripped, with "
+                             "-g and without link-time optimisation.",
+                             search->landmark->function,
+                             kind->since ? name_printf(" of QEMU %s or later", kind->since) : "");
         }
         any |= search->found;
     }
@@ -136,10 +140,13 @@ const XArray *kinds_locate(void)
         CauseKind *kind = cause_kinds[i];
 
         kind->index = i;
-        kind->lack = program.mode == QEMU_NONE   ? "the program is not QEMU."
+        kind->lack = program.library             ? kind->not_in_unicorn
+                     : program.mode == QEMU_NONE ? "the program is not QEMU."
                      : program.mode == QEMU_USER ? kind->not_in_user_mode
                                                  : kind->not_in_system_mode;
-        for (const Landmark *at = kind->landmarks; at->function && !kind->lack; at++) {
+        for (const Landmark *at = program.library && kind->in_unicorn ? kind->in_unicorn
+                                                                      : kind->landmarks;
+             at->function && !kind->lack; at++) {
             Search search = {at, kind, .needed = !at->is_optional};
 
             VG_(addToXA)(searches, &search);
@@ -169,7 +176,7 @@ static const HChar *inlined_into(const HChar *function)
         const Place *place = list_at(places_all(), i);
         const HChar *outer = place->key.inlined == name ? place->key.function->name : NULL;
 
-        if (outer && place->cost[EVENT_IR] && !landmark_is(outer, name) &&
+        if (outer && place->cost[EVENT_IR] && !program_names(outer, name) &&
             (!first || VG_(strcmp)(outer, first) < 0)) {
             first = outer;
         }

@@ -3,17 +3,8 @@
 
 #include "base/names.h"
 #include "host/host.h"
+#include "qemu/program.h"
 #include "symbols/objects.h"
-
-SizeT landmark_stem(const HChar *symbol)
-{
-    return VG_(strcspn)(symbol, ".");
-}
-
-Bool landmark_is(const HChar *symbol, const HChar *function)
-{
-    return starts_with(symbol, function) && landmark_stem(symbol) == VG_(strlen)(function);
-}
 
 const HChar *landmark_asker(const Function *const *callers, const Asker *askers,
                             const HChar *plumbing)
@@ -22,12 +13,12 @@ const HChar *landmark_asker(const Function *const *callers, const Asker *askers,
         const HChar *name = (*callers)->name;
 
         for (const Asker *asker = askers; asker->function; asker++) {
-            if (landmark_is(name, asker->function)) {
+            if (program_names(name, asker->function)) {
                 return asker->words;
             }
         }
         if (!VG_(strstr)(name, plumbing)) {
-            return name_prefix(name, landmark_stem(name));
+            return name_prefix(name, program_stem(name));
         }
     }
     return "unknown caller";

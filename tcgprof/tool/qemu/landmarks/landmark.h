@@ -64,8 +64,10 @@ typedef struct Landmark {
 typedef struct CauseKind {
     const HChar *name;
     const Landmark *landmarks;     /* the last has no function. At least one must be found */
+    const Landmark *in_unicorn;    /* in their place, or NULL: it exports few of them */
     const HChar *not_in_user_mode; /* why */
     const HChar *not_in_system_mode;
+    const HChar *not_in_unicorn;
     const HChar *since;      /* the first release with these landmarks, if that is later than 7.2 */
     const HChar *none_found; /* why, if that can be so though all are optional */
     const HChar *lack; /* a sentence that says why this run cannot tell, and the cure; or NULL */
@@ -77,10 +79,6 @@ typedef struct {
     const HChar *function;
     const HChar *words;
 } Asker;
-
-/* The length of a symbol without the suffix that a compiler gives to a clone or a part. */
-SizeT landmark_stem(const HChar *symbol);
-Bool landmark_is(const HChar *symbol, const HChar *function);
 
 /*
  * What asked for a call: the nearest caller that is in `askers`, or whose name does not contain

@@ -152,5 +152,6 @@ static const Landmark landmarks[] = {
 CauseKind syscall_kind = {
     .name = "syscall",
     .landmarks = landmarks,
+    .not_in_unicorn = "Unicorn gives system calls to its hooks.",
     .not_in_system_mode = "in system mode the guest's own kernel takes its system calls.",
 };

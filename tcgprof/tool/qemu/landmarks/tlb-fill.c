@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What a miss in the soft TLB leads to. */
 #include "qemu/landmarks/kinds.h"
+#include "qemu/program.h"
 
 /* As MMUAccessType, and then what a helper does before an access whose type its name does not tell.
  */
@@ -37,7 +38,7 @@ static UInt access_of(const Function *const *callers)
 
         for (UInt i = 0; i < COUNT_OF(accessors); i++) {
             if (starts_with(name, accessors[i].start) &&
-                !landmark_is(name, "probe_access_internal")) {
+                !program_names(name, "probe_access_internal")) {
                 /* The loads of code share their insides with the others. */
                 return accessors[i].access == LOAD && callers[1] &&
                                ends_with(callers[1]->name, "_code_mmu")
@@ -66,7 +67,7 @@ static void walk(LandmarkCall *call)
 
     call->label = walks[access];
     if (!call->outer && call->provisional && starts_with(call->provisional, "victim hit") &&
-        (access != LOAD || !landmark_is(call->caller->name, "atomic_mmu_lookup"))) {
+        (access != LOAD || !program_names(call->caller->name, "atomic_mmu_lookup"))) {
         call->relabel = call->label;
         call->counts = False;
     }
@@ -100,7 +101,47 @@ static const Landmark landmarks[] = {
     {NULL},
 };
 
+static void walk_in_unicorn(LandmarkCall *call)
+{
+    call->label = walks[(UInt)landmark_argument(call, 3) % PROBE];
+}
+
+/* Unicorn asks at each store whether the page holds code. What else asks is an invalidation. */
+static const HChar *label_code_check(const Function *const *callers, UInt mark)
+{
+    (void)mark;
+    return callers[0] && starts_with(callers[0]->name, "tb_invalidate") ? NULL
+                                                                        : "check for code, store";
+}
+
+static void add_cost_only(LandmarkCall *call)
+{
+    call->counts = False;
+}
+
+#define WALK(function)                                                                       \
+    {                                                                                        \
+        function, .is_optional = True, .is_outermost_only = True, .entered = walk_in_unicorn \
+    }
+
+static const Landmark in_unicorn[] = {
+    WALK("arm_cpu_tlb_fill"),
+    WALK("m68k_cpu_tlb_fill"),
+    WALK("mips_cpu_tlb_fill"),
+    WALK("ppc_cpu_tlb_fill"),
+    WALK("riscv_cpu_tlb_fill"),
+    WALK("s390_cpu_tlb_fill"),
+    WALK("sparc_cpu_tlb_fill"),
+    WALK("tricore_cpu_tlb_fill"),
+    WALK("x86_cpu_tlb_fill"),
+    {"page_collection_lock", .by_callers = label_code_check},
+    {"tb_invalidate_phys_page_fast", .by_callers = label_code_check, .entered = add_cost_only},
+    {"page_collection_unlock", .by_callers = label_code_check, .entered = add_cost_only},
+    {NULL},
+};
+
 CauseKind tlb_fill_kind = {
+    .in_unicorn = in_unicorn,
     .name = "tlb-fill",
     .landmarks = landmarks,
     .since = "9.2",

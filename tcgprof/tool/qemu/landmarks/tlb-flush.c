@@ -59,7 +59,25 @@ static const Landmark landmarks[] = {
     {NULL},
 };
 
+#define OUTERMOST(function, rule)                                 \
+    {                                                             \
+        function, .by_callers = (rule), .is_outermost_only = True \
+    }
+
+static const Landmark in_unicorn[] = {
+    OUTERMOST("tlb_flush", label_full),
+    OUTERMOST("tlb_flush_all_cpus_synced", label_full),
+    OUTERMOST("tlb_flush_by_mmuidx", label_full),
+    OUTERMOST("tlb_flush_by_mmuidx_all_cpus_synced", label_full),
+    OUTERMOST("tlb_flush_page", label_page),
+    OUTERMOST("tlb_flush_page_all_cpus_synced", label_page),
+    OUTERMOST("tlb_flush_page_by_mmuidx", label_page),
+    OUTERMOST("tlb_flush_page_by_mmuidx_all_cpus_synced", label_page),
+    {NULL},
+};
+
 CauseKind tlb_flush_kind = {
+    .in_unicorn = in_unicorn,
     .name = "tlb-flush",
     .landmarks = landmarks,
     .not_in_user_mode = "user mode has no soft TLB.",

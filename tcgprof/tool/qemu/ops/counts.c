@@ -2,6 +2,7 @@
 #include "qemu/ops/counts.h"
 
 #include "base/names.h"
+#include "base/table.h"
 
 typedef struct {
     VgHashNode node;
@@ -11,8 +12,6 @@ typedef struct {
 } OpCall;
 
 static XArray *kinds;
-static VgHashTable *table;
-static XArray *all_counts;
 static VgHashTable *calls;
 
 const HChar *role_name(Role role)
@@ -75,27 +74,20 @@ static Word counts_differ(const void *a, const void *b)
            left->role != right->role || left->stores != right->stores;
 }
 
+static Table all_counts = {.differ = counts_differ};
+
 CodeCounts *code_counts_for(const CodeKey *key)
 {
     CodeCounts wanted = {{NULL, hash_word(hash_word((UWord)key->place + key->role, (UWord)key->op),
                                           (UWord)key->field)},
                          .key = *key};
 
-    table = table ? table : VG_(HT_construct)("tcgprof.code-counts");
-
-    CodeCounts *counts = VG_(HT_gen_lookup)(table, &wanted, counts_differ);
-    if (!counts) {
-        counts = VG_(perm_malloc)(sizeof *counts, vg_alignof(CodeCounts));
-        *counts = wanted;
-        VG_(HT_add_node)(table, counts);
-        list_add(&all_counts, counts);
-    }
-    return counts;
+    return table_intern(&all_counts, &wanted, sizeof wanted, 0);
 }
 
 const XArray *code_counts_all(void)
 {
-    return all_counts;
+    return all_counts.all;
 }
 
 static Word calls_differ(const void *a, const void *b)
@@ -144,8 +136,8 @@ const HChar *op_calling(const Place *site, const Function *callee)
 
 void code_counts_zero(void)
 {
-    for (Word i = 0; i < array_size(all_counts); i++) {
-        CodeCounts *counts = list_at(all_counts, i);
+    for (Word i = 0; i < array_size(all_counts.all); i++) {
+        CodeCounts *counts = list_at(all_counts.all, i);
 
         counts->executions = counts->ir = 0;
     }

@@ -8,8 +8,7 @@ static void find_check(const Tb *tb, const OpList *list, Op *op)
     Addr base = tb->code.start;
     Range code = {base + op_start(list, op), base + op->end};
     Addr slow_path = base;
-    Addr end =
-        tcg_access_check_end(code, base + tb->rows_end, program.mode == QEMU_SYSTEM, &slow_path);
+    Addr end = tcg_access_check_end(code, base + tb->rows_end, program_has_soft_mmu(), &slow_path);
 
     op->check_end = MAX(end, code.start) - base;
     op->slow_path = slow_path - base;

@@ -49,22 +49,6 @@ static const HChar *const steady_files[] = {
     "/sys/kernel/mm/transparent_hugepage/hpage_pmd_size",
 };
 
-const HChar *descriptor_path(Int fd)
-{
-    static HChar path[VKI_PATH_MAX];
-    HChar link[64] = "/proc/thread-self/cwd";
-
-    /* /proc/self has no descriptors once the first thread has ended. */
-    if (fd != VKI_AT_FDCWD) {
-        VG_(sprintf)(link, "/proc/thread-self/fd/%d", fd);
-    }
-
-    Long length = core_syscall(__NR_readlink, (UWord)link, (UWord)path, sizeof path - 1, 0, 0, 0);
-
-    path[MAX(length, 0)] = '\0';
-    return path;
-}
-
 static Bool is_within(const HChar *path, const HChar *folder)
 {
     SizeT length = VG_(strlen)(folder);

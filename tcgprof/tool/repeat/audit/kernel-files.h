@@ -8,9 +8,6 @@
 
 #include "base/support.h"
 
-/* What the kernel calls a descriptor, or AT_FDCWD. The result lasts until the next call. */
-const HChar *descriptor_path(Int fd);
-
 /* That path, with "self" for this process's id, if it is such a file. Otherwise NULL. */
 const HChar *kernel_file_path(Int fd);
 

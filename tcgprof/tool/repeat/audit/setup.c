@@ -189,7 +189,9 @@ void verdict_each_setup(SetupVisitor *visit, void *data)
     const HChar *directory =
         directory_bytes ? name_printf(", working directory %llu", directory_bytes) : "";
 
-    visit(data, "program", program_build);
+    visit(data, "program",
+          program.library && program.started ? describe_build("in Unicorn", program.library)
+                                             : program_build);
     visit(data, "tool", tool_build);
     visit(data, "valgrind", core_version());
     visit(data, "libc", libc ? describe_build(NULL, libc) : "none loaded");

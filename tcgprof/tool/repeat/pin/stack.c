@@ -13,6 +13,7 @@
 #include "repeat/pin/random.h"
 #include "valgrind/core.h"
 #include "valgrind/exec.h"
+#include "valgrind/root.h"
 
 /* Types in the auxiliary vector. */
 enum {
@@ -37,6 +38,16 @@ typedef struct {
 } StackWord;
 
 static Addr top;
+static UWord set_entries[AUX_PROGRAM_NAME][2]; /* by type; one that is not set has the type 0 */
+static Bool has_set_entries;
+
+void stack_set_auxiliary(UWord type, UWord value)
+{
+    tl_assert(type < COUNT_OF(set_entries));
+    set_entries[type][0] = type;
+    set_entries[type][1] = value;
+    has_set_entries = True;
+}
 
 static void add_word(XArray *slots, UWord value)
 {
@@ -103,7 +114,7 @@ static const HChar *original_setting(const HChar *setting, Bool wrapped)
 static Bool hides_valgrind(void)
 {
     return program.mode != QEMU_NONE || options.deterministic == DETERMINISTIC_FULL ||
-           options.channel >= 0;
+           options.channel >= 0 || root_is_changed();
 }
 
 /* For a script, the file's name comes after its interpreter's. */
@@ -138,6 +149,9 @@ static void add_environment(XArray *slots, HChar **environment)
 static void add_auxiliary_vector(XArray *slots, const UWord *entry)
 {
     for (; entry[0] != AUX_END; entry += 2) {
+        if (entry[0] < COUNT_OF(set_entries) && set_entries[entry[0]][0]) {
+            continue;
+        }
         add_word(slots, entry[0]);
         switch (entry[0]) {
         case AUX_PLATFORM:
@@ -154,6 +168,12 @@ static void add_auxiliary_vector(XArray *slots, const UWord *entry)
         default:
             /* An entry that Valgrind has blanked keeps its value, which can be a random address. */
             add_word(slots, entry[0] == AUX_IGNORE ? 0 : entry[1]);
+        }
+    }
+    for (UInt type = 0; type < COUNT_OF(set_entries); type++) {
+        if (set_entries[type][0]) {
+            add_word(slots, type);
+            add_word(slots, set_entries[type][1]);
         }
     }
     add_word(slots, AUX_END);
@@ -219,7 +239,7 @@ void stack_prepare(ThreadId tid)
     Addr sp = VG_(get_SP)(tid);
 
     top = VG_(am_find_nsegment)(sp)->end + 1;
-    if (hides_valgrind() || options.aliases ||
+    if (hides_valgrind() || has_set_entries || options.aliases ||
         (options.argv0 && !VG_STREQ(options.argv0, VG_(args_the_exename)))) {
         sp = rebuild(sp);
         host_set_sp(tid, sp);

@@ -19,4 +19,7 @@ void stack_prepare(ThreadId tid);
 /* The address just above it. */
 Addr stack_top(void);
 
+/* Before the program runs: adds this entry to its auxiliary vector, or gives it a new value. */
+void stack_set_auxiliary(UWord type, UWord value);
+
 #endif

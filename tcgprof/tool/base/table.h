@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* A set of records that are found by their contents. Each begins with a VgHashNode. */
+#include "base/arena.h"
+
+/* Set `differ`, which gives zero for equal records, and leave the rest zero. */
+typedef struct {
+    HT_Cmp_t differ;
+    VgHashTable *index;
+    XArray *all; /* in the order in which they were added */
+    Arena arena;
+} Table;
+
+/*
+ * The record that equals `wanted`, whose node's key must be its hash. If there is none, a copy is
+ * added, with `more_bytes` of zeros after it.
+ */
+void *table_intern(Table *table, const void *wanted, SizeT bytes, SizeT more_bytes);
+
+/* Frees every record. */
+void table_clear(Table *table);

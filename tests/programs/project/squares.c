@@ -1,0 +1,11 @@
+#include "sums.h"
+
+long sum_of_squares(int last)
+{
+    long sum = 0;
+
+    for (long n = 1; n <= last; n++) {
+        sum += n * n;
+    }
+    return sum;
+}
