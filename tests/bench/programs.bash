@@ -72,3 +72,32 @@ section_detail() {
     subject='record --guest-stacks --detail' rivals=(record) ratios=(guest-stacks+detail/record)
     PATH=$(part qemu-11.1-debug):$PATH race_programs perl sqlite3 python3
 }
+
+# The root's /tmp is missing, so make is told to do without.
+section_build() {
+    local support=$here/../support
+    begin "A build in an arm64 chroot, under record"
+    subject=record rivals=(alone) ratios=(record/alone)
+    cp -r "$here/../programs/project" "$work/project"
+    (
+        cd "$work/project" || exit
+        command=("$support/with-binfmt" "$(command -v qemu-aarch64)" "$support/in-arm64-root"
+            "$(part arm64-root)" make --silent --always-make -j2 --jobserver-style=pipe)
+        expect "${command[@]}"
+        race make "${command[@]}"
+    )
+    report "${ratios[@]}"
+}
+
+section_processes() {
+    local factor spawner
+    begin "2,000 foreign processes, and a tenth of that, under record"
+    spawner=$(guest aarch64 spawner)
+    expected_status=0
+    rm -f "$work/expected"
+    for factor in 1 10; do
+        sample_tool spawner "${factor}x" 1 record "--qemu-dir=$qemu" "$spawner" $(($(scaled 200) * factor))
+        echo "The profile of ${factor}x has $(($(stat -c %s "$work/profile") / 1000)) kB."
+    done
+    report 10x/1x
+}

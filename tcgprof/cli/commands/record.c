@@ -56,12 +56,9 @@ static int record(const Arguments *arguments, const char *path, gboolean quiet, 
     if (!inbox_has_every_end(run->inbox)) {
         vgdb_remove_stale_files();
     }
-    g_autoptr(Profile) profile = run_profile(run, READ_NO_STACKS, error);
-    if (!profile) {
-        return result->signal ? result->exit_status : STATUS_RECORD_FAILED;
-    }
-    if (!run_save_somewhere(run, path, arguments->guest_symbols, error)) {
-        return STATUS_RECORD_FAILED;
+    g_autoptr(Profile) profile = NULL;
+    if (!run_save_somewhere(run, path, arguments->guest_symbols, &profile, error)) {
+        return !profile && result->signal ? result->exit_status : STATUS_RECORD_FAILED;
     }
     if (!quiet) {
         print_summary(profile, path);

@@ -163,9 +163,9 @@ static int save(const Watch *watch, const char *path)
 {
     const RunResult *result = &watch->run->result;
     g_autoptr(GError) error = NULL;
-    g_autoptr(Profile) profile = run_profile(watch->run, READ_NO_STACKS, &error);
+    g_autoptr(Profile) profile = NULL;
 
-    if (!profile || !run_save_somewhere(watch->run, path, NULL, &error)) {
+    if (!run_save_somewhere(watch->run, path, NULL, &profile, &error)) {
         int status = report_error(error);
         return !profile && result->signal ? STATUS_COMMAND_FAILED : status;
     }

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/arena.h"
 #include "base/tuple-table.h"
 #include "format/build.h"
 #include "format/sum-headers.h"
@@ -10,6 +11,7 @@
 /* The state of adding one part after another to a sum. */
 typedef struct Adder {
     Profile *sum;
+    Arena *keys;          /* of the tables */
     GHashTable *sites;    /* FunctionFile, address, callee and line -> index in its sites + 1 */
     GHashTable *contexts; /* the bytes of all that tells two apart -> the number of a Context */
     GHashTable *tbs;      /* function, address, length -> Tb */
@@ -54,21 +56,50 @@ static Phase same_phase(const Adder *adder, Phase phase)
     return !adder->part->has_phases && adder->sum->has_phases ? PHASE_OTHER : phase;
 }
 
-/* The number that `table` has for these bytes. If it has none, it is given `next`. */
-static guint number_for(GHashTable *table, gconstpointer bytes, gsize size, guint next)
+/* A key of one of the tables of numbers. Its size is a multiple of four. */
+typedef struct Bytes {
+    const guint32 *words;
+    gsize size;
+} Bytes;
+
+static guint bytes_hash(gconstpointer key)
 {
-    g_autoptr(GBytes) key = g_bytes_new(bytes, size);
-    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(table, key));
+    const Bytes *bytes = key;
+    guint64 hash = 0;
+
+    for (gsize i = 0; i < bytes->size / sizeof(*bytes->words); i++) {
+        guint32 word;
+
+        memcpy(&word, &bytes->words[i], sizeof(word));
+        hash = (hash + word) * 0x9e3779b97f4a7c15;
+    }
+    return (guint)(hash >> 32);
+}
+
+static gboolean bytes_equal(gconstpointer a, gconstpointer b)
+{
+    return memcmp(((const Bytes *)a)->words, ((const Bytes *)b)->words, ((const Bytes *)a)->size) ==
+           0;
+}
+
+/* The number that `table` has for these bytes. If it has none, it is given `next`. */
+static guint number_for(const Adder *adder, GHashTable *table, gconstpointer bytes, gsize size,
+                        guint next)
+{
+    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(table, &(Bytes){bytes, size}));
 
     if (!number) {
-        g_hash_table_insert(table, g_steal_pointer(&key), GUINT_TO_POINTER(number = next));
+        Bytes *key = arena_alloc(adder->keys, sizeof(*key) + size);
+
+        *key = (Bytes){memcpy(key + 1, bytes, size), size};
+        g_hash_table_insert(table, key, GUINT_TO_POINTER(number = next));
     }
     return number;
 }
 
 static GHashTable *numbers_new(void)
 {
-    return g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    return g_hash_table_new(bytes_hash, bytes_equal);
 }
 
 static void add_site(Adder *adder, FunctionFile *portion, const Site *from)
@@ -85,7 +116,7 @@ static void add_site(Adder *adder, FunctionFile *portion, const Site *from)
     if (number == 0) {
         site.costs = profile_new_costs(adder->sum, NULL);
         number = g_array_append_val(portion->sites, site)->len;
-        tuple_table_insert(adder->sites, key, GUINT_TO_POINTER(number));
+        tuple_table_insert_in(adder->keys, adder->sites, key, GUINT_TO_POINTER(number));
     }
     Site *to = &g_array_index(portion->sites, Site, number - 1);
     to->calls = count_sum(to->calls, from->calls);
@@ -145,7 +176,7 @@ static void add_contexts(const Adder *adder)
                                 (guintptr)model.counted,
                                 (guintptr)model.program,
                                 (guintptr)model.thread};
-        guint number = number_for(adder->contexts, key, sizeof(key), all->len + 1);
+        guint number = number_for(adder, adder->contexts, key, sizeof(key), all->len + 1);
         Context *to =
             number > all->len ? profile_add_context(adder->sum, &model) : all->pdata[number - 1];
         to->calls = count_sum(to->calls, from->calls);
@@ -193,7 +224,7 @@ static guint add_insn(const Adder *adder, const GuestInsn *from)
         .is_thumb = from->is_thumb,
         .bytes = intern(adder, from->bytes),
     };
-    guint number = number_for(adder->insns, &model, sizeof(model), all->len + 1);
+    guint number = number_for(adder, adder->insns, &model, sizeof(model), all->len + 1);
 
     g_array_append_vals(all, &model, number > all->len);
 
@@ -226,7 +257,7 @@ static void add_record(const Adder *adder, RecordKind kind, const Record *from)
     at.insn = at.insn ? adder->insn_numbers[at.insn - 1] : 0;
     at.phase = same_phase(adder, at.phase);
 
-    guint number = number_for(adder->records[kind], &at, DIMENSIONS_KEY_BYTES, all->len + 1);
+    guint number = number_for(adder, adder->records[kind], &at, DIMENSIONS_KEY_BYTES, all->len + 1);
     Record *to = number > all->len ? profile_add_record(adder->sum, kind, &at)
                                    : &g_array_index(all, Record, number - 1);
     to->calls = count_sum(to->calls, from->calls);
@@ -355,11 +386,17 @@ Profile *profile_sum(const GPtrArray *parts, GError **error)
         return NULL;
     }
 
-    g_autoptr(GHashTable) sites = tuple_table_new(NULL);
+    g_auto(Arena) keys = {0};
+    g_autoptr(GHashTable) sites = tuple_table_new_borrowing();
     g_autoptr(GHashTable) tbs = tuple_table_new(NULL);
     g_autoptr(GHashTable) contexts = numbers_new();
     g_autoptr(GHashTable) insns = numbers_new();
-    Adder adder = {.sum = sum, .sites = sites, .contexts = contexts, .tbs = tbs, .insns = insns};
+    Adder adder = {.sum = sum,
+                   .keys = &keys,
+                   .sites = sites,
+                   .contexts = contexts,
+                   .tbs = tbs,
+                   .insns = insns};
     for (RecordKind kind = 0; kind < RECORD_KINDS; kind++) {
         adder.records[kind] = numbers_new();
     }

@@ -191,19 +191,21 @@ Profile *run_profile(const Run *run, ReadFlags flags, GError **error)
     return profile;
 }
 
-static GBytes *text_to_save(const Run *run, const GPtrArray *guest_symbols, GError **error)
+static GBytes *text_to_save(const Run *run, const GPtrArray *guest_symbols, Profile **profile,
+                            GError **error)
 {
     const GPtrArray *texts = ((Sender *)g_tree_lookup(run->inbox->senders, FIRST_ID))->profiles;
+    gboolean is_as_sent = !guest_symbols && texts->len == 1 &&
+                          g_tree_nnodes(run->inbox->senders) == 1 &&
+                          inbox_has_first_end(run->inbox);
 
-    if (!guest_symbols && texts->len == 1 && g_tree_nnodes(run->inbox->senders) == 1 &&
-        inbox_has_first_end(run->inbox)) {
-        return g_bytes_ref(texts->pdata[0]);
+    *profile = run_profile(run, is_as_sent ? READ_NO_STACKS : READ_SITES, error);
+    if (*profile && guest_symbols) {
+        *profile = guest_symbols_apply(guest_symbols, *profile);
     }
-    g_autoptr(Profile) whole = run_profile(run, READ_SITES, error);
-    if (whole && guest_symbols) {
-        whole = guest_symbols_apply(guest_symbols, whole);
-    }
-    return whole ? g_string_free_to_bytes(profile_to_text(whole)) : NULL;
+    return !*profile    ? NULL
+           : is_as_sent ? g_bytes_ref(texts->pdata[0])
+                        : g_string_free_to_bytes(profile_to_text(*profile));
 }
 
 static gboolean save_text(GBytes *text, const char *path, GError **error)
@@ -213,7 +215,8 @@ static gboolean save_text(GBytes *text, const char *path, GError **error)
 
 gboolean run_save(const Run *run, const char *path, GError **error)
 {
-    g_autoptr(GBytes) text = text_to_save(run, NULL, error);
+    g_autoptr(Profile) profile = NULL;
+    g_autoptr(GBytes) text = text_to_save(run, NULL, &profile, error);
 
     return text && save_text(text, path, error);
 }
@@ -243,9 +246,9 @@ static char *save_elsewhere(GBytes *text)
 }
 
 gboolean run_save_somewhere(const Run *run, const char *path, const GPtrArray *guest_symbols,
-                            GError **error)
+                            Profile **profile, GError **error)
 {
-    g_autoptr(GBytes) text = text_to_save(run, guest_symbols, error);
+    g_autoptr(GBytes) text = text_to_save(run, guest_symbols, profile, error);
     g_autoptr(GError) why = NULL;
 
     if (!text || save_text(text, path, &why)) {

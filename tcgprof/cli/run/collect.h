@@ -18,9 +18,10 @@ gboolean run_save(const Run *run, const char *path, GError **error);
 
 /*
  * The same, but if `path` cannot be written it saves elsewhere, and the error says where.
- * `guest_symbols` is for guest_symbols_apply(), or NULL.
+ * `guest_symbols` is for guest_symbols_apply(), or NULL. If the run has a profile at all, `profile`
+ * gets it, perhaps without stacks, and the caller frees it.
  */
 gboolean run_save_somewhere(const Run *run, const char *path, const GPtrArray *guest_symbols,
-                            GError **error);
+                            Profile **profile, GError **error);
 
 #endif

@@ -10,6 +10,7 @@
 #include "format/sum.h"
 
 #define BATCH_BYTES ((gsize)16 << 20)
+#define BYTES_PER_STACK 64
 #define MOST_BYTES_WAITING ((gsize)256 << 20)
 
 gboolean sender_read(const Sender *sender, ReadFlags flags, GPtrArray *parts, GError **error)
@@ -42,6 +43,13 @@ static int compare_senders(gconstpointer first, gconstpointer second)
     const Sender *b = *(Sender *const *)second;
 
     return is_ancestor(a, b) ? 1 : is_ancestor(b, a) ? -1 : strverscmp(a->id, b->id);
+}
+
+/* Each batch copies the sum so far, so it should be at least as large as that. */
+static gsize batch_size(const Inbox *inbox)
+{
+    return MAX(BATCH_BYTES,
+               inbox->folded ? (gsize)inbox->folded->contexts->len * BYTES_PER_STACK : 0);
 }
 
 static void add_batch(Inbox *inbox, GPtrArray *parts)
@@ -98,7 +106,7 @@ static void fold(Inbox *inbox, gboolean is_finished)
         } else if (!is_full) {
             break;
         }
-        if (batch_bytes >= BATCH_BYTES) {
+        if (batch_bytes >= batch_size(inbox)) {
             add_batch(inbox, parts);
             batch_bytes = 0;
         }
@@ -108,7 +116,7 @@ static void fold(Inbox *inbox, gboolean is_finished)
 
 void fold_some(Inbox *inbox)
 {
-    if (inbox->bytes_waiting > inbox->bytes_left + BATCH_BYTES) {
+    if (inbox->bytes_waiting > inbox->bytes_left + batch_size(inbox)) {
         fold(inbox, FALSE);
         inbox->bytes_left = inbox->bytes_waiting;
     }

@@ -49,6 +49,14 @@ Bool shims_before_syscall(Syscall *call)
     switch (call->number) {
     case __NR_rt_sigaction:
         return first == CORE_SIGNAL && set_core_signal_action(call);
+    /* The core keeps only some calls from its own descriptors. */
+    case __NR_fcntl:
+    case __NR_fstat:
+    case __NR_fchdir:
+    case __NR_dup:
+    case __NR_dup2:
+    case __NR_dup3:
+        return core_hides_descriptor(first) && call_answer(call, -VKI_EBADF);
     case __NR_getrlimit:
         return first == VKI_RLIMIT_NOFILE && limit_descriptors(call, -1, 1);
     case __NR_setrlimit:

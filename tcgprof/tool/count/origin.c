@@ -17,6 +17,15 @@ static Target targets[TARGETS];
 /* Covers all generated code that has been reached, other than QEMU's. */
 static Range generated = {~0ULL, 0};
 
+/* Beside Unicorn, [jit] is the guest's alone, so a trampoline of libffi's is one of the host's
+ * functions. */
+static Function *unnamed_generated_code(void)
+{
+    return program.library ? function_intern(FUNCTION_GENERATED, name_unknown(), name_unknown(),
+                                             name_intern("(other generated code)"))
+                           : function_in_jit(FUNCTION_GENERATED, name_unknown(), "jit:(buffer)");
+}
+
 static Bool find_span(Addr address, Span *span)
 {
     if (!buffer_at(address) && objects_span(address, span)) {
@@ -35,10 +44,10 @@ static Bool find_span(Addr address, Span *span)
     }
     *span = (Span){
         .bounds = {segment->start, segment->end + 1},
-        .function = function_in_jit(FUNCTION_GENERATED, name_unknown(), "jit:(buffer)"),
+        .function = unnamed_generated_code(),
     };
     /* Under QEMU a perf map is the guest's. */
-    Function *named = program.mode == QEMU_NONE
+    Function *named = program.mode == QEMU_NONE && !program.library
                           ? perf_map_function(FUNCTION_GENERATED, address, &span->bounds)
                           : NULL;
 

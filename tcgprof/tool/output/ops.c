@@ -108,7 +108,7 @@ static ULong generated_cost(void)
     for (Word i = 0; i < array_size(places_all()); i++) {
         const Place *place = list_at(places_all(), i);
 
-        cost += function_is_jit(place->key.function) ? place->cost[EVENT_IR] : 0;
+        cost += place->key.function->kind == FUNCTION_TCG ? place->cost[EVENT_IR] : 0;
     }
     return cost;
 }

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "output/stacks.h"
 
+#include "base/names.h"
 #include "count/tree.h"
 #include "qemu/landmarks/kinds.h"
 #include "qemu/program.h"
@@ -167,6 +168,8 @@ void stack_records_write(Writer *writer, ThreadKey thread)
 {
     XArray *waiting = array_new("tcgprof.waiting", sizeof(Waiting));
 
+    const HChar *jit = name_intern(JIT_OBJECT);
+
     writer->under = &(Path){0}; /* no table is open */
     for (Word i = 0; i < array_size(tree_roots()); i++) {
         const Node *root = list_at(tree_roots(), i);
@@ -179,7 +182,7 @@ void stack_records_write(Writer *writer, ThreadKey thread)
         Waiting row = *(Waiting *)VG_(indexXA)(waiting, array_size(waiting) - 1);
 
         VG_(dropTailXA)(waiting, 1);
-        if (function_is_jit(row.node->function)) {
+        if (row.node->function->object == jit) {
             row.outer = path_for(writer, joined(writer, row.outer, row.inner), row.node);
             row.inner = NULL;
         } else {

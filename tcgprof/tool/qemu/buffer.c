@@ -10,12 +10,18 @@
 #include "qemu/program.h"
 #include "qemu/tcg.h"
 
-static XArray *buffers;  /* Buffer, by address */
-static XArray *mappings; /* Range, by address */
+static XArray *buffers;    /* Buffer, by address */
+static const Buffer *only; /* if there is just one, which spares a search */
+static XArray *mappings;   /* Range, by address */
 
 const Buffer *buffer_at(Addr address)
 {
-    return ranges_find(buffers, address);
+    return only ? range_holds(only->bounds, address) ? only : NULL : ranges_find(buffers, address);
+}
+
+static void note_change(void)
+{
+    only = array_size(buffers) == 1 ? VG_(indexXA)(buffers, 0) : NULL;
 }
 
 Bool buffer_prologue_holds(Addr address)
@@ -61,7 +67,10 @@ Range buffer_unmapped(Addr start, SizeT size)
 {
     while (take_out(mappings, start, size).end) {
     }
-    return take_out(buffers, start, size);
+
+    Range gone = take_out(buffers, start, size);
+    note_change();
+    return gone;
 }
 
 /* In system mode the buffer can be several regions, each with a guard page after it. */
@@ -91,6 +100,7 @@ static void claim(Addr address, SizeT prologue_bytes)
                      tcg_epilogue(prologue),
                      region->kind == SkFileC},
            sizeof(Buffer));
+    note_change();
 }
 
 Bool buffer_claims(Addr address)

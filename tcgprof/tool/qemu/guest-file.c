@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "qemu/guest-file.h"
 
+#include "pub_tool_libcfile.h"
+
 #include "base/names.h"
 #include "base/notes.h"
 #include "qemu/system-map.h"
 #include "symbols/debug-file.h"
+#include "symbols/memo.h"
 #include "valgrind/core.h"
 
 #define BZIMAGE_MAGIC_OFFSET 0x202
@@ -12,6 +15,30 @@
 static ULong first_start(const XArray *ranges)
 {
     return array_size(ranges) > 0 ? ((const Range *)VG_(indexXA)(ranges, 0))->start : 0;
+}
+
+/* They take a pass over all its code, so the processes of a run share them. */
+static void find_digests(GuestFile *file, Elf *elf, const HChar *path)
+{
+    struct vg_stat status = {0};
+    Bool is_known = !sr_isError(VG_(stat)(path, &status));
+    const ULong identity[] = {status.dev, status.ino, status.size, status.ctime, status.ctime_nsec};
+    ULong *shared = is_known
+                        ? memo_find(hash_word(hash_bytes(HASH_START, identity, sizeof identity), 0),
+                                    2 * sizeof *shared)
+                        : NULL;
+
+    if (shared && __atomic_load_n(&shared[1], __ATOMIC_ACQUIRE)) {
+        file->digest = shared[0];
+        file->bare_digest = shared[1];
+        return;
+    }
+    file->digest = elf_code_digest(elf);
+    file->bare_digest = elf_bare_code_digest(elf, file->digest);
+    if (shared) {
+        shared[0] = file->digest;
+        __atomic_store_n(&shared[1], file->bare_digest, __ATOMIC_RELEASE);
+    }
 }
 
 GuestFile *guest_file_read(const HChar *path)
@@ -29,8 +56,7 @@ GuestFile *guest_file_read(const HChar *path)
     /* Given the plain path, callgrind_annotate would open the file and print it as source. */
     file->name = name_printf("[guest]%s", path);
     file->size = elf.file.size;
-    file->digest = elf_code_digest(&elf);
-    file->bare_digest = elf_bare_code_digest(&elf, file->digest);
+    find_digests(file, &elf, path);
     symbols_add(&file->symbols, &elf, &elf);
     if (debug_file_map(&debug, &elf, path)) {
         symbols_add(&file->symbols, &debug, &elf);

@@ -78,7 +78,7 @@ Function *function_root(void)
 
 Function *function_in_jit(FunctionKind kind, const HChar *file, const HChar *name)
 {
-    return function_intern(kind, name_intern("[jit]"), file, name_intern(name));
+    return function_intern(kind, name_intern(JIT_OBJECT), file, name_intern(name));
 }
 
 Int function_order(const Function *a, const Function *b)

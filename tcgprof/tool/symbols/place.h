@@ -111,6 +111,7 @@ typedef struct {
 Function *function_intern(FunctionKind kind, const HChar *object, const HChar *file,
                           const HChar *name);
 Function *function_root(void);
+#define JIT_OBJECT "[jit]"
 Function *function_in_jit(FunctionKind kind, const HChar *file, const HChar *name);
 Int function_order(const Function *a, const Function *b);
 

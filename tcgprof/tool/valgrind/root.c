@@ -110,11 +110,11 @@ static Int follow_outside(UWord path)
 {
     const ULong how[] = {OPEN_PATH | OPEN_CLOSE_ON_EXEC, 0, RESOLVE_IN_ROOT};
 
-    return starts_with((const HChar *)path, "/proc/")
-               ? -1
-               : (Int)MAX(
-                     core_syscall(__NR_openat2, outer_root, path, (UWord)how, sizeof how, 0, 0),
-                     -1);
+    Long fd = starts_with((const HChar *)path, "/proc/")
+                  ? -1
+                  : core_syscall(__NR_openat2, outer_root, path, (UWord)how, sizeof how, 0, 0);
+
+    return (Int)MAX(fd, -1);
 }
 
 Int root_redirect(UWord *number, UWord args[6])
