@@ -83,7 +83,7 @@ END
     run -125 tcgprof record -o p -- no-such-program
     [[ $output == *"cannot run no-such-program: it is not in PATH"* ]]
     run -125 tcgprof record -- "$(guest aarch64 empty)"
-    [[ $output == *"is for another processor: put its QEMU before it"* ]]
+    [[ $output == *"is for another processor"*"Put its QEMU before it"* ]]
     run -125 tcgprof record -o p -t --no-such-option -- true
     [[ $output == *--no-such-option* ]]
     run -125 tcgprof record -o absent/p -- touch ran

@@ -90,10 +90,15 @@ static gboolean find_beginnings(Grouping *grouping, GError **error)
             }
         }
     }
+    /* A selection may leave out the calls of a pass, but not its function. */
+    for (guint i = 0; profile->is_narrowed && !profile_selects_only_a_phase(profile) &&
+                      i < profile->functions->len;
+         i++) {
+        is_called[begun[i]] = TRUE;
+    }
     for (Pass pass = 0; pass < PASS_COUNT; pass++) {
         grouping_add_name(grouping, passes[pass].name);
-        if (passes[pass].needs && !is_called[pass] && profile->phases[PHASE_TRANSLATE][0] &&
-            (!profile->is_narrowed || profile_selects_only_a_phase(profile))) {
+        if (passes[pass].needs && !is_called[pass] && profile->phases[PHASE_TRANSLATE][0]) {
             return fail(
                 error,
                 "%s cannot tell the translator's passes apart, for %s or its caller has no "

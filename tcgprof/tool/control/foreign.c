@@ -58,7 +58,7 @@ void core_command_line_read(void)
     VG_(insertIndexXA)(VG_(args_for_client), 0, &route.words[0]);
     options.argv0 = route.emulator.argv0;
     options.executed = path;
-    VG_(args_the_exename) = route.emulator.path;
+    VG_(args_the_exename) = (HChar *)route.emulator.path;
     root_choose_side(route.emulator.is_outside ? SIDE_OUTSIDE : SIDE_INSIDE);
 }
 
