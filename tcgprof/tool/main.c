@@ -11,8 +11,11 @@
 #include "control/install.h"
 #include "control/process.h"
 #include "control/requests.h"
+#include "control/script.h"
 #include "count/count.h"
 #include "count/origin.h"
+#include "count/timeline.h"
+#include "count/vcpus.h"
 #include "count/watch.h"
 #include "engine/engine.h"
 #include "output/channel.h"
@@ -164,6 +167,9 @@ static void start(void)
     program_read();
     vgdb_start(!options.inherited.forked || program.mode != QEMU_NONE);
     guest_start();
+    vcpus_start();
+    timeline_start();
+    script_start();
     explain_start();
     dump_start();
     watch_hooks =

@@ -1,6 +1,6 @@
 /*
- * "spawner N" runs itself N times, as "spawner". Without a number, it prints its arguments and, given
- * "descriptors", the numbers of those that are open.
+ * "spawner N" runs itself N times, as "spawner". Without a number, it prints its arguments and,
+ * given "descriptors", the numbers of those that are open.
  */
 #include <fcntl.h>
 #include <stdio.h>

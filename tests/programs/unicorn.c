@@ -1,5 +1,6 @@
 /*
- * Guests in Unicorn. Each argument runs one in an engine of its own, and all stay open until "close":
+ * Guests in Unicorn. Each argument runs one in an engine of its own, and all stay open until
+ * "close":
  *
  *     stores    on x86, 200,000 passes of two instructions, and as many of three with a store
  *     aarch64   1,000 passes of three instructions, after one more

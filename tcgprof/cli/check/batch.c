@@ -91,6 +91,9 @@ static void note_output(Measurement *measurement, const Run *run)
 /* Why a run that left a profile does not count, or NULL. */
 static char *find_flaw(const Run *run, const Profile *profile, int expected_status)
 {
+    if (run->inbox->unseen) {
+        return g_strdelimit(g_strdup(run->inbox->unseen), "\n", ' ');
+    }
     if (profile->incomplete->len) {
         return g_strconcat("its profile is incomplete: ", profile->incomplete->pdata[0], NULL);
     }
@@ -118,6 +121,7 @@ static Profile *sound_profile(Measurement *measurement, const Run *run, int expe
     if (run->result.timed_out) {
         failure =
             g_strdup_printf("it timed out after %g s; --timeout gives it longer", timeout_seconds);
+        note_last_words(measurement, run);
     } else if (!(profile = run_profile(run, READ_FUNCTIONS, &error))) {
         failure = g_strdelimit(g_strdup(error->message), "\n", ' ');
     } else if ((failure = find_flaw(run, profile, expected_status))) {
@@ -223,12 +227,13 @@ static gboolean finish_job(gpointer data, guint number, Run *run, const GError *
     return TRUE;
 }
 
-static void add_command(GStrvBuilder *words, const Benchmark *benchmark, Size size)
+static void add_sized(GStrvBuilder *words, char **texts, const Benchmark *benchmark, Size size)
 {
     g_autofree char *number = g_strdup_printf("%" G_GUINT64_FORMAT, benchmark->sizes[size]);
 
-    for (char **word = benchmark->argv; *word; word++) {
+    for (char **word = texts; *word; word++) {
         g_autoptr(GString) text = g_string_new(*word);
+
         if (benchmark->limit.units) {
             g_string_replace(text, SIZE_MARK, number, 0);
         }
@@ -286,7 +291,8 @@ static Run *start_job(gpointer data, guint number, GError **error)
     RunSpec spec = batch->spec;
 
     prepare_job(batch, job, options, words);
-    add_command(words, benchmark, job.size);
+    add_sized(words, benchmark->argv, benchmark, job.size);
+    add_sized(options, benchmark->script, benchmark, job.size);
     limit_add_options(&benchmark->limit, options);
     g_strv_builder_addv(options, (const char **)batch->spec.tool_options);
 

@@ -16,10 +16,14 @@ enum {
     SUITE_LIMIT,
     SUITE_SIZES,
     SUITE_STATUS,
+    SUITE_FROM,
+    SUITE_UNTIL,
+    SUITE_EXPECT,
+    SUITE_SEND,
 };
 
-static const char *const suite_columns[] = {"name",  "command", "target",
-                                            "limit", "sizes",   "status"};
+static const char *const suite_columns[] = {"name",   "command", "target", "limit",  "sizes",
+                                            "status", "from",    "until",  "expect", "send"};
 static const CsvLayout suite_layout = {suite_columns, G_N_ELEMENTS(suite_columns), 2};
 
 typedef struct SuiteReader {
@@ -35,6 +39,7 @@ static void benchmark_free(gpointer data)
     g_free(benchmark->target);
     g_free(benchmark->label);
     g_strfreev(benchmark->argv);
+    g_strfreev(benchmark->script);
     g_free(benchmark);
 }
 
@@ -111,7 +116,8 @@ static gboolean parse_sizes(const Suite *suite, Benchmark *benchmark, const char
                             GError **error)
 {
     const char *text = cells[SUITE_SIZES];
-    gboolean has_mark = strstr(cells[SUITE_COMMAND], SIZE_MARK) != NULL;
+    gboolean has_mark =
+        strstr(cells[SUITE_COMMAND], SIZE_MARK) || strstr(cells[SUITE_SEND], SIZE_MARK);
 
     if (!has_mark || !*text) {
         if (has_mark || *text) {
@@ -147,6 +153,31 @@ static void parse_status(const Suite *suite, Benchmark *benchmark, const char *t
     }
 }
 
+static void add_script_option(GStrvBuilder *options, guint column, const char *text)
+{
+    g_autofree char *option = g_strdup_printf("--%s=%s", suite_columns[column], text);
+
+    if (*text) {
+        g_strv_builder_add(options, option);
+    }
+}
+
+/* The cells of expect and send can have several lines, which take turns. */
+static char **parse_script(const char *const *cells)
+{
+    g_autoptr(GStrvBuilder) options = g_strv_builder_new();
+    g_auto(GStrv) expected = g_regex_split_simple("\\R", cells[SUITE_EXPECT], 0, 0);
+    g_auto(GStrv) sent = g_regex_split_simple("\\R", cells[SUITE_SEND], 0, 0);
+
+    add_script_option(options, SUITE_FROM, cells[SUITE_FROM]);
+    add_script_option(options, SUITE_UNTIL, cells[SUITE_UNTIL]);
+    for (char **expect = expected, **send = sent; *expect || *send;) {
+        add_script_option(options, SUITE_EXPECT, *expect ? *expect++ : "");
+        add_script_option(options, SUITE_SEND, *send ? *send++ : "");
+    }
+    return g_strv_builder_end(options);
+}
+
 static gboolean take_benchmark(const char *const *cells, guint line, gpointer data, GError **error)
 {
     const SuiteReader *reader = data;
@@ -158,6 +189,7 @@ static gboolean take_benchmark(const char *const *cells, guint line, gpointer da
     benchmark->label = benchmark_label(benchmark->name, benchmark->target);
     benchmark->limit = *reader->limit;
     benchmark->line = line;
+    benchmark->script = parse_script(cells);
     if (!check_identity(reader->suite, benchmark, error)) {
         return FALSE;
     }

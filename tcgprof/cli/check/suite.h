@@ -12,6 +12,7 @@ typedef struct Benchmark {
     char *target; /* "" if the command runs as it is */
     char *label;  /* NAME@TARGET, or NAME */
     char **argv;
+    char **script;  /* the tool's options for its columns from, until, expect and send */
     Count sizes[2]; /* if limit.units is not 0, each in turn stands for SIZE_MARK */
     Limit limit;
     int status; /* with which it should end, as a shell gives it */

@@ -33,6 +33,8 @@ int report_usage(const Arguments *arguments, const char *format, ...)
     return STATUS_USAGE;
 }
 
+#define LONGEST_AWAITED_BYTES 200 /* as in the tool */
+
 /* The values of shared options that Arguments holds in another form. */
 typedef struct Shared {
     const char *format;
@@ -45,8 +47,23 @@ typedef struct Shared {
     const char *causes;
     const char *count_rep;
     const char *qemu_dir;
+    GPtrArray *script; /* the tool's options, in the order given */
     gboolean help;
 } Shared;
+
+static gboolean add_to_script(const char *name, const char *text, gpointer shared, GError **error)
+{
+    if (!g_str_equal(name, "--send") && (!*text || strlen(text) > LONGEST_AWAITED_BYTES)) {
+        return fail(error, "%s takes from 1 to %d bytes of text", name, LONGEST_AWAITED_BYTES);
+    }
+    g_ptr_array_add(((Shared *)shared)->script, g_strconcat(name, "=", text, NULL));
+    return TRUE;
+}
+
+#define SCRIPT_ENTRY(name, help)                                                            \
+    {                                                                                       \
+        name, 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, add_to_script, help, "TEXT" \
+    }
 
 /* The command's own options, then those it shares. */
 static GArray *all_entries(Arguments *arguments, Takes takes, const GOptionEntry *own,
@@ -90,6 +107,11 @@ static GArray *all_entries(Arguments *arguments, Takes takes, const GOptionEntry
          "Record system calls, TLB misses and the like (yes)", "yes|no"},
         {"count-rep", 0, 0, G_OPTION_ARG_FILENAME, &shared->count_rep,
          "Count a host rep once, or each pass as Callgrind does", "once|pass"},
+        SCRIPT_ENTRY("from", "Count from when the program writes this"),
+        SCRIPT_ENTRY("until", "End the run when it writes this"),
+        SCRIPT_ENTRY("mark", "Begin a new stretch of the timeline there"),
+        SCRIPT_ENTRY("expect", "Wait for this output before the next --send"),
+        SCRIPT_ENTRY("send", "Type this line on its standard input"),
         {"env", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->environment,
          "Set a variable for the command, or pass one on", "NAME[=VALUE]"},
         {"inherit-env", 0, 0, G_OPTION_ARG_NONE, &arguments->inherits_environment,
@@ -280,6 +302,9 @@ static gboolean check_shared(Arguments *arguments, const Syntax *syntax, const S
 
         arguments_add_default(arguments, option);
     }
+    for (guint i = shared->script->len; i-- > 0;) {
+        arguments_add_default(arguments, shared->script->pdata[i]);
+    }
     if (shared->guest_stacks) {
         arguments_add_default(arguments, "--guest-stacks=yes");
     }
@@ -296,7 +321,8 @@ static gboolean check_shared(Arguments *arguments, const Syntax *syntax, const S
 gboolean arguments_parse(Arguments *arguments, const Syntax *syntax, const GOptionEntry *entries,
                          int argc, char **argv)
 {
-    Shared shared = {0};
+    g_autoptr(GPtrArray) script = g_ptr_array_new_with_free_func(g_free);
+    Shared shared = {.script = script};
     gboolean has_dashes;
     g_autoptr(GError) error = NULL;
     g_autoptr(GArray) all = all_entries(arguments, syntax->takes, entries, &shared);
@@ -306,6 +332,7 @@ gboolean arguments_parse(Arguments *arguments, const Syntax *syntax, const GOpti
     arguments->name = argv[0];
     arguments->selection.conditions = g_array_new(FALSE, FALSE, sizeof(Condition));
     g_option_context_set_help_enabled(context, FALSE); /* GLib's would exit */
+    g_option_context_set_main_group(context, g_option_group_new(NULL, NULL, NULL, &shared, NULL));
     g_option_context_add_main_entries(context, (GOptionEntry *)all->data, NULL);
     gboolean is_parsed = g_option_context_parse_strv(context, &words, &error);
     own_values(arguments, all);

@@ -6,13 +6,15 @@
 #include "code/guest-source.h"
 #include "format/write.h"
 #include "report/export.h"
+#include "report/perfetto.h"
 #include "stacks/prefix.h"
 
 static const Syntax syntax = {
     .operands = "[PROFILE... | -- COMMAND...]",
     .summary =
         "Write the exact cost of every call stack, for flamegraph.pl, inferno or speedscope;\n"
-        "or the whole profile with the guest's source lines, for KCachegrind.\n"
+        "or the whole profile with the guest's source lines, for KCachegrind; or the timeline,\n"
+        "for Perfetto.\n"
         "With --by, each stack begins with its value of those keys.",
     .examples =
         "  tcgprof export --format folded | flamegraph.pl > flame.svg\n"
@@ -21,12 +23,17 @@ static const Syntax syntax = {
     .takes = TAKES_QUESTION | TAKES_RECORDING,
 };
 
-/* The last is the whole profile, and not its stacks. */
+/* The last two are the whole profile and its timeline, and not its stacks. */
+enum {
+    FORMAT_PERFETTO = 3
+};
 static const struct {
     const char *name;
     void (*write)(const Export *export, FILE *out);
-} formats[] = {
-    {"folded", export_write_folded}, {"speedscope", export_write_speedscope}, {"callgrind", NULL}};
+} formats[] = {{"folded", export_write_folded},
+               {"speedscope", export_write_speedscope},
+               {"callgrind", NULL},
+               [FORMAT_PERFETTO] = {"perfetto", NULL}};
 
 static gboolean write_stacks(Profile *profile, const char *event, int format, FILE *out,
                              GError **error)
@@ -49,6 +56,18 @@ static void write_callgrind(Profile *profile, FILE *out)
     fwrite(text->str, 1, text->len, out);
 }
 
+static int export_timeline(Arguments *arguments, Destination *destination)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Profile) profile =
+        arguments_load(arguments, 0, arguments_need_key(arguments, key_named("interval")), NULL);
+
+    return !profile || (perfetto_write(profile, destination->out, &error) &&
+                        destination_commit(destination, &error))
+               ? arguments->status
+               : report_error(error);
+}
+
 int command_export(int argc, char **argv)
 {
     const char *format_name = NULL;
@@ -56,7 +75,7 @@ int command_export(int argc, char **argv)
     const char *output = NULL;
     const GOptionEntry entries[] = {
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &format_name,
-         "folded (the default), speedscope or callgrind", "FORMAT"},
+         "folded (the default), speedscope, callgrind or perfetto", "FORMAT"},
         {"event", 'e', 0, G_OPTION_ARG_FILENAME, &event, "What to count (Ir)", "EVENT"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write here, not to standard output",
          "FILE"},
@@ -81,6 +100,10 @@ int command_export(int argc, char **argv)
         return report_usage(&arguments,
                             "--by splits the stacks of one profile: use --where to choose a part");
     }
+    if (format == FORMAT_PERFETTO) {
+        return export_timeline(&arguments, &destination);
+    }
+
     ReadFlags flags =
         (arguments_need_key(&arguments, arguments.key) & ~READ_NO_STACKS) | READ_FOR_GUEST;
     g_autoptr(Profile) profile =

@@ -4,13 +4,14 @@
 
 #include <string.h>
 
+#include "base/file.h"
+#include "base/parallel.h"
+#include "format/events.h"
+#include "format/timeline.h"
 #include "names/guest-symbols.h"
 #include "names/names.h"
 #include "names/namesakes.h"
 #include "names/setup.h"
-#include "base/file.h"
-#include "base/parallel.h"
-#include "format/events.h"
 #include "run/interrupt.h"
 
 RunSpec arguments_run_spec(const Arguments *arguments)
@@ -122,6 +123,11 @@ static Profile *record(Arguments *arguments, ReadFlags flags, const char *needed
     if (profile) {
         note_noise(profile);
     }
+    if (profile && !run_check_script(run, error)) {
+        g_clear_pointer(&profile, profile_free);
+        arguments->status = STATUS_COMMAND_FAILED;
+        return NULL;
+    }
     /* Without a profile, a plain exit is Valgrind refusing its options. */
     if (profile ? result->exit_status != 0 : result->signal != 0) {
         arguments->status = STATUS_COMMAND_FAILED;
@@ -190,6 +196,7 @@ static gboolean prepare(Arguments *arguments, GPtrArray *profiles)
         profiles->pdata[i] = guest_symbols_apply(arguments->guest_symbols, profiles->pdata[i]);
     }
     namesakes_align(profiles);
+    timelines_align(profiles);
     if (!selection_is_empty(&arguments->selection) &&
         !selection_apply(&arguments->selection, profiles, &error)) {
         return give_up(arguments, error) != NULL;

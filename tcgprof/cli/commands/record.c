@@ -15,11 +15,12 @@ static const Syntax syntax = {
         "The command sees only a fixed PATH, QEMU_* variables and those of --env,\n"
         "unless --inherit-env is given.\n"
         "The status is the command's, or 125 if tcgprof fails.",
-    .examples =
-        "  tcgprof record -- qemu-x86_64 ./prog\n"
-        "  tcgprof record -d -g -- qemu-x86_64 ./prog\n"
-        "  tcgprof record -o old.prof --detail -- qemu-aarch64 ./prog 100\n"
-        "  tcgprof record --inherit-env --qemu-dir build -- chroot arm64-root make -C src\n",
+    .examples = "  tcgprof record -- qemu-x86_64 ./prog\n"
+                "  tcgprof record -d -g -- qemu-x86_64 ./prog\n"
+                "  tcgprof record -o old.prof --detail -- qemu-aarch64 ./prog 100\n"
+                "  tcgprof record --inherit-env --qemu-dir build -- chroot arm64-root make -C src\n"
+                "  tcgprof record --expect '# ' --send 'ls -R /' --from '# ' --until '# ' -- "
+                "qemu-system-x86_64 ...\n",
     .takes = TAKES_RECORDING,
 };
 
@@ -62,6 +63,9 @@ static int record(const Arguments *arguments, const char *path, gboolean quiet, 
     }
     if (!quiet) {
         print_summary(profile, path);
+    }
+    if (!run_check_script(run, error)) {
+        return STATUS_RECORD_FAILED;
     }
     warn_about_profile(profile);
     return result->exit_status;

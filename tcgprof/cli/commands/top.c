@@ -2,6 +2,7 @@
 /* tcgprof top: where does it go? */
 #include "commands/arguments.h"
 
+#include "base/foreach.h"
 #include "commands/estimate.h"
 #include "commands/top.h"
 #include "commands/unused.h"
@@ -11,6 +12,7 @@
 #include "report/top-down.h"
 
 #define DEFAULT_ROWS 25
+#define ROWS_NOT_GIVEN G_MININT
 
 static const Syntax syntax = {
     .operands = "[PROFILE... | -- COMMAND...]",
@@ -172,6 +174,9 @@ static int rank(Arguments *arguments, const Options *options, Grouping *grouping
     if (ranking.events[0] != 0) {
         grouping_rank(grouping, ranking.events[0]);
     }
+    if (!options->sort) {
+        grouping_order(grouping);
+    }
     if (ranking.order && !ranking_shows(&ranking, ranking.order)) {
         return report_usage(arguments, "cannot sort by %s, which is not known for %s in %s",
                             options->sort, grouping->profile->events[ranking.events[0]],
@@ -212,9 +217,23 @@ int top_by_key(Arguments *arguments, guint first_operand, char *event)
     return top(arguments, &(Options){DEFAULT_ROWS, first_operand, .events = event}, arguments->key);
 }
 
+/*
+ * A function that runs outside a selection too is not split by file within it. The timeline knows
+ * the guest's functions only.
+ */
+static const Key *default_key(const Selection *selection)
+{
+    FOREACH_ITEM (const Condition, condition, selection->conditions) {
+        if (key_named(condition->key)->needs & (DIM_TIMELINE | DIM_OFF_STACK)) {
+            return BY_GUEST;
+        }
+    }
+    return selection_is_empty(selection) ? BY_FILE_FUNCTION : BY_FUNCTION;
+}
+
 int command_top(int argc, char **argv)
 {
-    Options options = {.limit = DEFAULT_ROWS};
+    Options options = {.limit = ROWS_NOT_GIVEN};
     const GOptionEntry entries[] = {
         {"rows", 'n', 0, G_OPTION_ARG_INT, &options.limit, "How many rows (25); 0 for all", "N"},
         {"sort", 's', 0, G_OPTION_ARG_FILENAME, &options.sort, "An event (Ir), or any column",
@@ -234,9 +253,12 @@ int command_top(int argc, char **argv)
     if (!arguments_parse(&arguments, &syntax, entries, argc, argv)) {
         return arguments.status;
     }
-    /* A function that runs outside the selection too is not split by file within it. */
     gboolean selects = !selection_is_empty(&arguments.selection);
-    const Key *by = arguments.key ? arguments.key : selects ? BY_FUNCTION : BY_FILE_FUNCTION;
+    const Key *by = arguments.key ? arguments.key : default_key(&arguments.selection);
+
+    if (options.limit == ROWS_NOT_GIVEN) {
+        options.limit = by->is_in_order && !by->parts[0] ? 0 : DEFAULT_ROWS;
+    }
     if (options.limit < 0) {
         return report_usage(&arguments, "-n takes a number of rows, or 0 for all");
     }

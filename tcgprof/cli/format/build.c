@@ -77,6 +77,7 @@ Profile *profile_new(const char *path)
     profile->layout = g_ptr_array_new();
     profile->contexts = g_ptr_array_new();
     profile->processes = g_ptr_array_new();
+    profile->moments = g_array_new(FALSE, FALSE, sizeof(Moment));
     for (RecordKind kind = 0; kind < RECORD_KINDS; kind++) {
         profile->records[kind] = g_array_new(FALSE, FALSE, sizeof(Record));
     }
@@ -100,6 +101,7 @@ void profile_free(Profile *profile)
     g_ptr_array_unref(profile->layout);
     g_ptr_array_unref(profile->contexts);
     g_ptr_array_unref(profile->processes);
+    g_array_unref(profile->moments);
     for (RecordKind kind = 0; kind < RECORD_KINDS; kind++) {
         g_array_unref(profile->records[kind]);
     }

@@ -16,8 +16,8 @@ const char *const phase_names[PHASE_COUNT + 1] = {
 const char *const part_names[PART_COUNT] = {"body", "entry", "exit", "other"};
 const char *const part_titles[PART_COUNT] = {"", "(TB entry)", "(TB exit)", "(prologue and other)"};
 const char *const privilege_names[PRIVILEGE_COUNT] = {"-", "kernel", "user", "both"};
-const char *const ending_names[ENDING_COUNT] = {"unknown", "exit", "signal",
-                                                "exec",    "dump", "lost"};
+const char *const ending_names[ENDING_COUNT] = {"unknown", "exit", "signal", "exec",
+                                                "dump",    "lost", "until"};
 const char *const role_names[ROLE_COUNT + 1] = {
     "work",      "load-state", "store-state", "spill",    "move",    "address",
     "tlb-check", "slow-path",  "call",        "tb-entry", "tb-exit", "-",
@@ -127,6 +127,8 @@ char *profile_describe_ending(const Profile *profile)
         return g_strdup("went on to execute another program");
     case ENDING_DUMP:
         return g_strdup("was still running");
+    case ENDING_UNTIL:
+        return g_strdup("was ended by --until");
     default:
         return g_strdup("ended in a way that the profile does not say");
     }

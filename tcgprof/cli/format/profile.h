@@ -59,7 +59,8 @@ typedef enum Ending {
     ENDING_SIGNAL,
     ENDING_EXEC,
     ENDING_DUMP,
-    ENDING_LOST, /* the process left no profile */
+    ENDING_LOST,  /* the process left no profile */
+    ENDING_UNTIL, /* the text of --until appeared */
     ENDING_COUNT,
 } Ending;
 
@@ -179,7 +180,18 @@ typedef struct Process {
     guint ending_code;
     const char *why_lost; /* with ENDING_LOST */
     gboolean continues;   /* its earlier cost is in another file */
+    const char *clock;    /* the event that its timeline is measured in; NULL if it has none */
+    Count interval_length;
+    Count duration;
 } Process;
+
+/* A mark, or a line of the console, on a process's own timeline. */
+typedef struct Moment {
+    const Process *process;
+    Count position;
+    gboolean is_mark;
+    const char *text;
+} Moment;
 
 /* One true call stack, in the threads of one name. */
 typedef struct Context {
@@ -208,8 +220,14 @@ typedef struct Dimensions {
     const char *inlined; /* the innermost function, if it was inlined */
     const char *op;
     const char *field; /* of the CPU's state; one name can cover several offsets */
-    gint32 offset;     /* from env */
-    guint insn;        /* from 1, in Profile.guest_insns */
+    Count start;       /* of an interval, on the process's own timeline */
+    const char *mark;
+    const char *vcpu;
+    const char *guest_process; /* "NUMBER ROOT", and then its name if it has one */
+    gboolean in_guest; /* on the timeline: it is guest code's, even if `guest` does not say whose */
+    Privilege privilege; /* of that code */
+    gint32 offset;       /* from env */
+    guint insn;          /* from 1, in Profile.guest_insns */
     Phase phase;
     Role role;
     gboolean stores; /* to the field, which it otherwise loads */
@@ -225,15 +243,19 @@ typedef struct Record {
     Count *costs;
 } Record;
 
-/* Each with its dimensions, and what its calls count. All but the first two have only Ir. */
+/* Each with its dimensions, and what its calls count. All but the first three have only Ir. WHEN
+ * stands for process, program, thread, start, mark, vcpu and guest_process. */
 typedef enum RecordKind {
-    RECORD_PHASE,      /* process, program, thread, phase */
-    RECORD_INLINE,     /* function, inlined */
-    RECORD_TRANSLATED, /* program, thread, guest; TBs */
-    RECORD_CAUSE,      /* program, thread, guest, one label; how often it happened */
-    RECORD_CODE,       /* program, guest, insn, op, role, field; ops executed */
-    RECORD_CODE_CALL,  /* program, guest, insn, op, helper; calls */
-    RECORD_STATE,      /* field alone, for RECORD_CODE that lacks it */
+    RECORD_PHASE,       /* process, program, thread, phase */
+    RECORD_TIMED,       /* WHEN, phase, guest, in_guest, privilege */
+    RECORD_INLINE,      /* function, inlined */
+    RECORD_TRANSLATED,  /* program, thread, guest; TBs */
+    RECORD_CAUSE,       /* program, thread, guest, one label; how often it happened */
+    RECORD_TIMED_CAUSE, /* WHEN, one label; how often it happened */
+    RECORD_GUEST_PAGE,  /* process, guest_process, and a guest function in a page that it ran */
+    RECORD_CODE,        /* program, guest, insn, op, role, field; ops executed */
+    RECORD_CODE_CALL,   /* program, guest, insn, op, helper; calls */
+    RECORD_STATE,       /* field alone, for RECORD_CODE that lacks it */
     RECORD_KINDS,
 } RecordKind;
 
@@ -373,6 +395,8 @@ typedef struct Profile {
 
     GPtrArray *processes;          /* Process; empty if the file does not tell them apart */
     GArray *records[RECORD_KINDS]; /* Record */
+    GArray *moments;               /* Moment */
+    Count shortest_interval;       /* that reports may use, to agree with other profiles; or 0 */
     GPtrArray *contexts;           /* Context; empty if the file has no stacks */
     Count contexts_merged_at;      /* the bound, if it was reached, or 0 */
     gboolean has_separate_tables;  /* none has programs or threads, nor another's dimensions */

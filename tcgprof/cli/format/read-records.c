@@ -220,7 +220,8 @@ static const RecordReader run_records[] = {
 static const RecordReader *find_record(const Reader *reader, const char *kind)
 {
     const RecordReader *const tables[] = {reader->format == 1 ? format_1_records : stack_records,
-                                          table_records, code_records, run_records};
+                                          table_records, code_records, run_records,
+                                          timeline_records};
 
     for (guint i = 0; i < G_N_ELEMENTS(tables); i++) {
         for (const RecordReader *record = tables[i]; record->kind; record++) {

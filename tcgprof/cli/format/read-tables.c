@@ -12,7 +12,10 @@ static void read_program(Reader *reader)
 
 static void read_thread(Reader *reader)
 {
-    reader->scope.thread = take_text(reader);
+    const Dimensions *scope = &reader->scope;
+
+    reader->scope = (Dimensions){scope->process, scope->program, take_text(reader),
+                                 .guest = scope->guest, .insn = scope->insn};
     reader->scopes[0]++;
     reader->under = NULL;
 }
@@ -33,8 +36,7 @@ static void read_process(Reader *reader)
     reader->scope.process = profile_add_process(profile, &process);
 }
 
-/* NULL after a failure. */
-static Process *last_process(Reader *reader)
+Process *reader_last_process(Reader *reader)
 {
     const GPtrArray *all = reader->profile->processes;
 
@@ -43,7 +45,7 @@ static Process *last_process(Reader *reader)
 
 static void read_continues(Reader *reader)
 {
-    Process *process = last_process(reader);
+    Process *process = reader_last_process(reader);
 
     if (process) {
         process->continues = TRUE;
@@ -52,7 +54,7 @@ static void read_continues(Reader *reader)
 
 static void read_arguments(Reader *reader)
 {
-    Process *process = last_process(reader);
+    Process *process = reader_last_process(reader);
 
     if (process) {
         process->arguments = take_text(reader);

@@ -141,7 +141,8 @@ gboolean read_assignment(Reader *reader, const char *key);
 /* With the cursor at the record's kind. */
 void read_record(Reader *reader);
 
-extern const RecordReader table_records[], stack_records[], code_records[], format_1_records[];
+extern const RecordReader timeline_records[], table_records[], stack_records[], code_records[],
+    format_1_records[];
 
 /* With the cursor after the "#+" that declares a stack, or the "#=" that begins a row. */
 void read_stack(Reader *reader);
@@ -152,6 +153,9 @@ void reader_check_costs(Reader *reader, Count *sum, const Count *costs);
 
 /* Adds a record that has only Ir, which must be within the profile's total. */
 void reader_add_ir(Reader *reader, RecordKind kind, const Dimensions *at, Count calls, Count ir);
+
+/* The last Process, or NULL after a failure. */
+Process *reader_last_process(Reader *reader);
 
 /* The last GuestInsn, or NULL after a failure. */
 GuestInsn *reader_last_insn(Reader *reader);

@@ -70,6 +70,9 @@ static void add_noise(Profile *sum, const Noise *from)
 /* A failure is the most telling ending, but a forked child's is its parent's business. */
 static int ending_rank(const Profile *profile)
 {
+    if (profile->ending == ENDING_UNTIL) {
+        return 4;
+    }
     if (g_strcmp0(profile->process, "fork") == 0) {
         return 0;
     }

@@ -7,6 +7,7 @@
 #include "base/tuple-table.h"
 #include "format/build.h"
 #include "format/sum-headers.h"
+#include "format/timeline.h"
 
 /* The state of adding one part after another to a sum. */
 typedef struct Adder {
@@ -196,11 +197,19 @@ static Process *add_process(const Adder *adder, const Process *from)
     process.arguments = intern(adder, from->arguments);
     process.id = intern(adder, from->id);
     process.why_lost = intern(adder, from->why_lost);
+    process.clock = intern(adder, from->clock);
+    /* A run of many processes needs few intervals of each, and so its sum stays small. */
+    if (process.clock) {
+        process.interval_length =
+            timeline_widen(from->interval_length, profile_total(adder->sum, process.clock));
+    }
     for (guint i = from->continues ? all->len : 0; i-- > 0;) {
         Process *known = all->pdata[i];
         if (known->program == process.program && known->origin == process.origin &&
             known->id == process.id) {
             known->n_threads = MAX(known->n_threads, process.n_threads);
+            known->interval_length = MAX(known->interval_length, process.interval_length);
+            known->duration = MAX(known->duration, process.duration);
             if (process.ending != ENDING_DUMP) {
                 known->ending = process.ending;
                 known->ending_code = process.ending_code;
@@ -252,6 +261,10 @@ static void add_record(const Adder *adder, RecordKind kind, const Record *from)
     at.helper = same_function(adder, at.helper);
     at.labels = same_labels(adder, at.labels);
     at.inlined = intern(adder, at.inlined);
+    at.start -= at.process && at.process->clock ? at.start % at.process->interval_length : 0;
+    at.mark = intern(adder, at.mark);
+    at.vcpu = intern(adder, at.vcpu);
+    at.guest_process = intern(adder, at.guest_process);
     at.op = intern(adder, at.op);
     at.field = intern(adder, at.field);
     at.insn = at.insn ? adder->insn_numbers[at.insn - 1] : 0;
@@ -346,6 +359,12 @@ static void add_tables(Adder *adder)
         FOREACH_ITEM (const Record, record, part->records[kind]) {
             add_record(adder, kind, record);
         }
+    }
+    FOREACH_ITEM (const Moment, from, part->moments) {
+        Moment moment = {processes[from->process->number - 1], from->position, from->is_mark,
+                         intern(adder, from->text)};
+
+        g_array_append_val(adder->sum->moments, moment);
     }
     adder->processes = NULL;
     adder->insn_numbers = NULL;

@@ -29,7 +29,10 @@ static void put_thread(Writer *writer, const char *program, const char *thread)
     put_program(writer, program);
     if (thread && thread != writer->scope.thread) {
         RECORD(writer, "thread %s\n", thread);
-        writer->scope.thread = thread;
+        writer->scope = (Dimensions){.program = writer->scope.program,
+                                     .thread = thread,
+                                     .guest = writer->scope.guest,
+                                     .insn = writer->scope.insn};
         writer->table[0] = '\0';
     }
 }
@@ -64,36 +67,15 @@ static void put_process(Writer *writer, const Process *process)
     if (process->continues) {
         RECORD(writer, "continues\n");
     }
-}
-
-static guint process_number(const Record *record)
-{
-    return record->at.process ? record->at.process->number : 0;
-}
-
-static int compare_processes(gconstpointer a, gconstpointer b)
-{
-    return count_order(process_number(a), process_number(b));
-}
-
-/* Each process, followed by its phases. */
-static void put_processes(Writer *writer)
-{
-    const GPtrArray *processes = writer->profile->processes;
-    g_autoptr(GArray) phases = g_array_copy(writer->profile->records[RECORD_PHASE]);
-    guint n_written = 0;
-
-    g_array_sort(phases, compare_processes);
-    FOREACH_ITEM (const Record, record, phases) {
-        while (n_written < process_number(record)) {
-            put_process(writer, processes->pdata[n_written++]);
-        }
-        put_thread(writer, record->at.program, record->at.thread);
-        RECORD(writer, "phase %s", phase_names[record->at.phase]);
-        put_costs(writer, record->costs, "\n");
+    if (process->clock) {
+        RECORD(writer, "timeline %s %" PRIu64 " %" PRIu64 "\n", process->clock,
+               process->interval_length, process->duration);
     }
-    while (n_written < processes->len) {
-        put_process(writer, processes->pdata[n_written++]);
+    FOREACH_ITEM (const Moment, moment, writer->profile->moments) {
+        if (moment->process == process) {
+            RECORD(writer, "moment %" PRIu64 " %s %s\n", moment->position,
+                   moment->is_mark ? "mark" : "line", moment->text);
+        }
     }
 }
 
@@ -109,6 +91,105 @@ static guint label_id(Writer *writer, const Ids *ids, const Label *label)
         RECORD(writer, "label %u %s %s\n", id, label->kind, label->text);
     }
     return id;
+}
+
+/* Changes the scope of the timeline's rows. */
+static void put_when(Writer *writer, const Dimensions *at)
+{
+    Dimensions *scope = &writer->scope;
+    gsize length = writer->out->len;
+
+    if (at->start != scope->start) {
+        RECORD(writer, "interval %" PRIu64 "\n", scope->start = at->start);
+    }
+    if (at->mark != scope->mark) {
+        RECORD(writer, "%s %s\n", at->mark ? "mark" : "no-mark", at->mark ? at->mark : "-");
+        scope->mark = at->mark;
+    }
+    if (at->vcpu != scope->vcpu) {
+        RECORD(writer, "vcpu %s\n", at->vcpu ? at->vcpu : "-");
+        scope->vcpu = at->vcpu;
+    }
+    if (at->guest_process != scope->guest_process) {
+        RECORD(writer, "guest-process %s\n", at->guest_process ? at->guest_process : "-");
+        scope->guest_process = at->guest_process;
+    }
+    if (writer->out->len > length) {
+        writer->table[0] = '\0';
+    }
+}
+
+/* A record of one of the kinds that each process has for itself. */
+typedef struct OwnRecord {
+    RecordKind kind;
+    const Record *record;
+} OwnRecord;
+
+static gboolean is_own_kind(RecordKind kind)
+{
+    return kind == RECORD_PHASE || kind == RECORD_TIMED || kind == RECORD_TIMED_CAUSE ||
+           kind == RECORD_GUEST_PAGE;
+}
+
+static void put_own_record(Writer *writer, const Ids *ids, RecordKind kind, const Record *record)
+{
+    const Dimensions *at = &record->at;
+    guint label = at->labels ? label_id(writer, ids, at->labels) : 0;
+
+    put_thread(writer, at->program, at->thread);
+    if (kind == RECORD_PHASE) {
+        RECORD(writer, "phase %s", phase_names[at->phase]);
+        put_costs(writer, record->costs, "\n");
+        return;
+    }
+    put_when(writer, at);
+    if (kind == RECORD_TIMED) {
+        put_row_of(writer, "timed");
+        PUT(writer, " %s %s %u", phase_names[at->phase],
+            at->in_guest && !at->privilege ? "guest" : privilege_names[at->privilege],
+            function_id(writer, at->guest));
+        put_costs(writer, record->costs, "\n");
+    } else if (kind == RECORD_TIMED_CAUSE) {
+        put_row_of(writer, "timed-causes");
+        PUT(writer, " %u %" PRIu64 " %" PRIu64 "\n", label, record->calls, record->costs[0]);
+    } else {
+        put_row_of(writer, "guest-pages");
+        PUT(writer, " %u\n", function_id(writer, at->guest));
+    }
+}
+
+static guint process_number(const OwnRecord *own)
+{
+    return own->record->at.process ? own->record->at.process->number : 0;
+}
+
+static int compare_processes(gconstpointer a, gconstpointer b)
+{
+    return count_order(process_number(a), process_number(b));
+}
+
+/* Each process, followed by its own records. */
+static void put_processes(Writer *writer, const Ids *ids)
+{
+    const GPtrArray *processes = writer->profile->processes;
+    g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(OwnRecord));
+    guint n_written = 0;
+
+    for (RecordKind kind = 0; kind < RECORD_KINDS; kind++) {
+        FOREACH_ITEM (const Record, record, writer->profile->records[kind]) {
+            g_array_append_vals(records, &(OwnRecord){kind, record}, is_own_kind(kind));
+        }
+    }
+    g_array_sort(records, compare_processes);
+    FOREACH_ITEM (const OwnRecord, own, records) {
+        while (n_written < process_number(own)) {
+            put_process(writer, processes->pdata[n_written++]);
+        }
+        put_own_record(writer, ids, own->kind, own->record);
+    }
+    while (n_written < processes->len) {
+        put_process(writer, processes->pdata[n_written++]);
+    }
 }
 
 /* Ends a record. */
@@ -240,10 +321,11 @@ void put_tables(Writer *writer)
     g_autoptr(GHashTable) paths = tuple_table_new(NULL);
     Ids ids = {labels, paths};
 
-    put_processes(writer);
-    for (RecordKind kind = RECORD_PHASE + 1; kind < RECORD_KINDS; kind++) {
-        FOREACH_ITEM (const Record, record, writer->profile->records[kind]) {
-            put_record(writer, &ids, kind, record);
+    put_processes(writer, &ids);
+    for (RecordKind kind = 0; kind < RECORD_KINDS; kind++) {
+        for (guint i = 0; !is_own_kind(kind) && i < writer->profile->records[kind]->len; i++) {
+            put_record(writer, &ids, kind,
+                       &g_array_index(writer->profile->records[kind], Record, i));
         }
     }
     put_stacks(writer, &ids);

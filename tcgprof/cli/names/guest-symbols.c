@@ -7,6 +7,7 @@
 #include "code/symbols.h"
 #include "format/build.h"
 #include "format/sum.h"
+#include "names/guest-pages.h"
 
 /* Under nokaslr, Linux on x86-64 has its code here, and at this much less in physical memory. */
 #define X86_LINUX_TEXT 0xffffffff81000000
@@ -15,7 +16,9 @@
 typedef struct SymbolFile {
     char *path;
     Symbols *symbols;
-    guint64 bias; /* where it is loaded, less where it was linked */
+    FilePages *pages;   /* NULL for a list of symbols */
+    gboolean is_kernel; /* in the profile at hand: it names code that is in no process */
+    guint64 bias;       /* where it is loaded, less where it was linked */
 } SymbolFile;
 
 /* Where a TB's function has gone. */
@@ -30,6 +33,7 @@ static void symbol_file_free(gpointer data)
     SymbolFile *file = data;
 
     g_clear_pointer(&file->symbols, symbols_free);
+    g_clear_pointer(&file->pages, file_pages_free);
     g_free(file->path);
     g_free(file);
 }
@@ -59,6 +63,7 @@ GPtrArray *guest_symbols_open(const char *const *options, GError **error)
         if (!file->symbols) {
             return NULL;
         }
+        file->pages = file_pages_open(file->path);
         file->bias = has_address ? address - file->symbols->code_start : 0;
     }
     return g_steal_pointer(&files);
@@ -66,6 +71,16 @@ GPtrArray *guest_symbols_open(const char *const *options, GError **error)
 
 static Move find_in(const SymbolFile *file, const Function *function, guint64 address)
 {
+    guint64 shift;
+
+    if (file->pages && file_pages_hold(file->pages, function, &shift)) {
+        return (Move){file, symbols_find(file->symbols, address - shift), shift};
+    }
+    /* A kernel's file can hold user code too, which a loader may have changed. */
+    if (file->pages && function_is_in_page(function) && !file->is_kernel) {
+        return (Move){0};
+    }
+
     Move move = {file, symbols_find(file->symbols, address - file->bias), file->bias};
 
     /* QEMU reuses a TB wherever its code is mapped, so one made early in a boot runs all through.
@@ -84,9 +99,8 @@ static Move find(const GPtrArray *files, const Function *function)
     Move best = {0};
     guint64 address;
 
-    if (!function->is_jit || !g_str_equal(function->file, NAME_UNKNOWN) ||
-        !g_str_has_prefix(function->name, NAME_JIT_PREFIX) ||
-        !parse_address(function->name + strlen(NAME_JIT_PREFIX), &address)) {
+    if (!(g_str_equal(function->file, NAME_UNKNOWN) || function_is_in_page(function)) ||
+        !function_guest_address(function, &address)) {
         return best;
     }
     FOREACH (const SymbolFile, file, files) {
@@ -158,10 +172,24 @@ static void note_file(Profile *profile, const SymbolFile *file, gboolean is_used
         g_autofree char *text = g_strdup_printf(
             "%s names none of the nameless code in %s: %s", file->path, profile->path,
             g_strcmp0(profile->qemu, "system") == 0
-                ? "boot a kernel with nokaslr, or say where the code lay with FILE@0xADDRESS"
+                ? "boot a kernel with nokaslr, give the very program that ran, or say where the "
+                  "code lay with FILE@0xADDRESS"
                 : "--guest-symbols is for QEMU's system mode");
         g_ptr_array_add(profile->warnings, (gpointer)profile_intern(profile, text));
     }
+}
+
+static gboolean names_kernel_code(const SymbolFile *file, const Profile *profile)
+{
+    guint64 address;
+
+    FOREACH (const Function, function, profile->functions) {
+        if (function->privilege == PRIVILEGE_KERNEL && function_guest_address(function, &address) &&
+            symbols_find(file->symbols, address - file->bias)) {
+            return TRUE;
+        }
+    }
+    return FALSE;
 }
 
 Profile *guest_symbols_apply(const GPtrArray *files, Profile *profile)
@@ -169,6 +197,12 @@ Profile *guest_symbols_apply(const GPtrArray *files, Profile *profile)
     g_autofree Move *moves = g_new0(Move, profile->functions->len);
     g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
 
+    FOREACH (SymbolFile, file, files) {
+        file->is_kernel = names_kernel_code(file, profile);
+        if (file->pages) {
+            file_pages_name_processes(file->pages, profile);
+        }
+    }
     FOREACH (Function, function, profile->functions) {
         Move *move = &moves[function->index];
         *move = find(files, function);

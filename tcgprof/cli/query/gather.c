@@ -111,6 +111,13 @@ static gboolean add_rows(Grouping *grouping, GError **error)
         grouping_warn(grouping, "without -g, the translator's own functions are not split by guest "
                                 "function, so a guest function lacks its translation here");
     }
+    if ((keys | conditions) & DIM_TIMELINE && (keys | conditions) & DIM_GUEST &&
+        by != key_named("privilege")) {
+        grouping_warn(
+            grouping,
+            "the timeline has only the costliest guest functions of each interval, without their "
+            "translation, so a function may have more in " NAME_OTHER_GUEST_CODE);
+    }
     cost_table_scan(grouping->table,
                     &(Scan){profile, keys | (filters ? conditions : 0), cause, add_row, &pass});
     return TRUE;

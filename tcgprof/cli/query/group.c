@@ -241,3 +241,15 @@ void grouping_rank(Grouping *grouping, guint event)
     g_ptr_array_sort_with_data(grouping->groups, compare_groups,
                                &(Sorting){event, key_is_cause(grouping->key)});
 }
+
+static int compare_starts(gconstpointer a, gconstpointer b)
+{
+    return count_order((*(Group *const *)a)->start, (*(Group *const *)b)->start);
+}
+
+void grouping_order(Grouping *grouping)
+{
+    if (grouping->key->is_in_order) {
+        g_ptr_array_sort(grouping->groups, compare_starts);
+    }
+}

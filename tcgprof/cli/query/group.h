@@ -22,6 +22,7 @@ typedef enum GroupFlags {
 
 #define NAME_UNNAMED_IN_PROGRAM "(no symbol, in the program)"
 #define NAME_NONE "(none)" /* the value of a key that says nothing of a row */
+#define NAME_OTHER_GUEST_CODE "(other guest code)"
 
 /* The part of a group that is due to one function. */
 typedef struct Share {
@@ -29,6 +30,12 @@ typedef struct Share {
     Count calls;
     Count cost[];
 } Share;
+
+/* How the cost of a group on the timeline divides, in the first event. */
+typedef struct Split {
+    Count phases[PHASE_COUNT];
+    Count privileges[PRIVILEGE_COUNT];
+} Split;
 
 typedef struct Group {
     const char *key; /* unique in its grouping */
@@ -43,6 +50,12 @@ typedef struct Group {
     Count members;                 /* a program's processes, or a process's threads */
     const char *values[MOST_KEYS]; /* its name by each of several keys */
     const Process *process;
+    Count start; /* where it begins on the timeline, or else its number */
+    Count end;
+    const char *root; /* of a guest process's page tables */
+    Split *split;     /* or NULL */
+    Count refills;    /* of the pages that a kind of flush threw out */
+    Count refill_ir;
     int is_selected; /* whether it meets its condition: 1 or -1, once that has been asked */
     OpCounts ops;    /* of an op, an opcode, or a field of the state */
     const Function *function; /* the first in the group, or that of its leader; or NULL */
@@ -96,6 +109,9 @@ const char *group_value(Grouping *grouping, const Group *group);
 
 /* Costliest first; ties go by name. */
 void grouping_rank(Grouping *grouping, guint event);
+
+/* Puts the groups of a key that has an order of its own into that. Their ranks break ties. */
+void grouping_order(Grouping *grouping);
 
 /* Like profile_require_event(), but also fails if the grouping's table lacks that event. */
 int grouping_require_event(const Grouping *grouping, const char *event, GError **error);

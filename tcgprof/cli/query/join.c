@@ -43,6 +43,7 @@ static Group *find_joined(Grouping *grouping, const Row *row)
     }
     group = grouping_add(grouping, key->str, name->str, "");
     memcpy(group->values, values, sizeof(values));
+    group->start = parts[0] ? parts[0]->start : 0;
     tuple_table_insert_in(&grouping->arena, grouping->remembered, tuple, group);
     return group;
 }
@@ -77,6 +78,7 @@ const Key *key_join(const Key *const *parts)
     g_string_replace(name, ",", ", ", 0);
     key->title = key->help = g_intern_string(parts[0] ? name->str : NAME_TOTAL);
     key->rules = &joined_rules;
+    key->is_in_order = parts[0] && parts[0]->is_in_order;
     key->needs = keys_need(parts, &cause);
     key->counts = counted & -counted;
     if (key->counts) {

@@ -26,9 +26,15 @@ static void note_translation(Grouping *grouping G_GNUC_UNUSED, Group *group, con
     }
 }
 
+static Group *find_other_code(Grouping *grouping, const Row *row)
+{
+    return row->at.in_guest ? grouping_add_name(grouping, NAME_OTHER_GUEST_CODE) : NULL;
+}
+
 static Group *find_guest(Grouping *grouping, const Row *row)
 {
-    return row->at.guest ? grouping_add_function(grouping, row->at.guest, NULL) : NULL;
+    return row->at.guest ? grouping_add_function(grouping, row->at.guest, NULL)
+                         : find_other_code(grouping, row);
 }
 
 const KeyRules guest_rules = {
@@ -36,7 +42,8 @@ const KeyRules guest_rules = {
 
 static Group *find_guest_object(Grouping *grouping, const Row *row)
 {
-    return row->at.guest ? grouping_add_file(grouping, row->at.guest->file) : NULL;
+    return row->at.guest ? grouping_add_file(grouping, row->at.guest->file)
+                         : find_other_code(grouping, row);
 }
 
 const KeyRules guest_object_rules = {
@@ -50,6 +57,9 @@ static Group *find_privilege(Grouping *grouping, const Row *row)
 
     if (guest && g_str_equal(guest->name, NAME_JIT_PREFIX "(prologue)")) {
         return grouping_add_name(grouping, "(prologue)");
+    }
+    if (row->at.in_guest) {
+        return grouping_add_name(grouping, titles[row->at.privilege]);
     }
     return guest ? grouping_add_name(grouping, titles[guest->privilege]) : NULL;
 }
@@ -66,7 +76,7 @@ static gboolean require_privileges(Grouping *grouping, GError **error)
     return (!profile_jit_ir(profile) && g_strcmp0(profile->qemu, "system") == 0) ||
            fail(error,
                 "%s does not tell kernel from user code: this tcgprof records that for QEMU's "
-                "system mode, on x86 and aarch64",
+                "system mode, on x86, aarch64 and RISC-V",
                 profile->path);
 }
 

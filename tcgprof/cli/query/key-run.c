@@ -98,3 +98,18 @@ static gboolean require_kind(Grouping *grouping, GError **error)
 }
 
 const KeyRules cause_rules = {.find = find_cause, .prepare = require_kind};
+
+static void add_refills(Grouping *grouping)
+{
+    g_autoptr(Grouping) refills =
+        grouping_new(grouping->profile, key_named("tlb-refill"), GROUP_EXACT, NULL);
+
+    FOREACH (Group, group, grouping->groups) {
+        const Group *after = refills ? g_hash_table_lookup(refills->by_key, group->key) : NULL;
+
+        group->refills = after ? after->calls : 0;
+        group->refill_ir = after ? after->cost[0] : 0;
+    }
+}
+
+const KeyRules flush_rules = {.find = find_cause, .prepare = require_kind, .finish = add_refills};

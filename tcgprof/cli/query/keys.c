@@ -27,10 +27,24 @@
 #define FOR_PROGRAMS(field, key) {field, key, NULL, ALWAYS}
 #define GENERATED(name, help, rules, needs) name, help, &(rules), needs, \
     .tool_option = "--dump-ops=yes", .title = (name)
-#define CAUSE(kind, key, help) {kind, help, &cause_rules, DIM_CAUSE, COUNTS_CAUSES, \
-    .has_shares = TRUE, .title = (kind), .calls_title = "calls", \
-    .columns = {{FIELD_CALLS, "calls", "calls", ALWAYS}, PER_CALL, {FIELD_NAME, key, kind, ALWAYS}, \
-                {FIELD_FUNCTION, "function", "most from", ALWAYS}}}
+#define CAUSE_COLUMNS(kind, key) {FIELD_CALLS, "calls", "calls", ALWAYS}, PER_CALL, \
+    {FIELD_NAME, key, kind, ALWAYS}, {FIELD_FUNCTION, "function", "most from", ALWAYS}
+#define CAUSE_OF(kind, help, rules, needs) kind, help, &(rules), DIM_CAUSE | (needs), \
+    COUNTS_CAUSES, .has_shares = TRUE, .title = (kind), .calls_title = "calls"
+#define CAUSE(kind, key, help) \
+    {CAUSE_OF(kind, help, cause_rules, 0), .columns = {CAUSE_COLUMNS(kind, key)}}
+#define CAUSE_OFF_STACK(kind, key, help) \
+    {CAUSE_OF(kind, help, cause_rules, DIM_OFF_STACK), .columns = {CAUSE_COLUMNS(kind, key)}}
+#define SHARE(phase, name) {FIELD_PHASE_SHARE + (phase), NULL, name, IF_ROOM}
+#define PHASE(phase, name) FOR_PROGRAMS(FIELD_PHASE + (phase), name)
+#define PHASE_COLUMNS SHARE(PHASE_TRANSLATE, "translate"), SHARE(PHASE_JIT, "jit"), \
+    SHARE(PHASE_HELPER, "helper"), SHARE(PHASE_DISPATCH, "dispatch"), \
+    SHARE(PHASE_SYSCALL, "syscall"), PHASE(PHASE_INIT, "init"), \
+    PHASE(PHASE_TRANSLATE, "translate"), PHASE(PHASE_JIT, "jit"), PHASE(PHASE_HELPER, "helper"), \
+    PHASE(PHASE_DISPATCH, "dispatch"), PHASE(PHASE_SYSCALL, "syscall"), PHASE(PHASE_OTHER, "other")
+#define FIRSTS {FIELD_WHERE, "cause", "first cause", ALWAYS}, \
+    {FIELD_FUNCTION, "function", "first guest function", ALWAYS}
+#define ONLY_GI {FIELD_GI, "Gi", "Gi", IF_ROOM}
 
 /* keys.h has the places of some of the first ten. */
 const Key all_keys[] = {
@@ -113,11 +127,23 @@ const Key all_keys[] = {
                     {FIELD_PER_CALL, "per_call", "per TB", IF_ROOM}, NAME("pass")}},
     CAUSE("syscall", "syscall", "a guest's system call"),
     CAUSE("tlb-fill", "tlb_fill", "a kind of miss in the soft TLB"),
-    CAUSE("tlb-flush", "tlb_flush", "what asked for a flush of the soft TLB"),
+    {CAUSE_OF("tlb-flush", "what asked for a flush of the soft TLB", flush_rules, 0),
+     .columns = {{FIELD_CALLS, "calls", "calls", ALWAYS}, PER_CALL,
+                 {FIELD_REFILLS, NULL, "refills", IF_ROOM},
+                 {FIELD_REFILL_IR, NULL, "their Ir (est.)", ALWAYS},
+                 {FIELD_NAME, "tlb_flush", "tlb-flush", ALWAYS},
+                 {FIELD_FUNCTION, "function", "most from", ALWAYS},
+                 FOR_PROGRAMS(FIELD_REFILLS, "refills"),
+                 FOR_PROGRAMS(FIELD_REFILL_IR, "refill_Ir")}},
+    CAUSE("tlb-refill", "tlb_refill", "the page walks that follow each kind of flush; an estimate"),
     CAUSE("device", "device", "a memory region or port, read or written"),
     CAUSE("interrupt", "interrupt", "an interrupt or exception"),
     CAUSE("invalidation", "invalidation", "what made QEMU throw TBs away"),
     CAUSE("exit", "exit", "why control left generated code, or needed a look-up"),
+    CAUSE("exclusive", "exclusive", "an atomic for which QEMU stops every other thread"),
+    CAUSE("big-lock", "big_lock", "what runs while the big lock is held, by who took it"),
+    CAUSE_OFF_STACK("spin", "spin", "a guest that waits in a loop"),
+    CAUSE_OFF_STACK("device-code", "device_code", "code that is translated each time it runs"),
     {"program", "an executable: the guest's in user mode, and otherwise the host's",
         &program_rules, DIM_PROGRAM, .shows_empty = TRUE, .title = "program", .is_path = TRUE,
         .columns = {{FIELD_MEMBERS, "processes", "processes", ALWAYS}, GI, PATH(FIELD_NAME, "program")}},
@@ -129,6 +155,21 @@ const Key all_keys[] = {
                     {FIELD_ARGUMENTS, "command", "command", ALWAYS}}},
     {"thread", "a thread, by its name or else in order of birth",
         &thread_rules, DIM_THREAD, .title = "thread", .columns = {GI, NAME("thread")}},
+    {"vcpu", "a vCPU, by QEMU's index for it", &vcpu_rules, DIM_TIMELINE, .is_in_order = TRUE,
+     .title = "vcpu", .columns = {ONLY_GI, PHASE_COLUMNS, NAME("vcpu"), FIRSTS}},
+    {"guest-process", "an address space of a system's guest", &guest_process_rules, DIM_TIMELINE,
+     .title = "guest process",
+     .columns = {ONLY_GI, {FIELD_USER, "user", "user code", IF_ROOM},
+                 {FIELD_KERNEL, "kernel", "kernel", ALWAYS}, {FIELD_START, "number", "no.", IF_ROOM},
+                 {FIELD_NAME, "guest_process", "guest-process", ALWAYS},
+                 {FIELD_ROOT, "root", "root", IF_ROOM}, FIRSTS}},
+    {"interval", "a stretch of the run, in guest instructions", &interval_rules, DIM_TIMELINE,
+     .is_in_order = TRUE, .title = "interval",
+     .columns = {FOR_PROGRAMS(FIELD_GI, "Gi"), PHASE_COLUMNS, NAME("interval"), FIRSTS,
+                 FOR_PROGRAMS(FIELD_START, "start"), FOR_PROGRAMS(FIELD_UNTIL, "end")}},
+    {"mark", "the stretch of the run that begins at a --mark", &mark_rules, DIM_TIMELINE,
+     .is_in_order = TRUE, .title = "mark",
+     .columns = {ONLY_GI, PHASE_COLUMNS, NAME("mark"), FIRSTS, FOR_PROGRAMS(FIELD_START, "start")}},
 };
 /* clang-format on */
 

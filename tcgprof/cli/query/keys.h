@@ -24,6 +24,7 @@ typedef enum Field {
     FIELD_PROGRAM,
     FIELD_ORIGIN,
     FIELD_ARGUMENTS,
+    FIELD_ROOT,
     FIELD_FUNCTION,
     FIELD_SELF,
     FIELD_INCLUSIVE,
@@ -40,6 +41,16 @@ typedef enum Field {
     FIELD_LOADS,
     FIELD_STORES,
     FIELD_MEMBERS,
+    FIELD_START,
+    FIELD_UNTIL,
+    FIELD_PHASE_SHARE, /* one for each phase */
+    FIELD_LAST_PHASE_SHARE = FIELD_PHASE_SHARE + PHASE_COUNT - 1,
+    FIELD_PHASE, /* likewise */
+    FIELD_LAST_PHASE = FIELD_PHASE + PHASE_COUNT - 1,
+    FIELD_KERNEL,
+    FIELD_USER,
+    FIELD_REFILLS,
+    FIELD_REFILL_IR,
     FIELD_EXITS,
     FIELD_TB_INSNS,
     FIELD_TB_GUEST_BYTES,
@@ -83,6 +94,8 @@ typedef struct KeyRules {
     /* These two fill the key's own columns, which a report of several keys does not have. */
     void (*note)(struct Grouping *grouping, struct Group *group, const Row *row);
     void (*finish)(struct Grouping *grouping);
+    /* Whether a group meets a condition in a way of the key's own, beside that of its name. */
+    gboolean (*matches)(const struct Group *group, const char *pattern);
 } KeyRules;
 
 typedef struct Key {
@@ -94,12 +107,13 @@ typedef struct Key {
     const char *tool_option; /* beyond what `record` always passes, or NULL */
     gboolean has_shares;     /* a group knows the guest functions behind it */
     gboolean shows_empty;    /* a group without a cost has a row too */
+    gboolean is_in_order;    /* its groups are shown by their `start`, and not by cost */
     const char *title;       /* these four are for `diff`; this one heads the names */
     gboolean is_path;
     gboolean has_file;
     const char *calls_title; /* if set, a change is split into more calls and costlier ones */
     const struct Key *parts[MOST_KEYS + 1]; /* of a key that key_join() made; ends in NULL */
-    KeyColumn columns[12]; /* of `top`, after the rank and the cost; at least one is left empty */
+    KeyColumn columns[24]; /* of `top`, after the rank and the cost; at least one is left empty */
 } Key;
 
 extern const Key all_keys[];
@@ -120,7 +134,7 @@ extern const guint n_keys;
 
 static inline gboolean key_is_cause(const Key *key)
 {
-    return key->needs == DIM_CAUSE && !key->parts[0];
+    return key->needs & DIM_CAUSE && !key->parts[0];
 }
 
 /* Whether `key` is `part`, or has it among several. */
@@ -143,6 +157,7 @@ extern const KeyRules file_function_rules, function_rules, object_rules, line_ru
 extern const KeyRules phase_rules, helper_rules, pass_rules, cause_rules;
 extern const KeyRules guest_rules, guest_object_rules, privilege_rules, opcode_rules, tb_rules;
 extern const KeyRules guest_line_rules, guest_inline_rules, op_rules, role_rules, state_rules;
+extern const KeyRules interval_rules, mark_rules, vcpu_rules, guest_process_rules, flush_rules;
 extern const KeyRules program_rules, process_rules, thread_rules, joined_rules;
 
 #endif

@@ -281,9 +281,9 @@ static void scan_work(const Scan *scan)
     visit_sums(scan, rest);
 }
 
-static void scan_causes(const Scan *scan)
+static void scan_causes_of(const Scan *scan, RecordKind kind)
 {
-    FOREACH_ITEM (const Record, record, scan->profile->records[RECORD_CAUSE]) {
+    FOREACH_ITEM (const Record, record, scan->profile->records[kind]) {
         if (labels_find(record->at.labels, scan->cause)) {
             Row row = row_of(scan, record);
 
@@ -292,6 +292,36 @@ static void scan_causes(const Scan *scan)
             visit_own(scan, row);
         }
     }
+}
+
+static void scan_causes(const Scan *scan)
+{
+    scan_causes_of(scan, RECORD_CAUSE);
+}
+
+/* With no question about phases or guest code, the causes come too, though they add no cost. */
+static void scan_timeline(const Scan *scan)
+{
+    FOREACH_ITEM (const Record, record, scan->profile->records[RECORD_TIMED]) {
+        Row row = row_of(scan, record);
+
+        row.self = record->at.phase == PHASE_JIT || !(scan->needs & DIM_GUEST) ? row.cost : NULL;
+        row.inclusive = row.cost;
+        scan->visit(&row, scan->data);
+    }
+    for (guint i = 0; !(scan->needs & (DIM_PHASE | DIM_GUEST)) &&
+                      i < scan->profile->records[RECORD_TIMED_CAUSE]->len;
+         i++) {
+        const Record *record =
+            &g_array_index(scan->profile->records[RECORD_TIMED_CAUSE], Record, i);
+
+        scan->visit(&(Row){record->at, .inclusive = record->costs}, scan->data);
+    }
+}
+
+static void scan_timed_causes(const Scan *scan)
+{
+    scan_causes_of(scan, RECORD_TIMED_CAUSE);
 }
 
 static void scan_guest_sites(const Scan *scan)
@@ -395,7 +425,8 @@ static const CostTable tables[] = {
     {scan_processes, DIM_PHASE, DIM_PROCESS | WHO, READ_NO_STACKS, TABLE_NEEDS_RECORDS},
     {scan_calls, DIM_GUEST | DIM_HELPER, 0, READ_NO_STACKS, TABLE_IS_OF_WHOLE_RUN},
     {scan_work, DIM_PHASE | DIM_GUEST | DIM_HELPER, WHO, READ_FUNCTIONS, TABLE_NEEDS_RECORDS},
-    {scan_causes, DIM_CAUSE | DIM_GUEST, WHO, READ_NO_STACKS, FEW_EVENTS | TABLE_IS_PARTIAL},
+    {scan_causes, DIM_CAUSE | DIM_OFF_STACK | DIM_GUEST, WHO, READ_NO_STACKS,
+     FEW_EVENTS | TABLE_IS_PARTIAL},
     {scan_stacks, DIM_STACK | DIM_PHASE | DIM_FUNCTION | DIM_GUEST | DIM_HELPER,
      WHO | DIM_CAUSE | DIM_LABELS, READ_FUNCTIONS, TABLE_NEEDS_RECORDS | TABLE_IS_NARROWED},
     {scan_guest_sites, GUEST_CODE | DIM_HELPER, 0, READ_NO_STACKS | READ_SITES, TABLE_IS_OF_WHOLE_RUN},
@@ -405,6 +436,10 @@ static const CostTable tables[] = {
      FEW_EVENTS | TABLE_IS_PARTIAL},
     {scan_code, DIM_FIELD, 0, READ_NO_STACKS, FEW_EVENTS},
     {scan_tbs, DIM_TB, 0, READ_NO_STACKS, FEW_EVENTS},
+    {scan_timeline, DIM_TIMELINE | DIM_PHASE | DIM_GUEST | DIM_PROCESS | WHO, 0, READ_NO_STACKS,
+     TABLE_NEEDS_RECORDS},
+    {scan_timed_causes, DIM_TIMELINE | DIM_CAUSE | DIM_OFF_STACK | DIM_PROCESS | WHO, 0,
+     READ_NO_STACKS, FEW_EVENTS},
 };
 /* clang-format on */
 
@@ -469,7 +504,9 @@ const CostTable *cost_table_for(const Profile *profile, guint keys, guint condit
     for (const CostTable *table = tables; table < tables + G_N_ELEMENTS(tables); table++) {
         guint needs = keys | (is_narrowed && table->flags & TABLE_IS_NARROWED ? 0 : conditions);
         guint has = cost_table_dimensions(table, profile);
-        if (has && !(needs & ~has) && !(is_narrowed && table->flags & TABLE_IS_OF_WHOLE_RUN)) {
+        /* The timeline has only the costliest guest functions, so it is the last resort. */
+        if (has && !(needs & ~has) && !(has & ~needs & DIM_TIMELINE) &&
+            !(is_narrowed && table->flags & TABLE_IS_OF_WHOLE_RUN)) {
             return table;
         }
     }

@@ -28,6 +28,8 @@ typedef enum Dimension {
     DIM_OP = 1 << 15,
     DIM_FIELD = 1 << 16,
     DIM_TB = 1 << 17,
+    DIM_TIMELINE = 1 << 18,  /* the interval, the mark, the vCPU and the guest's process */
+    DIM_OFF_STACK = 1 << 19, /* a kind of cause that is on no stack */
 } Dimension;
 
 /* What a row's calls are a count of. A report of several keys shows the first that one counts. */

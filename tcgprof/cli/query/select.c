@@ -58,7 +58,7 @@ static gboolean group_matches(Grouping *grouping, const Group *group, const char
             return TRUE;
         }
     }
-    return FALSE;
+    return grouping->key->rules->matches && grouping->key->rules->matches(group, pattern);
 }
 
 gboolean sieve_passes(Sieve *sieve, const Row *row)

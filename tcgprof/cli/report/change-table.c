@@ -42,7 +42,8 @@ static double unit_cost(const Changes *changes)
 static gboolean names_row(const Key *key, const KeyColumn *column)
 {
     return column_is_part(column) ||
-           (column->field == FIELD_NAME && key->needs & (DIM_PROGRAM | DIM_PROCESS | DIM_THREAD));
+           (column->field == FIELD_NAME &&
+            key->needs & (DIM_PROGRAM | DIM_PROCESS | DIM_THREAD | DIM_TIMELINE));
 }
 
 Table *change_table_for_programs(const Changes *changes)

@@ -26,7 +26,7 @@ static GArray *list_programs(const Profile *profile)
     g_autoptr(Grouping) grouping = grouping_new(profile, key_named("program"), GROUP_EXACT, NULL);
 
     g_array_set_size(programs, grouping ? grouping->groups->len : 0);
-    for (guint i = 0; i < programs->len; i++) {
+    for (guint i = 0; grouping && i < programs->len; i++) {
         const Group *group = grouping->groups->pdata[i];
         Program *program = &g_array_index(programs, Program, i);
 

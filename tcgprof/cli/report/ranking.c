@@ -44,6 +44,11 @@ static gboolean has_arguments(const Group *group)
     return group->process->arguments != NULL;
 }
 
+static gboolean has_refills(const Group *group)
+{
+    return group->refills > 0;
+}
+
 static gboolean any_group(const Grouping *grouping, gboolean (*test)(const Group *group))
 {
     FOREACH (const Group, group, grouping->groups) {
@@ -77,6 +82,16 @@ gboolean ranking_shows(const Ranking *ranking, const KeyColumn *column)
         return grouping->key != BY_OPCODE || any_group(grouping, has_ops);
     case FIELD_ARGUMENTS:
         return any_group(grouping, has_arguments);
+    case FIELD_REFILLS:
+    case FIELD_REFILL_IR:
+        return any_group(grouping, has_refills);
+    case FIELD_PHASE_SHARE ... FIELD_LAST_PHASE_SHARE:
+        return ranking->events[0] == 0 &&
+               grouping->profile->phases[column->field - FIELD_PHASE_SHARE][0] > 0;
+    case FIELD_PHASE ... FIELD_LAST_PHASE:
+    case FIELD_KERNEL:
+    case FIELD_USER:
+        return ranking->events[0] == 0 && grouping->profile->has_phases;
     case FIELD_GI:
     case FIELD_PER_GI:
         return grouping->key->needs == DIM_GUEST || knows_gi(ranking, column);
@@ -129,6 +144,22 @@ static void add_tb_field(Table *table, Field field, const Tb *tb)
 
     g_assert(field >= FIELD_TB_INSNS && field <= FIELD_TB_MAIN_LOOP);
     table_add_count(table, counts[field - FIELD_TB_INSNS]);
+}
+
+static void add_split_field(Table *table, Field field, const Group *group)
+{
+    const Split *split = group->split;
+
+    if (!split) {
+        table_add_empty(table);
+    } else if (field <= FIELD_LAST_PHASE_SHARE) {
+        table_add_percent(table, split->phases[field - FIELD_PHASE_SHARE], group->cost[0]);
+    } else if (field <= FIELD_LAST_PHASE) {
+        table_add_count(table, split->phases[field - FIELD_PHASE]);
+    } else {
+        table_add_count(
+            table, split->privileges[field == FIELD_KERNEL ? PRIVILEGE_KERNEL : PRIVILEGE_USER]);
+    }
 }
 
 static void add_field(Table *table, const Ranking *ranking, const KeyColumn *column,
@@ -186,6 +217,20 @@ static void add_field(Table *table, const Ranking *ranking, const KeyColumn *col
         return table_add_text(table, group->values[column->field - FIELD_PART]);
     case FIELD_MEMBERS:
         return table_add_count(table, group->members);
+    case FIELD_START:
+        return group->start || ranking->grouping->key->is_in_order
+                   ? table_add_count(table, group->start)
+                   : table_add_empty(table);
+    case FIELD_UNTIL:
+        return table_add_count(table, group->end);
+    case FIELD_ROOT:
+        return table_add_text(table, group->root);
+    case FIELD_PHASE_SHARE ... FIELD_USER:
+        return add_split_field(table, column->field, group);
+    case FIELD_REFILLS:
+        return table_add_count(table, group->refills);
+    case FIELD_REFILL_IR:
+        return table_add_count(table, group->refill_ir);
     case FIELD_PROGRAM:
         return table_add_text(table, group->process->program);
     case FIELD_ORIGIN:

@@ -181,7 +181,9 @@ Profile *run_profile(const Run *run, ReadFlags flags, GError **error)
         return NULL;
     }
     profile->path = profile_intern(profile, RECORDING_NAME);
-    profile->ending = run->result.signal ? ENDING_SIGNAL : ENDING_EXIT;
+    profile->ending = run->inbox->has_until ? ENDING_UNTIL
+                      : run->result.signal  ? ENDING_SIGNAL
+                                            : ENDING_EXIT;
     profile->ending_code = run->result.signal ? run->result.signal : run->result.exit_status;
     quote_log(profile, run->inbox);
     if (profile->format > 0) {

@@ -21,10 +21,12 @@ typedef enum Kind {
     KIND_BYTES,   /* of a profile */
     KIND_PROFILE, /* which is now whole */
     KIND_ENDED,
+    KIND_UNTIL,
+    KIND_UNSEEN,
 } Kind;
 
-static const char *const kind_names[] = {"",      "fork",    "exec", "uncounted",
-                                         "bytes", "profile", "ended"};
+static const char *const kind_names[] = {"",        "fork",  "exec",  "uncounted", "bytes",
+                                         "profile", "ended", "until", "unseen"};
 
 static int compare_ids(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED)
 {
@@ -83,6 +85,7 @@ void inbox_free(Inbox *inbox)
     close(inbox->tools_socket);
     g_tree_unref(inbox->senders);
     g_string_free(inbox->log, TRUE);
+    g_free(inbox->unseen);
     g_clear_pointer(&inbox->folded, profile_free);
     g_clear_error(&inbox->fold_error);
     g_free(inbox);
@@ -106,6 +109,11 @@ static void take_message(Inbox *inbox, char *message, const char *end)
         sender->arriving = g_byte_array_new();
     } else if (kind == KIND_ENDED) {
         sender->has_ended = TRUE;
+    } else if (kind == KIND_UNTIL) {
+        inbox->has_until = TRUE;
+    } else if (kind == KIND_UNSEEN) {
+        g_free(inbox->unseen);
+        inbox->unseen = g_utf8_make_valid(message, -1);
     } else {
         sender->origin = kind;
         g_free(sender->program);

@@ -35,6 +35,8 @@ typedef struct Inbox {
     int tools_socket;
     GTree *senders;      /* id -> Sender; each comes after the one that made it, and its elders */
     GString *log;        /* its start */
+    gboolean has_until;  /* the text of --until has appeared */
+    char *unseen;        /* which text has not, and what did; or NULL */
     gsize bytes_waiting; /* in the senders' profiles */
     /* These belong to fold.c. */
     Profile *folded;    /* the sum of the folded senders, or NULL */

@@ -83,6 +83,23 @@ static void hear_from_supervisor(Run *run)
     }
     run->is_finished = !run->result.has_survivors;
     inbox_read(run->inbox);
+    if (run->inbox->has_until && !run->result.timed_out) {
+        run->result.exit_status = run->result.signal = 0;
+    }
+}
+
+/* The process that read the text ends by itself. Others may be waiting for something else. */
+static void end_after_until(Run *run)
+{
+    if (run->inbox->has_until && !run->was_told_to_end) {
+        run->was_told_to_end = TRUE;
+        run_signal(run, g_tree_nnodes(run->inbox->senders) > 1 ? SIGTERM : 0);
+    }
+}
+
+gboolean run_check_script(const Run *run, GError **error)
+{
+    return !run->inbox->unseen || fail(error, "%s", run->inbox->unseen);
 }
 
 int run_wait_any(Run *const *runs, guint n_runs, int timeout_ms)
@@ -101,6 +118,7 @@ int run_wait_any(Run *const *runs, guint n_runs, int timeout_ms)
     for (guint i = 0; i < n_runs; i++) {
         if (runs[i] && arrivals[i].revents) {
             inbox_read(runs[i]->inbox);
+            end_after_until(runs[i]);
             fold_some(runs[i]->inbox);
         }
         if (runs[i] && events[i].revents) {

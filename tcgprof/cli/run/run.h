@@ -19,7 +19,8 @@ typedef struct Run {
     pid_t pid; /* of the command's first process */
     pid_t supervisor;
     int socket;
-    gboolean is_finished; /* run_wait_any() has returned it, and `result` is set */
+    gboolean is_finished;     /* run_wait_any() has returned it, and `result` is set */
+    gboolean was_told_to_end; /* after --until */
     RunResult result;
 } Run;
 
@@ -39,6 +40,9 @@ int run_wait_any(Run *const *runs, guint n_runs, int timeout_ms);
  * their profiles. With 0 the first gets nothing. SIGKILL goes to them all at once.
  */
 void run_signal(const Run *run, int signal);
+
+/* Of a finished run: fails if a text of --from, --until or --expect never appeared. */
+gboolean run_check_script(const Run *run, GError **error);
 
 /* What was written to STDOUT_FILENO or STDERR_FILENO under RUN_OUTPUT_CAPTURE. Never NULL. */
 GBytes *run_output(const Run *run, int fd);

@@ -79,6 +79,10 @@ static gboolean take_sample(Taker *taker, const Run *run, GError **error)
     if (taker->meter == METER_PERF && !read_perf(run, &sample.count, error)) {
         return FALSE;
     }
+    if (!run_check_script(run, error)) {
+        *taker->command_failed = TRUE;
+        return FALSE;
+    }
     if (sample.result.exit_status != 0) {
         g_autofree char *said = run_last_words(run, MAX_QUOTED_BYTES);
         if (run_lacks_room(run)) {

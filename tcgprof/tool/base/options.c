@@ -14,6 +14,7 @@ Options options = {
     .guest_debug_dir = SYSTEM_DEBUG_DIR,
     .count_rep_once = True,
     .channel = -1,
+    .keyboard = -1,
     .process_id = "1",
     .root_path = "",
     .vgdb_host = "???",
@@ -142,6 +143,39 @@ static void add_watch(WatchKind kind, const HChar *pattern)
     list_add(&options.watches[kind], pattern);
 }
 
+static const HChar *awaited_text(const HChar *argument, const HChar *text)
+{
+    if (!text[0] || VG_(strlen)(text) > LONGEST_AWAITED_BYTES) {
+        VG_(fmsg_bad_option)(argument, "Give from 1 to %d bytes of text.\n", LONGEST_AWAITED_BYTES);
+    }
+    return text;
+}
+
+static void add_step(const HChar *text, Bool is_typed)
+{
+    options.script =
+        options.script ? options.script : array_new("tcgprof.script", sizeof(ScriptStep));
+    VG_(addToXA)(options.script, &(ScriptStep){text, is_typed});
+}
+
+static Bool parse_script(const HChar *argument)
+{
+    const HChar *value;
+
+    if ((value = value_of(argument, "--from"))) {
+        options.from = awaited_text(argument, value);
+    } else if ((value = value_of(argument, "--until"))) {
+        options.until = awaited_text(argument, value);
+    } else if ((value = value_of(argument, "--mark"))) {
+        list_add(&options.marks, awaited_text(argument, value));
+    } else if ((value = value_of(argument, "--expect"))) {
+        add_step(awaited_text(argument, value), False);
+    } else if ((value = value_of(argument, "--send"))) {
+        add_step(value, True);
+    }
+    return value != NULL;
+}
+
 static Bool parse_tabled(const HChar *argument)
 {
     /* These are needed before the options are parsed, so their modules read them. */
@@ -225,6 +259,7 @@ Bool options_parse(const HChar *argument)
            VG_STR_CLO(argument, "--tcgprof-vgdb-user", options.vgdb_user) ||
            VG_STR_CLO(argument, "--tcgprof-vgdb-host", options.vgdb_host) ||
            VG_INT_CLO(argument, "--tcgprof-channel", options.channel) ||
+           VG_INT_CLO(argument, "--tcgprof-keyboard", options.keyboard) ||
            VG_STR_CLO(argument, "--guest-image", options.guest_image) ||
            VG_STR_CLO(argument, "--guest-debug-dir", options.guest_debug_dir) ||
            VG_BOOL_CLO(argument, "--detail", options.detail) ||
@@ -240,7 +275,7 @@ Bool options_parse(const HChar *argument)
            VG_BOOL_CLO(argument, "--instr-atstart", options.instr_atstart) ||
            VG_BINT_CLO(argument, "--code-cache-bytes", options.code_cache_bytes, 4096, 1 << 30) ||
            VG_BINT_CLO(argument, "--max-contexts", options.max_contexts, 1, 100000000) ||
-           (VG_(Clo_Mode)() == cloP && parse_tabled(argument));
+           (VG_(Clo_Mode)() == cloP && (parse_tabled(argument) || parse_script(argument)));
 }
 
 void options_finish(void)
@@ -307,7 +342,12 @@ void options_usage(void)
      "    --separate-threads=no|yes   one profile per thread [no]\n"
      "    --collect-atstart=yes|no    count from the start [yes]\n"
      "    --instr-atstart=yes|no      with no, wait until instrumentation is switched on [yes]\n"
-     "    --toggle-collect=PATTERN    flip counting while in this function, or jit:NAME\n"
+     "    --from=TEXT                 count from when the program writes this\n"
+     "    --until=TEXT                end the run when it writes this\n"
+     "    --mark=TEXT                 begin a new stretch of the timeline there\n"
+     "    --expect=TEXT               wait for this output before the next --send\n"
+     "    --send=TEXT                 type this line on the program's standard input\n"
+     "    --toggle-collect=PATTERN     flip counting while in this function, or jit:NAME\n"
      "    --dump-before=PATTERN       write a profile on entering this function, or jit:NAME\n"
      "    --dump-after=PATTERN        write a profile on leaving this function, or jit:NAME\n"
      "    --zero-before=PATTERN       zero the counts on entering this function, or jit:NAME\n");

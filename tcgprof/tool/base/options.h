@@ -52,6 +52,14 @@ typedef struct {
     UInt line_bytes;
 } CacheGeometry;
 
+#define LONGEST_AWAITED_BYTES 200
+
+/* One of --expect and --send, which are taken in the order given. */
+typedef struct {
+    const HChar *text;
+    Bool is_typed;
+} ScriptStep;
+
 /* What a process hands to the tool in the program that it executes. */
 typedef struct {
     ULong exec_count;
@@ -96,13 +104,18 @@ typedef struct {
     Long max_contexts;
     CacheGeometry caches[CACHE_KINDS];
     XArray *watches[WATCH_KINDS]; /* patterns */
-    XArray *aliases;              /* "SHOWN=REAL" */
-    Long channel;                 /* see output/channel.h; or -1 */
-    const HChar *process_id;      /* likewise */
-    const HChar *argv0;           /* as execve was given it, or NULL */
-    const HChar *executed;        /* the foreign file that the program was started for, or NULL */
-    const HChar *root_path; /* where chroot has put the program's root, as it was named before */
-    const HChar *vgdb_user; /* under `record`, the user's own names for vgdb's files; or NULL */
+    const HChar *from;            /* these two can be NULL */
+    const HChar *until;
+    XArray *marks;           /* texts */
+    XArray *script;          /* ScriptStep */
+    Long keyboard;           /* see control/script.h; or -1 */
+    XArray *aliases;         /* "SHOWN=REAL" */
+    Long channel;            /* see output/channel.h; or -1 */
+    const HChar *process_id; /* likewise */
+    const HChar *argv0;      /* as execve was given it, or NULL */
+    const HChar *executed;   /* the foreign file that the program was started for, or NULL */
+    const HChar *root_path;  /* where chroot has put the program's root, as it was named before */
+    const HChar *vgdb_user;  /* under `record`, the user's own names for vgdb's files; or NULL */
     const HChar *vgdb_host;
     Inherited inherited;
 } Options;

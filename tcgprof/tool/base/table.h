@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* A set of records that are found by their contents. Each begins with a VgHashNode. */
+#ifndef TCGPROF_BASE_TABLE_H
+#define TCGPROF_BASE_TABLE_H
+
 #include "base/arena.h"
 
 /* Set `differ`, which gives zero for equal records, and leave the rest zero. */
@@ -18,3 +21,5 @@ void *table_intern(Table *table, const void *wanted, SizeT bytes, SizeT more_byt
 
 /* Frees every record. */
 void table_clear(Table *table);
+
+#endif

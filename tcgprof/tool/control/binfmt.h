@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Which emulator runs a foreign program: one of --qemu-dir, or the one that binfmt_misc has for it.
  */
+#ifndef TCGPROF_CONTROL_BINFMT_H
+#define TCGPROF_CONTROL_BINFMT_H
+
 #include "symbols/elf.h"
 
 typedef struct {
@@ -25,3 +28,5 @@ void binfmt_hand_down(void);
 
 /* Whether the kernel can execute a file, by a handler that we may not see. None of it runs. */
 Bool binfmt_kernel_runs(const HChar *path);
+
+#endif

@@ -4,16 +4,20 @@
 #include "pub_tool_threadstate.h"
 #include "pub_tool_clientstate.h"
 #include "pub_tool_machine.h"
+#include "pub_tool_libcproc.h"
 
 #include "base/names.h"
 #include "base/notes.h"
 #include "control/chroot.h"
+#include "control/console.h"
 #include "control/dump.h"
 #include "control/exec.h"
 #include "control/foreign.h"
 #include "control/requests.h"
+#include "control/script.h"
 #include "control/shims.h"
 #include "count/thread.h"
+#include "count/timeline.h"
 #include "output/channel.h"
 #include "qemu/program.h"
 #include "qemu/tb-index.h"
@@ -57,13 +61,15 @@ static Bool finish(const HChar *ended)
         return True;
     }
     running = False;
+    console_finish();
     repeat_process_ends();
     tb_index_check();
     if (!dump_is_of_child()) {
         requests_warn_of_idle_patterns();
     }
 
-    Bool succeeded = write_last(ended);
+    Bool is_as_scripted = dump_is_of_child() || script_check();
+    Bool succeeded = write_last(script_is_over() ? "until" : ended) && is_as_scripted;
 
     dump_print_summary();
     return succeeded;
@@ -129,6 +135,7 @@ static void hand_over(void)
         exec_anchor_paths();
         options_hand_down(&inherited);
         channel_hand_down();
+        script_hand_down();
         chroot_hand_down();
         if (next_program.argv0) {
             options_pass_on(name_printf("--tcgprof-argv0=%s", next_program.argv0));
@@ -140,7 +147,7 @@ void process_threads_ending(void)
 {
     const Syscall *call = syscall_in_flight(VG_(get_running_tid)());
 
-    if (call && is_exec(call)) {
+    if (running && call && is_exec(call)) {
         hand_over();
     }
 }
@@ -178,8 +185,26 @@ static void check_mapping(const Syscall *call)
     }
 }
 
+/* A machine is asked to shut down, so that QEMU can flush its disks and restore the terminal. */
+static void end_as_scripted(void)
+{
+    channel_send("until", "", 0);
+
+    Bool succeeded = finish("until");
+
+    if (program.mode != QEMU_SYSTEM || !succeeded) {
+        core_exit(succeeded ? 0 : STATUS_NOT_WRITTEN);
+    }
+    core_syscall(__NR_kill, VG_(getpid)(), VKI_SIGTERM, 0, 0, 0, 0);
+}
+
 void process_after_syscall(Syscall *call)
 {
+    script_catch_up();
+    console_after_syscall(call);
+    if (running && script_is_over()) {
+        end_as_scripted();
+    }
     if (call->number == __NR_mmap) {
         check_mapping(call);
     }
@@ -198,7 +223,9 @@ void process_after_syscall(Syscall *call)
 
 void process_forked_parent(void)
 {
-    channel_announce("fork", program_name());
+    if (running) {
+        channel_announce("fork", program_name());
+    }
 }
 
 void process_forked_child(ThreadId tid)
@@ -206,4 +233,5 @@ void process_forked_child(ThreadId tid)
     threads_forked(tid);
     channel_forked_child();
     dump_forked();
+    timeline_start();
 }

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* How the kernel would run a file: through the interpreters of scripts, and perhaps an emulator. */
+#ifndef TCGPROF_CONTROL_ROUTE_H
+#define TCGPROF_CONTROL_ROUTE_H
+
 #include "control/binfmt.h"
 
 typedef struct {
@@ -14,3 +17,5 @@ typedef struct {
 
 /* --qemu-dir serves only a program that `is_traced`. */
 Route route_find(const HChar *path, Bool is_traced);
+
+#endif

@@ -2,6 +2,7 @@
 #include "count/accounts.h"
 
 #include "base/table.h"
+#include "count/timeline.h"
 #include "qemu/landmarks/kinds.h"
 
 /* What the running thread is doing for a guest function. */
@@ -33,6 +34,15 @@ Account *account_for(const Label *label, Function *guest, ThreadKey thread)
                       .thread = thread};
 
     return table_intern(&accounts, &wanted, sizeof wanted, 0);
+}
+
+void accounts_add(const Label *label, Function *guest, Mode mode, ULong calls, ULong ir)
+{
+    Account *account = account_for(label, guest, mode.thread);
+
+    account->calls += calls;
+    account->drained_ir += ir;
+    timeline_add_cause(account->cause, mode, calls, ir);
 }
 
 ULong account_ir(const Account *account)

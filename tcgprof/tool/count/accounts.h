@@ -25,6 +25,9 @@ typedef struct Account {
 /* Only the kind and the text of `label` matter. Accounts last until the counts are zeroed. */
 Account *account_for(const Label *label, Function *guest, ThreadKey thread);
 
+/* Adds to the account of a cause, and to the timeline. */
+void accounts_add(const Label *label, Function *guest, Mode mode, ULong calls, ULong ir);
+
 /* The accounts of one cause and thread add up to the contexts that have that label. */
 ULong account_ir(const Account *account);
 

@@ -3,6 +3,9 @@
  * Callgrind's model of the caches, for --cache-sim=yes: two first-level caches over one last level,
  * each dropping its least recently used line. A write is treated as a read.
  */
+#ifndef TCGPROF_COUNT_CACHE_H
+#define TCGPROF_COUNT_CACHE_H
+
 #include "base/options.h"
 
 /* One place in the code that fetches or accesses memory. Its engine sets `address` each time. */
@@ -25,3 +28,5 @@ UInt cache_shortest_line_bytes(void);
 
 /* Simulates the accesses from `first` to `last`. It calls nothing in the core. */
 void cache_simulate(CacheAccess *first, const CacheAccess *last, ULong *slots);
+
+#endif

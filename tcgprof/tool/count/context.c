@@ -30,7 +30,7 @@ static UWord hash_context(const Context *context)
 {
     return hash_word(
         hash_word((UWord)context->parent + context->mode.thread.number, (UWord)context->site),
-        (UWord)context->function + (UWord)context->mode.labels);
+        (UWord)context->function + (UWord)context->mode.labels + context->mode.guest_process);
 }
 
 static void add_to_table(Context *context)

@@ -27,8 +27,10 @@ typedef struct {
 typedef struct {
     const Label *labels;
     ThreadKey thread;
-    Bool enabled;  /* instrumentation is on */
-    Bool collects; /* flipped by each function of --toggle-collect */
+    UShort guest_process; /* see qemu/guest-process.h; or 0 */
+    UChar vcpu;           /* see qemu/vcpu.h; or 0 */
+    Bool enabled : 1;     /* instrumentation is on */
+    Bool collects : 1;    /* flipped by each function of --toggle-collect */
 } Mode;
 
 typedef struct Context {
@@ -38,9 +40,8 @@ typedef struct Context {
     struct Context *parent; /* NULL for a root */
     Function *function;
     Place *site;
-    struct Context *alias; /* where this call really leads */
-    struct Context
-        *confirmed; /* if its label is provisional: its like with that label final; or NULL */
+    struct Context *alias;     /* where this call really leads */
+    struct Context *confirmed; /* its like with a final label, if its own is provisional; or NULL */
     struct Context *next_with_slots;
     struct Context *first_child;
     struct Context *next_sibling;
@@ -90,7 +91,7 @@ static inline Bool threads_equal(ThreadKey a, ThreadKey b)
 static inline Bool modes_equal(Mode a, Mode b)
 {
     return a.labels == b.labels && threads_equal(a.thread, b.thread) && a.enabled == b.enabled &&
-           a.collects == b.collects;
+           a.collects == b.collects && a.vcpu == b.vcpu && a.guest_process == b.guest_process;
 }
 
 /* Whether `above` is the context itself, or one of its ancestors. */

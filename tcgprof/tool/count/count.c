@@ -11,12 +11,13 @@
 #include "count/progress.h"
 #include "count/reclaim.h"
 #include "count/running.h"
+#include "count/spin.h"
 #include "count/transfer.h"
 #include "qemu/guest.h"
 #include "qemu/tb-index.h"
 
 ULong count_progress;
-Bool count_keeps_progress;
+Bool count_takes_turns;
 
 static ThreadId last_to_run;
 
@@ -31,6 +32,7 @@ void count_thread_runs(ThreadId tid)
     thread_regs.block = NULL;
     last_to_run = tid;
     thread_running = thread;
+    spin_thread_runs(tid);
     thread_store();
 }
 

@@ -4,6 +4,7 @@
 #include "count/accounts.h"
 #include "count/edges.h"
 #include "count/slots.h"
+#include "count/timeline.h"
 #include "count/totals.h"
 #include "count/tree.h"
 
@@ -73,7 +74,7 @@ static Function *guest_on_stack(const Context *context)
     return context->in_guest ? context->function : NULL;
 }
 
-static void add_to_accounts(const Context *context)
+static void add_to_accounts(const Context *context, Function *guest)
 {
     const Label *inherited = context->parent ? context->parent->mode.labels : NULL;
     Bool is_own = True;
@@ -81,11 +82,9 @@ static void add_to_accounts(const Context *context)
     for (const Label *label = context->mode.labels; label; label = label->next) {
         is_own &= label != inherited;
         if (labels_find(context->mode.labels, label->kind) == label) {
-            Account *account = account_for(
-                label, label->guest ? label->guest : guest_on_stack(context), context->mode.thread);
-
-            account->drained_ir += context->cost[EVENT_IR];
-            account->calls += is_own && label->counts ? counted_calls(context) : 0;
+            accounts_add(label, label->guest ? label->guest : guest, context->mode,
+                         is_own && label->counts ? counted_calls(context) : 0,
+                         context->cost[EVENT_IR]);
         }
     }
 }
@@ -93,12 +92,14 @@ static void add_to_accounts(const Context *context)
 static void add_own_cost(Context *context)
 {
     Node *node = find_node(context);
+    Function *guest = guest_on_stack(context);
 
     node->calls += context->tree_node ? counted_calls(context) : 0;
     cost_add(node->cost, context->cost);
     totals_add(context->mode.thread, context->phase, context->cost);
     context->had_gi |= context->cost[EVENT_GI] != 0;
-    add_to_accounts(context);
+    add_to_accounts(context, guest);
+    timeline_add(context->mode, context->phase, guest, context->cost);
 }
 
 /* Its children have been added to it, so its cost is inclusive by now. */
@@ -148,6 +149,12 @@ void drain_before_sweep(void)
     drain(True);
 }
 
+void drain_for_timeline(void)
+{
+    slots_settle_contexts();
+    drain(True);
+}
+
 void drain_zero(void)
 {
     slots_settle_all();
@@ -163,4 +170,5 @@ void drain_zero(void)
     edges_zero();
     accounts_zero();
     totals_zero();
+    timeline_zero();
 }

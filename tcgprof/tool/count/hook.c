@@ -5,6 +5,7 @@
 #include "count/guest.h"
 #include "count/observer.h"
 #include "count/progress.h"
+#include "count/spin.h"
 #include "count/watch.h"
 #include "qemu/program.h"
 #include "qemu/tb-index.h"
@@ -13,6 +14,11 @@ static Bool is_watched(const InsnStart *row)
 {
     return row->enters && (options_watch(WATCH_ZERO_BEFORE, row->enters->name) ||
                            options_watch(WATCH_DUMP_BEFORE, row->enters->name));
+}
+
+static Bool is_hint(const Tb *tb, Addr address)
+{
+    return tb->hint && address == tb->code.start + tb->hint_start;
 }
 
 Bool hook_precedes(const Origin *origin, const Insn *insn)
@@ -26,6 +32,9 @@ Bool hook_precedes(const Origin *origin, const Insn *insn)
             }
         }
         return code_of(origin->span.function)->translates && tcg_may_store_tc_ptr(insn);
+    }
+    if (is_hint(tb, insn->address)) {
+        return True;
     }
     if (!tb->mixed && !options.watches[WATCH_ZERO_BEFORE] && !options.watches[WATCH_DUMP_BEFORE]) {
         return False;
@@ -52,7 +61,7 @@ static void begin_rows(const Origin *origin)
         }
         if (row->place->key.function != origin->span.function && tb_row_is_insn(origin->tb, row)) {
             guest_insn_passed(row->place);
-            count_progress += count_keeps_progress && program.mode != QEMU_NONE;
+            count_progress += program.mode != QEMU_NONE;
         }
     }
 }
@@ -68,6 +77,9 @@ void hook_run(Addr address)
     Origin origin = origin_of(address);
 
     if (origin.tb) {
+        if (is_hint(origin.tb, address)) {
+            spin_hinted(origin.tb);
+        }
         begin_rows(&origin);
     } else {
         Insn store = insn_decode(address, origin.span.bounds.end);

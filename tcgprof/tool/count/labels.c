@@ -69,6 +69,22 @@ const Label *labels_rebase(const Label *list, const Label *from, const Label *to
     return label_intern(&model);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): such a list has one label of each kind, in their order */
+const Label *labels_replace(const Label *list, const Label *label)
+{
+    if (list && list->kind->index > label->kind->index) {
+        Label model = *list;
+
+        model.next = labels_replace(list->next, label);
+        return label_intern(&model);
+    }
+
+    Label model = *label;
+
+    model.next = list && list->kind == label->kind ? list->next : list;
+    return label->text ? label_intern(&model) : model.next;
+}
+
 const Label *labels_shown(const Label *list)
 {
     const Label *shown = list ? list->shown : NULL;

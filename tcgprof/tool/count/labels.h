@@ -27,6 +27,9 @@ const Label *label_intern(const Label *model);
 /* The label of a kind that is in effect, or NULL. */
 const Label *labels_find(const Label *list, const CauseKind *kind);
 
+/* `list` with `label` in place of its own of that kind, or with none if `label` has no text. */
+const Label *labels_replace(const Label *list, const Label *label);
+
 /* What `list` has before its end, `from`, put before `to` instead. */
 const Label *labels_rebase(const Label *list, const Label *from, const Label *to);
 

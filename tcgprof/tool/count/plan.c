@@ -86,7 +86,7 @@ Bool plan_takes(const Plan *plan, const Insn *insn)
     }
     /* VEX drops a test whose outcome it knows, so the first two must not know what went before. */
     return insn->kind != INSN_DECLINED && insn->kind != INSN_REP &&
-           !(insn_is_atomic(insn) && count_keeps_progress) && plan->insn_count < PLAN_MAX_INSNS &&
+           !(insn_is_atomic(insn) && count_takes_turns) && plan->insn_count < PLAN_MAX_INSNS &&
            !hook_precedes(origin, insn);
 }
 
@@ -246,7 +246,7 @@ Exit plan_exit(Plan *plan, Going going, Addr target)
         .place = plan->place,
         .steps = steps,
         .mark = plan->mark,
-        .progress = !count_keeps_progress       ? 0
+        .progress = !count_keeps_progress()     ? 0
                     : program.mode == QEMU_NONE ? steps
                                                 : plan->guest_insn_count,
         .way = going == GOES_CALLING     ? WAY_CALL
@@ -263,6 +263,8 @@ Exit plan_exit(Plan *plan, Going going, Addr target)
     } else if (exit.way == WAY_PUSHED_CALL) {
         exit.return_address = tb && tb_in_slow_path(tb, plan->insn.address) ? FRAME_RESTARTS : 0;
     } else {
+        exit.is_goto_ptr =
+            plan->code->function->kind == FUNCTION_TCG && tcg_is_goto_ptr(&plan->insn);
         exit.loops =
             going == GOES_JUMPING && exit.way != WAY_GOTO_TB && target <= plan->insn.address;
     }

@@ -40,7 +40,8 @@ typedef struct {
     UShort progress;     /* and this to count_progress */
     UChar way;
     UChar mark;
-    Bool loops; /* it is a jump backwards or an indirect one: no loop is without either */
+    Bool is_goto_ptr; /* so its target is the start of a TB, or the epilogue */
+    Bool loops;       /* it is a jump backwards or an indirect one: no loop is without either */
 } Exit;
 
 typedef struct Plan {

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* How far the program has run, for the virtual clock and the order of threads. */
+/* How far the program has run, for the timeline, the virtual clock and the order of threads. */
 #ifndef TCGPROF_COUNT_PROGRESS_H
 #define TCGPROF_COUNT_PROGRESS_H
 
-#include "base/support.h"
+#include "qemu/program.h"
 
 /*
  * Guest instructions begun in all threads, or host instructions if the program is not QEMU.
@@ -11,7 +11,12 @@
  */
 extern ULong count_progress;
 
-/* It is kept only if this is set before the program runs. */
-extern Bool count_keeps_progress;
+/* It is set before the program runs if threads take turns, which needs progress to be exact. */
+extern Bool count_takes_turns;
+
+static inline Bool count_keeps_progress(void)
+{
+    return count_takes_turns || program.mode != QEMU_NONE;
+}
 
 #endif

@@ -146,11 +146,16 @@ void slots_settle(Context *context)
     }
 }
 
-void slots_settle_all(void)
+void slots_settle_contexts(void)
 {
     for (Word i = 0; i < array_size(contexts_all()); i++) {
         slots_settle(list_at(contexts_all(), i));
     }
+}
+
+void slots_settle_all(void)
+{
+    slots_settle_contexts();
     for (Word i = 0; i < array_size(functions_all()); i++) {
         slots_pay_places(((Function *)list_at(functions_all(), i))->code);
     }

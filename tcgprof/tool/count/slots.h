@@ -18,8 +18,9 @@ static inline ULong *slots_of(Context *context)
 /* Adds to a place's cost, or to a tally, on behalf of a context. */
 void slots_charge(Context *context, void *target, UInt event, Long amount);
 
-/* This one may leave places unpaid until the next two. */
+/* These two may leave places unpaid until the next two. */
 void slots_settle(Context *context);
+void slots_settle_contexts(void);
 void slots_pay_places(const FunctionCode *code);
 void slots_settle_all(void);
 

@@ -125,7 +125,8 @@ void stack_graft(Stack *stack, const Context *from, Context *to)
 static Context *moved(Context *context, Mode mode)
 {
     static RecentMove recents[RECENT_MOVES];
-    RecentMove *recent = &recents[hash_word((UWord)mode.labels, (UWord)context) % RECENT_MOVES];
+    RecentMove *recent =
+        &recents[hash_word((UWord)mode.labels + mode.guest_process, (UWord)context) % RECENT_MOVES];
 
     if (recent->from != context || !modes_equal(recent->mode, mode) ||
         recent->sweeps != contexts_sweeps || recent->to->phase == PHASE_INIT) {

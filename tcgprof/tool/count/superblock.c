@@ -13,7 +13,7 @@ static Bool has_returns(const Function *function)
     return function->kind != FUNCTION_TCG && function->kind != FUNCTION_PLT;
 }
 
-static void ask_observers(FunctionCode *code)
+void code_ask_observers(FunctionCode *code)
 {
     const Function *function = code->function;
     const HChar *name = function->name;
@@ -42,7 +42,7 @@ FunctionCode *code_make(Function *function)
             options_watch(WATCH_TOGGLE_COLLECT, function->name),
         .translates = has_returns(function) && phase_is_translator(function),
     };
-    ask_observers(function->code);
+    code_ask_observers(function->code);
     code_forget_sibling(function->code);
     list_add(&codes, function->code);
     return function->code;

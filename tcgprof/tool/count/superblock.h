@@ -130,6 +130,9 @@ static inline FunctionCode *code_of(Function *function)
 }
 
 FunctionCode *code_by_id(UInt id);
+
+/* Finds out whether it is watched. That is done when it is made, and can be done again. */
+void code_ask_observers(FunctionCode *code);
 void code_forget_sibling(FunctionCode *code);
 
 /* The first of `width` slots, which may lie past the code's capacity. */

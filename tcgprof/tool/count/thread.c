@@ -5,6 +5,7 @@
 
 #include "base/names.h"
 #include "base/options.h"
+#include "qemu/vcpu.h"
 
 ThreadRegs thread_regs;
 Thread *thread_running;
@@ -93,10 +94,13 @@ void threads_pin(void)
 
 Mode thread_base_mode(const Thread *thread)
 {
-    return (Mode){NULL,
-                  {thread->number, options.separate_threads ? thread->tid : 0},
-                  threads_enabled(),
-                  thread->collects};
+    return (Mode){
+        .thread = {thread->number, options.separate_threads ? thread->tid : 0},
+        .guest_process = vcpu_at(thread->vcpu)->guest_process,
+        .vcpu = thread->vcpu,
+        .enabled = threads_enabled(),
+        .collects = thread->collects,
+    };
 }
 
 Mode thread_mode(const Thread *thread)

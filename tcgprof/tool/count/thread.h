@@ -31,7 +31,8 @@ typedef struct Thread {
     Bool enters_handler;
     ULong last_guest;
     ULong translation_ir;    /* spent since its last TB was made */
-    const Label *aftermath;  /* why it last left generated code; NULL while it is in there */
+    UChar vcpu;              /* the one that it runs, or ran last; or 0 */
+    const Label *aftermath;  /* the labels of its roots; see COVERS_AFTERMATH */
     Context *provisional[8]; /* see causes/relabel.h; the latest is last */
     UInt provisional_count;
 } Thread;

@@ -4,6 +4,7 @@
 #include "count/accounts.h"
 #include "count/observer.h"
 #include "qemu/buffer.h"
+#include "qemu/landmarks/kinds.h"
 #include "qemu/program.h"
 #include "qemu/retranslation.h"
 #include "qemu/tb-index.h"
@@ -22,6 +23,9 @@ void watch_first_translation(Thread *thread, Addr translator)
     }
     phase_find_landmarks(path);
     array_free(path);
+    if (phase_cpu_exec()) {
+        code_ask_observers(code_of(phase_cpu_exec()));
+    }
     program_start(translator);
     stack_move(thread->stack, thread_mode(thread));
     watch_hooks.first_translation();
@@ -67,6 +71,11 @@ static void translated(Thread *thread, Context *context)
 
         account->calls++;
         account->errand_ir += thread->translation_ir;
+        if (tb && tb->is_from_device && options.causes) {
+            Label cause = {.kind = &device_code_kind, .text = "code in a device or a small region"};
+
+            accounts_add(&cause, account->guest, context->mode, 1, thread->translation_ir);
+        }
         if (file) {
             retranslation_note(file, address, thread->translation_ir);
         }

@@ -3,6 +3,9 @@
  * The memory that a common amd64 instruction reads and writes, as VEX sees it: reading and then
  * writing one operand is a write alone.
  */
+#ifndef TCGPROF_HOST_ACCESSES_H
+#define TCGPROF_HOST_ACCESSES_H
+
 #include "host/insn.h"
 
 typedef enum {
@@ -25,3 +28,5 @@ typedef struct {
 
 /* False for a rarer instruction, whose accesses are not listed. */
 Bool accesses_of(const Insn *insn, Accesses *accesses);
+
+#endif

@@ -6,6 +6,7 @@
 #include "count/totals.h"
 #include "count/tree.h"
 #include "output/stacks.h"
+#include "output/timeline.h"
 #include "qemu/program.h"
 
 static Bool is_written(const Writer *writer, const Account *account)
@@ -24,6 +25,7 @@ void thread_records_declare(Writer *writer)
         }
     }
     stack_records_declare(writer);
+    timeline_records_declare(writer);
 }
 
 static UInt guest_id(const Account *account)
@@ -86,11 +88,13 @@ static void write_thread(Writer *writer, const Totals *totals)
         }
     }
     write_accounts(writer, totals->thread);
+    timeline_records_write_thread(writer, totals->thread);
     stack_records_write(writer, totals->thread);
 }
 
 void thread_records_write(Writer *writer)
 {
+    timeline_records_write(writer);
     for (Word i = 0; i < array_size(totals_by_thread()); i++) {
         const Totals *totals = VG_(indexXA)(totals_by_thread(), i);
 

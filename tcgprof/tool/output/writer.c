@@ -54,6 +54,7 @@ void writer_free(Writer *writer)
     table_forget(&writer->guest_insns);
     table_forget(&writer->paths);
     arena_clear(&writer->arena);
+    table_clear(&writer->timed);
 }
 
 void writer_end_text(Writer *writer, const HChar *text)

@@ -9,6 +9,7 @@
 #define TCGPROF_OUTPUT_WRITER_H
 
 #include "base/arena.h"
+#include "base/table.h"
 #include "count/context.h"
 #include "output/file.h"
 #include "symbols/place.h"
@@ -28,6 +29,7 @@ typedef struct {
     VgHashTable *paths;       /* these three are for stacks.c */
     const struct Path *under;
     Arena arena;
+    Table timed; /* for timeline.c */
 } Writer;
 
 void writer_declare(Writer *writer, Function *function);

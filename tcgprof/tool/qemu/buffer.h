@@ -3,6 +3,9 @@
  * TCG's code buffers: QEMU has one, and Unicorn one for each engine. A buffer is recognised by its
  * prologue when that first runs.
  */
+#ifndef TCGPROF_QEMU_BUFFER_H
+#define TCGPROF_QEMU_BUFFER_H
+
 #include "base/range.h"
 #include "symbols/place.h"
 
@@ -33,3 +36,5 @@ Function *buffer_prologue_function(void);
 Function *buffer_unattributed_function(void);
 /* The function that holds all of the buffer under --jit-detail=buffer; else NULL. */
 Function *buffer_whole_function(void);
+
+#endif

@@ -14,6 +14,7 @@ enum {
     FRAME_WORDS = 64,
     RAM_ALIGNMENT_BITS = 16,
     SMALLEST_PAGE_BYTES = 1024,
+    NAMED_PAGE_BYTES = 4096,
 };
 
 #define NO_PAGE (~0ULL)
@@ -22,6 +23,7 @@ enum {
  * ram_addr_t. */
 static Range block;
 static Addr block_bias;
+static Range main_ram;
 
 /* Bit N is set while the Nth word of tb_gen_code's frame may be its variable host_pc. */
 static ULong possible_words = ~0ULL;
@@ -79,6 +81,9 @@ void guest_bytes_find_ram(ThreadId tid, const TbContents *contents)
         }
     }
     possible_words = fitting ? fitting : possible_words;
+    if (block.end - block.start > main_ram.end - main_ram.start) {
+        main_ram = (Range){MAX(block.start, block_bias), block.end};
+    }
 }
 
 /* Where the TB's second page begins. The size of a page is the guest's, but a TB is shorter than
@@ -139,4 +144,50 @@ const HChar *guest_bytes_of(const TbContents *contents, UInt index, Addr base)
     }
     *next = '\0';
     return name_printf("%s %s", target_mode(contents), text);
+}
+
+Int guest_bytes_find_hint(const TbContents *contents, Addr base, const HChar **hint)
+{
+    Bool is_user = program.mode == QEMU_USER;
+    Addr start = is_user ? base + contents->pc : in_ram(contents, 0);
+    UInt split = is_user ? contents->guest_bytes : first_page_bytes(contents);
+
+    if (!start || (is_user && !core_readable(start, split))) {
+        return -1;
+    }
+    for (UInt i = 0; i < contents->insn_count; i++) {
+        UInt offset = contents->insns[i].guest_offset;
+        UInt end = i + 1 < contents->insn_count ? contents->insns[i + 1].guest_offset
+                                                : contents->guest_bytes;
+        Addr bytes = end <= split                  ? start + offset
+                     : offset >= split && !is_user ? in_ram(contents, offset)
+                                                   : 0;
+
+        if (bytes && (*hint = target_spin_hint((const UChar *)bytes, end - offset))) {
+            return (Int)i;
+        }
+    }
+    return -1;
+}
+
+/* cli/names/guest-pages.c works out the same digest from a file. */
+const HChar *guest_bytes_page_name(const TbContents *contents)
+{
+    const ULong *words = (const ULong *)VG_ROUNDDN(in_ram(contents, 0), NAMED_PAGE_BYTES);
+    ULong digest = HASH_START;
+
+    for (UInt i = 0; words && i < NAMED_PAGE_BYTES / sizeof *words; i++) {
+        digest = hash_word(digest, words[i]);
+    }
+    return words ? name_printf(GUEST_PAGE_PREFIX "%016llx]", digest) : NULL;
+}
+
+Bool guest_bytes_are_from_device(const TbContents *contents)
+{
+    return program.mode == QEMU_SYSTEM && contents->page_addr[0] == NO_PAGE;
+}
+
+Range guest_bytes_main_ram(void)
+{
+    return main_ram;
 }

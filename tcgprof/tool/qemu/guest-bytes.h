@@ -6,6 +6,7 @@
 #ifndef TCGPROF_QEMU_GUEST_BYTES_H
 #define TCGPROF_QEMU_GUEST_BYTES_H
 
+#include "base/range.h"
 #include "qemu/layout.h"
 
 /* Unicorn's tb_gen_code begins; and it asks for the RAM at a host address: of the pc, then of a
@@ -21,5 +22,19 @@ void guest_bytes_find_ram(ThreadId tid, const TbContents *contents);
  * are not in RAM. `base` is as for guest_locate().
  */
 const HChar *guest_bytes_of(const TbContents *contents, UInt index, Addr base);
+
+/* The index of the TB's first instruction that says that the guest spins, with its name; or -1. */
+Int guest_bytes_find_hint(const TbContents *contents, Addr base, const HChar **hint);
+
+#define GUEST_PAGE_PREFIX "[page "
+
+/* A name for the 4 KiB of RAM that the TB begins in, made from what they hold; or NULL. */
+const HChar *guest_bytes_page_name(const TbContents *contents);
+
+/* Whether the TB is from no RAM, so that QEMU will run it once and forget it. */
+Bool guest_bytes_are_from_device(const TbContents *contents);
+
+/* Where on the host the largest RAMBlock is that code has run from. It is empty before any has. */
+Range guest_bytes_main_ram(void);
 
 #endif

@@ -22,11 +22,9 @@ static void find_digests(GuestFile *file, Elf *elf, const HChar *path)
 {
     struct vg_stat status = {0};
     Bool is_known = !sr_isError(VG_(stat)(path, &status));
-    const ULong identity[] = {status.dev, status.ino, status.size, status.ctime, status.ctime_nsec};
-    ULong *shared = is_known
-                        ? memo_find(hash_word(hash_bytes(HASH_START, identity, sizeof identity), 0),
-                                    2 * sizeof *shared)
-                        : NULL;
+    ULong changed = hash_word(status.ctime, status.ctime_nsec);
+    ULong identity = hash_word(hash_word(hash_word(changed, status.dev), status.ino), status.size);
+    ULong *shared = is_known ? memo_find(identity, 2 * sizeof *shared) : NULL;
 
     if (shared && __atomic_load_n(&shared[1], __ATOMIC_ACQUIRE)) {
         file->digest = shared[0];

@@ -87,6 +87,7 @@ static const struct {
     [MEMBER_REGION_NAME] = {"MemoryRegion", "name"},
     [MEMBER_REGION_SUBPAGE] = {"MemoryRegion", "subpage"},
     [MEMBER_EXCEPTION_INDEX] = {"CPUState", "exception_index"},
+    [MEMBER_PAGE_SIZE] = {"CPUTLBEntryFull", "lg_page_size"},
 };
 
 static DwarfMember members[MEMBER_KINDS];

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Where reports can find a guest's file that the program saw in a chroot, or through a bind mount.
  */
+#ifndef TCGPROF_QEMU_OUTER_PATH_H
+#define TCGPROF_QEMU_OUTER_PATH_H
+
 #include "base/support.h"
 #include "pub_tool_libcfile.h"
 
@@ -9,3 +12,5 @@
  * if `path` leads to it in the outer root too.
  */
 const HChar *outer_path_of(const HChar *path, const struct vg_stat *status);
+
+#endif

@@ -8,7 +8,7 @@
 
 static const Function *above_cpu_loop;
 static const Function *cpu_loop; /* user mode only */
-static const Function *cpu_exec;
+static Function *cpu_exec;
 
 const HChar *phase_name(Phase phase)
 {
@@ -30,6 +30,11 @@ static Bool is_in_library(const Function *function, const HChar *name)
 {
     return function->object == program.library && program_names(function->name, name) &&
            !ends_with(function->name, ".cold");
+}
+
+Function *phase_cpu_exec(void)
+{
+    return cpu_exec;
 }
 
 Bool phase_is_translator(const Function *function)
@@ -71,7 +76,8 @@ Phase phase_of_call(Phase phase, const Function *caller, const Function *callee)
     if (phase == PHASE_JIT) {
         return program_names(callee->name, "helper_lookup_tb_ptr") ? PHASE_DISPATCH : PHASE_HELPER;
     }
-    if (callee == cpu_exec || callee == cpu_loop || is_in_library(callee, "cpu_exec")) {
+    if (callee == cpu_exec || callee == cpu_loop || is_in_library(callee, "cpu_exec") ||
+        program_names(callee->name, "cpu_exec_step_atomic")) {
         return PHASE_DISPATCH;
     }
     /* A PLT stub's cost is its caller's, and so is its phase. */

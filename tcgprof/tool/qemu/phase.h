@@ -22,6 +22,9 @@ const HChar *phase_name(Phase phase);
 Phase phase_at_root(Bool in_signal_handler);
 Phase phase_of_call(Phase phase, const Function *caller, const Function *callee);
 
+/* NULL before the first translation, and in Unicorn. */
+Function *phase_cpu_exec(void);
+
 /* Whether this is tb_gen_code. */
 Bool phase_is_translator(const Function *function);
 

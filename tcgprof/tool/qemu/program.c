@@ -74,6 +74,22 @@ static Bool has_text(const ElfSection *section, const HChar *text)
     return bytes_find(section->bytes, section->bytes.data, text) != NULL;
 }
 
+/* Its assertions hold its name. */
+static void find_step_atomic(Elf *elf, const ElfSection *text, const ElfSection *rodata)
+{
+    static const HChar name[] = "cpu_exec_step_atomic";
+    ElfSection symbols;
+    const UChar *found = elf_find_section(elf, ".symtab", &symbols)
+                             ? NULL
+                             : bytes_find(rodata->bytes, rodata->bytes.data, name);
+
+    program.step_atomic =
+        found ? translator_find(elf, text, rodata->address + (found - rodata->bytes.data)) : 0;
+    if (program.step_atomic) {
+        objects_name_program_function(program.step_atomic, name_intern(name));
+    }
+}
+
 static void recognise(Elf *elf)
 {
     ElfSection text;
@@ -105,6 +121,7 @@ static void recognise(Elf *elf)
     constants = (Range){rodata.address, rodata.address + rodata.size};
     note_data_sections(elf);
     objects_name_program_function(program.translator, name_intern("tb_gen_code"));
+    find_step_atomic(elf, &text, &rodata);
 }
 
 Bool address_space_is_shared(const HChar *path)

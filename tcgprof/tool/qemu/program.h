@@ -27,6 +27,7 @@ typedef struct {
     Bool started;          /* its first translation has begun */
     ThreadId first_thread; /* the thread in that translation, until one has returned */
     ULong translator;      /* the link-time address of tb_gen_code */
+    ULong step_atomic;     /* the same for cpu_exec_step_atomic, if it has no symbol; or 0 */
     const HChar *guest;    /* in user mode, the path of the guest's executable, once it is mapped */
 } Program;
 

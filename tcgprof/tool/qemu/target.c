@@ -13,6 +13,7 @@ enum {
     TBFLAG_MMUIDX_SHIFT = 4,
     TBFLAG_MMUIDX_MASK = 15,
     TBFLAG_THUMB = 1 << 23, /* in cs_base */
+    RISCV_MODE_MASK = 3,    /* of the MMU index, which the flags begin with */
 };
 
 /* In Unicorn, all of Arm's are in the flags. */
@@ -25,14 +26,18 @@ typedef struct {
     const HChar *text; /* only QEMUs for this target hold it */
     Bool is_x86;
     Bool is_arm;
+    Bool is_riscv;
     Bool counts_words;
     UInt e20_0; /* the ARMMMUIdx of EL0 under a kernel in EL2; under one in EL1 it is 0 */
 } Family;
 
 static const Family families[] = {
     {"GCSCR_EL1", .is_arm = True, .e20_0 = 5}, /* guarded control stacks moved the indexes */
-    {"CPACR", .is_arm = True, .e20_0 = 1},     {"qemu64", .is_x86 = True},
-    {"avr6-avr-cpu", .counts_words = True},    {NULL},
+    {"CPACR", .is_arm = True, .e20_0 = 1},
+    {"qemu64", .is_x86 = True},
+    {"zihintpause", .is_riscv = True},
+    {"avr6-avr-cpu", .counts_words = True},
+    {NULL},
 };
 
 typedef struct {
@@ -41,6 +46,7 @@ typedef struct {
 } Privileges;
 
 static VgHashTable *privileges;
+static Bool has_long_mode;
 
 static const Family *unicorn_family(const HChar *target)
 {
@@ -53,9 +59,9 @@ static const Family *unicorn_family(const HChar *target)
                : &families[COUNT_OF(families) - 1];
 }
 
-static Bool is_aarch64(const TbContents *contents)
+static Bool is_aarch64(UInt flags)
 {
-    return contents->flags >> (program.library ? UNICORN_AARCH64_STATE_BIT : 0) & 1;
+    return flags >> (program.library ? UNICORN_AARCH64_STATE_BIT : 0) & 1;
 }
 
 static const Family *family(void)
@@ -102,22 +108,26 @@ const HChar *target_mode(const TbContents *contents)
         Bool is_thumb = program.library ? (contents->flags & UNICORN_THUMB) != 0
                                         : (contents->cs_base & TBFLAG_THUMB) != 0;
 
-        return is_aarch64(contents) ? "aarch64" : is_thumb ? "thumb" : "arm";
+        return is_aarch64(contents->flags) ? "aarch64" : is_thumb ? "thumb" : "arm";
     }
     return "-";
 }
 
-UInt target_privilege(const TbContents *contents)
+UInt target_privilege(UInt flags)
 {
-    UInt mmu_index = contents->flags >> TBFLAG_MMUIDX_SHIFT & TBFLAG_MMUIDX_MASK;
+    UInt mmu_index = flags >> TBFLAG_MMUIDX_SHIFT & TBFLAG_MMUIDX_MASK;
 
     if (family()->is_x86) {
-        return (contents->flags & HF_CPL_MASK) == HF_CPL_MASK ? PRIVILEGE_USER : PRIVILEGE_KERNEL;
+        has_long_mode |= (flags & HF_CS64_MASK) != 0;
+        return (flags & HF_CPL_MASK) == HF_CPL_MASK ? PRIVILEGE_USER : PRIVILEGE_KERNEL;
     }
     if (program.library) {
         return PRIVILEGE_UNKNOWN;
     }
-    if (family()->is_arm && is_aarch64(contents)) {
+    if (family()->is_riscv) {
+        return flags & RISCV_MODE_MASK ? PRIVILEGE_KERNEL : PRIVILEGE_USER;
+    }
+    if (family()->is_arm && is_aarch64(flags)) {
         return mmu_index == 0 || mmu_index == family()->e20_0 ? PRIVILEGE_USER : PRIVILEGE_KERNEL;
     }
     /* In 32-bit state, the other indexes mean one thing on a Cortex-A and another on a Cortex-M. */
@@ -143,4 +153,37 @@ UInt target_privileges_of(const Function *function)
     const Privileges *known = privileges ? VG_(HT_lookup)(privileges, (UWord)function) : NULL;
 
     return known ? known->privileges : 0;
+}
+
+const HChar *target_spin_hint(const UChar *bytes, UInt length)
+{
+    UInt word = 0;
+
+    if (length != 2 && length != 4) {
+        return NULL;
+    }
+    for (UInt i = length; i-- > 0;) {
+        word = word << 8 | bytes[i];
+    }
+    switch (word) {
+    case 0x90f3:
+        return family()->is_x86 ? "pause" : NULL;
+    case 0x0100000f:
+        return family()->is_riscv ? "pause" : NULL;
+    case 0xd503203f: /* A64, A32 and Thumb */
+    case 0xe320f001:
+    case 0xbf10:
+        return family()->is_arm ? "yield" : NULL;
+    case 0xd503205f:
+    case 0xe320f002:
+    case 0xbf20:
+        return family()->is_arm ? "wfe" : NULL;
+    default:
+        return NULL;
+    }
+}
+
+Bool target_has_long_mode(void)
+{
+    return has_long_mode;
 }

@@ -147,13 +147,20 @@ void tb_index_translating(ThreadId tid)
     }
 }
 
+/*
+ * Only the finished TB tells which of its two addresses Linux means, and which page of a system's
+ * user code it is from.
+ */
 GuestArrival tb_index_requested(ThreadId tid)
 {
-    ULong pc = requests[tid].forms[__builtin_ctz(possible_forms)].pc;
+    const GuestState *state = &requests[tid].forms[__builtin_ctz(possible_forms)];
 
-    /* Where Linux may have two addresses, only the finished TB's privilege tells which is meant. */
-    return requests_hold_pc && guest_virtual(pc) == pc ? tb_arrival_at(pc, guest_base)
-                                                       : (GuestArrival){0};
+    if (!requests_hold_pc || guest_virtual(state->pc) != state->pc ||
+        (program.mode == QEMU_SYSTEM && target_privilege(state->flags) == PRIVILEGE_USER &&
+         !guest_locate(state->pc, 0, True).function)) {
+        return (GuestArrival){0};
+    }
+    return tb_arrival_at(state->pc, guest_base);
 }
 
 /* This comes before any of the new code is written, so no thread can have run it. */
@@ -280,7 +287,7 @@ static Tb *take_translation(ThreadId tid)
         if (tb) {
             tb_flush(tb->code.start);
         }
-        if (program_has_soft_mmu() && options.dump_instr) {
+        if (program.mode == QEMU_SYSTEM || (program.library && options.dump_instr)) {
             find_requested_pc(request, request + 1);
             guest_bytes_find_ram(tid, &contents);
         }

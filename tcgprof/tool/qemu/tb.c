@@ -75,7 +75,9 @@ static void note_transfers(Tb *tb, const TbContents *contents, UInt index, const
 
 static void make_rows(Tb *tb, const TbContents *contents, Bool pc_is_known, Addr base)
 {
-    UInt privilege = program_has_soft_mmu() ? target_privilege(contents) : 0;
+    UInt privilege = program_has_soft_mmu() ? target_privilege(contents->flags) : 0;
+    Bool is_in_process = program.mode == QEMU_SYSTEM && privilege == PRIVILEGE_USER;
+    const HChar *page = is_in_process ? guest_bytes_page_name(contents) : NULL;
 
     for (UInt i = 0; i < tb->row_count; i++) {
         ULong pc = contents->pc + contents->insns[i].guest_offset;
@@ -83,6 +85,10 @@ static void make_rows(Tb *tb, const TbContents *contents, Bool pc_is_known, Addr
             pc_is_known
                 ? guest_locate(privilege == PRIVILEGE_KERNEL ? guest_virtual(pc) : pc, base, i == 0)
                 : (GuestPlace){.function = guest_anonymous_function(), .file = name_unknown()};
+
+        /* Two programs can have different code at one address. */
+        guest.file = page && !guest.function ? page : guest.file;
+
         Function *function = function_of(&guest, i > 0 ? tb->rows[0].place->key.function : NULL);
         PlaceKey key = {.function = function, .file = function->file};
 
@@ -137,6 +143,7 @@ void tb_init(Tb *tb, const TbContents *contents, Bool pc_is_known, Addr base)
         .rows_end = contents->insns[contents->insn_count - 1].host_end,
         .row_count = contents->insn_count,
         .insn_count = contents->insn_count - layout_ends_in_stop(contents),
+        .is_from_device = guest_bytes_are_from_device(contents),
     };
     make_rows(tb, contents, pc_is_known, base);
 
@@ -144,6 +151,10 @@ void tb_init(Tb *tb, const TbContents *contents, Bool pc_is_known, Addr base)
     UInt check_end = tcg_entry_check_bytes(contents->header, contents->code, tb->rows_end);
 
     tb->rows[0].start = MIN(check_end, contents->insns[0].host_end);
+
+    Int hint_row = program.library ? -1 : guest_bytes_find_hint(contents, base, &tb->hint);
+
+    tb->hint_start = hint_row < 0 ? 0 : tb->rows[hint_row].start;
 
     if (options.dump_instr) {
         PlaceKey start = tb->rows[0].place->key;

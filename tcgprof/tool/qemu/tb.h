@@ -31,6 +31,9 @@ typedef struct {
     UInt rows_end;  /* slow paths and constants follow */
     Stub stubs[2];
     GuestArrival arrival; /* at its start, with --guest-stacks=yes */
+    const HChar *hint;    /* the instruction with which it says that it spins, or NULL; */
+    UInt hint_start;      /* and where the code for that begins */
+    Bool is_from_device;
     XArray *slow_paths;
     TbRecord *record;
     HostCode *host_code;

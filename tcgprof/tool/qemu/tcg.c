@@ -32,6 +32,11 @@ Addr tcg_guest_base(ThreadId tid)
     return host_get(core_registers(tid), HOST_REGISTER(GS_CONST));
 }
 
+Addr tcg_env(ThreadId tid)
+{
+    return host_general_registers(core_registers(tid))[ENV_REGISTER];
+}
+
 SizeT tcg_prologue_bytes(Addr start)
 {
     /* It pushes the registers that a callee must keep, and ends by popping them and returning. */

@@ -12,6 +12,9 @@
 /* In user mode, the host address of guest address zero. */
 Addr tcg_guest_base(ThreadId tid);
 
+/* While a thread is in generated code, the address of its guest CPU's state. */
+Addr tcg_env(ThreadId tid);
+
 /* The size of QEMU's prologue and epilogue if they start at `start`, or 0. */
 SizeT tcg_prologue_bytes(Addr start);
 

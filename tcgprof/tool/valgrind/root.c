@@ -7,9 +7,10 @@
 
 #include "base/names.h"
 #include "base/options.h"
-#include "host/syscall.h"
 #include "valgrind/core.h"
 #include "valgrind/wrap.h"
+
+#define SYSCALL_OPENAT2 437
 
 #define ROOT_OPTION "--tcgprof-root="
 
@@ -112,7 +113,7 @@ static Int follow_outside(UWord path)
 
     Long fd = starts_with((const HChar *)path, "/proc/")
                   ? -1
-                  : core_syscall(__NR_openat2, outer_root, path, (UWord)how, sizeof how, 0, 0);
+                  : core_syscall(SYSCALL_OPENAT2, outer_root, path, (UWord)how, sizeof how, 0, 0);
 
     return (Int)MAX(fd, -1);
 }

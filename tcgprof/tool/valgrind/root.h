@@ -6,6 +6,9 @@
  * Paths that the core or the tool names for itself lead outside if they are in /proc, and otherwise
  * to the side that was chosen last. The program's own paths are never touched.
  */
+#ifndef TCGPROF_VALGRIND_ROOT_H
+#define TCGPROF_VALGRIND_ROOT_H
+
 #include "base/support.h"
 
 typedef enum {
@@ -30,3 +33,5 @@ Bool root_is_changed(void);
  * Returns a descriptor to close afterwards, or -1.
  */
 Int root_redirect(UWord *number, UWord args[6]);
+
+#endif

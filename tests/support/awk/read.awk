@@ -67,7 +67,7 @@ FNR == 1 {
 /^cfn=/ { callee = expand("function"); callee_id = last_id }
 /^calls=/ { in_call = 1; count = substr($1, 7) + 0 }
 /^# tcgprof: / { kind = $3 }
-/^# tcgprof: (under|cause|translated|privilege)( |$)/ { table = $3; table_field = $4; kind = "table" }
+/^# tcgprof: (under|cause|translated|privilege|timed|timed-causes|guest-pages)( |$)/ { table = $3; table_field = $4; kind = "table" }
 /^#=/ { kind = table }
 /^#\+/ { kind = "stack"; stack_parent[$2] = $3; stack_function[$2] = $4; stack_phase[$2] = $5 }
 /^# tcgprof: label / { label_kind[$4] = $5; label_text[$4] = substr($0, length($1 $2 $3 $4 $5) + 6) }

@@ -53,6 +53,11 @@ kind == "under" {
     add("stacks in " stack_phase[$2 ? $2 : table_field])
 }
 
+kind == "timed" {
+    take_costs(5)
+    add("timeline")
+}
+
 kind == "phase" { phases[$4]; add("phase " $4) }
 kind == "translated" { translation += $4 }
 kind == "contexts-merged" { merged = 1 }
@@ -69,6 +74,7 @@ function check_event(i,    event, total, id, phase) {
     same(event " of the contexts", sum["context", i], total)
     same(event " below (root)", sum["root", i], total)
     same(event " of the phases", sum["phase", i], total)
+    same(event " of the timeline", sum["timeline", i], total)
     for (phase in phases) {
         same(event " of the stacks in " phase, sum["stacks in " phase, i], sum["phase " phase, i])
     }

@@ -61,6 +61,17 @@ build_qemu_11_1() {
     is_release 11.1 "$(./qemu-system-x86_64 --version)"
 }
 
+build_qemu_11_1_riscv() {
+    debian_closure "$suite_11_1" qemu-system-riscv
+    use_own_libraries root/usr/bin/qemu-system-riscv64
+    ln -s root/usr/bin/qemu-system-riscv64 .
+    is_release 11.1 "$(./qemu-system-riscv64 --version)"
+}
+
+build_ovmf() {
+    debian_packages "$suite_10_0" ovmf
+}
+
 # It needs no library that qemu-system-x86 does not.
 build_qemu_avr() {
     debian_packages own qemu-system-misc
@@ -124,7 +135,7 @@ build_linux() {
     need cpio "install the package cpio"
     local kernel
     debian_packages "$suite_10_0" busybox-static
-    apt_in "$suite_10_0" download linux-image-cloud-amd64
+    apt_in "$suite_10_0" download "linux-image-cloud-${architecture:-amd64}"
     kernel=$(dpkg-deb --field ./*.deb Depends | cut -d ' ' -f 1)
     rm ./*.deb
     debian_packages "$suite_10_0" "$kernel"
@@ -136,4 +147,9 @@ build_linux() {
     cp busybox initrd/bin/
     install "$support/parts/init" initrd/init
     (cd initrd && find . | sort | cpio -o -H newc --reproducible -R 0:0) >initrd.cpio
+}
+
+
+build_linux_arm64() {
+    architecture=arm64 build_linux
 }

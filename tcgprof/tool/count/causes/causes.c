@@ -93,6 +93,7 @@ static LandmarkCall ask(Thread *thread, const LandmarkSite *site, const Function
         .label = landmark->by_callers ? label_by_callers(landmark, caller, mark) : landmark->label,
         .counts = True,
         .guest = guest,
+        .guest_process = caller->mode.guest_process,
     };
 
     if (landmark->entered && !site->kind->lack) {
@@ -103,7 +104,8 @@ static LandmarkCall ask(Thread *thread, const LandmarkSite *site, const Function
         relabel(thread, site->kind, call.relabel);
     }
     if (landmark->covers == COVERS_AFTERMATH) {
-        thread->aftermath = NULL;
+        relabel_confirm_all(thread);
+        thread->aftermath = labels_replace(thread->aftermath, &(Label){.kind = site->kind});
         stack_move(thread->stack, thread_mode(thread));
     }
     call.guest = call.guest == guest && caller->in_guest ? NULL : call.guest;
@@ -115,7 +117,7 @@ static void count_errand(const Thread *thread, const Label *label)
     const Context *context = thread->stack->current;
 
     if (context_counts(context)) {
-        account_for(label, guest_responsible(thread), context->mode.thread)->calls++;
+        accounts_add(label, guest_responsible(thread), context->mode, 1, 0);
     }
 }
 
@@ -160,8 +162,11 @@ static void left(Thread *thread, Context *context, Bool returned)
             site->landmark->left(&call);
         }
         if (site->landmark->covers == COVERS_AFTERMATH && call.label) {
-            thread->aftermath = label_intern(&(Label){.kind = site->kind, .text = call.label});
-            count_errand(thread, thread->aftermath);
+            Label label = {.kind = site->kind, .text = call.label};
+
+            label.guest = site->kind == &exit_kind ? NULL : guest_responsible(thread);
+            thread->aftermath = labels_replace(thread->aftermath, &label);
+            count_errand(thread, &label);
         }
     }
 }

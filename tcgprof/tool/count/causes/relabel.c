@@ -93,3 +93,12 @@ void relabel_confirm(Thread *thread)
         }
     }
 }
+
+void relabel_confirm_all(Thread *thread)
+{
+    while (thread->provisional_count > 0) {
+        const Label *label = thread->provisional[thread->provisional_count - 1]->mode.labels;
+
+        relabel(thread, label->kind, label->text);
+    }
+}

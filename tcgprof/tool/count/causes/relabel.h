@@ -22,4 +22,7 @@ void relabel(Thread *thread, const CauseKind *kind, const HChar *text);
 /* Makes final the label of each such call that the thread has left. */
 void relabel_confirm(Thread *thread);
 
+/* Makes them all final, as they must be before the thread's stack gets other roots. */
+void relabel_confirm_all(Thread *thread);
+
 #endif

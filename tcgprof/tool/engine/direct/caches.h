@@ -6,6 +6,9 @@
  * uses are stored there, and each exit simulates the list up to that point. An access's `position`
  * is its distance from the first, in bytes. VEX runs whatever host/accesses.c does not list.
  */
+#ifndef TCGPROF_ENGINE_DIRECT_CACHES_H
+#define TCGPROF_ENGINE_DIRECT_CACHES_H
+
 #include "count/cache.h"
 #include "engine/direct/copy.h"
 #include "host/accesses.h"
@@ -26,3 +29,5 @@ void caches_emit_simulation(const TraceExit *edge);
 
 /* An instruction has faulted. It has been fetched, and those before it have completed. */
 void caches_abandon(const Trace *trace, UInt index);
+
+#endif

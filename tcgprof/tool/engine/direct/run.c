@@ -152,10 +152,18 @@ static const void *finish_exit(const TraceExit *edge)
     } else if (exit->way != WAY_STAY) {
         transfer_through(exit, target);
     }
-    if (exit->loops && count_keeps_progress && turn_ends(TURN_LOOP)) {
+    if (exit->loops && turn_ends_in_loop(exit->is_goto_ptr ? target : 0)) {
         return leave(target);
     }
     return go(target, exit->way == WAY_CALL ? DOOR_CALL : DOOR_PLAIN);
+}
+
+static const void *finish_goto_tb(TraceExit *edge)
+{
+    Addr target = exits_update_goto_tb(edge);
+
+    return target <= edge->insn && turn_ends_in_loop(target) ? leave(target)
+                                                             : go(target, DOOR_PLAIN);
 }
 
 static const void *finish_return(void)
@@ -193,7 +201,7 @@ static const void *handle(StopKind kind, void *record)
     case STOP_EXIT:
         return finish_exit(record);
     case STOP_GOTO_TB:
-        return go(exits_update_goto_tb(record), DOOR_PLAIN);
+        return finish_goto_tb(record);
     case STOP_CHANGED:
         traces_discard(trace->address, 1);
         return go(trace->address, DOOR_PLAIN);
@@ -209,13 +217,10 @@ static const void *handle(StopKind kind, void *record)
 
 static void set_limits(void)
 {
-    ULong steps_left = slice_end - MIN(slice_end, thread_regs.steps);
-    ULong progress_left = MOST_PROGRESS;
+    ULong steps_left = MIN(slice_end - MIN(slice_end, thread_regs.steps), turn_steps_left());
+    ULong progress_left =
+        count_takes_turns ? MIN(MOST_PROGRESS, turn_progress_left()) : MOST_PROGRESS;
 
-    if (count_keeps_progress) {
-        steps_left = MIN(steps_left, turn_steps_left());
-        progress_left = MIN(progress_left, turn_progress_left());
-    }
     steps_limit = thread_regs.steps + steps_left;
     progress_limit = count_progress + progress_left;
     cpu.steps = -(Long)steps_left;

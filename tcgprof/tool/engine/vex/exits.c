@@ -2,6 +2,7 @@
 #include "engine/vex/exits.h"
 
 #include "count/progress.h"
+#include "count/spin.h"
 #include "count/transfer.h"
 #include "engine/vex/branch.h"
 #include "qemu/program.h"
@@ -35,15 +36,45 @@ static IRExpr *amount_if(IRSB *out, IRExpr *guard, UWord amount)
     return guard ? ir_assign(out, IRExpr_ITE(guard, ir_word(amount), ir_word(0))) : ir_word(amount);
 }
 
+static IRExpr *is_at_most(IRSB *out, IRExpr *a, IRExpr *b)
+{
+    return ir_unop(out, Iop_1Uto64, ir_binop(out, Iop_CmpLE64U, a, b));
+}
+
+/* A word that says whether turn_ends_in_loop() can have anything to do. */
+static IRExpr *look_is_due(IRSB *out)
+{
+    if (count_takes_turns) {
+        return ir_word(1);
+    }
+
+    IRExpr *steps = ir_load(out, Ity_I64, ir_pointer(&thread_regs.steps));
+
+    return ir_binop(out, Iop_Or64,
+                    is_at_most(out, ir_load(out, Ity_I64, ir_pointer(&spin_due)), steps),
+                    is_at_most(out, ir_load(out, Ity_I64, ir_pointer(&turn_timeline_due)), steps));
+}
+
+static void look_in_loop(Builder *builder, const Exit *exit, IRExpr *guard, IRExpr *target)
+{
+    IRSB *out = builder->out;
+    Bool is_goto_tb = exit->way == WAY_GOTO_TB;
+    IRExpr *loops = is_goto_tb ? is_at_most(out, target, ir_word(builder->plan.insn.address))
+                               : amount_if(out, guard, 1);
+    IRExpr *looks =
+        ir_binop(out, Iop_CmpNE64, ir_binop(out, Iop_And64, loops, look_is_due(out)), ir_word(0));
+
+    ir_call(out, looks, IR_HELPER(turn_ends_in_loop),
+            mkIRExprVec_1(is_goto_tb || exit->is_goto_ptr ? target : ir_word(0)));
+}
+
 /* `guard` is NULL at the end of the superblock. */
 static void leave(Builder *builder, const Exit *exit, IRExpr *guard, IRExpr *target)
 {
     IRSB *out = builder->out;
 
     builder_add_to_slot(builder, exit->slot, amount_if(out, guard, 1));
-    if (program.mode != QEMU_NONE || program.library) {
-        ir_add_to(out, ir_pointer(&thread_regs.steps), amount_if(out, guard, exit->steps));
-    }
+    ir_add_to(out, ir_pointer(&thread_regs.steps), amount_if(out, guard, exit->steps));
     if (exit->progress) {
         ir_add_to(out, ir_pointer(&count_progress), amount_if(out, guard, exit->progress));
     }
@@ -56,8 +87,8 @@ static void leave(Builder *builder, const Exit *exit, IRExpr *guard, IRExpr *tar
     } else if (exit->way == WAY_RETURN) {
         ir_call(out, guard, IR_HELPER(transfer_return), mkIRExprVec_1(target));
     }
-    if (exit->loops && count_keeps_progress) {
-        ir_call(out, guard, IR_HELPER(turn_ends), mkIRExprVec_1(ir_word(TURN_LOOP)));
+    if (exit->loops || exit->way == WAY_GOTO_TB) {
+        look_in_loop(builder, exit, guard, target);
     }
 }
 
@@ -105,7 +136,7 @@ void exits_at_end(Builder *builder, Bool has_branched)
             out, ir_unop(out, Iop_32Sto64, ir_load(out, Ity_I32, ir_word(end - 4))), (Long)end);
     }
     leave(builder, &exit, NULL, out->next);
-    if (out->jumpkind == Ijk_Yield && count_keeps_progress) {
+    if (out->jumpkind == Ijk_Yield && count_takes_turns) {
         ir_call(out, NULL, IR_HELPER(turn_ends), mkIRExprVec_1(ir_word(TURN_PAUSE)));
     }
 }

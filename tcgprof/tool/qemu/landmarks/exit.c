@@ -27,6 +27,7 @@ typedef struct {
     Bool has_indirect;
     Bool next_is_direct;
     Bool found_no_tb;   /* it has left generated code because a look-up failed */
+    const HChar *waits; /* how a helper has left generated code in order to wait, or NULL */
     const Int *tb_exit; /* where cpu_tb_exec says how the last TB was left */
 } Notes;
 
@@ -138,13 +139,25 @@ static void enter_generated_code(LandmarkCall *call)
 {
     notes_of(call->tid)->tb_exit = (const Int *)landmark_argument(call, 2);
     notes_of(call->tid)->found_no_tb = False;
+    notes_of(call->tid)->waits = NULL;
+}
+
+static void left_to_spin(LandmarkCall *call)
+{
+    notes_of(call->tid)->waits = call->returned ? NULL : "spin";
+}
+
+static void left_to_halt(LandmarkCall *call)
+{
+    notes_of(call->tid)->waits = call->returned ? NULL : "halt";
 }
 
 static void left_generated_code(LandmarkCall *call)
 {
     const Notes *notes = notes_of(call->tid);
 
-    call->label = !call->returned                        ? "exception, halt or restart"
+    call->label = notes->waits                           ? notes->waits
+                  : !call->returned                      ? "exception, halt or restart"
                   : *notes->tb_exit == TB_EXIT_REQUESTED ? "exit request"
                   : host_result(call->tid)               ? "jump not chained yet"
                   : notes->found_no_tb                   ? "look-up found no TB"
@@ -157,6 +170,12 @@ static const Landmark landmarks[] = {
     {"helper_lookup_tb_ptr", .by_callers = lookup_label, .mark = lookup_reason},
     {"tb_htable_lookup", .label = "jump cache miss"},
     {"do_syscall", .covers = COVERS_NOTHING, .is_optional = True},
+    {"helper_pause", .is_optional = True, .left = left_to_spin},
+    {"helper_yield", .is_optional = True, .left = left_to_spin},
+    {"helper_wfe", .is_optional = True, .left = left_to_spin},
+    {"helper_hlt", .is_optional = True, .left = left_to_halt},
+    {"helper_mwait", .is_optional = True, .left = left_to_halt},
+    {"helper_wfi", .is_optional = True, .left = left_to_halt},
     {"tb_gen_code", .covers = COVERS_NOTHING, .left = translated},
     {"translator_loop", .entered = begin_attempt},
     {"translator_use_goto_tb", .left = asked_for_goto_tb},

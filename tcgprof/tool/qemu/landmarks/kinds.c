@@ -7,9 +7,27 @@
 #include "symbols/debug-file.h"
 #include "valgrind/core.h"
 
+static const Landmark no_landmarks[] = {{NULL}};
+
+CauseKind spin_kind = {
+    .name = "spin",
+    .landmarks = no_landmarks,
+    .not_in_unicorn = "an engine of Unicorn's has one vCPU.",
+};
+
+CauseKind device_code_kind = {
+    .name = "device-code",
+    .landmarks = no_landmarks,
+    .not_in_unicorn = "Unicorn runs no code from a device.",
+    .not_in_user_mode = "user mode has no devices.",
+};
+
 CauseKind *const cause_kinds[] = {
-    &syscall_kind,   &tlb_fill_kind,     &tlb_flush_kind, &device_kind,
-    &interrupt_kind, &invalidation_kind, &exit_kind,      NULL,
+    &syscall_kind,  &tlb_fill_kind,   &tlb_flush_kind,
+    &device_kind,   &interrupt_kind,  &invalidation_kind,
+    &exit_kind,     &tlb_refill_kind, &exclusive_kind,
+    &big_lock_kind, &spin_kind,       &device_code_kind,
+    NULL,
 };
 
 /* What the symbols say of one landmark. */
@@ -64,7 +82,8 @@ static void match_symbol(void *data, const ElfSymbol *symbol)
         if (program_names(symbol->name, landmark->function)) {
             take_symbol(search, symbol);
         }
-        search->needed |= landmark->needed_with && program_names(symbol->name, landmark->needed_with);
+        search->needed |=
+            landmark->needed_with && program_names(symbol->name, landmark->needed_with);
     }
 }
 

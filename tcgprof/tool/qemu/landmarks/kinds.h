@@ -12,6 +12,13 @@ extern CauseKind device_kind;
 extern CauseKind interrupt_kind;
 extern CauseKind invalidation_kind;
 extern CauseKind exit_kind;
+extern CauseKind tlb_refill_kind;
+extern CauseKind exclusive_kind;
+extern CauseKind big_lock_kind;
+
+/* These two have no landmarks, and are in no context's labels. Their cost is counted as it runs. */
+extern CauseKind spin_kind;
+extern CauseKind device_code_kind;
 
 /* Generated code is leaving with the value 0, after a look-up that has failed or for another
  * reason. */

@@ -21,6 +21,7 @@ typedef struct {
     Phase phase;              /* the caller's */
     const HChar *outer;       /* the label of this kind that the caller has, or NULL */
     const HChar *provisional; /* that of the thread's last provisional call of this kind, or NULL */
+    UInt guest_process;       /* the caller's, or 0 */
     Bool returned;            /* on leaving: it was not left by longjmp */
 
     /* A rule may change these. */
@@ -34,8 +35,8 @@ typedef struct {
 typedef enum {
     COVERS_CALL,
     COVERS_CALL_PROVISIONALLY, /* until a later landmark's rule says what the call really was */
-    COVERS_AFTERMATH,          /* all that the thread does from the call's end until the next */
-    COVERS_NOTHING,            /* the call has no cause of this kind, whatever its caller has */
+    COVERS_AFTERMATH, /* all that the thread does from its end until the next of its kind */
+    COVERS_NOTHING,   /* the call has no cause of this kind, whatever its caller has */
 } Covers;
 
 typedef struct Landmark {

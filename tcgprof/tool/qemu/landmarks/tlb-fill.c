@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What a miss in the soft TLB leads to. */
 #include "qemu/landmarks/kinds.h"
+#include "qemu/landmarks/tlb-history.h"
 #include "qemu/program.h"
 
 /* As MMUAccessType, and then what a helper does before an access whose type its name does not tell.
@@ -19,6 +20,7 @@ enum {
 
 static const HChar *const victim_hits[] = BY_ACCESS("victim hit");
 static const HChar *const walks[] = BY_ACCESS("page walk");
+static const HChar *const small_walks[] = BY_ACCESS("entry smaller than a page");
 static const HChar *const mmio[] = BY_ACCESS("MMIO");
 
 /* By how a function's name begins. */
@@ -50,6 +52,12 @@ static UInt access_of(const Function *const *callers)
     return PROBE;
 }
 
+/* No target has pages as small as this. */
+#define SMALL_ENTRY_BITS 8
+
+/* What threw out the page of the walk that is beginning, or NULL. */
+static const TlbFlush *walk_follows;
+
 static const HChar *label_victim_search(const Function *const *callers, UInt mark)
 {
     (void)mark;
@@ -65,12 +73,30 @@ static void walk(LandmarkCall *call)
 {
     UInt access = (UInt)landmark_argument(call, 2) % PROBE;
 
-    call->label = walks[access];
+    TlbPage page = {landmark_argument(call, 0), landmark_argument(call, 1),
+                    landmark_argument(call, 3), call->guest_process};
+    Bool is_small = tlb_history_is_small(page);
+
+    walk_follows = call->outer || is_small ? NULL : tlb_history_thrown_out(page);
+    call->label = (is_small ? small_walks : walks)[access];
     if (!call->outer && call->provisional && starts_with(call->provisional, "victim hit") &&
         (access != LOAD || !program_names(call->caller->name, "atomic_mmu_lookup"))) {
         call->relabel = call->label;
         call->counts = False;
     }
+}
+
+static void fill(LandmarkCall *call)
+{
+    static const DwarfMember *page_size;
+    static Bool has_looked;
+    TlbPage page = {landmark_argument(call, 0), landmark_argument(call, 2),
+                    landmark_argument(call, 1), call->guest_process};
+
+    page_size = has_looked ? page_size : layout_member(MEMBER_PAGE_SIZE, call->function);
+    has_looked = True;
+    tlb_history_filled(page, page_size && dwarf_member_read(page_size, landmark_argument(call, 3)) <
+                                              SMALL_ENTRY_BITS);
 }
 
 static void read_mmio(LandmarkCall *call)
@@ -89,6 +115,7 @@ static const Landmark landmarks[] = {
     {"victim_tlb_hit", .covers = COVERS_CALL_PROVISIONALLY, .by_callers = label_victim_search,
      .is_outermost_only = True},
     {"tlb_fill_align", .reads_arguments = True, .is_outermost_only = True, .entered = walk},
+    {"tlb_set_page_full", .reads_arguments = True, .entered = fill},
     {"notdirty_write", "clean page, store", COVERS_CALL_PROVISIONALLY, .is_outermost_only = True},
     {"tb_invalidate_phys_range_fast", "page with code, store", .entered = relabel_outer},
     {"do_ld_mmio_beN", .covers = COVERS_CALL_PROVISIONALLY, .reads_arguments = True,
@@ -145,5 +172,30 @@ CauseKind tlb_fill_kind = {
     .name = "tlb-fill",
     .landmarks = landmarks,
     .since = "9.2",
+    .not_in_user_mode = "user mode has no soft TLB.",
+};
+
+/* The rule of tlb-fill has just run, since the kinds of one function go by name. */
+static void refill(LandmarkCall *call)
+{
+    call->label = walk_follows ? walk_follows->label : NULL;
+    call->guest = walk_follows && walk_follows->guest ? walk_follows->guest : call->guest;
+    walk_follows = NULL;
+}
+
+static const Landmark refills[] = {
+    {"tlb_fill_align", .reads_arguments = True, .entered = refill},
+    {"tlb_set_page_full", .reads_arguments = True},
+    {"tlb_flush_by_mmuidx_async_work", .reads_arguments = True},
+    {"tlb_flush_page_by_mmuidx_async_0", .reads_arguments = True},
+    {"tlb_flush_range_by_mmuidx_async_0", .reads_arguments = True},
+    {NULL},
+};
+
+CauseKind tlb_refill_kind = {
+    .name = "tlb-refill",
+    .landmarks = refills,
+    .since = "9.2",
+    .not_in_unicorn = "Unicorn does not export the functions that flush its TLB.",
     .not_in_user_mode = "user mode has no soft TLB.",
 };

@@ -1,7 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Flushes of the soft TLB, by their reach and by what asked for them. */
+#include "pub_tool_machine.h"
+
 #include "base/names.h"
+#include "host/host.h"
 #include "qemu/landmarks/kinds.h"
+#include "qemu/landmarks/tlb-history.h"
 
 static const Asker askers[] = {
     {"cpu_x86_update_cr0", "CR0 write"},
@@ -36,6 +40,36 @@ static const HChar *label_range(const Function *const *callers, UInt mark)
     return label_flush("range", callers);
 }
 
+#define EVERY_ADDRESS ((Range){0, ~0ULL})
+
+static TlbFlush *last_flush;
+
+static void note_flush(const LandmarkCall *call, Range addresses, UInt mmu_indexes)
+{
+    last_flush = tlb_history_flushed(
+        (TlbFlush){landmark_argument(call, 0), addresses, mmu_indexes, call->label, call->guest});
+}
+
+static void flush_all(LandmarkCall *call)
+{
+    note_flush(call, EVERY_ADDRESS, landmark_argument(call, 1));
+}
+
+static void flush_page(LandmarkCall *call)
+{
+    ULong page = landmark_argument(call, 1);
+
+    note_flush(call, (Range){page, page + VKI_PAGE_SIZE}, landmark_argument(call, 2));
+}
+
+/* Its TLBFlushRangeData is passed on the stack: an address, a length and the indexes. */
+static void flush_range(LandmarkCall *call)
+{
+    const ULong *data = (const ULong *)(VG_(get_SP)(call->tid) + HOST_RETURN_ADDRESS_BYTES);
+
+    note_flush(call, (Range){data[0], data[0] + data[1]}, data[2]);
+}
+
 /* QEMU empties a whole MMU index for a page within a large page, or for a long range. */
 static void widen(LandmarkCall *call)
 {
@@ -44,15 +78,17 @@ static void widen(LandmarkCall *call)
 
         call->relabel = name_printf("%s widened to full%s",
                                     name_prefix(call->outer, asker - call->outer), asker);
+        last_flush->addresses = EVERY_ADDRESS;
+        last_flush->label = call->relabel;
     }
 }
 
 static const Landmark landmarks[] = {
-    {"tlb_flush_by_mmuidx_async_work", .by_callers = label_full},
+    {"tlb_flush_by_mmuidx_async_work", .by_callers = label_full, .entered = flush_all},
     {"tlb_flush_page_by_mmuidx_async_0", .covers = COVERS_CALL_PROVISIONALLY,
-     .by_callers = label_page},
+     .by_callers = label_page, .entered = flush_page},
     {"tlb_flush_range_by_mmuidx_async_0", .covers = COVERS_CALL_PROVISIONALLY,
-     .by_callers = label_range},
+     .by_callers = label_range, .entered = flush_range},
     /* The first calls the second, and a compiler may inline either. */
     {"tlb_flush_one_mmuidx_locked", .is_optional = True, .entered = widen},
     {"tlb_mmu_resize_locked", .is_optional = True, .entered = widen},

@@ -104,6 +104,11 @@ void descriptors_after_syscall(const Syscall *call)
     }
 }
 
+void descriptor_is_inside(Int fd)
+{
+    set_source(fd, SOURCE_INSIDE);
+}
+
 void descriptors_shared(void)
 {
     for (UInt fd = 0; fd < COUNT_OF(sources); fd++) {

@@ -21,6 +21,9 @@ DescriptorKind descriptor_read_by(const Syscall *call);
 
 void descriptors_after_syscall(const Syscall *call);
 
+/* The tool has put a pipe of its own there. */
+void descriptor_is_inside(Int fd);
+
 /* From now on another process has them too. */
 void descriptors_shared(void);
 

@@ -50,6 +50,18 @@ Bool scheduler_alone(void)
     return queue_length() <= 1;
 }
 
+Bool scheduler_has_other_ready(void)
+{
+    const Task *thread;
+
+    for (Word place = 0; (thread = queue_at(place)); place++) {
+        if (thread != holder && thread->state == READY) {
+            return True;
+        }
+    }
+    return False;
+}
+
 static void start_quantum(void)
 {
     ULong quantum = program.mode == QEMU_NONE ? HOST_QUANTUM : GUEST_QUANTUM;
@@ -345,7 +357,7 @@ Bool scheduler_in_use(void)
 
 void scheduler_start(void)
 {
-    count_keeps_progress = True;
+    count_takes_turns = True;
     threads = VG_(calloc)("tcgprof.scheduler", VG_N_THREADS, sizeof *threads);
     scheduler_add(1);
     holder = &threads[1];

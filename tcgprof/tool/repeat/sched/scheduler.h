@@ -37,6 +37,7 @@ void scheduler_clock_stepped(ULong ns);
 
 /* Whether the process has only one thread, not counting any that is held back. */
 Bool scheduler_alone(void);
+Bool scheduler_has_other_ready(void);
 
 /* Each of these three returns when the thread has the turn, or has been told to end. */
 void scheduler_safe_point(ThreadId tid);

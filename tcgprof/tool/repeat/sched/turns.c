@@ -2,14 +2,22 @@
 #include "repeat/sched/turns.h"
 
 #include "base/options.h"
+#include "count/drain.h"
 #include "count/progress.h"
+#include "count/spin.h"
 #include "count/thread.h"
+#include "count/timeline.h"
 #include "qemu/program.h"
 #include "repeat/sched/scheduler.h"
 #include "valgrind/engine.h"
 
 /* A thread that takes this many steps without progress is spinning in QEMU's own code. */
 #define SPINNING_STEPS 20000000
+
+/* An interval can run this many steps past its end. */
+#define TIMELINE_SLACK_STEPS 4096
+
+ULong turn_timeline_due;
 
 static ULong next_look;
 static ULong progress_at_last_look;
@@ -39,19 +47,49 @@ static Bool spins(void)
     return stood_still && !scheduler_alone();
 }
 
-Bool turn_ends(TurnPoint point)
+static Bool end_if(Bool ends)
 {
-    Bool ends = point == TURN_PAUSE    ? !scheduler_alone()
-                : point == TURN_ATOMIC ? count_progress >= scheduler_atomic_end
-                : point == TURN_LOOP && program.mode != QEMU_NONE
-                    ? spins()
-                    : count_progress >= scheduler_quantum_end;
-
     if (ends) {
         scheduler_quantum_over = True;
         core_end_time_slice(thread_running->tid);
     }
     return ends;
+}
+
+Bool turn_ends(TurnPoint point)
+{
+    return end_if(point == TURN_PAUSE    ? !scheduler_alone()
+                  : point == TURN_ATOMIC ? count_progress >= scheduler_atomic_end
+                                         : count_progress >= scheduler_quantum_end);
+}
+
+/* A guest instruction takes a host instruction or more, so the interval cannot end sooner. */
+static void look_at_timeline(void)
+{
+    if (!timeline_time_left()) {
+        drain_for_timeline();
+        timeline_end_interval();
+    }
+    turn_timeline_due = thread_regs.steps + MAX(timeline_time_left(), TIMELINE_SLACK_STEPS);
+}
+
+/* With -icount one thread runs every vCPU, and QEMU itself goes on to the next. */
+static Bool can_hand_over(void)
+{
+    return !scheduler_in_use() ||
+           (options.deterministic == DETERMINISTIC_FULL && scheduler_has_other_ready());
+}
+
+Bool turn_ends_in_loop(Addr tb)
+{
+    if (thread_regs.steps >= turn_timeline_due) {
+        look_at_timeline();
+    }
+    if (spin_look(tb) && can_hand_over()) {
+        return end_if(True);
+    }
+    return scheduler_in_use() &&
+           end_if(program.mode == QEMU_NONE ? count_progress >= scheduler_quantum_end : spins());
 }
 
 ULong turn_progress_left(void)
@@ -61,6 +99,13 @@ ULong turn_progress_left(void)
 
 ULong turn_steps_left(void)
 {
-    return program.mode == QEMU_NONE ? turn_progress_left()
-                                     : next_look - MIN(next_look, thread_regs.steps);
+    ULong due = MIN(turn_timeline_due, spin_due);
+
+    if (scheduler_in_use() && program.mode != QEMU_NONE) {
+        due = MIN(due, next_look);
+    }
+
+    ULong left = due - MIN(due, thread_regs.steps);
+
+    return scheduler_in_use() && program.mode == QEMU_NONE ? MIN(left, turn_progress_left()) : left;
 }

@@ -1,18 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * The points at which a thread can lose its turn. They follow from the instructions and the counts
- * alone, so that they are the same in both engines. Engines ask only if scheduler_in_use().
+ * The points at which a thread can lose its turn, and at which an interval of the timeline can end.
+ * They follow from the instructions and the counts alone, so that they are the same in both
+ * engines.
  */
 #ifndef TCGPROF_REPEAT_SCHED_TURNS_H
 #define TCGPROF_REPEAT_SCHED_TURNS_H
 
 #include "count/origin.h"
+#include "host/insn.h"
 
+/* These are asked about only if scheduler_in_use(). */
 typedef enum {
     TURN_NONE,
     TURN_TB,     /* before a TB's first instruction */
     TURN_ATOMIC, /* before an atomic instruction */
-    TURN_LOOP,   /* after an exit that loops */
     TURN_PAUSE,  /* after the instruction with which a thread says that it spins */
 } TurnPoint;
 
@@ -22,8 +24,17 @@ TurnPoint turn_point_before(const Origin *origin, const Insn *insn);
 /* If it is True, the thread must run no more instructions, and Valgrind's time slice has ended. */
 Bool turn_ends(TurnPoint point);
 
-/* turn_ends() is False until this much more progress, or at TURN_LOOP this many more steps. */
+/*
+ * The same after an exit that loops, and after a goto_tb that leads backwards. `tb` is the target
+ * if that is the start of a TB, and otherwise 0.
+ */
+Bool turn_ends_in_loop(Addr tb);
+
+/* The first is False until this much more progress, and the second until this many more steps. */
 ULong turn_progress_left(void);
 ULong turn_steps_left(void);
+
+/* Without the scheduler, the second is False until thread_regs.steps reaches this or spin_due. */
+extern ULong turn_timeline_due;
 
 #endif
