@@ -8,7 +8,7 @@
 
 #include "format/profile.h"
 
-#define TIMELINE_MOST_INTERVALS 64
+#define TIMELINE_MOST_INTERVALS 32
 
 typedef struct Timeline {
     /* "Gi", or "Ir" if no process is QEMU. One that has the other clock takes no time. */

@@ -23,6 +23,7 @@ static Word accounts_differ(const void *a, const void *b)
 }
 
 static Table accounts = {.differ = accounts_differ};
+static Account *recents[64];
 
 Account *account_for(const Label *label, Function *guest, ThreadKey thread)
 {
@@ -36,9 +37,17 @@ Account *account_for(const Label *label, Function *guest, ThreadKey thread)
     return table_intern(&accounts, &wanted, sizeof wanted, 0);
 }
 
+/* Contexts that were made one after another are mostly for one cause and one guest function. */
 void accounts_add(const Label *label, Function *guest, Mode mode, ULong calls, ULong ir)
 {
-    Account *account = account_for(label, guest, mode.thread);
+    Account **last = &recents[hash_word(0, (UWord)label->text) % COUNT_OF(recents)];
+
+    if (!*last || (*last)->cause->text != label->text || (*last)->cause->kind != label->kind ||
+        (*last)->guest != guest || !threads_equal((*last)->thread, mode.thread)) {
+        *last = account_for(label, guest, mode.thread);
+    }
+
+    Account *account = *last;
 
     account->calls += calls;
     account->drained_ir += ir;
@@ -108,4 +117,5 @@ void accounts_zero(void)
 {
     accounts_follow(NULL);
     table_clear(&accounts);
+    VG_(memset)(recents, 0, sizeof recents);
 }

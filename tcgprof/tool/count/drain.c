@@ -15,6 +15,8 @@ enum {
     IS_HELD = 4,        /* it is not to be drained this time */
 };
 
+#define PREFETCHED_CONTEXTS 8
+
 static Bool is_provisional(const Context *context)
 {
     const Label *label = context->mode.labels;
@@ -113,29 +115,37 @@ static void pass_up(Context *context)
     context->calls = 0;
 }
 
-static void drain(Bool holds_provisional)
+/* Returns how many contexts had a cost. */
+static Word drain(Bool holds_provisional)
 {
-    const XArray *contexts = contexts_all();
+    static Context **counted;
+    static Word capacity;
+    Word count = array_size(contexts_all());
+    Context **contexts = count ? VG_(indexXA)(contexts_all(), 0) : NULL;
+    Word first = count;
 
+    if (capacity < count) {
+        capacity = 2 * count;
+        counted = VG_(realloc)("tcgprof.counted", counted, capacity * sizeof(Context *));
+    }
     accounts_settle();
-    for (Word i = array_size(contexts) - 1; i >= 0; i--) {
-        mark(list_at(contexts, i), holds_provisional);
-    }
-    for (Word i = 0; i < array_size(contexts); i++) {
-        Context *context = list_at(contexts, i);
-
-        if (context->drain_flags & HAS_COUNTS) {
-            add_own_cost(context);
+    for (Word i = count - 1; i >= 0; i--) {
+        __builtin_prefetch(contexts[MAX(i, PREFETCHED_CONTEXTS) - PREFETCHED_CONTEXTS]->cost);
+        mark(contexts[i], holds_provisional);
+        if (contexts[i]->drain_flags & HAS_COUNTS) {
+            counted[--first] = contexts[i];
+        } else {
+            contexts[i]->drain_flags = 0;
         }
     }
-    for (Word i = array_size(contexts) - 1; i >= 0; i--) {
-        Context *context = list_at(contexts, i);
-
-        if (context->drain_flags & HAS_COUNTS) {
-            pass_up(context);
-        }
-        context->drain_flags = 0;
+    for (Word i = first; i < count; i++) {
+        add_own_cost(counted[i]);
     }
+    for (Word i = count - 1; i >= first; i--) {
+        pass_up(counted[i]);
+        counted[i]->drain_flags = 0;
+    }
+    return count - first;
 }
 
 void drain_all(void)
@@ -149,10 +159,10 @@ void drain_before_sweep(void)
     drain(True);
 }
 
-void drain_for_timeline(void)
+Word drain_for_timeline(void)
 {
     slots_settle_contexts();
-    drain(True);
+    return drain(True);
 }
 
 void drain_zero(void)

@@ -16,8 +16,8 @@ void drain_all(void);
  * and is pinned. */
 void drain_before_sweep(void);
 
-/* Brings the timeline up to date, in the midst of a run. */
-void drain_for_timeline(void);
+/* Brings the timeline up to date, in the midst of a run. Returns how many contexts had a cost. */
+Word drain_for_timeline(void);
 
 /* Empties the contexts and those tables. */
 void drain_zero(void);

@@ -13,6 +13,7 @@ static Word allowed_contexts;
 enum {
     FEWEST_CONTEXTS = 1 << 12,
     USUAL_CONTEXTS = 1 << 17,
+    MOST_IDLE_PER_BUSY = 8,
 };
 
 void reclaim_add_superblock(Superblock *block)
@@ -34,25 +35,36 @@ void reclaim_slots(void)
     stacks_attach();
 }
 
-void reclaim_tidy(void)
+static void reclaim(Bool sweeps)
 {
-    if (!allowed_contexts) {
-        allowed_contexts = MAX(FEWEST_CONTEXTS, MIN(USUAL_CONTEXTS, options.max_contexts));
-    }
-    Bool sweeps = array_size(contexts_all()) > allowed_contexts;
-
-    if (!sweeps && slots_bytes() <= allowed_slot_bytes) {
-        return;
-    }
     stacks_detach(sweeps);
     slots_release_all();
     if (sweeps) {
         threads_pin();
         drain_before_sweep();
         contexts_sweep();
-        allowed_contexts += allowed_contexts / 16 + array_size(contexts_all());
-    } else {
-        allowed_slot_bytes += allowed_slot_bytes / 4;
     }
     stacks_attach();
+}
+
+void reclaim_tidy(void)
+{
+    if (!allowed_contexts) {
+        allowed_contexts = MAX(FEWEST_CONTEXTS, MIN(USUAL_CONTEXTS, options.max_contexts));
+    }
+    if (array_size(contexts_all()) > allowed_contexts) {
+        reclaim(True);
+        allowed_contexts += allowed_contexts / 16 + array_size(contexts_all());
+    } else if (slots_bytes() > allowed_slot_bytes) {
+        reclaim(False);
+        allowed_slot_bytes += allowed_slot_bytes / 4;
+    }
+}
+
+/* The end of each interval visits every context. */
+void reclaim_idle(Word busy_contexts)
+{
+    if (array_size(contexts_all()) > FEWEST_CONTEXTS / 4 + busy_contexts * MOST_IDLE_PER_BUSY) {
+        reclaim(True);
+    }
 }

@@ -148,8 +148,17 @@ void slots_settle(Context *context)
 
 void slots_settle_contexts(void)
 {
-    for (Word i = 0; i < array_size(contexts_all()); i++) {
-        slots_settle(list_at(contexts_all(), i));
+    Word count = array_size(contexts_all());
+    Context **contexts = count ? VG_(indexXA)(contexts_all(), 0) : NULL;
+
+    for (Word i = 0; i < count; i++) {
+        const Context *soon = contexts[MIN(i + 4, count - 1)];
+
+        /* Nearly all of this time would go in waiting for memory. */
+        __builtin_prefetch(contexts[MIN(i + 12, count - 1)]);
+        __builtin_prefetch(soon->slots);
+        __builtin_prefetch(soon->function->code);
+        slots_settle(contexts[i]);
     }
 }
 

@@ -8,15 +8,15 @@
 #include "qemu/guest-bytes.h"
 #include "qemu/target.h"
 
-/* cli/format/timeline.h has the first three too. */
 enum {
     SHORTEST_INTERVAL_GI = 4000000,
     SHORTEST_INTERVAL_IR = 256000000,
-    MOST_INTERVALS = 64,
+    MOST_INTERVALS = 32, /* as in cli/format/timeline.h */
     /* The guest functions that are kept for each interval, mark and process of the guest. */
     FUNCTIONS_IN_SYSTEM_MODE = 64,
     FUNCTIONS_IN_USER_MODE = 8,
     MOST_MOMENTS = 20000,
+    CACHED_COSTS = 512,
 };
 
 /* A guest function's cost among its rivals for a place. */
@@ -58,6 +58,8 @@ static Table recent = {.differ = costs_differ}; /* of the interval in hand, with
 static Table earlier = {.differ = costs_differ};
 static Table pages = {.differ = pages_differ};
 
+static TimedCost *cached[CACHED_COSTS]; /* of `recent`, to spare a search */
+
 static void *find(Table *table, TimedCost key, SizeT more_bytes)
 {
     key.node.key = hash_word(hash_word(key.start + key.phase, (UWord)key.guest + (UWord)key.cause),
@@ -67,13 +69,28 @@ static void *find(Table *table, TimedCost key, SizeT more_bytes)
     return table_intern(table, &key, sizeof key, more_bytes);
 }
 
-static TimedCost key_of(Mode mode)
+static TimedCost *find_recent(Mode mode, Phase phase, Function *guest, const Label *cause)
 {
-    return (TimedCost){.start = start,
-                       .mark = mark,
-                       .thread = mode.thread,
-                       .guest_process = mode.guest_process,
-                       .vcpu = mode.vcpu};
+    TimedCost **known = &cached[hash_word((UWord)guest + phase, (UWord)cause) % CACHED_COSTS];
+    TimedCost key = {.start = start,
+                     .mark = mark,
+                     .cause = cause,
+                     .guest = guest,
+                     .thread = mode.thread,
+                     .guest_process = mode.guest_process,
+                     .vcpu = mode.vcpu,
+                     .phase = phase};
+
+    if (!*known || costs_differ(*known, &key)) {
+        *known = find(&recent, key, cost_bytes());
+    }
+    return *known;
+}
+
+static void clear_recent(void)
+{
+    table_clear(&recent);
+    VG_(memset)(cached, 0, sizeof cached);
 }
 
 static ULong clock_value(void)
@@ -91,7 +108,7 @@ void timeline_start(void)
 
 void timeline_zero(void)
 {
-    table_clear(&recent);
+    clear_recent();
     table_clear(&earlier);
     table_clear(&pages);
     array_free(moments);
@@ -120,20 +137,12 @@ ULong timeline_time_left(void)
 
 void timeline_add(Mode mode, Phase phase, Function *guest, const ULong *cost)
 {
-    TimedCost key = key_of(mode);
-
-    key.phase = phase;
-    key.guest = guest;
-    cost_add(((TimedCost *)find(&recent, key, cost_bytes()))->cost, cost);
+    cost_add(find_recent(mode, phase, guest, NULL)->cost, cost);
 }
 
 void timeline_add_cause(const Label *cause, Mode mode, ULong calls, ULong ir)
 {
-    TimedCost key = key_of(mode);
-
-    key.cause = cause;
-
-    TimedCost *sum = find(&recent, key, cost_bytes());
+    TimedCost *sum = find_recent(mode, 0, NULL, cause);
 
     sum->calls += calls;
     sum->cost[EVENT_IR] += ir;
@@ -230,7 +239,7 @@ static void fold(const Table *from, Table *to)
 void timeline_end_interval(void)
 {
     fold(&recent, &earlier);
-    table_clear(&recent);
+    clear_recent();
     while (timeline_now() / length >= MOST_INTERVALS) {
         Table merged = {.differ = costs_differ};
 
@@ -256,8 +265,14 @@ static void add_moment(const HChar *text, Bool is_mark)
 
 void timeline_mark(const HChar *text)
 {
-    mark = name_intern(text);
-    add_moment(text, True);
+    SizeT end = VG_(strlen)(text);
+
+    /* A prompt ends in a space, which a profile would show as an escape. */
+    while (end > 1 && text[end - 1] == ' ') {
+        end--;
+    }
+    mark = name_prefix(text, end);
+    add_moment(mark, True);
 }
 
 void timeline_note_line(const HChar *text)

@@ -81,8 +81,8 @@ void guest_bytes_find_ram(ThreadId tid, const TbContents *contents)
         }
     }
     possible_words = fitting ? fitting : possible_words;
-    if (block.end - block.start > main_ram.end - main_ram.start) {
-        main_ram = (Range){MAX(block.start, block_bias), block.end};
+    if (range_holds(block, block_bias)) {
+        main_ram = (Range){block_bias, block.end};
     }
 }
 

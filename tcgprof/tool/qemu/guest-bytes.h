@@ -34,7 +34,7 @@ const HChar *guest_bytes_page_name(const TbContents *contents);
 /* Whether the TB is from no RAM, so that QEMU will run it once and forget it. */
 Bool guest_bytes_are_from_device(const TbContents *contents);
 
-/* Where on the host the largest RAMBlock is that code has run from. It is empty before any has. */
+/* Where on the host the first RAMBlock is. The range is empty until code has run from that. */
 Range guest_bytes_main_ram(void);
 
 #endif

@@ -4,6 +4,8 @@
 #include "base/options.h"
 #include "count/drain.h"
 #include "count/progress.h"
+#include "count/reclaim.h"
+#include "count/running.h"
 #include "count/spin.h"
 #include "count/thread.h"
 #include "count/timeline.h"
@@ -24,7 +26,7 @@ static ULong progress_at_last_look;
 
 TurnPoint turn_point_before(const Origin *origin, const Insn *insn)
 {
-    if (!scheduler_in_use()) {
+    if (!count_takes_turns) {
         return TURN_NONE;
     }
     if (origin->tb && origin->tb->code.start == origin->address) {
@@ -67,8 +69,10 @@ Bool turn_ends(TurnPoint point)
 static void look_at_timeline(void)
 {
     if (!timeline_time_left()) {
-        drain_for_timeline();
+        thread_load();
+        reclaim_idle(drain_for_timeline());
         timeline_end_interval();
+        thread_store();
     }
     turn_timeline_due = thread_regs.steps + MAX(timeline_time_left(), TIMELINE_SLACK_STEPS);
 }
@@ -76,7 +80,7 @@ static void look_at_timeline(void)
 /* With -icount one thread runs every vCPU, and QEMU itself goes on to the next. */
 static Bool can_hand_over(void)
 {
-    return !scheduler_in_use() ||
+    return !count_takes_turns ||
            (options.deterministic == DETERMINISTIC_FULL && scheduler_has_other_ready());
 }
 
@@ -88,7 +92,7 @@ Bool turn_ends_in_loop(Addr tb)
     if (spin_look(tb) && can_hand_over()) {
         return end_if(True);
     }
-    return scheduler_in_use() &&
+    return count_takes_turns &&
            end_if(program.mode == QEMU_NONE ? count_progress >= scheduler_quantum_end : spins());
 }
 
@@ -101,11 +105,11 @@ ULong turn_steps_left(void)
 {
     ULong due = MIN(turn_timeline_due, spin_due);
 
-    if (scheduler_in_use() && program.mode != QEMU_NONE) {
+    if (count_takes_turns && program.mode != QEMU_NONE) {
         due = MIN(due, next_look);
     }
 
     ULong left = due - MIN(due, thread_regs.steps);
 
-    return scheduler_in_use() && program.mode == QEMU_NONE ? MIN(left, turn_progress_left()) : left;
+    return count_takes_turns && program.mode == QEMU_NONE ? MIN(left, turn_progress_left()) : left;
 }
