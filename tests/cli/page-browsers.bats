@@ -38,6 +38,11 @@ pages_of_qemu() {
     tcgprof record -o flat.prof -- "$(part qemu-11.1)/qemu-x86_64" ./multiply
     tcgprof html -o mixed.html flat.prof stripped.prof
 
+    # shellcheck disable=SC2016 # for the other shell
+    tcgprof record -o script.prof --detail --mark 'then' -- /bin/sh -c \
+        '"$0" ./halves 300000 0; echo then; "$0" ./halves 0 200000' "$(part qemu-11.1)/qemu-x86_64"
+    tcgprof html -o script.html script.prof
+
     printf '%s\n' name,target,command 'multiply,x86_64,halves 50000 0' \
         'misuse,x86_64,halves <b>' >suite.csv
     run ! tcgprof check suite.csv --against "$(part qemu-debug)" --qemu-dir "$(part qemu-slow)" \

@@ -67,6 +67,9 @@ json_t *page_stacks(Subject *subject, gboolean in_phases);
 
 json_t *page_tables(Subject *subject);
 
+/* JSON's null unless there is one profile, with several intervals. */
+json_t *page_timeline(const Subject *subject);
+
 /* What the rows of `table` open into. `groups` has one for each profile, or NULL. */
 void page_add_pieces(const Subject *subject, json_t *table, json_t *row, const Key *by,
                      const Group *const *groups);

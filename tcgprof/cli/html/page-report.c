@@ -139,6 +139,7 @@ json_t *page_report(Subject *subject)
     json_object_update_new(report, json_pack("{so so so so}", "explanation", parts.explanation,
                                              "stacks", parts.stacks, "phaseStacks",
                                              parts.phase_stacks, "tables", parts.tables));
+    json_object_set_new(report, "timeline", page_timeline(subject));
     json_object_set_new(report, "functions", page_functions(subject));
     json_object_set_new(report, "calls", page_calls(subject));
     page_add_code(subject);

@@ -64,6 +64,8 @@ static json_t *profile_table(Subject *subject, const Key *by, GError **error)
     if (ranking.events[0] != 0) {
         grouping_rank(grouping, ranking.events[0]);
     }
+    grouping_order(grouping);
+
     g_autoptr(Table) table = ranking_to_table(&ranking, &kept);
     json_t *json = page_table_from(table, by->name);
     json_object_set_new(json_array_get(json_object_get(json, "columns"), 1), "title",

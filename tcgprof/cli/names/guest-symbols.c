@@ -16,9 +16,10 @@
 typedef struct SymbolFile {
     char *path;
     Symbols *symbols;
-    FilePages *pages;   /* NULL for a list of symbols */
-    gboolean is_kernel; /* in the profile at hand: it names code that is in no process */
-    guint64 bias;       /* where it is loaded, less where it was linked */
+    FilePages *pages;     /* NULL for a list of symbols */
+    gboolean has_address; /* the user has said where it lay */
+    gboolean is_kernel;   /* in the profile at hand: it names code that is in no process */
+    guint64 bias;         /* where it is loaded, less where it was linked */
 } SymbolFile;
 
 /* Where a TB's function has gone. */
@@ -64,6 +65,7 @@ GPtrArray *guest_symbols_open(const char *const *options, GError **error)
             return NULL;
         }
         file->pages = file_pages_open(file->path);
+        file->has_address = has_address;
         file->bias = has_address ? address - file->symbols->code_start : 0;
     }
     return g_steal_pointer(&files);
@@ -73,7 +75,8 @@ static Move find_in(const SymbolFile *file, const Function *function, guint64 ad
 {
     guint64 shift;
 
-    if (file->pages && file_pages_hold(file->pages, function, &shift)) {
+    if (file->pages && file_pages_hold(file->pages, function, &shift) &&
+        (!file->has_address || shift == file->bias)) {
         return (Move){file, symbols_find(file->symbols, address - shift), shift};
     }
     /* A kernel's file can hold user code too, which a loader may have changed. */

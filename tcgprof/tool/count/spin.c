@@ -53,6 +53,16 @@ ULong spin_due = ~0ULL;
 static Spinner *spinners;
 static Spinner *spinner; /* the running thread's */
 
+static Bool has_handed_over; /* the running thread, with no other running since */
+
+Bool spin_hands_over_again(void)
+{
+    Bool is_again = has_handed_over;
+
+    has_handed_over = True;
+    return is_again;
+}
+
 static ULong own_steps(void)
 {
     return thread_regs.steps - spinner->steps_away;
@@ -76,6 +86,7 @@ void spin_thread_runs(ThreadId tid)
         spinners = VG_(calloc)("tcgprof.spinners", VG_N_THREADS, sizeof *spinners);
     }
     spinner = &spinners[tid];
+    has_handed_over = False;
     spinner->steps_away += thread_regs.steps - spinner->steps_at_stop;
     spinner->progress_away += count_progress - spinner->progress_at_stop;
     look_at(spinner->is_spinning ? own_steps() : spinner->due);

@@ -20,6 +20,9 @@ void spin_thread_runs(ThreadId tid);
 /* The running thread is at this TB's hint. */
 void spin_hinted(const Tb *tb);
 
+/* The running thread hands its turn on. True if no other has run since it last did. */
+Bool spin_hands_over_again(void);
+
 /*
  * The running thread is going round a loop, to the start of this TB or, with 0, to other code.
  * True if it spins.

@@ -5,16 +5,26 @@
 
 /* The core's own declarations are not installed. */
 enum {
+    THREAD_STARTING = 1,
     THREAD_YIELDING = 4,
     TRY_FAIR_SCHEDULING = 2,
 };
 
+/* How the core's ThreadState begins. */
+typedef struct {
+    ThreadId tid;
+    Int status;
+} ThreadHead;
+
 extern Int VG_(clo_fair_sched);
+extern ThreadHead *VG_(get_ThreadState)(ThreadId tid);
 extern Bool VG_(is_exiting)(ThreadId tid);
 extern void VG_(acquire_BigLock)(ThreadId tid, const HChar *who);
 extern void VG_(release_BigLock)(ThreadId tid, Int state, const HChar *who);
 extern SysRes VG_(do_sys_sigprocmask)(ThreadId tid, Int how, vki_sigset_t *set, vki_sigset_t *old);
 extern const void *core_syscall_entry(UInt number) __asm__("vgModuleLocal_get_linux_syscall_entry");
+
+#define LAGGARD_WAIT_NS 20000
 
 static ThreadId last_to_wake;
 
@@ -68,6 +78,20 @@ Bool core_has_slept(ThreadId tid)
 
     last_to_wake = VG_INVALID_THREADID;
     return slept;
+}
+
+void core_wait_for_laggard(void)
+{
+    const struct vki_timespec moment = timespec_of(LAGGARD_WAIT_NS);
+
+    for (ThreadId tid = 1; tid < VG_N_THREADS; tid++) {
+        Int status = VG_(get_ThreadState)(tid)->status;
+
+        if (status == THREAD_STARTING || status == THREAD_YIELDING) {
+            core_syscall(__NR_nanosleep, (UWord)&moment, 0, 0, 0, 0, 0);
+            return;
+        }
+    }
 }
 
 Bool core_thread_exiting(ThreadId tid)

@@ -35,6 +35,12 @@ void core_sleep_on(ThreadId tid, struct vki_pollfd *fds, UInt count, ULong timeo
 /* Whether the thread has slept in one of those since this was last asked. */
 Bool core_has_slept(ThreadId tid);
 
+/*
+ * Sleeps for a moment if another thread is ready to run. On a busy host such a thread can be
+ * without a processor before it has joined the queue for the core's lock, and so gets no turn.
+ */
+void core_wait_for_laggard(void);
+
 Bool core_thread_exiting(ThreadId tid);
 
 /* The signals that are pending for the calling thread or its process. */

@@ -2,5 +2,6 @@
 import "./by-hand.mjs";
 import "./history.mjs";
 import "./figures.mjs";
+import "./timeline.mjs";
 import "./paths.mjs";
 import "./access.mjs";

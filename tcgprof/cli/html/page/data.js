@@ -93,6 +93,22 @@
  */
 
 /**
+ * @typedef {{name: string, start: number, end: number, cost: number}} Span
+ * @typedef {{key: string, name: string, cost: number, spans: Span[]}} Lane
+ */
+
+/**
+ * @typedef {object} Timeline
+ * @property {"Gi" | "Ir"} clock What positions count.
+ * @property {number} duration
+ * @property {(Span & {phases: Record<string, number>})[]} intervals
+ * @property {Lane[]} lanes
+ * @property {{position: number, isMark: boolean, text: string}[]} moments
+ * @property {Record<string, [number, string, number][]>} crossings For each key that a range can
+ *     filter: an interval's start, a row's name, and its cost there.
+ */
+
+/**
  * @typedef {object} ProfileReport One profile, two, or a series.
  * @property {Run[]} runs
  * @property {boolean} spansBuilds
@@ -101,6 +117,7 @@
  * @property {string[]} omissions What was left out to keep the page small.
  * @property {Record<string, string[]>} refusals A reason, and the keys that it rules out.
  * @property {{text: string, functions: string[]} | null} explanation
+ * @property {Timeline | null} timeline
  * @property {Stacks | null} stacks
  * @property {Stacks | null} phaseStacks Each begins where its phase does.
  * @property {Table[]} tables

@@ -99,6 +99,7 @@ function omissionSections({ omissions, refusals }) {
 function overviewSections(report, explains = true) {
     const shapes = overviewShapes(report.data);
     return [
+        ...(report.data.timeline ? [timelineSection(report.data.timeline)] : []),
         totalsSection(report.runs),
         ...(explains ? explanationSections(report) : []),
         ...(shapes.length ? [new FlameGraph(report, "", shapes).section] : []),

@@ -139,17 +139,28 @@ function keyLink(key, filter = "") {
  * @param {ReportIndex} report
  */
 function tableSection(report) {
-    const { tables } = report.data;
+    const { tables, timeline } = report.data;
     const views = tables.map((table) => new SortableTable(table, report, ""));
     const tabs = tabList("Tables", "by", tables.map(({ key }) => key), TABLE_KEYS);
     const caption = element("p", "faint");
     const place = element("div");
     const command = report.runs.length > 1 ? "diff" : "top";
-    follow(["by", ...views[0].keys], () => {
-        const current = views[tabs.current()];
+    /** @type {SortableTable | null} */
+    let ranged = null;
+
+    follow(["by", "interval"], () => {
+        const table = timeline && chosenRange(timeline).length
+            && tableInRange(timeline, tables[tabs.current()]);
+        ranged = table ? new SortableTable(table, report, "") : null;
+    });
+    follow(["by", "interval", ...views[0].keys], () => {
+        const current = ranged ?? views[tabs.current()];
         const { key, help } = current.table;
+        const where = ranged ? ` --where interval=${chosen("interval")}` : "";
+        const ignoresRange = !ranged && chosenRange(timeline).length > 0;
         caption.replaceChildren(
-            element("code", "", `tcgprof ${command} --by ${key}`), `: ${help}.`);
+            element("code", "", `tcgprof ${command} --by ${key}${where}`), `: ${help}.`,
+            ignoresRange ? " A range cannot filter this table, so it is of the whole run." : "");
         current.draw();
         if (current.view.parentNode !== place) {
             place.replaceChildren(current.view);

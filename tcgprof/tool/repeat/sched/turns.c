@@ -12,6 +12,7 @@
 #include "qemu/program.h"
 #include "repeat/sched/scheduler.h"
 #include "valgrind/engine.h"
+#include "valgrind/threads.h"
 
 /* A thread that takes this many steps without progress is spinning in QEMU's own code. */
 #define SPINNING_STEPS 20000000
@@ -90,6 +91,9 @@ Bool turn_ends_in_loop(Addr tb)
         look_at_timeline();
     }
     if (spin_look(tb) && can_hand_over()) {
+        if (!count_takes_turns && spin_hands_over_again()) {
+            core_wait_for_laggard();
+        }
         return end_if(True);
     }
     return count_takes_turns &&
