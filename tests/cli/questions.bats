@@ -5,7 +5,7 @@ bats_require_minimum_version 1.5.0
 load ../common
 load reports
 
-CAUSES=' syscall tlb-fill tlb-flush device interrupt invalidation exit '
+CAUSES=' syscall tlb-fill tlb-flush tlb-refill device interrupt invalidation exit exclusive big-lock spin device-code '
 
 setup_file() {
     local image
@@ -27,11 +27,16 @@ all_keys() {
     tcgprof top --help | sed -n '/^KEY is/,/^$/s/^  \([a-z-]*\) .*/\1/p' | grep -vx profile
 }
 
-# Prints "A B" for each pair of keys that one row of the manual's table has.
+# Prints "A B" for each pair of keys that one row of the manual's table has. Where a row offers a
+# choice of causes, two of them are no pair.
 documented_pairs() {
     sed -n '/^| table | keys |/,/^$/p' "$SRC/docs/commands.md" | cut -d '|' -f 3 | tr -d '`,' |
-        awk 'NR > 2 { for (i = 1; i <= NF; i++) for (j = 1; j <= NF; j++) if ($i < $j) print $i, $j }' |
-        LC_ALL=C sort -u
+        awk -v causes="$CAUSES" 'NR > 2 {
+            is_choice = sub(/and any one cause/, causes) + sub(/ or /, " ") + sub(/ with /, " ")
+            for (i = 1; i <= NF; i++) for (j = 1; j <= NF; j++)
+                if ($i < $j && !(is_choice && index(causes, " " $i " ") && index(causes, " " $j " ")))
+                    print $i, $j
+        }' | LC_ALL=C sort -u
 }
 
 # sums NAME COST: adds up the rows of the JSON on the standard input, by a jq expression for each.

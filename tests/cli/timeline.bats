@@ -54,7 +54,7 @@ record_two() {
     printf '%s\n' name,command,expect,send,from,until \
         'long,/bin/sh talk,ready,3000,began,ended' 'short,/bin/sh talk,ready,1000,began,ended' >suite.csv
     tcgprof check suite.csv --baseline baseline.csv --update
-    ratio=$(tcgprof check suite.csv --baseline baseline.csv --format json | jq '.rows | 100 * .[0].new / .[1].new | floor')
+    ratio=$(tcgprof check suite.csv --baseline baseline.csv --format json | jq '.benchmarks | 100 * .[0].new / .[1].new | floor')
     ((ratio > 295 && ratio < 315))
 }
 

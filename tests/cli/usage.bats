@@ -144,7 +144,7 @@ offered() {
     cp "$BY_HAND" callgrind.out.tcgprof
     [ "$(offered 'tcgprof sta')" = "stat stability" ]
     [ "$(offered 'tcgprof calls --calle')" = "--callers --callees" ]
-    [ "$(offered 'tcgprof top --by gu')" = "guest guest-object guest-line guest-inline" ]
+    [ "$(offered 'tcgprof top --by gu')" = "guest guest-object guest-line guest-inline guest-process" ]
     [ "$(offered 'tcgprof export --format=s')" = speedscope ]
     [ "$(offered 'tcgprof calls helper_')" = "helper_mulsd helper_addsd" ]
     [ "$(offered 'tcgprof calls -d 2 helper_m')" = helper_mulsd ]
