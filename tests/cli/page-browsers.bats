@@ -40,7 +40,7 @@ pages_of_qemu() {
 
     # shellcheck disable=SC2016 # for the other shell
     tcgprof record -o script.prof --detail --mark 'then' -- /bin/sh -c \
-        '"$0" ./halves 300000 0; echo then; "$0" ./halves 0 200000' "$(part qemu-11.1)/qemu-x86_64"
+        '"$0" ./halves 3000000 0; echo then; "$0" ./halves 0 2000000' "$(part qemu-11.1)/qemu-x86_64"
     tcgprof html -o script.html script.prof
 
     printf '%s\n' name,target,command 'multiply,x86_64,halves 50000 0' \

@@ -9,7 +9,7 @@ load reports
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
     # Each line that it reads is a number of passes.
-    cat >talk <<'END'
+    cat >chat.sh <<'END'
 echo ready
 while read -r passes; do
     echo "began $passes"
@@ -26,7 +26,7 @@ ir() {
 record_two() {
     tcgprof record -q -d "$@" --expect ready --send 3000 --expect 'ended 3000' --send 1000 \
         --mark 'began 3000' --mark 'began 1000' --until 'ended 1000' -- \
-        "$(part qemu-11.1)/qemu-x86_64" /bin/sh talk
+        "$(part qemu-11.1)/qemu-x86_64" /bin/sh chat.sh
 }
 
 @test "marks split a run where their text appears, and ranges of intervals add up" {
@@ -52,7 +52,7 @@ record_two() {
 
 @test "a row of a suite can type a command, and measure only that" {
     printf '%s\n' name,command,expect,send,from,until \
-        'long,/bin/sh talk,ready,3000,began,ended' 'short,/bin/sh talk,ready,1000,began,ended' >suite.csv
+        'long,/bin/sh chat.sh,ready,3000,began,ended' 'short,/bin/sh chat.sh,ready,1000,began,ended' >suite.csv
     tcgprof check suite.csv --baseline baseline.csv --update
     ratio=$(tcgprof check suite.csv --baseline baseline.csv --format json | jq '.benchmarks | 100 * .[0].new / .[1].new | floor')
     ((ratio > 295 && ratio < 315))

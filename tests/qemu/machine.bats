@@ -4,10 +4,11 @@
 load machine
 
 # The sleep lets the kernel's threads finish what the boot left them.
+# shellcheck disable=SC2016 # for the guest's shell
 measure_command() {
     timeout -s KILL 400 "$TCGPROF" record -q -d -o "$1" "${@:2}" \
-        --expect 'ready> ' --send 'busybox sleep 3; echo go; ./three & ./one; wait; echo over' \
-        --from go --mark over --until 'ready> ' -- "${MACHINE[@]}" >console
+        --expect 'ready> ' --send 'busybox sleep 3' --expect 'ready> ' \
+        --send './three; echo $((20 + 3))rd; ./one' --from ./three --mark 23rd --until 'ready> ' -- "${MACHINE[@]}" >console
 }
 
 rows() {
@@ -27,6 +28,7 @@ has_ratio_and_sums() {
     within 0.1 "$(loop_gi guest-process=one)" 2000000
     within 0.1 "$(loop_gi vcpu=0)" 6000000
     within 0.1 "$(loop_gi vcpu=1)" 2000000
+    within 0.1 "$(loop_gi mark=23rd)" 2000000
     for key in interval mark vcpu guest-process; do
         equal "$(rows --by $key | jq -r '"\(map(.Ir) | add) \(map(.Gi) | add)"')" \
             "$(total Ir) $(total Gi)"

@@ -44,5 +44,6 @@ int main(int argc, char **argv)
     add_round_trip_tests();
     add_model_tests();
     add_table_tests();
+    add_time_change_tests();
     return g_test_run();
 }

@@ -9,6 +9,7 @@ void add_reader_tests(void);
 void add_round_trip_tests(void);
 void add_model_tests(void);
 void add_table_tests(void);
+void add_time_change_tests(void);
 
 /* Reads `text` with sites, under the name "p". */
 Profile *read_text(const char *text, GError **error);

@@ -241,6 +241,16 @@ static void add_sized(GStrvBuilder *words, char **texts, const Benchmark *benchm
     }
 }
 
+char **batch_native_command(const Batch *batch, const Benchmark *benchmark, gboolean is_against)
+{
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+
+    g_strv_builder_add(words, g_hash_table_lookup(is_against ? batch->against : batch->emulators,
+                                                  benchmark->target));
+    add_sized(words, benchmark->argv, benchmark, SIZE_FULL);
+    return g_strv_builder_end(words);
+}
+
 /* Returns the real path, without links. The caller frees it. */
 static char *add_alias(GStrvBuilder *options, const char *shown, const char *path)
 {

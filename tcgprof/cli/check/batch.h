@@ -32,4 +32,7 @@ typedef struct Batch {
  */
 gboolean batch_run(const Batch *batch, MeasurementSet *results);
 
+/* The command of a row that has a target, at its larger size, for a run without the tool. */
+char **batch_native_command(const Batch *batch, const Benchmark *benchmark, gboolean is_against);
+
 #endif

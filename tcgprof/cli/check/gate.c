@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "check/baseline.h"
 #include "check/emulator.h"
+#include "check/timing.h"
 #include "check/verdict.h"
 #include "table/terminal.h"
 
@@ -92,10 +93,52 @@ static void on_finished(const Benchmark *benchmark, const Run *run, const Run *a
     result_free(result);
 }
 
+static void judge_all(Gate *gate)
+{
+    const Subset *subset = &gate->spec->subset;
+
+    for (guint i = 0; i < gate->chosen->len; i++) {
+        Result *result = judge(gate, gate->chosen->pdata[i]);
+        if (deserves_profiles(gate, result)) {
+            result->new_profile = find_profile(gate, gate->chosen->pdata[i], FALSE);
+            result->old_profile = find_profile(gate, gate->chosen->pdata[i], TRUE);
+        }
+        g_ptr_array_add(gate->check.results, result);
+    }
+    /* A missing row is in no shard, so the first reports it. */
+    FOREACH_NODE (node, gate->baseline) {
+        const Measurement *old = g_tree_node_value(node);
+        g_autofree char *label = benchmark_label(old->name, old->target);
+        if (subset->shard <= 1 && subset_matches(subset, old->name, old->target) &&
+            !g_hash_table_contains(gate->suite->by_label, label)) {
+            g_ptr_array_add(gate->check.results, verdict_missing(old));
+        }
+    }
+}
+
+static gboolean time_all(Gate *gate, const Batch *batch)
+{
+    for (guint i = 0; gate->spec->timing_seconds > 0 && i < gate->chosen->len; i++) {
+        if (!timing_add(gate->check.results->pdata[i], batch, gate->chosen->pdata[i],
+                        gate->spec->timing_seconds)) {
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+/* A command names its own QEMU, unless --qemu-dir does. */
+static const char *place_under_test(const GateSpec *spec)
+{
+    gboolean has_path = !spec->suite && strchr(spec->command[0], '/');
+
+    return spec->qemu_dir || !has_path ? spec->qemu_dir : spec->command[0];
+}
+
 static gboolean run_benchmarks(Gate *gate, GError **error)
 {
     const GateSpec *spec = gate->spec;
-    g_autoptr(GHashTable) emulators = emulators_find(gate->chosen, spec->qemu_dir, error);
+    g_autoptr(GHashTable) emulators = emulators_find(gate->chosen, place_under_test(spec), error);
     g_autoptr(GHashTable) against = NULL;
 
     if (!emulators ||
@@ -105,8 +148,9 @@ static gboolean run_benchmarks(Gate *gate, GError **error)
     if (against && gate->chosen->len && !g_hash_table_size(against)) {
         return fail(error,
                     "--against chooses the QEMU of rows with a target, and %s has none: "
-                    "add a target column",
-                    spec->suite);
+                    "%s",
+                    gate->suite->path,
+                    spec->suite ? "add a target column" : "begin it with qemu-TARGET");
     }
     Batch batch = {gate->chosen,
                    {spec->qemu_dir, spec->against},
@@ -118,7 +162,13 @@ static gboolean run_benchmarks(Gate *gate, GError **error)
                    on_finished,
                    gate};
     batch.spec.directory = gate->suite->folder;
-    return batch_run(&batch, gate->results) || fail(error, "interrupted: nothing was written");
+    if (batch_run(&batch, gate->results)) {
+        judge_all(gate);
+        if (time_all(gate, &batch)) {
+            return TRUE;
+        }
+    }
+    return fail(error, "interrupted: nothing was written");
 }
 
 static gboolean combine_shards(Gate *gate, GError **error)
@@ -155,30 +205,8 @@ static gboolean combine_shards(Gate *gate, GError **error)
                         benchmark->label);
         }
     }
+    judge_all(gate);
     return TRUE;
-}
-
-static void judge_all(Gate *gate)
-{
-    const Subset *subset = &gate->spec->subset;
-
-    for (guint i = 0; i < gate->chosen->len; i++) {
-        Result *result = judge(gate, gate->chosen->pdata[i]);
-        if (deserves_profiles(gate, result)) {
-            result->new_profile = find_profile(gate, gate->chosen->pdata[i], FALSE);
-            result->old_profile = find_profile(gate, gate->chosen->pdata[i], TRUE);
-        }
-        g_ptr_array_add(gate->check.results, result);
-    }
-    /* A missing row is in no shard, so the first reports it. */
-    FOREACH_NODE (node, gate->baseline) {
-        const Measurement *old = g_tree_node_value(node);
-        g_autofree char *label = benchmark_label(old->name, old->target);
-        if (subset->shard <= 1 && subset_matches(subset, old->name, old->target) &&
-            !g_hash_table_contains(gate->suite->by_label, label)) {
-            g_ptr_array_add(gate->check.results, verdict_missing(old));
-        }
-    }
 }
 
 static gboolean read_baseline(Gate *gate, GError **error)
@@ -192,6 +220,18 @@ static gboolean read_baseline(Gate *gate, GError **error)
     return !path || baseline_read(path, gate->baseline, error);
 }
 
+static gboolean check_time_limits(const Gate *gate, GError **error)
+{
+    FOREACH (const Benchmark, benchmark, gate->chosen) {
+        if (benchmark->limit.is_of_time && gate->spec->timing_seconds == 0) {
+            return fail(error,
+                        "the limit of '%s' is of Time, which needs --against QEMU and --time",
+                        benchmark->label);
+        }
+    }
+    return TRUE;
+}
+
 Gate *gate_run(const GateSpec *spec, GError **error)
 {
     Gate *gate = g_new0(Gate, 1);
@@ -199,23 +239,23 @@ Gate *gate_run(const GateSpec *spec, GError **error)
     gate->spec = spec;
     gate->baseline = measurement_set_new();
     gate->results = measurement_set_new();
-    gate->check.suite = spec->suite;
+    gate->check.suite = spec->suite ? spec->suite : spec->command[0];
     gate->check.results = g_ptr_array_new_with_free_func((GDestroyNotify)result_free);
-    gate->suite = suite_read(spec->suite, &spec->limit, error);
+    gate->suite = spec->suite ? suite_read(spec->suite, &spec->limit, error)
+                              : suite_of_command(spec->command, &spec->limit);
     gate->chosen = gate->suite ? suite_select(gate->suite, &spec->subset, error) : NULL;
-    if (!gate->chosen || !read_baseline(gate, error) ||
+    if (!gate->chosen || !check_time_limits(gate, error) || !read_baseline(gate, error) ||
         !(spec->shard_files ? combine_shards(gate, error) : run_benchmarks(gate, error))) {
         gate_free(gate);
         return NULL;
     }
-    judge_all(gate);
     return gate;
 }
 
 gboolean gate_update(Gate *gate, GError **error)
 {
     const Subset *subset = &gate->spec->subset;
-    gboolean is_subset = subset->patterns || subset->n_shards;
+    gboolean is_subset = subset->patterns || subset->n_shards || !gate->spec->suite;
 
     return baseline_update(gate->spec->baseline, gate->results, is_subset ? NULL : gate->suite,
                            error);

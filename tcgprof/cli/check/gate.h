@@ -10,7 +10,8 @@
 #include "check/result.h"
 
 typedef struct GateSpec {
-    const char *suite;
+    const char *suite; /* or NULL, with a command */
+    char *const *command;
     const char *baseline; /* these three may be NULL */
     const char *against;
     const char *qemu_dir;
@@ -20,7 +21,8 @@ typedef struct GateSpec {
     Limit limit;
     Subset subset;
     guint jobs;
-    RunSpec run; /* the environment, the tool's options and the timeout */
+    double timing_seconds; /* for each row; 0 to time nothing */
+    RunSpec run;           /* the environment, the tool's options and the timeout */
 } GateSpec;
 
 typedef struct Gate {

@@ -48,6 +48,12 @@ static gboolean parse_event(Limit *limit, const char *word, GError **error)
                     ? EVENT_CYCLES
                     : choice_find_in_any_case(word, CHOICES(event_kinds));
 
+    limit->is_of_time = g_ascii_strcasecmp(word, "Time") == 0;
+    if (limit->is_of_time) {
+        limit->event = EVENT_IR;
+        return limit->is_relative ||
+               fail(error, "a limit of Time is a percentage, such as 5%% Time");
+    }
     if (event < 0) {
         g_autofree char *hint = suggestion(word, CHOICES(event_kinds));
         return fail(error, "a limit is AMOUNT [EVENT] [without PHASE...], and '%s' is no event%s",
@@ -139,6 +145,9 @@ Count limit_cost(const Limit *limit, const Count *costs)
 
 gboolean limit_exceeded(const Limit *limit, Count old, Count change)
 {
+    if (limit->is_of_time) {
+        return FALSE;
+    }
     if (!limit->is_relative) {
         return change > (unsigned __int128)limit->amount * MAX(limit->units, 1);
     }
@@ -161,7 +170,9 @@ char *limit_to_text(const Limit *limit)
     } else {
         g_string_printf(text, "%" G_GUINT64_FORMAT, limit->amount);
     }
-    if (limit->event != EVENT_IR) {
+    if (limit->is_of_time) {
+        g_string_append(text, " Time");
+    } else if (limit->event != EVENT_IR) {
         g_string_append_printf(text, " %s", limit_event_name(limit));
     }
     if (limit->excluded_phases) {

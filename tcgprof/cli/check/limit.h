@@ -11,6 +11,7 @@ typedef struct Limit {
     gboolean is_relative;
     Count amount; /* a count, or millionths of a percent */
     guint event;
+    gboolean is_of_time;   /* CPU time is judged, and `event` is only shown */
     guint excluded_phases; /* a bit for each Phase */
     Count units;           /* if not 0, counts are of so many units of work, and `amount` of one */
     CycleModel model;

@@ -102,6 +102,14 @@ char *result_cell(const Result *result)
                        result->output_changed ? "(output changed) " : "", change, NULL);
 }
 
+char *time_change_text(const TimePairs *pairs)
+{
+    TimeChange change = time_pairs_change(pairs);
+
+    return g_strdup_printf("%+.1f%% (%+.1f%% to %+.1f%%): %s", change.percent, change.low,
+                           change.high, time_change_finding(change));
+}
+
 char *result_headline(const Result *result)
 {
     const char *verdict = verdict_names[result->verdict];
@@ -119,8 +127,10 @@ char *result_headline(const Result *result)
                                result->event);
     }
     g_autofree char *change = change_text(result);
-    return g_strdup_printf("%s: %s went from %s to %s (%s), and the limit is %s", verdict,
-                           result->event, old, new, change, result->limit);
+    g_autofree char *time = result->cpu_time.count ? time_change_text(&result->cpu_time) : NULL;
+    return g_strdup_printf("%s: %s went from %s to %s (%s), and the limit is %s%s%s", verdict,
+                           result->event, old, new, change, result->limit,
+                           time ? ". CPU time changed by " : "", time ? time : "");
 }
 
 guint check_count(const Check *check, Verdict verdict)

@@ -6,6 +6,7 @@
 #ifndef TCGPROF_CHECK_RESULT_H
 #define TCGPROF_CHECK_RESULT_H
 
+#include "check/time-change.h"
 #include "table/table.h"
 
 typedef enum Verdict {
@@ -54,6 +55,8 @@ typedef struct Result {
     char *explanation;      /* where the rise lies in the call tree, or NULL */
     char *old_profile;      /* the paths of kept profiles, or NULL */
     char *new_profile;
+    TimePairs cpu_time; /* these two are empty unless it was timed */
+    TimePairs elapsed_time;
 } Result;
 
 typedef struct Check {
@@ -74,6 +77,9 @@ gboolean result_is_bad(const Result *result);
 char *result_cell(const Result *result);
 char *result_headline(const Result *result);
 char *check_summary(const Check *check);
+
+/* "+2.1% (+1.0% to +3.2%): slower". The caller frees it. */
+char *time_change_text(const TimePairs *pairs);
 
 guint check_count(const Check *check, Verdict verdict);
 

@@ -200,15 +200,42 @@ static gboolean take_benchmark(const char *const *cells, guint line, gpointer da
            limit_parse(&benchmark->limit, cells[SUITE_LIMIT], error);
 }
 
-Suite *suite_read(const char *path, const Limit *limit, GError **error)
+static Suite *suite_new(const char *path)
 {
-    g_autoptr(Suite) suite = g_new(Suite, 1);
-    SuiteReader reader = {suite, limit};
+    Suite *suite = g_new(Suite, 1);
 
     suite->path = g_strdup(path);
     suite->folder = g_path_get_dirname(path);
     suite->benchmarks = g_ptr_array_new_with_free_func(benchmark_free);
     suite->by_label = g_hash_table_new(g_str_hash, g_str_equal);
+    return suite;
+}
+
+Suite *suite_of_command(char *const *argv, const Limit *limit)
+{
+    Suite *suite = suite_new("the command");
+    Benchmark *benchmark = g_new0(Benchmark, 1);
+    g_autoptr(GRegex) qemu =
+        g_regex_new("(?:^|/)qemu-((?:system-)?\\w+)(?:-static)?$", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    gboolean has_target = g_regex_match(qemu, argv[0], 0, &match) && argv[1];
+
+    benchmark->name = g_strdup("command");
+    benchmark->target = has_target ? g_match_info_fetch(match, 1) : g_strdup("");
+    benchmark->label = benchmark_label(benchmark->name, benchmark->target);
+    benchmark->argv = g_strdupv((char **)argv + has_target);
+    benchmark->script = g_new0(char *, 1);
+    benchmark->limit = *limit;
+    g_ptr_array_add(suite->benchmarks, benchmark);
+    g_hash_table_insert(suite->by_label, benchmark->label, benchmark);
+    return suite;
+}
+
+Suite *suite_read(const char *path, const Limit *limit, GError **error)
+{
+    g_autoptr(Suite) suite = suite_new(path);
+    SuiteReader reader = {suite, limit};
+
     if (!csv_read_file(path, &suite_layout, take_benchmark, &reader, error)) {
         return NULL;
     }

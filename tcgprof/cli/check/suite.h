@@ -31,6 +31,9 @@ typedef struct Suite {
 
 /* `limit` supplies whatever a row's own limit does not say. */
 Suite *suite_read(const char *path, const Limit *limit, GError **error);
+
+/* One row, in the current folder. If `argv` begins with a QEMU, its name gives the row's target. */
+Suite *suite_of_command(char *const *argv, const Limit *limit);
 void suite_free(Suite *suite);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suite, suite_free)
 

@@ -142,7 +142,8 @@ static GArray *all_entries(Arguments *arguments, Takes takes, const GOptionEntry
     g_array_append_vals(entries, &format_entry, takes & TAKES_FORMAT ? 1 : 0);
     g_array_append_vals(entries, run_entries,
                         takes & TAKES_RUN_OPTIONS ? G_N_ELEMENTS(run_entries) : 0);
-    g_array_append_vals(entries, &qemu_entry, takes & TAKES_COMMAND ? 1 : 0);
+    g_array_append_vals(entries, &qemu_entry,
+                        (takes & TAKES_COMMAND) && !(takes & TAKES_OWN_QEMU_DIR));
     g_array_append_vals(entries, last_entries, G_N_ELEMENTS(last_entries));
     return entries;
 }

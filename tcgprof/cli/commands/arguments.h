@@ -45,11 +45,12 @@
     }
 
 typedef enum Takes {
-    TAKES_FORMAT = 1,      /* --format=text|csv|json|markdown */
-    TAKES_RUN_OPTIONS = 2, /* --env, --tool-option, and those of the tool that have a short way */
-    TAKES_COMMAND = 4,     /* -- COMMAND... */
-    TAKES_QUESTION = 8,    /* --by, --where, --phase and --within */
-    TAKES_SYMBOLS = 32,    /* --guest-symbols */
+    TAKES_FORMAT = 1,        /* --format=text|csv|json|markdown */
+    TAKES_RUN_OPTIONS = 2,   /* --env, --tool-option, and those of the tool that have a short way */
+    TAKES_COMMAND = 4,       /* -- COMMAND... */
+    TAKES_QUESTION = 8,      /* --by, --where, --phase and --within */
+    TAKES_SYMBOLS = 32,      /* --guest-symbols */
+    TAKES_OWN_QEMU_DIR = 64, /* it has a --qemu-dir of its own, in place of the shared one */
     TAKES_RUN = TAKES_RUN_OPTIONS | TAKES_COMMAND,
     TAKES_RECORDING = TAKES_RUN | TAKES_SYMBOLS, /* a report on profiles, or on a new recording */
 } Takes;

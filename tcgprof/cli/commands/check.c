@@ -15,10 +15,11 @@
 
 #define DEFAULT_KEEP_FOLDER "tcgprof-profiles"
 #define DEFAULT_TIMEOUT_SECONDS 600
+#define DEFAULT_TIMING_SECONDS 60
 #define STATUS_AFTER_SIGNAL 128
 
 static const Syntax syntax = {
-    .operands = "SUITE.csv [--combine RESULTS.csv...] | --init FOLDER [TARGET...]",
+    .operands = "SUITE.csv [--combine RESULTS.csv...] | -- COMMAND... | --init FOLDER [TARGET...]",
     .summary =
         "Run a suite of benchmarks, compare the counts with a baseline or with another QEMU,\n"
         "and name what got slower. The suite has the columns name and command, and may have\n"
@@ -29,8 +30,9 @@ static const Syntax syntax = {
     .examples = "  tcgprof check --init perf\n"
                 "  tcgprof check suite.csv --baseline baseline.csv --update\n"
                 "  tcgprof check suite.csv --baseline baseline.csv -j 4 --report junit=junit.xml\n"
-                "  tcgprof check suite.csv --qemu-dir new/build --against old/build\n",
-    .takes = TAKES_RUN_OPTIONS,
+                "  tcgprof check suite.csv --qemu-dir new/build --against old/build\n"
+                "  tcgprof check --against old/build --time -- new/build/qemu-x86_64 ./prog\n",
+    .takes = TAKES_RUN | TAKES_OWN_QEMU_DIR,
 };
 
 static const struct {
@@ -63,6 +65,8 @@ typedef struct Options {
     char **reports;
     gboolean update;
     gboolean combine;
+    gboolean time;
+    double timing_seconds;
     int jobs;
     double timeout_seconds;
 } Options;
@@ -78,6 +82,10 @@ static gboolean parse_options(Arguments *arguments, Options *options, int argc, 
          "PATH"},
         {"qemu-dir", 0, 0, text, &options->qemu_dir, "Test this QEMU, or folder of them (PATH)",
          "PATH"},
+        {"time", 0, 0, G_OPTION_ARG_NONE, &options->time,
+         "Also run each row many times natively, and compare times", NULL},
+        {"time-for", 0, 0, G_OPTION_ARG_DOUBLE, &options->timing_seconds,
+         "Time each row for so long at most (" G_STRINGIFY(DEFAULT_TIMING_SECONDS) ")", "SECONDS"},
         {"limit", 0, 0, text, &options->limit, "The limit where a row gives none (0.1%)", "LIMIT"},
         WEIGHTS_ENTRY(&options->weights),
         {"jobs", 'j', 0, G_OPTION_ARG_INT, &options->jobs, "Run so many at once (1)", "N"},
@@ -111,7 +119,12 @@ static const char *find_conflict(const Arguments *arguments, const Options *opti
         gboolean applies;
         const char *message;
     } conflicts[] = {
-        {arguments->n_operands == 0,
+        {arguments->n_operands > 0 && *arguments->command,
+         "give either a suite or a command, not both"},
+        {options->time && (!options->against || options->save),
+         "--time compares two builds on one machine: give --against QEMU, and no --save"},
+        {!(options->timing_seconds > 0), "--time-for takes a number of seconds above 0"},
+        {arguments->n_operands == 0 && (!*arguments->command || options->combine),
          "name a suite: tcgprof check SUITE.csv --baseline FILE; --init FOLDER makes one"},
         {arguments->n_operands > 1 && !options->combine,
          "name one suite; the shards' results need --combine"},
@@ -189,6 +202,8 @@ static gboolean make_spec(GateSpec *spec, const Arguments *arguments, const Opti
 {
     *spec = (GateSpec){
         .suite = arguments->operands[0],
+        .command = arguments->command,
+        .timing_seconds = options->time ? options->timing_seconds : 0,
         .baseline = options->baseline,
         .against = options->against,
         .qemu_dir = options->qemu_dir,
@@ -267,7 +282,9 @@ static int init(const Arguments *arguments, const Options *options)
 int command_check(int argc, char **argv)
 {
     g_auto(Arguments) arguments = {0};
-    Options options = {.jobs = 1, .timeout_seconds = DEFAULT_TIMEOUT_SECONDS};
+    Options options = {.jobs = 1,
+                       .timeout_seconds = DEFAULT_TIMEOUT_SECONDS,
+                       .timing_seconds = DEFAULT_TIMING_SECONDS};
     g_autoptr(GArray) reports = g_array_new(FALSE, FALSE, sizeof(Report));
     g_autoptr(GError) error = NULL;
     GateSpec spec;

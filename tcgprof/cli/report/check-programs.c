@@ -15,6 +15,20 @@ static void add_optional_count(Table *table, gboolean is_known, Count count, Cou
     }
 }
 
+static void add_time(Table *table, const TimePairs *pairs)
+{
+    if (!pairs->count) {
+        return table_add_empties(table, 4);
+    }
+
+    TimeChange change = time_pairs_change(pairs);
+
+    table_add_number(table, change.percent);
+    table_add_number(table, change.low);
+    table_add_number(table, change.high);
+    table_add_text(table, time_change_finding(change));
+}
+
 static void add_result(Table *table, const Result *result)
 {
     const GArray *causes = result->causes;
@@ -45,11 +59,24 @@ static void add_result(Table *table, const Result *result)
 static Table *results_table(const Check *check)
 {
     Table *table = table_new();
+    gboolean is_timed = FALSE;
 
     table_add_keys(table, "name target verdict event limit old new change change_percent "
                           "output_changed environment_changed cause profile");
-    for (guint i = 0; i < check->results->len; i++) {
-        add_result(table, check->results->pdata[i]);
+    FOREACH (const Result, result, check->results) {
+        is_timed |= result->cpu_time.count > 0;
+    }
+    if (is_timed) {
+        table_add_keys(table, "pairs cpu_percent cpu_low cpu_high cpu_finding "
+                              "elapsed_percent elapsed_low elapsed_high elapsed_finding");
+    }
+    FOREACH (const Result, result, check->results) {
+        add_result(table, result);
+        if (is_timed) {
+            table_add_count(table, result->cpu_time.count);
+            add_time(table, &result->cpu_time);
+            add_time(table, &result->elapsed_time);
+        }
     }
     return table;
 }

@@ -124,8 +124,8 @@ static Word drain(Bool holds_provisional)
     Context **contexts = count ? VG_(indexXA)(contexts_all(), 0) : NULL;
     Word first = count;
 
-    if (capacity < count) {
-        capacity = 2 * count;
+    if (!counted || capacity < count) {
+        capacity = 2 * count + 1;
         counted = VG_(realloc)("tcgprof.counted", counted, capacity * sizeof(Context *));
     }
     accounts_settle();

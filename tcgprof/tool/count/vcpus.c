@@ -157,7 +157,7 @@ static void entered(Thread *thread, Context *context)
         if (vcpu_at(thread->vcpu)->state != state) {
             thread->vcpu = vcpu_id(state, thread->number, thread_name(thread->number));
         }
-    } else {
+    } else if (switcher_of(function)) { /* or it was wrongly taken for the translator */
         switcher_of(function)->entered(thread);
     }
 }

@@ -15,7 +15,7 @@
 #define GUEST_PROCESSES_APART 1024
 
 /* An ASID of zero is the kernel's own, and a root that is first seen with it is one for ever. */
-UInt guest_process_by_asid(ULong root, UInt asid);
+UInt guest_process_by_asid(ULong address, UInt asid);
 
 /* `is_64_bit`: whether the tables have the format of long mode. Zero means no change. */
 UInt guest_process_by_cr3(ULong cr3, Bool is_64_bit);

@@ -20,7 +20,7 @@ function chosenRange(timeline) {
  * @param {Table} table
  * @returns {Table | null}
  */
-function tableInRange(timeline, { key, columns, help }) {
+function tableInRange(timeline, { key, columns, help, rows: allRows }) {
     const starts = new Set(chosenRange(timeline).map(({ start }) => start));
     /** @type {Map<string, number>} */
     const costs = new Map();
@@ -28,6 +28,10 @@ function tableInRange(timeline, { key, columns, help }) {
         if (starts.has(start) && cost) {
             costs.set(name, (costs.get(name) ?? 0) + cost);
         }
+    }
+    // Most tables leave out the cost of which their key says nothing.
+    if (!allRows.some(({ cells }) => cells[0] === "(none)")) {
+        costs.delete("(none)");
     }
     const rows = [...costs].sort((a, b) => b[1] - a[1]).map((cells) => ({ cells }));
     return key in timeline.crossings
@@ -78,10 +82,11 @@ function intervalBars(timeline) {
  * @param {Lane} lane
  */
 function laneTrack(timeline, { key, name, cost, spans }) {
-    const highest = Math.max(...spans.map((span) => span.cost));
+    const highest = Math.max(...timeline.lanes.filter((lane) => lane.key === key)
+        .flatMap((lane) => lane.spans.map((span) => span.cost)));
     return track(`${key} ${name}`, `${formatCount(cost)} Ir`, spans.map((span) => {
         const made = placed(timeline, "span", span, `${span.name}: ${formatCount(span.cost)} Ir`);
-        made.style.opacity = String(0.15 + (0.85 * span.cost) / highest);
+        made.style.opacity = String(0.1 + (0.9 * span.cost) / highest);
         return made;
     }));
 }
@@ -131,6 +136,7 @@ function followDrags({ intervals, duration }, tracks, plot) {
     };
     let anchor = 0;
     tracks.addEventListener("pointerdown", (event) => {
+        event.preventDefault(); // or the drag would select text
         anchor = indexAt(event);
         tracks.setPointerCapture(event.pointerId);
         chooseRange(intervals, anchor, anchor);

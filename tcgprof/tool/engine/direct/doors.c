@@ -117,7 +117,7 @@ void doors_emit_checks(Trace *trace, const Origin *origin, const Insn *first, Bo
         emit_branch(IF_GREATER, traces_stub(STOP_GUEST, trace, cpu_stop_briefly));
         trace->past_guest = emit_next - trace->doors[DOOR_PLAIN];
     }
-    trace->turn_point = turn_point_before(origin, first);
+    trace->turn_point = turn_point_before(origin, insn_is_atomic(first));
     if (trace->turn_point == TURN_TB) {
         emit_from_mmx(SCRATCH, PROGRESS);
         emit_test(SCRATCH);

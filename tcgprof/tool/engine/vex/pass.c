@@ -69,7 +69,7 @@ static void begin(Builder *builder, const Insn *first, Addr key)
 {
     IRSB *out = builder->out;
     const Origin *origin = builder->plan.origin;
-    TurnPoint point = turn_point_before(origin, first);
+    TurnPoint point = turn_point_before(origin, insn_is_atomic(first));
 
     if (key != origin->address) {
         ir_call(out, NULL, IR_HELPER(transfer_redirected), mkIRExprVec_1(ir_word(origin->address)));

@@ -25,7 +25,7 @@ ULong turn_timeline_due;
 static ULong next_look;
 static ULong progress_at_last_look;
 
-TurnPoint turn_point_before(const Origin *origin, const Insn *insn)
+TurnPoint turn_point_before(const Origin *origin, Bool is_atomic)
 {
     if (!count_takes_turns) {
         return TURN_NONE;
@@ -33,8 +33,7 @@ TurnPoint turn_point_before(const Origin *origin, const Insn *insn)
     if (origin->tb && origin->tb->code.start == origin->address) {
         return TURN_TB;
     }
-    return insn_is_atomic(insn) && options.deterministic == DETERMINISTIC_FULL ? TURN_ATOMIC
-                                                                               : TURN_NONE;
+    return is_atomic && options.deterministic == DETERMINISTIC_FULL ? TURN_ATOMIC : TURN_NONE;
 }
 
 static Bool spins(void)

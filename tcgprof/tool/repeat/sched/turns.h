@@ -8,7 +8,6 @@
 #define TCGPROF_REPEAT_SCHED_TURNS_H
 
 #include "count/origin.h"
-#include "host/insn.h"
 
 /* These are asked about only if scheduler_in_use(). */
 typedef enum {
@@ -19,7 +18,7 @@ typedef enum {
 } TurnPoint;
 
 /* The point before the first instruction of a superblock. */
-TurnPoint turn_point_before(const Origin *origin, const Insn *insn);
+TurnPoint turn_point_before(const Origin *origin, Bool is_atomic);
 
 /* If it is True, the thread must run no more instructions, and Valgrind's time slice has ended. */
 Bool turn_ends(TurnPoint point);
