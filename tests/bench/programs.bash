@@ -101,3 +101,26 @@ section_processes() {
     done
     report 10x/1x
 }
+
+# count_findings TRIALS OLD NEW GUEST...: how often `check --time` makes each finding of CPU time.
+count_findings() {
+    local trial
+    for ((trial = 0; trial < $1; trial++)); do
+        "$TCGPROF" check --against "$2" --time --time-for 2 --limit 1000% --format json -- "${@:3}" \
+            2>/dev/null | jq -r '.benchmarks[0].cpu_finding'
+    done | sort | uniq -c
+}
+
+# The slowed QEMU of the tests has a longer helper for mulsd.
+section_timing() {
+    local busy same slow halves
+    same=$(part qemu-debug) slow=$(part qemu-slow) halves=$(guest x86_64 pictures/halves)
+    begin "Findings of check --time, with another core busy"
+    timeout 3600 sh -c 'while :; do :; done' &
+    busy=$!
+    echo "A build against itself:"
+    count_findings "$(scaled 40)" "$same" "$same" "$halves" 2000000 2000000
+    echo "A slowed build:"
+    count_findings "$(scaled 10)" "$same" "$slow" "$halves" 2000000 2000000
+    kill $busy
+}

@@ -24,6 +24,12 @@ enum {
     ALL_REGISTER_BYTES = 16384,
     /* A longer way from a hint to the same hint is work, and not one more pass of a spin. */
     LONGEST_PASS_GI = 64,
+    /*
+     * A loop that frees a lock and takes it again looks like a spin, and would always stop with the
+     * lock held. So one in this many turns of a spin runs on, to end wherever another turn would.
+     */
+    TURNS_PER_WHOLE_TURN = 64,
+    WHOLE_TURN_STEPS = 1 << 23,
 };
 
 /* What is known of one thread. Its times leave out the turns of the others. */
@@ -42,6 +48,7 @@ typedef struct {
     ULong digest; /* of this many bytes of the registers there */
     UInt digest_bytes;
     Bool is_spinning; /* the last look found it so */
+    UInt turns;       /* that have begun within this spin */
 
     ULong hint_steps; /* at the last, or 0 */
     ULong hint_progress;
@@ -89,7 +96,10 @@ void spin_thread_runs(ThreadId tid)
     has_handed_over = False;
     spinner->steps_away += thread_regs.steps - spinner->steps_at_stop;
     spinner->progress_away += count_progress - spinner->progress_at_stop;
-    look_at(spinner->is_spinning ? own_steps() : spinner->due);
+    spinner->turns += spinner->is_spinning;
+    look_at(!spinner->is_spinning
+                ? spinner->due
+                : own_steps() + (spinner->turns % TURNS_PER_WHOLE_TURN ? 0 : WHOLE_TURN_STEPS));
 }
 
 static void count(const Tb *tb, const HChar *text, ULong calls, ULong ir)
@@ -131,6 +141,7 @@ static void set_spinning(Bool is_spinning)
 {
     spinner->rest_from = is_spinning != spinner->is_spinning ? own_steps() : spinner->rest_from;
     spinner->is_spinning = is_spinning;
+    spinner->turns = is_spinning ? spinner->turns : 0;
 }
 
 static ULong digest_registers(UInt bytes)
