@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Two threads pass a token back and forth 2,000 times. With an argument, they say that they spin.
+/*
+ * Two threads pass a token back and forth 2,000 times. With an argument, they say that they spin.
  */
 #include <pthread.h>
 #include <stdatomic.h>

@@ -67,7 +67,9 @@ like_ptrace() {
 @test "another program's generated code is a plain [jit], with nothing else in it" {
     profile "$(native fake-qemu)"
     equal "$(view object:function Ir | grep jit)" $'[jit]:jit:(buffer)\t1160'
-    lacks '^# tcgprof: (qemu|phase [a-z]|warning)|^events:.*Gi' profile
+    lacks '^# tcgprof: (qemu|phase [a-z])|^events:.*Gi' profile
+    # This one has TCG's prologue, so the only warning says why it has no more.
+    [[ $(record warning) == 'the program runs code that TCG generated'*'or causes.' ]]
 }
 
 @test "a program that rewrites its code runs the new code" {

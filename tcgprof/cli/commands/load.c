@@ -284,7 +284,8 @@ static gboolean has_tool_option(const Arguments *arguments, const char *option)
     return FALSE;
 }
 
-/* A command is recorded as the profile that it is compared with was, but for what it says itself.
+/*
+ * A command is recorded as the profile that it is compared with was, but for what it says itself.
  */
 static void record_like(Arguments *arguments, const Profile *saved)
 {

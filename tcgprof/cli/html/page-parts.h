@@ -74,7 +74,8 @@ json_t *page_timeline(const Subject *subject);
 void page_add_pieces(const Subject *subject, json_t *table, json_t *row, const Key *by,
                      const Group *const *groups);
 
-/* Gives guest functions (PageFunction) their generated code, with the texts of their Annotations.
+/*
+ * Gives guest functions (PageFunction) their generated code, with the texts of their Annotations.
  */
 void page_add_blocks(Subject *subject, const GPtrArray *functions, const GPtrArray *annotations);
 

@@ -100,7 +100,8 @@ static json_t *explanation_to_json(const Subject *subject)
     return json_pack("{ss so}", "text", explanation->text, "functions", names);
 }
 
-/* What takes longest. Of the report, the tables write only refusals, and the stacks only remarks.
+/*
+ * What takes longest. Of the report, the tables write only refusals, and the stacks only remarks.
  */
 typedef struct LargeParts {
     Subject *subject;

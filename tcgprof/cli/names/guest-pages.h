@@ -19,7 +19,8 @@ gboolean function_guest_address(const Function *function, guint64 *address);
 
 gboolean function_is_in_page(const Function *function);
 
-/* Whether such a function's page is one of the file's, and then how far the guest has moved that.
+/*
+ * Whether such a function's page is one of the file's, and then how far the guest has moved that.
  */
 gboolean file_pages_hold(const FilePages *pages, const Function *function, guint64 *shift);
 

@@ -86,7 +86,8 @@ static Move find_in(const SymbolFile *file, const Function *function, guint64 ad
 
     Move move = {file, symbols_find(file->symbols, address - file->bias), file->bias};
 
-    /* QEMU reuses a TB wherever its code is mapped, so one made early in a boot runs all through.
+    /*
+     * QEMU reuses a TB wherever its code is mapped, so one made early in a boot runs all through.
      */
     if (!move.symbol && file->symbols->code_start + file->bias == X86_LINUX_TEXT &&
         function->privilege != PRIVILEGE_USER && address < -X86_LINUX_MAP) {

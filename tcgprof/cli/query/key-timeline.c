@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The keys of the timeline: when a cost fell, on which vCPU, and in which of the guest's processes.
+/*
+ * The keys of the timeline: when a cost fell, on which vCPU, and in which of the guest's processes.
  */
 #include "query/group.h"
 
@@ -88,7 +89,8 @@ static gboolean parse_position(const char *text, double *position)
     return !*text || (g_ascii_isdigit(*text) && !end[unit != NULL]);
 }
 
-/* "FROM-TO" takes each interval that has a part of that range, and a position the one that has it.
+/*
+ * "FROM-TO" takes each interval that has a part of that range, and a position the one that has it.
  */
 static gboolean is_in_range(const Group *group, const char *pattern)
 {

@@ -47,7 +47,8 @@ gboolean run_check_script(const Run *run, GError **error);
 /* What was written to STDOUT_FILENO or STDERR_FILENO under RUN_OUTPUT_CAPTURE. Never NULL. */
 GBytes *run_output(const Run *run, int fd);
 
-/* The end of that standard error, or of the output if it is empty, as UTF-8. The caller frees it.
+/*
+ * The end of that standard error, or of the output if it is empty, as UTF-8. The caller frees it.
  */
 char *run_last_words(const Run *run, gsize max_bytes);
 

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Which emulator runs a foreign program: one of --qemu-dir, or the one that binfmt_misc has for it.
+/*
+ * Which emulator runs a foreign program: one of --qemu-dir, or the one that binfmt_misc has for it.
  */
 #ifndef TCGPROF_CONTROL_BINFMT_H
 #define TCGPROF_CONTROL_BINFMT_H

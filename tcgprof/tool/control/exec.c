@@ -23,7 +23,8 @@ NextProgram next_program;
 /* While it is set, --trace-children is switched off for the next program. */
 static Bool suspends_tracing;
 
-/* Turns an execveat into an execve, and returns its path. NULL, with the result set, if it fails.
+/*
+ * Turns an execveat into an execve, and returns its path. NULL, with the result set, if it fails.
  */
 static const HChar *as_execve(Syscall *call)
 {

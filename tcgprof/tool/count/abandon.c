@@ -51,7 +51,8 @@ void abandon_frame(const Frame *frame, Bool after_signal)
     Addr address = frame_address(frame) - !is_signal;
     const Tb *tb = context->function->kind == FUNCTION_TCG ? tb_index_known(address) : NULL;
 
-    /* A helper that leaves by itself has raised an exception, such as a system call. That counts.
+    /*
+     * A helper that leaves by itself has raised an exception, such as a system call. That counts.
      */
     if (!tb || !(is_signal || after_signal || frame->sp & FRAME_RESTARTS ||
                  tb_in_slow_path(tb, address))) {

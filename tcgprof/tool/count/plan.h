@@ -64,7 +64,8 @@ Bool plan_takes(const Plan *plan, const Insn *insn);
 /* Adds an instruction, with its length even if the decoder declined it; or with none, to trap. */
 void plan_insn(Plan *plan, const Insn *insn);
 
-/* Charges the instruction at hand with one more of an event, on the way to the exits that follow.
+/*
+ * Charges the instruction at hand with one more of an event, on the way to the exits that follow.
  */
 void plan_charge(Plan *plan, Event event);
 

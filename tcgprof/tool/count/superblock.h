@@ -24,7 +24,8 @@ enum {
     SLOTS_FIXED
 };
 
-/* An exit into another function has a cache after its count. Only an indirect one has the last two.
+/*
+ * An exit into another function has a cache after its count. Only an indirect one has the last two.
  */
 enum {
     SITE_ARC = 1,      /* as its distance from context_none */

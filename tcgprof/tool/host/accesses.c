@@ -107,7 +107,8 @@ static UInt bytes_of(UInt size, const Insn *insn, const InsnEncoding *encoding)
                                                     : word_bytes;
 }
 
-/* False if it uses memory that neither its operand nor one word at the top of the stack describes.
+/*
+ * False if it uses memory that neither its operand nor one word at the top of the stack describes.
  */
 static Bool find_stack_use(const Insn *insn, const InsnEncoding *encoding, StackUse *use)
 {

@@ -27,7 +27,8 @@ Bool buffer_claims(Addr address);
 
 /* The program has mapped this much as code. Valgrind joins such a mapping with its neighbours. */
 void buffer_note_mapping(Addr start, SizeT size);
-/* Forgets a buffer that begins in this range, and returns its bounds. They are empty if none does.
+/*
+ * Forgets a buffer that begins in this range, and returns its bounds. They are empty if none does.
  */
 Range buffer_unmapped(Addr start, SizeT size);
 

@@ -87,7 +87,8 @@ void guest_file_mapped(void)
     mappings++;
 }
 
-/* A file can be rewritten in place between one load and the next, so its time is part of its key.
+/*
+ * A file can be rewritten in place between one load and the next, so its time is part of its key.
  */
 static GuestFile *check_file(const NSegment *segment)
 {

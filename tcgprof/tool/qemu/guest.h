@@ -22,11 +22,13 @@ void guest_start(void);
  */
 GuestPlace guest_locate(ULong pc, Addr base, Bool starts_tb);
 
-/* In user mode, the file that is mapped at a host address, and its own address for that; or NULL.
+/*
+ * In user mode, the file that is mapped at a host address, and its own address for that; or NULL.
  */
 GuestFile *guest_file_at(Addr host, ULong *address);
 
-/* For kernel code: the address at which --guest-image names what is at `pc`, which can be physical.
+/*
+ * For kernel code: the address at which --guest-image names what is at `pc`, which can be physical.
  */
 ULong guest_virtual(ULong pc);
 

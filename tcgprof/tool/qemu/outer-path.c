@@ -45,7 +45,8 @@ static const HChar *folder_in(HChar *field)
     return VG_STREQ(field, "/") ? "" : field;
 }
 
-/* A mount's line has, after three fields, the folder of its file system and where that is mounted.
+/*
+ * A mount's line has, after three fields, the folder of its file system and where that is mounted.
  */
 static const HChar *path_in_file_system(const HChar *path)
 {

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Where reports can find a guest's file that the program saw in a chroot, or through a bind mount.
+/*
+ * Where reports can find a guest's file that the program saw in a chroot, or through a bind mount.
  */
 #ifndef TCGPROF_QEMU_OUTER_PATH_H
 #define TCGPROF_QEMU_OUTER_PATH_H

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What a TB's flags say of the guest's CPU. They are known for x86 and Arm, and in part for RISC-V.
+/*
+ * What a TB's flags say of the guest's CPU. They are known for x86 and Arm, and in part for RISC-V.
  */
 #ifndef TCGPROF_QEMU_TARGET_H
 #define TCGPROF_QEMU_TARGET_H

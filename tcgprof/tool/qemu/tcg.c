@@ -180,7 +180,8 @@ static UInt full_opcode(const Insn *insn)
     return map << 8 | insn->opcode;
 }
 
-/* The bits of a VEX prefix that give a second source, and then the length and the implied prefix.
+/*
+ * The bits of a VEX prefix that give a second source, and then the length and the implied prefix.
  */
 static UInt vex_tail(const Insn *insn)
 {

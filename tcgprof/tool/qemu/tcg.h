@@ -54,7 +54,8 @@ TcgForm tcg_form(const Insn *insn, Int *env_offset);
  */
 Addr tcg_access_check_end(Range code, Addr slow_paths, Bool has_tlb, Addr *slow_path);
 
-/* Whether an instruction reads the field at this offset of a structure, and then which structure.
+/*
+ * Whether an instruction reads the field at this offset of a structure, and then which structure.
  */
 Bool tcg_may_read_field(const Insn *insn, UInt offset);
 Addr tcg_structure_read(ThreadId tid, const Insn *insn);

@@ -22,7 +22,8 @@ void memo_before_exec(Inherited *inherited);
 /* The place for the answer to a question, which is zero at first. NULL if there is none. */
 void *memo_find(ULong question, SizeT size);
 
-/* A number that stands for an interned name in every process; 0 for NULL, or if there is no room.
+/*
+ * A number that stands for an interned name in every process; 0 for NULL, or if there is no room.
  */
 UInt memo_number_of(const HChar *name);
 const HChar *memo_name(UInt number);

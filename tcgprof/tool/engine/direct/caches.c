@@ -91,7 +91,8 @@ static CacheAccess *list_of(const Trace *trace)
     return traces_record(trace->accesses);
 }
 
-/* A transfer's accesses are simulated before it runs, so a fault that it will have must come now.
+/*
+ * A transfer's accesses are simulated before it runs, so a fault that it will have must come now.
  */
 static void emit_keep_address(Copier *copier, const Insn *insn, CacheAccess *access)
 {

@@ -17,7 +17,8 @@ static Mem fixed_slot(Reg slots, UInt slot)
     return mem_at(slots, slot * sizeof(ULong));
 }
 
-/* As guest_function_runs(). TCG keeps nothing in the flags from one guest instruction to the next.
+/*
+ * As guest_function_runs(). TCG keeps nothing in the flags from one guest instruction to the next.
  */
 static void emit_guest_switch(const Trace *trace, const FunctionCode *code)
 {

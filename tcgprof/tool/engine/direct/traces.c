@@ -92,7 +92,8 @@ static Trace **bucket_of(Addr address)
     return &by_address[address / 32 % ADDRESS_BUCKETS];
 }
 
-/* The link to the latest trace for this address, even a discarded one, or to the end of its list.
+/*
+ * The link to the latest trace for this address, even a discarded one, or to the end of its list.
  */
 static Trace **link_to(Addr address)
 {

@@ -140,7 +140,8 @@ Trace *traces_find(Addr address);
 /* The trace that this code is in or follows; NULL outside the cache. */
 Trace *traces_at_code(const UChar *code);
 
-/* Emits code that stops: here, going through `way_out`; or out of the way, returning its address.
+/*
+ * Emits code that stops: here, going through `way_out`; or out of the way, returning its address.
  */
 void traces_emit_stop(StopKind kind, const void *record, const void *way_out);
 UChar *traces_stub(StopKind kind, const void *record, const void *way_out);

@@ -169,7 +169,8 @@ static void emit_not_taken(Copier *copier, const Step *step)
     }
 }
 
-/* The predictor must see each pass, so then it is a loop. Otherwise the passes are counted at once.
+/*
+ * The predictor must see each pass, so then it is a loop. Otherwise the passes are counted at once.
  */
 static void emit_rep(Copier *copier, const Step *step, const TraceExit *pass)
 {

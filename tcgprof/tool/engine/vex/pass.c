@@ -134,7 +134,8 @@ IRSB *pass_instrument(IRSB *in, const Origin *origin, Addr key)
     builder_start(&builder, out, origin);
     begin(&builder, &insn, key);
     for (;;) {
-        /* VEX ends a superblock at an instruction that it cannot decode, or that is sure to fault.
+        /*
+         * VEX ends a superblock at an instruction that it cannot decode, or that is sure to fault.
          */
         if ((in->jumpkind == Ijk_NoDecode || exits_fault(in->jumpkind)) &&
             insn.address == in->next->Iex.Const.con->Ico.U64) {

@@ -4,7 +4,8 @@
 #include "qemu/landmarks/tlb-history.h"
 #include "qemu/program.h"
 
-/* As MMUAccessType, and then what a helper does before an access whose type its name does not tell.
+/*
+ * As MMUAccessType, and then what a helper does before an access whose type its name does not tell.
  */
 enum {
     LOAD,

@@ -14,7 +14,8 @@ static void find_check(const Tb *tb, const OpList *list, Op *op)
     op->slow_path = slow_path - base;
 }
 
-/* The register allocator moves a 64-bit value whole, so a narrow move is the op's zero-extension.
+/*
+ * The register allocator moves a 64-bit value whole, so a narrow move is the op's zero-extension.
  */
 static Bool is_move(const OpKind *kind, TcgForm form)
 {

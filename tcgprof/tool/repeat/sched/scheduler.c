@@ -106,7 +106,8 @@ static void pass_turn(void)
     }
 }
 
-/* The holder is leaving for good, or for the kernel, and cannot watch for external events itself.
+/*
+ * The holder is leaving for good, or for the kernel, and cannot watch for external events itself.
  */
 static void abandon_turn(TurnState state)
 {
