@@ -102,25 +102,31 @@ section_processes() {
     report 10x/1x
 }
 
-# count_findings TRIALS OLD NEW GUEST...: how often `check --time` makes each finding of CPU time.
+# count_findings TRIALS PERCENT: how often `check --time` makes each finding of CPU time, when the
+# new build is a script that gives the guest that percentage of the old one's work.
 count_findings() {
-    local trial
+    local trial percent halves
+    halves=$(guest x86_64 pictures/halves)
+    for percent in 100 "$2"; do
+        mkdir -p "$work/$percent"
+        printf '#!/bin/sh\nexec "%s" "%s" %d 0\n' "$(command -v qemu-x86_64)" "$halves" \
+            $((percent * 100000)) >"$work/$percent/qemu-x86_64"
+        chmod +x "$work/$percent/qemu-x86_64"
+    done
     for ((trial = 0; trial < $1; trial++)); do
-        "$TCGPROF" check --against "$2" --time --time-for 2 --limit 1000% --format json -- "${@:3}" \
-            2>/dev/null | jq -r '.benchmarks[0].cpu_finding'
+        "$TCGPROF" check --against "$work/100" --time --time-for 4 --limit 1000% --format json -- \
+            "$work/$2/qemu-x86_64" unused 2>/dev/null | jq -r '.benchmarks[0].cpu_finding'
     done | sort | uniq -c
 }
 
-# The slowed QEMU of the tests has a longer helper for mulsd.
 section_timing() {
-    local busy same slow halves
-    same=$(part qemu-debug) slow=$(part qemu-slow) halves=$(guest x86_64 pictures/halves)
+    local busy
     begin "Findings of check --time, with another core busy"
     timeout 3600 sh -c 'while :; do :; done' &
     busy=$!
     echo "A build against itself:"
-    count_findings "$(scaled 40)" "$same" "$same" "$halves" 2000000 2000000
-    echo "A slowed build:"
-    count_findings "$(scaled 10)" "$same" "$slow" "$halves" 2000000 2000000
+    count_findings "$(scaled 40)" 100
+    echo "A tenth more work:"
+    count_findings "$(scaled 10)" 110
     kill $busy
 }

@@ -27,8 +27,8 @@ setup() {
 
 @test "a limit of Time does not judge Ir" {
     tcgprof check --against "$(part qemu-debug)" --time --time-for 0.001 --limit '100000% Time' \
-        --format json -- "$(part qemu-slow)" "$GUEST" 50000 0 >json
-    jq -e '.benchmarks[0] | .verdict == "ok" and .change > 0 and .limit == "100000% Time"' json
+        --format json -- "$(part qemu-slow)" "$GUEST" 50000 0 >result
+    jq -e '.benchmarks[0] | .verdict == "ok" and .change > 0 and .limit == "100000% Time"' result
 }
 
 @test "a row that cannot be timed says why, and fails only if its limit is of Time" {
