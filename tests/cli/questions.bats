@@ -6,6 +6,7 @@ load ../common
 load reports
 
 CAUSES=' syscall tlb-fill tlb-flush tlb-refill device interrupt invalidation exit exclusive big-lock spin device-code '
+TIMELINE=' interval mark vcpu guest-process '
 
 setup_file() {
     local image
@@ -69,8 +70,11 @@ pairs_add_up() {
             if [[ $key == line ]]; then
                 [[ $(jq .kept pair) == "$(tcgprof top --by line --format json "$1" | jq .kept)" ]]
                 continue
+            elif [[ $other == spin || $other == device-code ||
+                $TIMELINE == *" $key "* && $CAUSES == *" $other "* ]]; then
+                continue # The manual has this exception, and those below.
             elif [[ ' guest guest-object privilege ' == *" $key "* ]]; then
-                # The manual has these two exceptions.
+                [[ $TIMELINE != *" $other "* ]] || continue
                 [[ $CAUSES != *" $other "* ]] || continue
                 [[ ' function object pass ' != *" $other "* ]] || cost='.own + .helpers'
             fi
