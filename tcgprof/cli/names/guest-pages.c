@@ -129,9 +129,11 @@ void file_pages_name_processes(const FilePages *pages, Profile *profile)
     guint64 shift;
     Tuple key;
 
+    if (g_regex_match_simple("\\.so(\\.|$)", name, 0, 0)) {
+        return;
+    }
     FOREACH_ITEM (const Record, record, profile->records[RECORD_GUEST_PAGE]) {
-        if (!g_regex_match_simple("\\.so(\\.|$)", name, 0, 0) &&
-            file_pages_hold(pages, record->at.guest, &shift)) {
+        if (file_pages_hold(pages, record->at.guest, &shift)) {
             tuple_table_insert(shifts, process_key(&key, record), g_memdup2(&shift, sizeof shift));
         }
     }

@@ -318,7 +318,7 @@ void options_usage(void)
      "                                full also pins the guest's time, randomness, ids and\n"
      "                                thread order: keys made under it are not secret [qemu]\n"
      "    --qemu-dir=PATH             run foreign programs with the QEMUs in this folder\n"
-     "    --alias=SHOWN=REAL           the program sees this file or folder under another path\n"
+     "    --alias=SHOWN=REAL          the program sees this file or folder under another path\n"
      "    --engine=auto|direct|vex    run the program's own instructions, or VEX's translation of\n"
      "                                them, which is slower. Both write the same profile [auto]\n"
      "    --detail=no|yes             all that any report can use: the next two, ops, jumps and\n"
@@ -347,7 +347,7 @@ void options_usage(void)
      "    --mark=TEXT                 begin a new stretch of the timeline there\n"
      "    --expect=TEXT               wait for this output before the next --send\n"
      "    --send=TEXT                 type this line on the program's standard input\n"
-     "    --toggle-collect=PATTERN     flip counting while in this function, or jit:NAME\n"
+     "    --toggle-collect=PATTERN    flip counting while in this function, or jit:NAME\n"
      "    --dump-before=PATTERN       write a profile on entering this function, or jit:NAME\n"
      "    --dump-after=PATTERN        write a profile on leaving this function, or jit:NAME\n"
      "    --zero-before=PATTERN       zero the counts on entering this function, or jit:NAME\n");

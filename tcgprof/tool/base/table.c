@@ -14,6 +14,11 @@ void *table_intern(Table *table, const void *wanted, SizeT bytes, SizeT more_byt
     return record;
 }
 
+Word table_keys_differ(const void *a, const void *b)
+{
+    return ((const VgHashNode *)a)->key != ((const VgHashNode *)b)->key;
+}
+
 void table_clear(Table *table)
 {
     table_forget(&table->index);

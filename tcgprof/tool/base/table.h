@@ -19,6 +19,9 @@ typedef struct {
  */
 void *table_intern(Table *table, const void *wanted, SizeT bytes, SizeT more_bytes);
 
+/* A `differ` for records that their nodes' keys alone identify. */
+Word table_keys_differ(const void *a, const void *b);
+
 /* Frees every record. */
 void table_clear(Table *table);
 

@@ -62,6 +62,11 @@ static Bool find_span(Addr address, Span *span)
     return True;
 }
 
+Function *origin_helper_at(Addr address)
+{
+    return address && !buffer_at(address) ? origin_target(address).function : NULL;
+}
+
 Bool origin_is_code(Addr address)
 {
     return buffer_at(address) || origin_target(address).function;

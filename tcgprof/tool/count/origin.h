@@ -25,6 +25,9 @@ Bool origin_is_code(Addr address);
 Origin origin_of(Addr address);
 Target origin_target(Addr address);
 
+/* The host function that generated code calls at this address. NULL for 0, or within a buffer. */
+Function *origin_helper_at(Addr address);
+
 /* This range was mapped or unmapped. Discards all translations if they may rely on what it held. */
 void origin_remapped(Addr start, SizeT size);
 

@@ -9,7 +9,6 @@
 #include "count/reclaim.h"
 #include "count/running.h"
 #include "count/thread.h"
-#include "qemu/buffer.h"
 #include "qemu/program.h"
 
 static Charge *charges;
@@ -116,7 +115,7 @@ static void tally(Plan *plan, Tb *tb)
         Addr callee = tcg_callee(insn);
 
         kept->part = plan->place->key.part;
-        kept->callee = callee && !buffer_at(callee) ? origin_target(callee).function : NULL;
+        kept->callee = origin_helper_at(callee);
         plan_tally(plan, &kept->count, 1);
     }
 }

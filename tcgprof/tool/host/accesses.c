@@ -1,15 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "host/accesses.h"
 
-enum {
-    NP = 1 << PREFIX_NONE,
-    P66 = 1 << PREFIX_66,
-    PF3 = 1 << PREFIX_F3,
-    PF2 = 1 << PREFIX_F2,
-    GP = NP | P66,
-    ANY = GP | PF3 | PF2,
-};
-
 /* Sizes that depend on the prefixes. Any other is a number of bytes. */
 enum {
     INTEGER = 0xfd, /* 2, 4 or 8 */
@@ -72,23 +63,18 @@ static const struct {
 
 #define OPERAND_ROWS (sizeof operands / sizeof operands[0])
 
-static UInt digit_of(const Insn *insn)
-{
-    return insn->modrm ? insn_bytes(insn)[insn->modrm] >> 3 & 7 : 0;
-}
-
 /* OPERAND_ROWS if there is none. */
 static UInt find_row(const Insn *insn, Prefix prefix)
 {
     /* Each search's result, plus one. */
     static UChar found[MAPS][PREFIXES][256][8];
-    UChar *known = &found[insn->map][prefix][insn->opcode][digit_of(insn)];
+    UChar *known = &found[insn->map][prefix][insn->opcode][insn_digit(insn)];
     UInt row = 0;
 
     if (!*known) {
         while (row < OPERAND_ROWS &&
                !(operands[row].map == insn->map && operands[row].prefixes >> prefix & 1 &&
-                 form_lists(operands[row].opcodes, insn->opcode, digit_of(insn)))) {
+                 form_lists(operands[row].opcodes, insn->opcode, insn_digit(insn)))) {
             row++;
         }
         *known = row + 1;
@@ -133,8 +119,8 @@ static Bool find_stack_use(const Insn *insn, const InsnEncoding *encoding, Stack
         return !encoding->is_narrow;
     case 0xe8:
     case 0xff:
-        *use = insn->kind == INSN_CALL || digit_of(insn) == 6 ? STACK_PUSHES : STACK_UNUSED;
-        return digit_of(insn) != 6 || !encoding->is_narrow;
+        *use = insn->kind == INSN_CALL || insn_digit(insn) == 6 ? STACK_PUSHES : STACK_UNUSED;
+        return insn_digit(insn) != 6 || !encoding->is_narrow;
     case 0x8f:
     case 0xa4 ... 0xa7: /* the string instructions */
     case 0xaa ... 0xaf:

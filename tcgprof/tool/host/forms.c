@@ -2,13 +2,6 @@
 #include "host/forms.h"
 
 enum {
-    NP = 1 << PREFIX_NONE,
-    P66 = 1 << PREFIX_66,
-    PF3 = 1 << PREFIX_F3,
-    PF2 = 1 << PREFIX_F2,
-    GP = NP | P66,
-    ANY = GP | PF3 | PF2,
-
     REG = FORM_REG,
     MEM = FORM_MEM,
     IB = FORM_IB,

@@ -34,6 +34,16 @@ typedef enum {
     PREFIXES
 } Prefix;
 
+/* Short names for sets of them, for the tables that list instructions. */
+enum {
+    NP = 1 << PREFIX_NONE,
+    P66 = 1 << PREFIX_66,
+    PF3 = 1 << PREFIX_F3,
+    PF2 = 1 << PREFIX_F2,
+    GP = NP | P66,
+    ANY = GP | PF3 | PF2,
+};
+
 enum {
     /* What the ModRM byte may name. With neither, there is no such byte. */
     FORM_REG = 1 << 0,

@@ -288,7 +288,7 @@ FlagsUse insn_flags_use(const Insn *insn)
         SBB = 3
     };
     UInt opcode = insn->opcode;
-    UInt group = insn->modrm ? insn_bytes(insn)[insn->modrm] >> 3 & 7 : 0;
+    UInt group = insn_digit(insn);
 
     if (insn->kind != INSN_PLAIN || insn->map != MAP_PLAIN) {
         /* Nops, movzx and movsx. */

@@ -70,6 +70,12 @@ static inline Bool insn_is_atomic(const Insn *insn)
     return insn->kind == INSN_ATOMIC || insn->kind == INSN_RETRIED;
 }
 
+/* The reg field of its ModRM byte, which for some opcodes chooses the operation; or 0. */
+static inline UInt insn_digit(const Insn *insn)
+{
+    return insn->modrm ? insn_bytes(insn)[insn->modrm] >> 3 & 7 : 0;
+}
+
 static inline Bool insn_uses_memory(const Insn *insn)
 {
     return insn->modrm && insn_bytes(insn)[insn->modrm] < 0xc0;

@@ -32,14 +32,9 @@ static ULong root_addresses[GUEST_PROCESSES_APART + 1]; /* by number */
 static UInt count;
 static XArray *witnessed; /* Root: those that have witnesses */
 
-static Word roots_differ(const void *a, const void *b)
-{
-    return ((const Root *)a)->node.key != ((const Root *)b)->node.key;
-}
-
 static Root *root_at(ULong address)
 {
-    static Table roots = {.differ = roots_differ};
+    static Table roots = {.differ = table_keys_differ};
 
     return table_intern(&roots, &(Root){.node.key = address}, sizeof(Root), 0);
 }

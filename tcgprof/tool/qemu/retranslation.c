@@ -5,15 +5,10 @@
 #include "base/table.h"
 #include "symbols/memo.h"
 
-static Word keys_are_equal(const void *a, const void *b)
-{
-    return ((const VgHashNode *)a)->key != ((const VgHashNode *)b)->key;
-}
-
 /* A TB that this process makes again, after a flush or for another mode, is another matter. */
 static Bool is_first_here(ULong question)
 {
-    static Table made = {.differ = keys_are_equal};
+    static Table made = {.differ = table_keys_differ};
     Word count = array_size(made.all);
 
     table_intern(&made, &(VgHashNode){NULL, question}, sizeof(VgHashNode), 0);

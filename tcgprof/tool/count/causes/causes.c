@@ -173,8 +173,8 @@ static void left(Thread *thread, Context *context, Bool returned)
 
 static void mark_call(Plan *plan, Tb *tb)
 {
-    Addr address = tb && plan->insn.kind >= INSN_JUMP ? tcg_callee(&plan->insn) : 0;
-    Function *callee = address && !buffer_at(address) ? origin_target(address).function : NULL;
+    Function *callee =
+        tb && plan->insn.kind >= INSN_JUMP ? origin_helper_at(tcg_callee(&plan->insn)) : NULL;
 
     if (callee && code_of(callee)->landmarks) {
         FOR_SITES (site, callee) {

@@ -5,7 +5,6 @@
 #include "count/observer.h"
 #include "count/ops/generator.h"
 #include "count/plan.h"
-#include "qemu/buffer.h"
 #include "qemu/ops/role.h"
 
 /* `key` is that of the host instruction at hand, so that most ops need no counts of their own. */
@@ -34,8 +33,7 @@ static void tally_start(Plan *plan, const Tb *tb, const OpList *list, const Op *
 static void note_call(const Plan *plan, const Op *op)
 {
     Addr address = tcg_callee(&plan->insn);
-    const Function *callee =
-        address && !buffer_at(address) ? origin_target(address).function : NULL;
+    const Function *callee = origin_helper_at(address);
 
     if (callee) {
         op_note_call(op_kind(op), plan->place, callee);
