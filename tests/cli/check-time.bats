@@ -40,10 +40,17 @@ setup() {
         (.[1].notes | any(test("not timed: it has no target")))' <<<"$output"
 }
 
+@test "a command that --until ends is not timed, since natively it would go on" {
+    tcgprof check --against "$QEMU" --time --until over --format json -- "$QEMU" /bin/echo over >result
+    jq -e '.benchmarks[0] | (has("pairs") | not) and (.notes | any(test("only under tcgprof")))' result
+}
+
 @test "mistakes about time are refused before anything runs" {
     refused 'give --against QEMU' check --baseline baseline.csv --time -- "$QEMU" "$GUEST"
     refused 'needs --against QEMU and --time' check --against "$QEMU" --limit '5% Time' -- "$QEMU" "$GUEST"
     refused 'is a percentage' check --against "$QEMU" --time --limit '500 Time' -- "$QEMU" "$GUEST"
+    printf '%s\n' name,target,command,limit "counted,x86_64,$GUEST 9 9,500" >counted.csv
+    refused 'is a percentage' check counted.csv --against "$QEMU" --time --limit '5% Time'
     refused 'begin it with qemu-TARGET' check --against "$QEMU" -- "$GUEST"
     refused 'either a suite or a command' check suite.csv --against "$QEMU" -- "$GUEST"
 }

@@ -223,6 +223,12 @@ static gboolean read_baseline(Gate *gate, GError **error)
 static gboolean check_time_limits(const Gate *gate, GError **error)
 {
     FOREACH (const Benchmark, benchmark, gate->chosen) {
+        if (benchmark->limit.is_of_time && !benchmark->limit.is_relative) {
+            return fail(error,
+                        "the limit of '%s' is a count, but a limit of Time is a percentage, such "
+                        "as 5%% Time",
+                        benchmark->label);
+        }
         if (benchmark->limit.is_of_time && gate->spec->timing_seconds == 0) {
             return fail(error,
                         "the limit of '%s' is of Time, which needs --against QEMU and --time",

@@ -51,8 +51,7 @@ static gboolean parse_event(Limit *limit, const char *word, GError **error)
     limit->is_of_time = g_ascii_strcasecmp(word, "Time") == 0;
     if (limit->is_of_time) {
         limit->event = EVENT_IR;
-        return limit->is_relative ||
-               fail(error, "a limit of Time is a percentage, such as 5%% Time");
+        return TRUE;
     }
     if (event < 0) {
         g_autofree char *hint = suggestion(word, CHOICES(event_kinds));

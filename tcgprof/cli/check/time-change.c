@@ -7,7 +7,7 @@
 #define PAIRS_TO_TRUST_SPREAD 10
 #define NARROW_WIDTH_PERCENT 2.0
 
-/* Two copies of one build differ by about this much, through where their pages lie. */
+/* A smaller change is never a finding, which keeps false ones below the interval's own 5%. */
 #define SMALLEST_CHANGE_PERCENT 0.5
 
 void time_pairs_add(TimePairs *pairs, double old_seconds, double new_seconds)

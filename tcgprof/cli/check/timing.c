@@ -71,6 +71,15 @@ static gboolean time_pair(Result *result, const Batch *batch, const Benchmark *b
     return TRUE;
 }
 
+static gboolean has_script(const char *const *options)
+{
+    while (options && *options &&
+           !g_regex_match_simple("^(--)?(from|until|expect|send)=", *options, G_REGEX_RAW, 0)) {
+        options++;
+    }
+    return options && *options;
+}
+
 static gboolean time_pairs(Result *result, const Batch *batch, const Benchmark *benchmark,
                            double seconds, GError **error)
 {
@@ -79,8 +88,8 @@ static gboolean time_pairs(Result *result, const Batch *batch, const Benchmark *
     if (!*benchmark->target) {
         return fail(error, "it has no target, so both builds would run the same");
     }
-    if (*benchmark->script) {
-        return fail(error, "its columns from, until, expect and send work only under tcgprof");
+    if (*benchmark->script || has_script(batch->spec.tool_options)) {
+        return fail(error, "from, until, expect and send work only under tcgprof");
     }
     while (!interrupt_signal() &&
            (result->cpu_time.count < TIME_FEWEST_PAIRS ||
