@@ -89,7 +89,9 @@ static Int order_lines(const void *a, const void *b)
 static void write_position(Writer *writer, ULong address, UInt line)
 {
     if (options.dump_instr) {
-        file_printf(writer->file, "0x%llx ", address);
+        file_put(writer->file, "0x");
+        file_hex(writer->file, address, 1);
+        file_put(writer->file, " ");
     }
     file_number(writer->file, line);
 }

@@ -149,12 +149,17 @@ void file_put(OutputFile *file, const HChar *text)
     }
 }
 
+void file_vprintf(OutputFile *file, const HChar *format, va_list arguments)
+{
+    VG_(vcbprintf)(put_byte, file, format, arguments);
+}
+
 void file_printf(OutputFile *file, const HChar *format, ...)
 {
     va_list arguments;
 
     va_start(arguments, format);
-    VG_(vcbprintf)(put_byte, file, format, arguments);
+    file_vprintf(file, format, arguments);
     va_end(arguments);
 }
 
@@ -169,6 +174,13 @@ void file_number(OutputFile *file, ULong number)
         number /= 10;
     } while (number);
     file_put(file, first);
+}
+
+void file_hex(OutputFile *file, ULong number, UInt digits)
+{
+    for (UInt i = MAX(digits, (67U - __builtin_clzll(number | 1)) / 4); i-- > 0;) {
+        put_byte("0123456789abcdef"[number >> 4 * i & 15], file);
+    }
 }
 
 /* The length of the printable UTF-8 character at `text`, or 0. */

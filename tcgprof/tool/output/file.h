@@ -17,7 +17,11 @@ Long file_close(OutputFile *file);
 
 void file_put(OutputFile *file, const HChar *text);
 void file_printf(OutputFile *file, const HChar *format, ...) PRINTF_CHECK(2, 3);
+void file_vprintf(OutputFile *file, const HChar *format, va_list arguments);
+
+/* These two are several times as fast as file_printf(). The second writes at least `digits`. */
 void file_number(OutputFile *file, ULong number);
+void file_hex(OutputFile *file, ULong number, UInt digits);
 
 /* Text from outside, with every byte that would upset a reader written as \xNN. */
 void file_text(OutputFile *file, const HChar *text);

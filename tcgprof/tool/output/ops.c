@@ -67,10 +67,9 @@ static void write_counts(Writer *writer)
         const CodeKey *key = &counts->key;
 
         write_scope(writer, key->place, &scope);
-        writer_start(writer, "code ");
-        file_put(writer->file, key->op ? key->op->name : "-");
-        file_put(writer->file, " ");
-        file_put(writer->file, role_name(key->role));
+        writer_start(writer, "code");
+        writer_word(writer, key->op ? key->op->name : "-");
+        writer_word(writer, role_name(key->role));
         writer_number(writer, counts->executions);
         writer_number(writer, counts->ir);
         if (key->field) {
@@ -133,11 +132,13 @@ void op_records_write(Writer *writer, const XArray *lines)
 void op_records_write_host_insn(Writer *writer, const HostCode *code, const HostInsn *insn)
 {
     if (insn->op) {
-        writer_record(writer, "host-role %s %ld\n", role_name(insn->role),
-                      insn->op - code->ops->ops + 1);
+        writer_start(writer, "host-role");
+        writer_word(writer, role_name(insn->role));
+        writer_number(writer, insn->op - code->ops->ops + 1);
+        file_put(writer->file, "\n");
     }
     if (insn->field) {
-        writer_record(writer, "host-field");
+        writer_start(writer, "host-field");
         writer_end_text(writer, state_field_name(insn->field));
     }
 }
@@ -148,8 +149,9 @@ void op_records_write_host_code(Writer *writer, const HostCode *code)
     const HChar *text = list ? list->texts : NULL;
 
     for (UInt i = 0; list && i < list->count; i++, text += VG_(strlen)(text) + 1) {
-        writer_record(writer, "host-op %u %u", op_start(list, &list->ops[i]),
-                      list->ops[i].row + 1U);
+        writer_start(writer, "host-op");
+        writer_number(writer, op_start(list, &list->ops[i]));
+        writer_number(writer, list->ops[i].row + 1U);
         writer_end_text(writer, text);
     }
 }

@@ -42,19 +42,26 @@ static void write_host_code(Writer *writer, UInt id, const TbRecord *record, con
 
     writer_record(writer, "host-code %u 0x%lx ", id, code->address);
     for (UInt i = 0; i < code->size; i++) {
-        file_printf(writer->file, "%02x", (UInt)code->bytes[i]);
+        file_hex(writer->file, code->bytes[i], 2);
     }
     file_put(writer->file, "\n");
     for (UInt i = 0; i < record->insn_count; i++) {
-        writer_record(writer, "host-row %u 0x%llx\n", offset, code->rows[i].address);
+        writer_start(writer, "host-row");
+        writer_number(writer, offset);
+        writer_address(writer, code->rows[i].address);
+        file_put(writer->file, "\n");
         offset = code->rows[i].host_end;
     }
     writer_record(writer, "host-row %u -\n", offset);
     op_records_write_host_code(writer, code);
     for (const HostInsn *insn = code->insns; insn; insn = insn->next) {
         if (insn->count) {
-            writer_record(writer, "host-insn %u %s %llu %u\n", insn->offset, part_name(insn->part),
-                          insn->count, insn->callee ? insn->callee->output_id : 0);
+            writer_start(writer, "host-insn");
+            writer_number(writer, insn->offset);
+            writer_word(writer, part_name(insn->part));
+            writer_number(writer, insn->count);
+            writer_number(writer, insn->callee ? insn->callee->output_id : 0);
+            file_put(writer->file, "\n");
             op_records_write_host_insn(writer, code, insn);
         }
     }

@@ -5,8 +5,6 @@
 #include "qemu/layout.h"
 #include "qemu/program.h"
 
-#define LONGEST_RECORD_START 512
-
 typedef struct {
     VgHashNode node; /* keyed by the interned name */
     UInt id;
@@ -202,11 +200,22 @@ void writer_costs(Writer *writer, const ULong *cost)
 
 void writer_record(Writer *writer, const HChar *format, ...)
 {
-    HChar start[LONGEST_RECORD_START];
     va_list arguments;
 
+    writer_start(writer, "");
     va_start(arguments, format);
-    VG_(vsnprintf)(start, sizeof start, format, arguments);
+    file_vprintf(writer->file, format, arguments);
     va_end(arguments);
-    writer_start(writer, start);
+}
+
+void writer_word(Writer *writer, const HChar *word)
+{
+    file_put(writer->file, " ");
+    file_put(writer->file, word);
+}
+
+void writer_address(Writer *writer, ULong address)
+{
+    file_put(writer->file, " 0x");
+    file_hex(writer->file, address, 1);
 }

@@ -62,6 +62,8 @@ void writer_costs(Writer *writer, const ULong *cost);
 
 /* A space, and the number. */
 void writer_number(Writer *writer, ULong number);
+void writer_word(Writer *writer, const HChar *word);
+void writer_address(Writer *writer, ULong address);
 
 /* These two start one of our own records. The first is the quicker. */
 void writer_start(Writer *writer, const HChar *kind);

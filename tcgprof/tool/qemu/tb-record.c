@@ -64,7 +64,12 @@ HostCode *tb_record_keep_code(TbRecord *record, const TbContents *contents)
 
 HostInsn *tb_record_host_insn(HostCode *code, UInt offset)
 {
-    HostInsn **link = &code->insns;
+    if (code->latest && code->latest->offset == offset) {
+        return code->latest;
+    }
+
+    HostInsn **link =
+        code->latest && code->latest->offset < offset ? &code->latest->next : &code->insns;
 
     while (*link && (*link)->offset < offset) {
         link = &(*link)->next;
@@ -75,7 +80,7 @@ HostInsn *tb_record_host_insn(HostCode *code, UInt offset)
         *insn = (HostInsn){.next = *link, .offset = offset};
         *link = insn;
     }
-    return *link;
+    return code->latest = *link;
 }
 
 const XArray *tb_records(void)

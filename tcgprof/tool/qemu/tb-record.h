@@ -43,6 +43,7 @@ typedef struct {
     UChar *bytes;
     UInt size;
     HostInsn *insns;
+    HostInsn *latest;  /* where the next search of them starts */
     const OpList *ops; /* or NULL */
     HostRow rows[];
 } HostCode;

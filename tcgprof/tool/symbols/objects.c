@@ -36,6 +36,7 @@ void (*objects_reading)(const HChar *path, Elf *elf);
 
 static XArray *objects;
 static OSet *spans; /* for the code that is mapped now; they do not overlap */
+static Span *latest_span;
 static VgHashTable *given_names;
 
 static ULong stamp_of(const HChar *path)
@@ -284,7 +285,11 @@ Bool objects_span(Addr address, Span *span)
                                     "tcgprof.spans", VG_(free));
     }
 
-    Span *known = VG_(OSetGen_Lookup)(spans, &address);
+    Span *known = latest_span && range_holds(latest_span->bounds, address)
+                      ? latest_span
+                      : VG_(OSetGen_Lookup)(spans, &address);
+
+    latest_span = known;
 
     if (known) {
         *span = *known;
@@ -351,6 +356,7 @@ Bool objects_unmapped(Addr start, SizeT size)
             break;
         }
         span->object->was_unmapped = True;
+        latest_span = NULL;
         VG_(OSetGen_FreeNode)(spans, VG_(OSetGen_Remove)(spans, &span->bounds.start));
         any = True;
     }

@@ -11,6 +11,8 @@ typedef struct {
     const OpKind *kind;     /* NULL if there are several */
 } OpCall;
 
+#define NEARBY_BUCKETS 64
+
 static XArray *kinds;
 static VgHashTable *calls;
 
@@ -76,13 +78,18 @@ static Word counts_differ(const void *a, const void *b)
 
 static Table all_counts = {.differ = counts_differ};
 
+/* Places are made in the order of the code, so these keys keep a TB's counts in nearby buckets. */
 CodeCounts *code_counts_for(const CodeKey *key)
 {
-    CodeCounts wanted = {{NULL, hash_word(hash_word((UWord)key->place + key->role, (UWord)key->op),
-                                          (UWord)key->field)},
+    static CodeCounts *last;
+    UWord rest = hash_word((UWord)key->op + key->role, (UWord)key->field);
+    CodeCounts wanted = {{NULL, (UWord)key->place / sizeof(UWord) + rest % NEARBY_BUCKETS},
                          .key = *key};
 
-    return table_intern(&all_counts, &wanted, sizeof wanted, 0);
+    if (!last || counts_differ(last, &wanted)) {
+        last = table_intern(&all_counts, &wanted, sizeof wanted, 0);
+    }
+    return last;
 }
 
 const XArray *code_counts_all(void)
