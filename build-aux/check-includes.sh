@@ -8,7 +8,7 @@ cd "${1:-tcgprof}"
 
 # From the top down, as in docs/architecture.md. Files at the root stand above them all.
 tool_layers='control output engine/engine. engine/direct engine/vex repeat count qemu symbols host valgrind base'
-cli_layers='commands html report check run table compare stacks query listing names code format base'
+cli_layers='commands html report check time run table compare stacks query listing names code format base'
 
 # Only these may include the headers that describe amd64.
 amd64_headers='^host/(registers|insn)[.]h$'

@@ -71,15 +71,6 @@ static gboolean time_pair(Result *result, const Batch *batch, const Benchmark *b
     return TRUE;
 }
 
-static gboolean has_script(const char *const *options)
-{
-    while (options && *options &&
-           !g_regex_match_simple("^(--)?(from|until|expect|send)=", *options, G_REGEX_RAW, 0)) {
-        options++;
-    }
-    return options && *options;
-}
-
 static gboolean time_pairs(Result *result, const Batch *batch, const Benchmark *benchmark,
                            double seconds, GError **error)
 {
@@ -88,7 +79,7 @@ static gboolean time_pairs(Result *result, const Batch *batch, const Benchmark *
     if (!*benchmark->target) {
         return fail(error, "it has no target, so both builds would run the same");
     }
-    if (*benchmark->script || has_script(batch->spec.tool_options)) {
+    if (*benchmark->script || launch_find_option(&batch->spec, SCRIPT_OPTIONS)) {
         return fail(error, "from, until, expect and send work only under tcgprof");
     }
     while (!interrupt_signal() &&

@@ -6,6 +6,7 @@
 
 #include "listing/jumps.h"
 #include "report/annotate.h"
+#include "report/sampled.h"
 
 static const Syntax syntax = {
     .operands = "FUNCTION [PROFILE... | -- COMMAND...]",
@@ -160,6 +161,8 @@ static gboolean annotate(const Profile *profile, const char *operand, const Opti
         return FALSE;
     }
     annotator_end(&annotator);
+    sampling_write_note(profile, MAX(options->host ? -1 : time_beside(profile, event), event),
+                        format, stdout);
     return TRUE;
 }
 

@@ -95,6 +95,13 @@ static GArray *all_entries(Arguments *arguments, Takes takes, const GOptionEntry
         &shared->guest_symbols,
         "Name a system's code: ELF[@0xADDRESS], System.map or kallsyms",
         "FILE"};
+    const GOptionEntry time_entry = {"time",
+                                     0,
+                                     0,
+                                     G_OPTION_ARG_NONE,
+                                     &arguments->wants_time,
+                                     "Run the command twice more, natively under perf, for Time",
+                                     NULL};
     GOptionEntry run_entries[] = {
         {"pin-all", 'd', 0, G_OPTION_ARG_NONE, &shared->pins_all, NULL, NULL},
         {"deterministic", 0, 0, G_OPTION_ARG_FILENAME, &shared->level,
@@ -139,6 +146,7 @@ static GArray *all_entries(Arguments *arguments, Takes takes, const GOptionEntry
     g_array_append_vals(entries, question_entries,
                         takes & TAKES_QUESTION ? G_N_ELEMENTS(question_entries) : 0);
     g_array_append_vals(entries, &symbols_entry, takes & TAKES_SYMBOLS ? 1 : 0);
+    g_array_append_vals(entries, &time_entry, takes & TAKES_SYMBOLS ? 1 : 0);
     g_array_append_vals(entries, &format_entry, takes & TAKES_FORMAT ? 1 : 0);
     g_array_append_vals(entries, run_entries,
                         takes & TAKES_RUN_OPTIONS ? G_N_ELEMENTS(run_entries) : 0);
@@ -308,6 +316,9 @@ static gboolean check_shared(Arguments *arguments, const Syntax *syntax, const S
     }
     if (shared->guest_stacks) {
         arguments_add_default(arguments, "--guest-stacks=yes");
+    }
+    if (arguments->wants_time) {
+        arguments_add_default(arguments, "--dump-instr=yes");
     }
     if (shared->detail) {
         arguments_add_default(arguments, "--detail=yes");

@@ -49,7 +49,7 @@ typedef enum Takes {
     TAKES_RUN_OPTIONS = 2,   /* --env, --tool-option, and those of the tool that have a short way */
     TAKES_COMMAND = 4,       /* -- COMMAND... */
     TAKES_QUESTION = 8,      /* --by, --where, --phase and --within */
-    TAKES_SYMBOLS = 32,      /* --guest-symbols */
+    TAKES_SYMBOLS = 32,      /* --guest-symbols, and --time */
     TAKES_OWN_QEMU_DIR = 64, /* it has a --qemu-dir of its own, in place of the shared one */
     TAKES_RUN = TAKES_RUN_OPTIONS | TAKES_COMMAND,
     TAKES_RECORDING = TAKES_RUN | TAKES_SYMBOLS, /* a report on profiles, or on a new recording */
@@ -71,6 +71,7 @@ typedef struct Arguments {
     char **environment;
     gboolean inherits_environment;
     char **tool_options;
+    gboolean wants_time;
     Format format;
     const Key *key;      /* of --by, or NULL; several are joined into one */
     gboolean by_profile; /* --by has KEY_PROFILE too, and `key` is then a joined one */

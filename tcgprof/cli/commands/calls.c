@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "commands/top.h"
+#include "report/sampled.h"
 #include "stacks/tree.h"
 
 #define MAX_INDENTED_DEPTH 100
@@ -29,7 +30,9 @@ typedef struct Report {
     const Profile *profile;
     const GPtrArray *functions;
     guint event;
-    Count cost; /* the functions' inclusive cost */
+    Count cost;     /* the functions' inclusive cost */
+    int time;       /* the index of Time, if it is shown too; or -1 */
+    Count all_time; /* the functions' inclusive Time */
     Format format;
 } Report;
 
@@ -42,6 +45,9 @@ static Table *new_table(const Report *report, const char *title)
     table_add_column(table, "depth", NULL, COLUMN_NUMBER);
     table_add_column(table, "percent", "%", COLUMN_NUMBER);
     table_add_column(table, event, event, COLUMN_NUMBER);
+    if (report->time >= 0) {
+        time_add_columns(table);
+    }
     table_add_column(table, "calls", "calls", COLUMN_NUMBER);
     table_add_column(table, "per_call", "per call", COLUMN_NUMBER);
     table_mark_optional(table);
@@ -54,12 +60,17 @@ static Table *new_table(const Report *report, const char *title)
 static void add_row(Table *table, const Report *report, const char *relation, const Branch *branch)
 {
     int indent = 2 * (CLAMP((int)branch->depth, 1, MAX_INDENTED_DEPTH) - 1);
+    Sampling sampling = sampling_in(report->profile, report->event);
     gboolean is_share = branch->depth <= 1 || report->profile->contexts->len > 0;
 
     table_add_text(table, relation);
     table_add_count(table, branch->depth);
-    table_add_percent(table, branch->cost, is_share ? report->cost : 0);
-    table_add_count(table, branch->cost);
+    table_add_cost_share(table, sampling, branch->cost, is_share ? report->cost : 0);
+    table_add_cost(table, sampling, branch->cost);
+    if (report->time >= 0) {
+        time_add_cells(table, report->profile, (TimeRow){branch->cost, branch->time},
+                       (TimeRow){report->cost, report->all_time});
+    }
     table_add_count(table, branch->calls);
     table_add_ratio(table, branch->cost, branch->is_recursive ? 0 : branch->calls);
     table_add_text(table, branch->function->name);
@@ -96,6 +107,7 @@ static Branch sum_functions(const Report *report)
     FOREACH (const Function, function, report->functions) {
         sum.calls = count_sum(sum.calls, function->calls);
         sum.cost = count_sum(sum.cost, function->self[report->event]);
+        sum.time = count_sum(sum.time, report->time < 0 ? 0 : function->self[report->time]);
     }
     return sum;
 }
@@ -107,6 +119,7 @@ static void print_for_programs(const Report *report, const Options *options)
 
     add_row(table, report, "self", &sum);
     sum.cost = report->cost;
+    sum.time = report->all_time;
     add_row(table, report, "inclusive", &sum);
     for (Direction direction = TO_CALLERS; direction <= TO_CALLEES; direction++) {
         if (options->wants[direction]) {
@@ -178,11 +191,18 @@ static int calls(Arguments *arguments, const Options *options, const char *event
         return report_error(error);
     }
 
-    Report report = {profile, functions, event, call_tree_root_cost(profile, functions, event),
+    int time = time_beside(profile, event);
+    Report report = {profile,
+                     functions,
+                     event,
+                     call_tree_root_cost(profile, functions, event),
+                     time,
+                     time < 0 ? 0 : call_tree_root_cost(profile, functions, time),
                      arguments->format};
     warn_about_stacks(profile, options);
     if (format_is_for_people(arguments->format)) {
         print_for_people(&report, options);
+        sampling_write_note(profile, time < 0 ? event : time, arguments->format, stdout);
     } else {
         print_for_programs(&report, options);
     }

@@ -13,6 +13,7 @@
 #include "names/namesakes.h"
 #include "names/setup.h"
 #include "run/interrupt.h"
+#include "time/timed-run.h"
 
 RunSpec arguments_run_spec(const Arguments *arguments)
 {
@@ -27,6 +28,10 @@ RunSpec arguments_run_spec(const Arguments *arguments)
 void arguments_need_event(Arguments *arguments, const char *event)
 {
     arguments_need_option(arguments, event ? event_kind(event).tool_option : NULL);
+    if (g_strcmp0(event, EVENT_TIME) == 0 && arguments->command[0]) {
+        arguments->wants_time = TRUE;
+        arguments_add_default(arguments, "--dump-instr=yes");
+    }
 }
 
 /* A guest's executable often has the name of a function, so to be a file is not enough. */
@@ -112,14 +117,27 @@ static Profile *record(Arguments *arguments, ReadFlags flags, const char *needed
     RunSpec spec = arguments_run_spec(arguments);
     spec.output = RUN_OUTPUT_TO_STDERR;
 
+    g_autoptr(TimedRun) timed = arguments->wants_time ? timed_run_new(&spec, error) : NULL;
+
+    if (arguments->wants_time && !timed) {
+        return NULL;
+    }
     interrupt_catch();
+
     g_autoptr(Run) run = run_start(&spec, error);
     const RunResult *result = run ? run_finish(run) : NULL;
+    Profile *profile = run ? run_profile(run, timed ? READ_SITES : flags, error) : NULL;
+
+    if (profile && timed) {
+        run_show_output(run, stderr);
+        if (!timed_run_add(timed, run, profile, error)) {
+            g_clear_pointer(&profile, profile_free);
+        }
+    }
     interrupt_release();
     if (!result) {
         return NULL;
     }
-    Profile *profile = run_profile(run, flags, error);
     if (profile) {
         note_noise(profile);
     }
@@ -174,8 +192,9 @@ static gboolean check_run_options(const Arguments *arguments, GError **error)
     return arguments->command[0] ||
            (!arguments->environment[0] && !arguments->inherits_environment &&
             !arguments->tool_options[0]) ||
-           fail(error, "-d, -g, --env and the tool's options need `-- COMMAND`: a saved profile "
-                       "cannot change");
+           fail(error,
+                "-d, -g, --time, --env and the tool's options need `-- COMMAND`: a saved profile "
+                "cannot change");
 }
 
 /* Prints the error, and returns NULL. */

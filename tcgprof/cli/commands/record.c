@@ -5,6 +5,8 @@
 #include "base/file.h"
 #include "run/interrupt.h"
 #include "run/vgdb.h"
+#include "names/guest-symbols.h"
+#include "time/timed-run.h"
 
 static const Syntax syntax = {
     .operands = "-- COMMAND...",
@@ -12,11 +14,13 @@ static const Syntax syntax = {
         "Run a command under the tool and save its profile. With -d, clocks, random numbers,\n"
         "process ids and the order of threads are pinned, so that the counts repeat exactly;\n"
         "keys made in such a run are not secret.\n"
+        "With --time the command runs up to three times: once counted, and then natively.\n"
         "The command sees only a fixed PATH, QEMU_* variables and those of --env,\n"
         "unless --inherit-env is given.\n"
         "The status is the command's, or 125 if tcgprof fails.",
     .examples = "  tcgprof record -- qemu-x86_64 ./prog\n"
                 "  tcgprof record -d -g -- qemu-x86_64 ./prog\n"
+                "  tcgprof record --time -- qemu-x86_64 ./prog\n"
                 "  tcgprof record -o old.prof --detail -- qemu-aarch64 ./prog 100\n"
                 "  tcgprof record --inherit-env --qemu-dir build -- chroot arm64-root make -C src\n"
                 "  tcgprof record --expect '# ' --send 'ls -R /' --from '# ' --until '# ' -- "
@@ -40,29 +44,62 @@ static void print_summary(const Profile *profile, const char *path)
     note_noise(profile);
 }
 
+/* What is done to the profile before it is saved. */
+typedef struct Additions {
+    const Arguments *arguments;
+    TimedRun *timed; /* or NULL */
+    const Run *run;
+    GError **time_error; /* the counts are saved even if there is no Time */
+} Additions;
+
+static Profile *add_to_profile(Profile *profile, gpointer data)
+{
+    const Additions *additions = data;
+    const GPtrArray *symbols = additions->arguments->guest_symbols;
+
+    if (additions->timed) {
+        timed_run_add(additions->timed, additions->run, profile, additions->time_error);
+    }
+    return symbols ? guest_symbols_apply(symbols, profile) : profile;
+}
+
 static int record(const Arguments *arguments, const char *path, gboolean quiet, GError **error)
 {
     RunSpec spec = arguments_run_spec(arguments);
+    g_autoptr(TimedRun) timed = NULL;
+    g_autoptr(GError) time_error = NULL;
 
     spec.vgdb = VGDB_USERS;
-    if (!file_check_writable(path, error)) {
+    if (!file_check_writable(path, error) ||
+        (arguments->wants_time && !(timed = timed_run_new(&spec, error)))) {
         return STATUS_RECORD_FAILED;
     }
     interrupt_catch();
+
     g_autoptr(Run) run = run_start(&spec, error);
+
     if (!run) {
         return STATUS_RECORD_FAILED;
     }
+
     const RunResult *result = run_finish(run);
+    ProfileEdit edit = {add_to_profile, &(Additions){arguments, timed, run, &time_error}};
+    g_autoptr(Profile) profile = NULL;
+
+    run_show_output(run, stdout);
     if (!inbox_has_every_end(run->inbox)) {
         vgdb_remove_stale_files();
     }
-    g_autoptr(Profile) profile = NULL;
-    if (!run_save_somewhere(run, path, arguments->guest_symbols, &profile, error)) {
+    if (!run_save_somewhere(run, path, timed || arguments->guest_symbols ? &edit : NULL, &profile,
+                            error)) {
         return !profile && result->signal ? result->exit_status : STATUS_RECORD_FAILED;
     }
     if (!quiet) {
         print_summary(profile, path);
+    }
+    if (time_error) {
+        g_propagate_error(error, g_steal_pointer(&time_error));
+        return STATUS_RECORD_FAILED;
     }
     if (!run_check_script(run, error)) {
         return STATUS_RECORD_FAILED;

@@ -6,6 +6,7 @@
 #include "format/events.h"
 #include "report/overview.h"
 #include "report/programs.h"
+#include "report/sampled.h"
 #include "report/top-down.h"
 
 static const Syntax syntax = {
@@ -55,7 +56,7 @@ static void print_events(const Profile *profile, Format format)
         EventKind kind = event_kind(profile->events[i]);
         Count base = base_of(profile, kind.name);
         table_add_text(table, kind.name);
-        table_add_count(table, profile->totals[i]);
+        table_add_cost(table, sampling_in(profile, i), profile->totals[i]);
         table_add_text(table, kind.meaning);
         if (base > 0) {
             table_add_percent(table, profile->totals[i], base);
@@ -71,16 +72,26 @@ static void print_phases(const Profile *profile, Format format)
     g_autoptr(Table) table = table_new();
     Count gi = profile_total(profile, "Gi");
 
+    int time = time_beside(profile, 0);
+
     table_add_column(table, NULL, "phase", COLUMN_TEXT);
     table_add_column(table, NULL, profile->events[0], COLUMN_NUMBER);
     table_add_column(table, NULL, "%", COLUMN_NUMBER);
     table_add_column(table, NULL, gi ? "per Gi" : NULL, COLUMN_NUMBER);
+    if (time >= 0) {
+        time_add_columns(table);
+    }
     table_add_column(table, NULL, "", COLUMN_TEXT);
     for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
         table_add_text(table, phase_names[phase]);
         table_add_count(table, profile->phases[phase][0]);
         table_add_percent(table, profile->phases[phase][0], profile->totals[0]);
         table_add_ratio(table, profile->phases[phase][0], gi);
+        if (time >= 0) {
+            time_add_cells(table, profile,
+                           (TimeRow){profile->phases[phase][0], profile->phases[phase][time]},
+                           (TimeRow){profile->totals[0], profile->totals[time]});
+        }
         table_add_text(table, phase_meanings[phase]);
     }
     write_gap(format, stdout);

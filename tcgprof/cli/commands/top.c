@@ -8,6 +8,7 @@
 #include "commands/unused.h"
 #include "format/events.h"
 #include "report/ranking.h"
+#include "report/sampled.h"
 #include "report/side-by-side.h"
 #include "report/top-down.h"
 
@@ -113,6 +114,9 @@ static void print_ranking(const Ranking *ranking, const CycleModel *model, Forma
         document_write(document, stdout);
     } else {
         table_write(table, format, stdout);
+        sampling_write_note(profile,
+                            ranking_time(ranking) >= 0 ? (guint)ranking_time(ranking) : event,
+                            format, stdout);
     }
     if (table_n_rows(table) == 0 && filter_is_set(ranking->filter)) {
         print_note(FILTER_CURE);
@@ -173,6 +177,10 @@ static int rank(Arguments *arguments, const Options *options, Grouping *grouping
     print_warnings(grouping->warnings);
     if (ranking.events[0] != 0) {
         grouping_rank(grouping, ranking.events[0]);
+    }
+    /* --sort Time alone only puts the usual columns in another order. */
+    if (!options->events && time_beside(grouping->profile, 0) == (int)ranking.events[0]) {
+        ranking.events[0] = 0;
     }
     if (!options->sort) {
         grouping_order(grouping);

@@ -151,14 +151,6 @@ static gboolean follow(Watch *watch, GError **error)
     return TRUE;
 }
 
-static void show_output(const Run *run, int fd, FILE *out)
-{
-    g_autoptr(GBytes) bytes = run_output(run, fd);
-
-    fwrite(g_bytes_get_data(bytes, NULL), 1, g_bytes_get_size(bytes), out);
-    fflush(out);
-}
-
 static int save(const Watch *watch, const char *path)
 {
     const RunResult *result = &watch->run->result;
@@ -169,8 +161,7 @@ static int save(const Watch *watch, const char *path)
         int status = report_error(error);
         return !profile && result->signal ? STATUS_COMMAND_FAILED : status;
     }
-    show_output(watch->run, STDOUT_FILENO, stdout);
-    show_output(watch->run, STDERR_FILENO, stderr);
+    run_show_output(watch->run, stdout);
     g_autofree char *count = count_to_text(profile_total(profile, "Ir"));
     print_note("%ssaved %s: %s instructions", watch->is_stopping ? "stopped, and " : "", path,
                count);

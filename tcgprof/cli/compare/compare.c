@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/parallel.h"
+#include "format/events.h"
 #include "names/names.h"
 
 /* Offsets name the same code only in the same build. */
@@ -24,11 +25,12 @@ static Change *find_change(Comparison *comparison, GHashTable *by_key, const cha
     gsize n_profiles = comparison->n_profiles;
 
     if (!change) {
-        change = arena_alloc(&comparison->arena, sizeof(*change) + 2 * n_profiles * sizeof(Count));
+        change = arena_alloc(&comparison->arena, sizeof(*change) + 3 * n_profiles * sizeof(Count));
         change->key = change->name = key;
         change->where = "";
         change->cost = (Count *)(change + 1);
         change->calls = change->cost + n_profiles;
+        change->time = change->calls + n_profiles;
         g_ptr_array_add(comparison->changes, change);
         g_hash_table_insert(by_key, (gpointer)key, change);
     }
@@ -39,6 +41,8 @@ static void add_grouping(Comparison *comparison, GHashTable *by_key, guint colum
 {
     const Grouping *grouping = comparison->groupings->pdata[column];
 
+    int time = profile_event(grouping->profile, EVENT_TIME);
+
     FOREACH (const Group, group, grouping->groups) {
         Change *change = find_change(comparison, by_key, group->key);
         change->name = group->name;
@@ -47,6 +51,7 @@ static void add_grouping(Comparison *comparison, GHashTable *by_key, guint colum
         change->match = group->match ? group->match : change->match;
         change->cost[column] = group->cost[event];
         change->calls[column] = group->calls;
+        change->time[column] = time < 0 ? 0 : group->cost[time];
     }
 }
 

@@ -16,6 +16,7 @@ typedef struct Change {
     const Group *group;
     Count *cost;        /* one per profile; 0 where the row is absent */
     Count *calls;       /* likewise */
+    Count *time;        /* likewise; zeros unless the profiles have Time */
     gint64 delta;       /* the last profile's cost less the first's */
     Count spread;       /* the largest cost less the smallest */
     const Match *match; /* if the row rests on one, and so is inferred */

@@ -132,6 +132,21 @@ const char *profile_intern(Profile *profile, const char *bytes)
     return g_string_chunk_insert_const(profile->store->strings, text ? text : bytes);
 }
 
+void profile_warn(Profile *profile, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    gpointer interned = (gpointer)profile_intern(profile, text);
+
+    if (!g_ptr_array_find(profile->warnings, interned, NULL)) {
+        g_ptr_array_add(profile->warnings, interned);
+    }
+}
+
 Count *profile_new_costs(Profile *profile, const Count *costs)
 {
     gsize bytes = profile->n_events * sizeof(Count);
@@ -166,6 +181,13 @@ Function *profile_function(Profile *profile, const char *object, const char *fil
         remember(profile, profile->store->functions, key, function);
     }
     return function;
+}
+
+Function *profile_root(Profile *profile)
+{
+    const char *unknown = profile_intern(profile, NAME_UNKNOWN);
+
+    return profile_function(profile, unknown, unknown, profile_intern(profile, NAME_ROOT));
 }
 
 FunctionFile *profile_function_file(Profile *profile, Function *function, const char *file)

@@ -14,12 +14,16 @@ Profile *profile_new(const char *path);
 /* The profile's own printable copy of `bytes`; NULL for NULL. */
 const char *profile_intern(Profile *profile, const char *bytes);
 
+/* Adds a warning, unless the profile has it. */
+void profile_warn(Profile *profile, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* A copy of `costs`, or zeros if that is NULL, which lives as long as the profile. */
 Count *profile_new_costs(Profile *profile, const Count *costs);
 
 /* These find the item, or add it with no cost. */
 Function *profile_function(Profile *profile, const char *object, const char *file,
                            const char *name);
+Function *profile_root(Profile *profile);
 FunctionFile *profile_function_file(Profile *profile, Function *function, const char *file);
 Call *profile_call(Profile *profile, Function *caller, Function *callee);
 

@@ -24,5 +24,7 @@ EventKind event_kind(const char *name)
 {
     int event = choice_find(name, CHOICES(event_kinds));
 
-    return event < 0 ? (EventKind){name, "", NULL, NULL} : event_kinds[event];
+    const char *meaning = g_str_equal(name, EVENT_TIME) ? "CPU time of a native run" : "";
+
+    return event < 0 ? (EventKind){name, meaning, NULL, NULL} : event_kinds[event];
 }

@@ -6,6 +6,9 @@
 #define EVENT_COUNT 14
 #define EVENT_IR 0
 
+/* This one is not the tool's: perf samples it in a native run. It is CPU time, in nanoseconds. */
+#define EVENT_TIME "Time"
+
 typedef struct EventKind {
     const char *name;
     const char *meaning;

@@ -48,16 +48,6 @@ static void keep_contexts(Profile *profile, const gboolean *is_wanted, Remains *
     g_ptr_array_set_size(contexts, (int)n_kept);
 }
 
-static gboolean is_recursive(const Context *context)
-{
-    const Context *above = context->parent;
-
-    while (above && above->function != context->function) {
-        above = above->parent;
-    }
-    return above != NULL;
-}
-
 /* For each Call that the kept stacks make, one with their count and cost. The caller frees it. */
 static GHashTable *count_calls(Profile *profile, Function *root)
 {
@@ -73,7 +63,7 @@ static GHashTable *count_calls(Profile *profile, Function *root)
             g_hash_table_insert(kept_calls, call, kept);
         }
         kept->count = count_sum(kept->count, context->calls);
-        if (!is_recursive(context)) {
+        if (!context_is_recursive(context)) {
             costs_add(kept->inclusive, context->inclusive, profile->n_events);
         }
     }
@@ -184,9 +174,7 @@ static void narrow_inlined(Profile *profile, const Remains *remains, const char 
 
 void profile_narrow(Profile *profile, const gboolean *is_wanted, const char *unsplit)
 {
-    const char *unknown = profile_intern(profile, NAME_UNKNOWN);
-    Function *root =
-        profile_function(profile, unknown, unknown, profile_intern(profile, NAME_ROOT));
+    Function *root = profile_root(profile);
     g_autofree Remains *remains = g_new0(Remains, profile->functions->len);
 
     unsplit = profile_intern(profile, unsplit);

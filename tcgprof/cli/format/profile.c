@@ -35,10 +35,14 @@ int profile_require_event(const Profile *profile, const char *name, GError **err
         return event;
     }
 
-    const char *option = event_kind(name).tool_option;
+    const char *option = profile->periods[0] ? NULL : event_kind(name).tool_option;
     if (option) {
         fail(error, "%s has no event '%s': record it with --tool-option=%s", profile->path, name,
              option);
+        return -1;
+    }
+    if (g_str_equal(name, EVENT_TIME)) {
+        fail(error, "%s has no " EVENT_TIME ": record it with --time", profile->path);
         return -1;
     }
     if (g_ascii_strcasecmp(name, "cycles") == 0 || g_ascii_strcasecmp(name, "CEst") == 0) {
@@ -191,6 +195,16 @@ GPtrArray *profile_cautions(const Profile *profile)
         CAUTION("%s", text);
     }
     return cautions;
+}
+
+gboolean context_is_recursive(const Context *context)
+{
+    const Context *above = context->parent;
+
+    while (above && above->function != context->function) {
+        above = above->parent;
+    }
+    return above != NULL;
 }
 
 const char *labels_find(const Label *labels, const char *kind)

@@ -316,6 +316,8 @@ typedef struct GuestInsn {
     Count executions;
     Count ir;
     Count helper_ir;
+    Count time; /* these two are 0 unless the profile has Time */
+    Count helper_time;
     OpCounts *ops; /* or NULL */
 } GuestInsn;
 
@@ -379,8 +381,9 @@ typedef struct Profile {
     guint n_events;
     const char *events[PROFILE_MAX_EVENTS];
     Count totals[PROFILE_MAX_EVENTS];
-    GPtrArray *functions;       /* Function, in order of first mention */
-    const char *program_object; /* the object that is QEMU, or that holds main; or NULL */
+    Count periods[PROFILE_MAX_EVENTS]; /* what one sample stands for; 0 if the event was counted */
+    GPtrArray *functions;              /* Function, in order of first mention */
+    const char *program_object;        /* the object that is QEMU, or that holds main; or NULL */
 
     const char *process; /* "first", "fork", "exec" or NULL */
     Ending ending;
@@ -481,6 +484,9 @@ char *profile_describe_build(const Profile *profile);
 
 /* What every report warns of: a failed or partial run, each bound reached, the tool's warnings. */
 GPtrArray *profile_cautions(const Profile *profile);
+
+/* Whether its function is also one of its callers. */
+gboolean context_is_recursive(const Context *context);
 
 /* The text of the label of this kind, or NULL. */
 const char *labels_find(const Label *labels, const char *kind);

@@ -28,6 +28,16 @@ static void read_guest_bytes(Reader *reader)
     }
 }
 
+static void read_guest_time(Reader *reader)
+{
+    GuestInsn *insn = reader_last_insn(reader);
+
+    if (insn) {
+        insn->time = take_count(reader);
+        insn->helper_time = take_count(reader);
+    }
+}
+
 /* An index that counts from 1, and is at most `count`; or 0 after a failure. */
 static guint take_index(Reader *reader, guint count, const char *kind)
 {
@@ -170,6 +180,7 @@ static void read_host_field(Reader *reader)
 const RecordReader code_records[] = {
     {"guest-insn", read_guest_insn},
     {"guest-bytes", read_guest_bytes},
+    {"guest-time", read_guest_time},
     {"guest-code", read_guest_code},
     {"block", read_tb},
     {"host-insn", read_host_insn},

@@ -60,6 +60,14 @@ static void read_layout(Reader *reader)
     g_ptr_array_add(reader->profile->layout, (gpointer)take_text(reader));
 }
 
+static void read_sampled(Reader *reader)
+{
+    Profile *profile = reader->profile;
+    guint event = take_choice(reader, CHOICES_N(profile->events, profile->n_events));
+
+    profile->periods[event] = take_count(reader);
+}
+
 static void read_separate_tables(Reader *reader)
 {
     reader->profile->has_separate_tables = TRUE;
@@ -202,6 +210,7 @@ static const RecordReader run_records[] = {
     {"noise", read_noise},
     {"setup", read_setup},
     {"layout", read_layout},
+    {"sampled", read_sampled},
     {"separate-tables", read_separate_tables},
     {"contexts-merged", read_contexts_merged},
     {"qemu", read_qemu},

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "format/reader.h"
 #include "format/sum.h"
+#include "format/read-perf.h"
 
 #define MAX_LINE_MIB 4
 #define MAX_LINE_BYTES ((gsize)MAX_LINE_MIB << 20)
@@ -271,9 +272,7 @@ static void warn_if_short(Reader *reader)
     Profile *profile = reader->profile;
 
     if (g_str_has_prefix(profile->creator, "callgrind-")) {
-        g_autofree char *text =
-            g_strdup_printf("%s may be truncated: it has no totals: line", profile->path);
-        g_ptr_array_add(profile->warnings, (gpointer)profile_intern(profile, text));
+        profile_warn(profile, "%s may be truncated: it has no totals: line", profile->path);
     }
 }
 
@@ -346,7 +345,9 @@ Profile *profile_read(const char *path, ReadFlags flags, GError **error)
         fail(error, "cannot open %s: %s", path, g_strerror(errno));
         return NULL;
     }
-    Profile *profile = profile_read_stream(stream, path, flags, error);
+    Profile *profile = is_perf_data(fileno(stream))
+                           ? profile_read_perf(path, error)
+                           : profile_read_stream(stream, path, flags, error);
     fclose(stream);
     return profile;
 }

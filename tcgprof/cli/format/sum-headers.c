@@ -16,6 +16,7 @@ static gboolean add_totals(Profile *sum, const Profile *part, GError **error)
             event = (int)sum->n_events++;
             sum->events[event] = profile_intern(sum, part->events[i]);
         }
+        sum->periods[event] = MAX(sum->periods[event], part->periods[i]);
         sum->totals[event] += part->totals[i];
         if (sum->totals[event] > COUNT_MAX) {
             return fail(error, "%s: the sum of %s overflows the limit of 2^63 - 1", part->path,
@@ -175,9 +176,8 @@ static void warn_about_missing_events(Profile *sum, const Profile *part)
 {
     for (guint i = 0; i < sum->n_events; i++) {
         if (profile_event(part, sum->events[i]) < 0 && !g_str_equal(sum->events[i], "Gi")) {
-            g_autofree char *text = g_strdup_printf(
-                "%s lacks events that the others have, and adds 0 to them", part->path);
-            add_text(sum, sum->warnings, text);
+            profile_warn(sum, "%s lacks events that the others have, and adds 0 to them",
+                         part->path);
             return;
         }
     }

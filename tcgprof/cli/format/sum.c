@@ -241,6 +241,8 @@ static guint add_insn(const Adder *adder, const GuestInsn *from)
     to->executions = count_sum(to->executions, from->executions);
     to->ir = count_sum(to->ir, from->ir);
     to->helper_ir = count_sum(to->helper_ir, from->helper_ir);
+    to->time = count_sum(to->time, from->time);
+    to->helper_time = count_sum(to->helper_time, from->helper_time);
     if (from->ops) {
         to->ops = to->ops ? to->ops : profile_allocate(adder->sum, sizeof(OpCounts));
         op_counts_add(to->ops, from->ops);

@@ -32,6 +32,12 @@ static void put_run_records(Writer *writer)
         RECORD(writer, "setup %s %s\n", setting->key, setting->text);
     }
     put_texts(writer, "layout", profile->layout);
+    for (guint event = 0; event < profile->n_events; event++) {
+        if (profile->periods[event]) {
+            RECORD(writer, "sampled %s %" PRIu64 "\n", profile->events[event],
+                   profile->periods[event]);
+        }
+    }
     if (profile->has_separate_tables) {
         RECORD(writer, "separate-tables\n");
     }
@@ -100,6 +106,9 @@ static void put_guest_records(Writer *writer)
                function_id(writer, insn->function), file_id(writer, insn->file), insn->address,
                part_names[insn->part], insn->is_thumb ? "thumb" : "-", insn->executions, insn->ir,
                insn->helper_ir);
+        if (insn->time || insn->helper_time) {
+            RECORD(writer, "guest-time %" PRIu64 " %" PRIu64 "\n", insn->time, insn->helper_time);
+        }
         if (insn->bytes) {
             RECORD(writer, "guest-bytes %s\n", insn->bytes);
         }

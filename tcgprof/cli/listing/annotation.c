@@ -8,6 +8,7 @@
 #include "code/guest-text.h"
 #include "code/lines.h"
 #include "code/listing.h"
+#include "format/events.h"
 
 typedef struct Builder {
     const Profile *profile;
@@ -79,10 +80,12 @@ static void add(Builder *builder, const AnnotatedLine *more, const AnnotatedCall
         rows[i]->executions = count_sum(rows[i]->executions, more->executions);
         rows[i]->self = count_sum(rows[i]->self, more->self);
         rows[i]->called = count_sum(rows[i]->called, more->called);
+        rows[i]->time = count_sum(rows[i]->time, more->time);
         if (call) {
             add_call(builder, rows[i], call);
         }
     }
+    annotation->time = count_sum(annotation->time, more->time);
     annotation->self = count_sum(annotation->self, more->self);
     annotation->called = count_sum(annotation->called, more->called);
 }
@@ -117,6 +120,7 @@ static void add_guest_insns(Builder *builder, const GPtrArray *functions)
             row.executions = insn->executions;
             row.self = insn->ir;
             row.called = insn->helper_ir;
+            row.time = count_sum(insn->time, insn->helper_time);
             add(builder, &row, NULL);
         }
     }
@@ -138,12 +142,15 @@ static void add_guest_call(Builder *builder, const Site *site, const AnnotatedCa
 
 static void add_sites(Builder *builder, const FunctionFile *portion)
 {
+    int time = profile_event(builder->profile, EVENT_TIME);
+
     FOREACH_ITEM (const Site, site, portion->sites) {
         AnnotatedCall call = {site->callee, site->calls, site->costs[builder->event]};
         AnnotatedLine row = {.file = portion->file, .line = site->line, .address = site->address};
 
         if (!builder->annotation->is_guest) {
             *(site->callee ? &row.called : &row.self) = call.cost;
+            row.time = time < 0 ? 0 : site->costs[time];
             add(builder, &row, site->callee ? &call : NULL);
         } else if (site->callee && site->callee->is_helper) {
             add_guest_call(builder, site, &call);
@@ -263,7 +270,8 @@ static gboolean check_guest(const Profile *profile, guint event, GError **error)
                                      error);
     }
     return g_str_equal(profile->events[event], "Ir") ||
-           fail(error, "only Ir is recorded for each guest instruction");
+           fail(error, "only Ir is recorded for each guest instruction; with --time, Time is shown "
+                       "beside it");
 }
 
 Annotation *annotation_new(const Profile *profile, const GPtrArray *functions, guint event,
@@ -278,6 +286,8 @@ Annotation *annotation_new(const Profile *profile, const GPtrArray *functions, g
 
     Annotation *annotation = g_new(Annotation, 1);
     *annotation = (Annotation){
+        .profile = profile,
+        .event = event,
         .is_guest = is_guest,
         .binary = first->is_jit ? first->file : first->object,
         .lines = g_ptr_array_new_with_free_func(row_free),

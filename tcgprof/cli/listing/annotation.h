@@ -26,14 +26,18 @@ typedef struct AnnotatedLine {
     Count executions;      /* of guest instructions */
     Count self;
     Count called;
+    Count time;    /* of both of those, if the profile has Time */
     GArray *calls; /* AnnotatedCall, costliest first */
 } AnnotatedLine;
 
 typedef struct Annotation {
+    const Profile *profile;
+    guint event;
     gboolean is_guest;
     const char *binary; /* the ELF file that has the code */
     Count self;
     Count called;
+    Count time;
     GPtrArray *lines;        /* AnnotatedLine, by file and line; the function's own file is first */
     GPtrArray *instructions; /* AnnotatedLine, by address; empty if the profile has no addresses */
     GPtrArray *warnings;     /* text */

@@ -173,13 +173,12 @@ static void note_file(Profile *profile, const SymbolFile *file, gboolean is_used
         g_array_append_val(profile->guest_files, guest);
     }
     if (!is_used && !has_named_code(profile, file)) {
-        g_autofree char *text = g_strdup_printf(
-            "%s names none of the nameless code in %s: %s", file->path, profile->path,
+        profile_warn(
+            profile, "%s names none of the nameless code in %s: %s", file->path, profile->path,
             g_strcmp0(profile->qemu, "system") == 0
                 ? "boot a kernel with nokaslr, give the very program that ran, or say where the "
                   "code lay with FILE@0xADDRESS"
                 : "--guest-symbols is for QEMU's system mode");
-        g_ptr_array_add(profile->warnings, (gpointer)profile_intern(profile, text));
     }
 }
 

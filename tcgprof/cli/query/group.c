@@ -12,7 +12,13 @@ int grouping_require_event(const Grouping *grouping, const char *event, GError *
 {
     int index = profile_require_event(grouping->profile, event, error);
 
-    if (index >= 0 && grouping->table->flags & TABLE_HAS_IR_ONLY && !g_str_equal(event, "Ir")) {
+    if (index >= 0 && grouping->profile->periods[index] &&
+        !cost_table_has_event(grouping->table, grouping->profile, index)) {
+        fail(error, "%s is not split by %s: try --by function, helper, guest or phase", event,
+             grouping->key->name);
+        return -1;
+    }
+    if (index >= 0 && !cost_table_has_event(grouping->table, grouping->profile, index)) {
         fail(error, "only Ir is recorded by %s; --sort=calls ranks by how often",
              grouping->key->name);
         return -1;

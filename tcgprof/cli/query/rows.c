@@ -2,6 +2,8 @@
 #include "query/rows.h"
 
 #include "base/tuple-table.h"
+#include "format/events.h"
+#include "format/sampled.h"
 
 /* Shows a row whose cost is all its own. */
 static void visit_own(const Scan *scan, Row row)
@@ -348,12 +350,21 @@ static void scan_insns(const Scan *scan)
 {
     const Profile *profile = scan->profile;
     int gi = profile_event(profile, "Gi");
+    int time = profile_event(profile, EVENT_TIME);
     g_autofree Count *named = g_new0(Count, profile->guest_insns->len + 1); /* by number */
 
     FOREACH_ITEM (const Record, record, profile->records[RECORD_CODE_CALL]) {
         named[record->at.insn] = count_sum(named[record->at.insn], record->costs[0]);
         if (record->at.insn) {
-            visit_called(scan, row_of(scan, record));
+            const GuestInsn *insn =
+                &g_array_index(profile->guest_insns, GuestInsn, record->at.insn - 1);
+            Count costs[PROFILE_MAX_EVENTS] = {record->costs[0]};
+
+            if (time > 0) {
+                costs[time] =
+                    division_take(&(Division){insn->helper_time, insn->helper_ir}, costs[0]);
+            }
+            visit_called(scan, row_of(scan, &(Record){record->at, record->calls, costs}));
         }
     }
     for (guint number = 1; number <= profile->guest_insns->len; number++) {
@@ -365,6 +376,9 @@ static void scan_insns(const Scan *scan)
                             .costs = own});
         if (gi > 0) {
             own[gi] = insn->executions;
+        }
+        if (time > 0) {
+            own[time] = insn->time;
         }
         visit_own(scan, row);
         row.cost = unnamed;
@@ -431,13 +445,13 @@ static const CostTable tables[] = {
      WHO | DIM_CAUSE | DIM_LABELS, READ_FUNCTIONS, TABLE_NEEDS_RECORDS | TABLE_IS_NARROWED},
     {scan_guest_sites, GUEST_CODE | DIM_HELPER, 0, READ_NO_STACKS | READ_SITES, TABLE_IS_OF_WHOLE_RUN},
     {scan_insns, GUEST_CODE | DIM_INSN | DIM_HELPER, DIM_PROGRAM, READ_NO_STACKS | READ_SITES,
-     TABLE_NEEDS_RECORDS | TABLE_HAS_IR_ONLY | TABLE_IS_PARTIAL},
+     TABLE_NEEDS_RECORDS | TABLE_HAS_IR_ONLY | TABLE_HAS_TIME | TABLE_IS_PARTIAL},
     {scan_code, DIM_OP, GUEST_CODE | DIM_INSN | DIM_FIELD | DIM_PROGRAM, READ_NO_STACKS,
      FEW_EVENTS | TABLE_IS_PARTIAL},
     {scan_code, DIM_FIELD, 0, READ_NO_STACKS, FEW_EVENTS},
     {scan_tbs, DIM_TB, 0, READ_NO_STACKS, FEW_EVENTS},
     {scan_timeline, DIM_TIMELINE | DIM_PHASE | DIM_GUEST | DIM_PROCESS | WHO, 0, READ_NO_STACKS,
-     TABLE_NEEDS_RECORDS},
+     TABLE_NEEDS_RECORDS | TABLE_HAS_NO_SAMPLES},
     {scan_timed_causes, DIM_TIMELINE | DIM_CAUSE | DIM_OFF_STACK | DIM_PROCESS | WHO, 0,
      READ_NO_STACKS, FEW_EVENTS},
 };
@@ -494,6 +508,17 @@ guint cost_table_dimensions(const CostTable *table, const Profile *profile)
     }
     return table->dimensions |
            (profile && profile->has_separate_tables ? 0 : table->joint_dimensions);
+}
+
+gboolean cost_table_has_event(const CostTable *table, const Profile *profile, guint event)
+{
+    const char *name = profile->events[event];
+
+    if (table->flags & TABLE_HAS_IR_ONLY) {
+        return g_str_equal(name, "Ir") ||
+               (table->flags & TABLE_HAS_TIME && g_str_equal(name, EVENT_TIME));
+    }
+    return !(table->flags & TABLE_HAS_NO_SAMPLES && profile->periods[event]);
 }
 
 const CostTable *cost_table_for(const Profile *profile, guint keys, guint conditions)

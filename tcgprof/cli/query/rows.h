@@ -76,6 +76,8 @@ typedef enum TableFlags {
     TABLE_NEEDS_RECORDS = 1 << 3,   /* which Callgrind's files lack */
     TABLE_IS_OF_WHOLE_RUN = 1 << 4, /* it cannot be filtered at all */
     TABLE_IS_PARTIAL = 1 << 5,      /* its own rows are only a part of each program's cost */
+    TABLE_HAS_TIME = 1 << 6,        /* even if it has Ir only */
+    TABLE_HAS_NO_SAMPLES = 1 << 7,  /* it has every event that is counted, and no other */
 } TableFlags;
 
 typedef struct CostTable {
@@ -98,5 +100,7 @@ extern const CostTable *const stacks_table;
 void cost_table_scan(const CostTable *table, const Scan *scan);
 
 guint cost_table_dimensions(const CostTable *table, const Profile *profile);
+
+gboolean cost_table_has_event(const CostTable *table, const Profile *profile, guint event);
 
 #endif

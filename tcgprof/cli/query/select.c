@@ -134,11 +134,11 @@ static gboolean want_within(const Selector *selector, const char *name, GError *
         const Function *function = functions->pdata[i];
         is_named[function->index] = TRUE;
         if (i == 0 && function->is_jit && !profile->has_guest_stacks) {
-            g_autofree char *text = g_strdup_printf(
+            profile_warn(
+                profile,
                 "%s has no guest stacks, so --within %s leaves out the guest functions that it "
                 "calls: record with -g",
                 profile->path, name);
-            g_ptr_array_add(profile->warnings, (gpointer)profile_intern(profile, text));
         }
     }
     FOREACH (const Context, context, profile->contexts) {

@@ -7,7 +7,19 @@
 
 #include "base/text.h"
 #include "code/source.h"
+#include "report/sampled.h"
 #include "table/terminal.h"
+
+static gboolean shows_time(const Annotator *annotator)
+{
+    return time_beside(annotator->annotation->profile, annotator->annotation->event) >= 0;
+}
+
+/* For a row that has no Time, in the place of those columns. */
+static void skip_time(Annotator *annotator)
+{
+    table_add_empties(annotator->table, shows_time(annotator) ? TIME_COLUMNS : 0);
+}
 
 static void begin_section(Annotator *annotator, const char *path, gboolean is_source)
 {
@@ -26,6 +38,9 @@ static void begin_section(Annotator *annotator, const char *path, gboolean is_so
     table_add_column(table, "called", is_guest ? "helpers" : "callees", COLUMN_NUMBER);
     table_add_column(table, "count", is_guest && !is_source ? "Gi" : NULL, COLUMN_NUMBER);
     table_mark_optional(table);
+    if (shows_time(annotator)) {
+        time_add_columns(table);
+    }
     table_add_column(table, "file", NULL, COLUMN_PATH);
     table_add_column(table, "line", is_source ? "line" : NULL, COLUMN_NUMBER);
     table_add_column(table, "address", is_source ? NULL : "address", COLUMN_NUMBER);
@@ -49,10 +64,10 @@ static void end_section(Annotator *annotator)
 }
 
 /* People get a blank for zero, which lets the eye find the costs. */
-static void add_count(Annotator *annotator, Count count)
+static void add_cost(Annotator *annotator, Sampling sampling, Count count)
 {
     if (count > 0 || !format_is_for_people(annotator->format)) {
-        table_add_count(annotator->table, count);
+        table_add_cost(annotator->table, sampling, count);
     } else {
         table_add_empty(annotator->table);
     }
@@ -73,12 +88,13 @@ static void add_place(Table *table, const AnnotatedLine *row, gboolean has_addre
     }
 }
 
-/* A row with only text, which is in the ninth column. */
-static void add_remark(Table *table, const char *text)
+/* A row with only text, which comes after eight columns and those of Time. */
+static void add_remark(Annotator *annotator, const char *text)
 {
-    table_add_empties(table, 8);
-    table_add_text(table, text);
-    table_end_row(table);
+    table_add_empties(annotator->table, 8);
+    skip_time(annotator);
+    table_add_text(annotator->table, text);
+    table_end_row(annotator->table);
 }
 
 static void add_call(Annotator *annotator, const AnnotatedLine *row, const AnnotatedCall *call,
@@ -89,13 +105,14 @@ static void add_call(Annotator *annotator, const AnnotatedLine *row, const Annot
     if (format_is_for_people(annotator->format)) {
         g_autofree char *count = count_to_text(call->count);
         g_autofree char *text = g_strdup_printf("  -> %s (%sx)", call->callee->name, count);
-        add_remark(table, text);
+        add_remark(annotator, text);
         return;
     }
     table_add_text(table, has_address ? "instruction-call" : "line-call");
     table_add_empties(table, 2);
     table_add_count(table, call->cost);
     table_add_count(table, call->count);
+    skip_time(annotator);
     add_place(table, row, has_address);
     table_add_text(table, call->callee->name);
     table_end_row(table);
@@ -113,13 +130,14 @@ static void add_jump(Annotator *annotator, const AnnotatedLine *row, const Jump 
                 ? g_strdup_printf("  => 0x%" PRIx64 " (taken %s of %s times)", jump->target_address,
                                   taken, all)
                 : g_strdup_printf("  => 0x%" PRIx64 " (%sx)", jump->target_address, taken);
-        add_remark(table, text);
+        add_remark(annotator, text);
         return;
     }
     table_add_text(table, jump->is_conditional ? "branch" : "jump");
     table_add_percent(table, jump->taken, jump->is_conditional ? jump->executed : 0);
     table_add_empties(table, 2);
     table_add_count(table, jump->taken);
+    skip_time(annotator);
     add_place(table, row, TRUE);
     table_add_textf(table, "0x%" PRIx64, jump->target_address);
     table_end_row(table);
@@ -131,15 +149,22 @@ static void add_row(Annotator *annotator, const AnnotatedLine *row, gboolean has
     const Annotation *annotation = annotator->annotation;
     Table *table = annotator->table;
     Count cost = count_sum(row->self, row->called);
+    Sampling sampling = sampling_in(annotation->profile, annotation->event);
 
     table_add_text(table, has_address ? "instruction" : "line");
-    table_add_percent(table, cost, cost ? count_sum(annotation->self, annotation->called) : 0);
-    add_count(annotator, row->self);
-    add_count(annotator, row->called);
+    table_add_cost_share(table, sampling, cost,
+                         cost ? count_sum(annotation->self, annotation->called) : 0);
+    add_cost(annotator, sampling, row->self);
+    add_cost(annotator, sampling, row->called);
     if (annotation->is_guest) {
-        add_count(annotator, row->executions);
+        add_cost(annotator, (Sampling){0}, row->executions);
     } else {
         table_add_empty(table);
+    }
+    if (shows_time(annotator)) {
+        time_add_cells(
+            table, annotation->profile, (TimeRow){cost, row->time},
+            (TimeRow){count_sum(annotation->self, annotation->called), annotation->time});
     }
     add_place(table, row, has_address);
     table_add_text(table, text);
@@ -191,7 +216,7 @@ static void write_file(Annotator *annotator, AnnotatedLine *const *rows, guint n
         if (has_context && line > 0) {
             guint64 first = MAX(shown + 1, line - MIN(line, context));
             if (shown > 0 && first > shown + 1) {
-                add_remark(annotator->table, "...");
+                add_remark(annotator, "...");
             }
             add_context(annotator, source, first, line - 1);
         }

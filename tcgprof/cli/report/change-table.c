@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "report/change-table.h"
 
+#include "format/events.h"
 #include "names/names.h"
 
 char *changes_label(guint profile, guint n_profiles)
@@ -55,12 +56,26 @@ Table *change_table_for_programs(const Changes *changes)
     add_numbered_columns(table, "cost", n_profiles);
     add_numbered_columns(table, "calls", n_profiles);
     table_add_keys(table, changes->units ? "inferred per_unit calls_per_unit" : "inferred");
+    if (changes->time.period) {
+        table_add_keys(table, "time_change time_margin");
+    }
     for (const KeyColumn *column = changes->key->columns; column->field; column++) {
         if (names_row(changes->key, column)) {
             table_add_keys(table, column->key);
         }
     }
     return table;
+}
+
+static void add_time_change(Table *table, const Changes *changes, const Change *change)
+{
+    Count old = change->time[0], new = change->time[changes->n_profiles - 1];
+
+    if (old || new) {
+        table_add_cost_change(table, changes->time, old, new);
+    } else {
+        table_add_empty(table);
+    }
 }
 
 void change_table_add_data(const Changes *changes, const Key *section, const Change *change)
@@ -92,6 +107,13 @@ void change_table_add_data(const Changes *changes, const Key *section, const Cha
     if (changes->units && change->calls) {
         table_add_number(table, per_unit(changes, change->calls));
     }
+    if (changes->time.period) {
+        add_time_change(table, changes, change);
+        table_add_count(
+            table,
+            (Count)sampling_margin(
+                changes->time, count_sum(change->time[0], change->time[changes->n_profiles - 1])));
+    }
     for (const KeyColumn *column = section->columns;
          section->name == changes->key->name && column->field; column++) {
         if (names_row(section, column)) {
@@ -106,7 +128,7 @@ void change_table_add_data(const Changes *changes, const Key *section, const Cha
 /* More than two profiles need the room for a cost each. */
 static gboolean is_split(const Changes *changes, const Key *section)
 {
-    return section->calls_title && changes->n_profiles == 2;
+    return section->calls_title && changes->n_profiles == 2 && !changes->sampling.period;
 }
 
 Table *change_table_for_people(const Changes *changes, const Key *section)
@@ -114,6 +136,9 @@ Table *change_table_for_people(const Changes *changes, const Key *section)
     Table *table = table_new();
 
     table_add_column(table, NULL, changes->units ? "per unit" : "change", COLUMN_NUMBER);
+    if (changes->time.period) {
+        table_add_column(table, NULL, EVENT_TIME, COLUMN_NUMBER);
+    }
     if (changes->units) {
         table_add_column(table, NULL, "%", COLUMN_NUMBER);
         table_add_column(table, NULL, section->calls_title, COLUMN_NUMBER);
@@ -144,7 +169,11 @@ Table *change_table_for_people(const Changes *changes, const Key *section)
 
 static void add_percent(Table *table, const Changes *changes, const Change *change)
 {
-    if (change->cost[0] == 0 && change->delta > 0) {
+    Count sampled = count_sum(change->cost[0], change->cost[changes->n_profiles - 1]);
+
+    if ((double)ABS(change->delta) < sampling_margin(changes->sampling, sampled)) {
+        table_add_empty(table);
+    } else if (change->cost[0] == 0 && change->delta > 0) {
         table_add_text(table, "new");
     } else {
         table_add_percent_change(table, change->cost[0], change->cost[changes->n_profiles - 1]);
@@ -204,7 +233,15 @@ static void add_unit_cells(Table *table, const Changes *changes, const Change *c
 void change_table_add_row(Table *table, const Changes *changes, const Key *section,
                           const Change *change)
 {
-    add_delta(table, changes, change->delta);
+    if (changes->sampling.period && !changes->units) {
+        table_add_cost_change(table, changes->sampling, change->cost[0],
+                              change->cost[changes->n_profiles - 1]);
+    } else {
+        add_delta(table, changes, change->delta);
+    }
+    if (changes->time.period) {
+        add_time_change(table, changes, change);
+    }
     if (changes->units) {
         add_unit_cells(table, changes, change);
     } else if (is_split(changes, section)) {
@@ -216,7 +253,7 @@ void change_table_add_row(Table *table, const Changes *changes, const Key *secti
     } else {
         add_percent(table, changes, change);
         for (guint i = 0; i < changes->n_profiles; i++) {
-            table_add_count(table, change->cost[i]);
+            table_add_cost(table, changes->sampling, change->cost[i]);
         }
     }
     table_add_textf(table, "%s%s", change->name, change->match ? INFERRED_MARK : "");
@@ -229,7 +266,11 @@ void change_table_add_rest(Table *table, const Changes *changes, guint n_rows, g
     g_autofree char *count = count_to_text(n_rows);
 
     table_begin_footer(table);
-    add_delta(table, changes, delta);
+    if (changes->sampling.period) {
+        table_add_empty(table);
+    } else {
+        add_delta(table, changes, delta);
+    }
     table_add_empties(table, name_column - 1);
     table_add_textf(table, "(%s more)", count);
     table_end_row(table);

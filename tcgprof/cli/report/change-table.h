@@ -5,6 +5,7 @@
 
 #include "compare/compare.h"
 #include "query/cycles.h"
+#include "report/sampled.h"
 #include "table/table.h"
 
 typedef struct Changes {
@@ -16,6 +17,9 @@ typedef struct Changes {
     FILE *out;
     Count units;             /* of work, by which two runs differ: see --per; or 0 */
     const CycleModel *model; /* if the event is its estimate; or NULL */
+
+    Sampling sampling; /* of the event; changes_begin() sets these two */
+    Sampling time;     /* its period is 0 unless Time is shown beside Ir */
 
     Table *data;  /* for programs; these three start as zero */
     Count spread; /* of the totals */

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "format/events.h"
 #include "report/ranking.h"
 #include "report/top-down.h"
 #include "table/terminal.h"
@@ -62,11 +63,13 @@ void changes_add_payers(Changes *changes, const Comparison *payers, const char *
 static void add_total(Changes *changes)
 {
     g_autofree Count *costs = g_new0(Count, changes->n_profiles);
+    g_autofree Count *times = g_new0(Count, changes->n_profiles);
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
-    Change total = {.name = changes->event, .where = "", .cost = costs};
+    Change total = {.name = changes->event, .where = "", .cost = costs, .time = times};
 
     for (guint i = 0; i < changes->n_profiles; i++) {
         costs[i] = profile_total(changes->profiles[i], changes->event);
+        times[i] = profile_total(changes->profiles[i], EVENT_TIME);
     }
     change_measure(&total, changes->n_profiles);
     changes->spread = total.spread;
@@ -102,6 +105,13 @@ static void add_guest_work(const Changes *changes)
 
 void changes_begin(Changes *changes)
 {
+    gboolean has_time = g_str_equal(changes->event, "Ir") && !changes->units;
+
+    for (guint i = 0; i < changes->n_profiles; i++) {
+        has_time &= profile_event(changes->profiles[i], EVENT_TIME) >= 0;
+    }
+    changes->sampling = sampling_of(changes->profiles, changes->n_profiles, changes->event);
+    changes->time = sampling_of(changes->profiles, has_time ? changes->n_profiles : 0, EVENT_TIME);
     if (!format_is_for_people(changes->format)) {
         changes->data = change_table_for_programs(changes);
     }
@@ -147,7 +157,8 @@ Explanation *changes_explain(const Changes *changes, const Matching *matching)
 {
     ExplainSpec spec = {changes->profiles, changes->n_profiles, changes->event, 0, 0, matching};
 
-    return changes->format == FORMAT_CSV || changes->n_profiles > STACKS_MAX_PROFILES
+    return changes->format == FORMAT_CSV || changes->sampling.period ||
+                   changes->n_profiles > STACKS_MAX_PROFILES
                ? NULL
                : explanation_new(&spec);
 }
@@ -166,6 +177,12 @@ void changes_end(Changes *changes, const Explanation *explanation)
     } else if (explanation) {
         write_gap(changes->format, changes->out);
         write_prose(changes->format, changes->out, "%s", explanation->text);
+    }
+    if (changes->sampling.period || changes->time.period) {
+        write_gap(changes->format, changes->out);
+        write_prose(changes->format, changes->out,
+                    "± is the 95%% margin of sampling alone, and one run differs from the next by "
+                    "more. `tcgprof check --against OLD --time` tells whether a build is faster.");
     }
     g_clear_pointer(&changes->data, table_free);
 }

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "report/sampled.h"
+
 #define FOREACH_COLUMN(column, ranking) \
     for (const KeyColumn *column = (ranking)->grouping->key->columns; column->field; column++)
 
@@ -100,6 +102,17 @@ gboolean ranking_shows(const Ranking *ranking, const KeyColumn *column)
     }
 }
 
+int ranking_time(const Ranking *ranking)
+{
+    const Grouping *grouping = ranking->grouping;
+    int time = time_beside(grouping->profile, ranking->events[0]);
+
+    for (guint i = 0; i < ranking->n_events; i++) {
+        time = (int)ranking->events[i] == time ? -1 : time;
+    }
+    return time >= 0 && cost_table_has_event(grouping->table, grouping->profile, time) ? time : -1;
+}
+
 /* Returns the KeyColumn of each that the key adds. */
 static GPtrArray *add_columns(Table *table, const Ranking *ranking)
 {
@@ -114,6 +127,9 @@ static GPtrArray *add_columns(Table *table, const Ranking *ranking)
         if (i > 0) {
             table_mark_optional(table);
         }
+    }
+    if (ranking_time(ranking) >= 0) {
+        time_add_columns(table);
     }
     FOREACH_COLUMN (column, ranking) {
         if (ranking_shows(ranking, column)) {
@@ -170,15 +186,18 @@ static void add_field(Table *table, const Ranking *ranking, const KeyColumn *col
     int gi_event = profile_event(profile, "Gi");
     Count gi = gi_event < 0 ? 0 : group->cost[gi_event];
 
+    Sampling sampling = sampling_in(profile, event);
+
     switch (column->field) {
     case FIELD_SELF:
-        return table_add_count(table, group->self[event]);
+        return table_add_cost(table, sampling, group->self[event]);
     case FIELD_INCLUSIVE:
-        return table_add_count(table, group->inclusive[event]);
+        return table_add_cost(table, sampling, group->inclusive[event]);
     case FIELD_INCLUSIVE_PERCENT:
-        return table_add_percent(table, group->inclusive[event], ranking->grouping->totals[event]);
+        return table_add_cost_share(table, sampling, group->inclusive[event],
+                                    ranking->grouping->totals[event]);
     case FIELD_CALLED:
-        return table_add_count(table, group->inclusive[event] - group->self[event]);
+        return table_add_cost(table, sampling, group->inclusive[event] - group->self[event]);
     case FIELD_CALLS:
         return group->calls ? table_add_count(table, group->calls) : table_add_empty(table);
     case FIELD_PER_CALL:
@@ -244,11 +263,18 @@ static void add_field(Table *table, const Ranking *ranking, const KeyColumn *col
 
 static void add_costs(Table *table, const Ranking *ranking, const Count *costs)
 {
+    const Profile *profile = ranking->grouping->profile;
     const Count *totals = ranking->grouping->totals;
+    guint first = ranking->events[0];
+    int time = ranking_time(ranking);
 
-    table_add_percent(table, costs[ranking->events[0]], totals[ranking->events[0]]);
+    table_add_cost_share(table, sampling_in(profile, first), costs[first], totals[first]);
     for (guint i = 0; i < ranking->n_events; i++) {
-        table_add_count(table, costs[ranking->events[i]]);
+        table_add_cost(table, sampling_in(profile, ranking->events[i]), costs[ranking->events[i]]);
+    }
+    if (time >= 0) {
+        time_add_cells(table, profile, (TimeRow){costs[first], costs[time]},
+                       (TimeRow){totals[first], totals[time]});
     }
 }
 
@@ -281,8 +307,9 @@ static gboolean deserves_row(const Ranking *ranking, const Group *group)
 {
     const Key *key = ranking->grouping->key;
     guint event = ranking->events[0];
+    int time = ranking_time(ranking);
     gboolean has_cost =
-        group->cost[event] > 0 || group->cost[0] > 0 ||
+        group->cost[event] > 0 || group->cost[0] > 0 || (time >= 0 && group->cost[time] > 0) ||
         (ranking->with_inclusive && group->inclusive[event] > 0) ||
         (key->needs == DIM_OP && !key->parts[0] && group->inclusive[event] > 0) ||
         (key->calls_title && key->counts != COUNTS_FUNCTION_CALLS && group->calls > 0) ||

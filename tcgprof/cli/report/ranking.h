@@ -29,6 +29,9 @@ gboolean ranking_shows(const Ranking *ranking, const KeyColumn *column);
 /* The names that ranking_find_column() finds, with commas between. The caller frees them. */
 char *ranking_column_names(const Key *by);
 
+/* The index of Time, if the table shows it beside Ir; or -1. */
+int ranking_time(const Ranking *ranking);
+
 /* `kept` gets the cost of all rows that pass the filter, shown or not. */
 Table *ranking_to_table(const Ranking *ranking, Count *kept);
 

@@ -12,7 +12,6 @@
 #include "format/read.h"
 #include "format/sum.h"
 #include "format/write.h"
-#include "names/guest-symbols.h"
 
 #define MOST_QUOTED_BYTES 4000
 
@@ -193,17 +192,16 @@ Profile *run_profile(const Run *run, ReadFlags flags, GError **error)
     return profile;
 }
 
-static GBytes *text_to_save(const Run *run, const GPtrArray *guest_symbols, Profile **profile,
+static GBytes *text_to_save(const Run *run, const ProfileEdit *edit, Profile **profile,
                             GError **error)
 {
     const GPtrArray *texts = ((Sender *)g_tree_lookup(run->inbox->senders, FIRST_ID))->profiles;
-    gboolean is_as_sent = !guest_symbols && texts->len == 1 &&
-                          g_tree_nnodes(run->inbox->senders) == 1 &&
+    gboolean is_as_sent = !edit && texts->len == 1 && g_tree_nnodes(run->inbox->senders) == 1 &&
                           inbox_has_first_end(run->inbox);
 
     *profile = run_profile(run, is_as_sent ? READ_NO_STACKS : READ_SITES, error);
-    if (*profile && guest_symbols) {
-        *profile = guest_symbols_apply(guest_symbols, *profile);
+    if (*profile && edit) {
+        *profile = edit->apply(*profile, edit->data);
     }
     return !*profile    ? NULL
            : is_as_sent ? g_bytes_ref(texts->pdata[0])
@@ -247,10 +245,10 @@ static char *save_elsewhere(GBytes *text)
     return NULL;
 }
 
-gboolean run_save_somewhere(const Run *run, const char *path, const GPtrArray *guest_symbols,
+gboolean run_save_somewhere(const Run *run, const char *path, const ProfileEdit *edit,
                             Profile **profile, GError **error)
 {
-    g_autoptr(GBytes) text = text_to_save(run, guest_symbols, profile, error);
+    g_autoptr(GBytes) text = text_to_save(run, edit, profile, error);
     g_autoptr(GError) why = NULL;
 
     if (!text || save_text(text, path, &why)) {

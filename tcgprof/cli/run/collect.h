@@ -16,12 +16,18 @@ Profile *run_profile(const Run *run, ReadFlags flags, GError **error);
 /* Saves that sum as one file, atomically. A run with only one profile is saved byte for byte. */
 gboolean run_save(const Run *run, const char *path, GError **error);
 
+/* A change to a profile that has its sites. `apply` takes it over, and gives the changed one. */
+typedef struct ProfileEdit {
+    Profile *(*apply)(Profile *profile, gpointer data);
+    gpointer data;
+} ProfileEdit;
+
 /*
- * The same, but if `path` cannot be written it saves elsewhere, and the error says where.
- * `guest_symbols` is for guest_symbols_apply(), or NULL. If the run has a profile at all, `profile`
+ * As run_save(), but if `path` cannot be written it saves elsewhere, and the error says where.
+ * `edit` can be NULL. If the run has a profile at all, `profile`
  * gets it, perhaps without stacks, and the caller frees it.
  */
-gboolean run_save_somewhere(const Run *run, const char *path, const GPtrArray *guest_symbols,
+gboolean run_save_somewhere(const Run *run, const char *path, const ProfileEdit *edit,
                             Profile **profile, GError **error);
 
 #endif

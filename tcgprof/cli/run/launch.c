@@ -204,14 +204,17 @@ char *launch_output_path(const char *folder, int fd)
     return g_build_filename(folder, fd == STDOUT_FILENO ? "stdout" : "stderr", NULL);
 }
 
-static gboolean open_streams(const char *folder, RunOutput output, int *streams, GError **error)
+static gboolean open_streams(const RunSpec *spec, const char *folder, int *streams, GError **error)
 {
+    RunOutput output = spec->output;
+
     if (output == RUN_OUTPUT_TO_STDERR) {
         streams[STDOUT_FILENO] = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 3);
     }
     for (int fd = 0; output == RUN_OUTPUT_CAPTURE && fd <= STDERR_FILENO; fd++) {
-        g_autofree char *path =
-            fd == STDIN_FILENO ? g_strdup("/dev/null") : launch_output_path(folder, fd);
+        g_autofree char *path = fd == STDIN_FILENO
+                                    ? g_strdup(spec->input ? spec->input : "/dev/null")
+                                    : launch_output_path(folder, fd);
         streams[fd] = open(path, O_CLOEXEC | (fd ? O_WRONLY | O_CREAT | O_APPEND : O_RDONLY), 0600);
         if (streams[fd] < 0) {
             return fail(error, "cannot open %s: %s", path, g_strerror(errno));
@@ -227,6 +230,17 @@ char *launch_qemu_option(const char *place)
     return g_strconcat("--qemu-dir=", path, NULL);
 }
 
+const char *launch_find_option(const RunSpec *spec, const char *names)
+{
+    g_autofree char *pattern = g_strdup_printf("^(--)?(%s)=", names);
+    const char *const *option = spec->tool_options;
+
+    while (option && *option && !g_regex_match_simple(pattern, *option, G_REGEX_RAW, 0)) {
+        option++;
+    }
+    return option ? *option : NULL;
+}
+
 gboolean launch_needs_folder(const RunSpec *spec)
 {
     return spec->output == RUN_OUTPUT_CAPTURE || spec->vgdb == VGDB_OURS || spec->own_tmpdir ||
@@ -239,7 +253,7 @@ gboolean launch_prepare(Launch *launch, const RunSpec *spec, const char *folder,
     launch->channel = spec->runner == RUNNER_TCGPROF ? channel : -1;
     launch->argv = make_argv(spec, folder, channel, error);
     launch->environment = launch->argv ? make_environment(spec, folder, error) : NULL;
-    return launch->environment && open_streams(folder, spec->output, launch->streams, error);
+    return launch->environment && open_streams(spec, folder, launch->streams, error);
 }
 
 void launch_clear(Launch *launch)

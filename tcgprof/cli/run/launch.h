@@ -24,7 +24,7 @@ typedef enum Runner {
 typedef enum RunOutput {
     RUN_OUTPUT_INHERIT,   /* our standard input, output and error */
     RUN_OUTPUT_TO_STDERR, /* the same, but its output goes to our standard error */
-    RUN_OUTPUT_CAPTURE,   /* no input; see run_output() */
+    RUN_OUTPUT_CAPTURE,   /* see run_output() */
 } RunOutput;
 
 typedef enum Vgdb {
@@ -42,6 +42,7 @@ typedef struct RunSpec {
     const char *directory;          /* NULL for ours */
     Runner runner;
     RunOutput output;
+    const char *input;      /* with RUN_OUTPUT_CAPTURE: a file for it to read, or NULL for none */
     double timeout_seconds; /* 0 for none; the run is then killed */
     Vgdb vgdb;
     gboolean own_tmpdir; /* give it TMPDIR=FOLDER/tmp, since pinned runs pick the same names */
@@ -61,6 +62,11 @@ typedef struct Launch {
     }
 /* The tool's option for running foreign programs with the QEMUs at a path. The caller frees it. */
 char *launch_qemu_option(const char *place);
+
+#define SCRIPT_OPTIONS "from|until|expect|send"
+
+/* The first of the tool's options whose name matches a regular expression, or NULL. */
+const char *launch_find_option(const RunSpec *spec, const char *names);
 
 /* Whether such a run needs a temporary folder. */
 gboolean launch_needs_folder(const RunSpec *spec);

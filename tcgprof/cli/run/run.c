@@ -43,18 +43,24 @@ static gboolean start_supervisor(Run *run, const RunSpec *spec, GError **error)
     return started.pid != 0 || fail(error, "%s", started.why);
 }
 
+char *run_make_folder(GError **error)
+{
+    g_autofree char *folder = g_dir_make_tmp("tcgprof-XXXXXX", error);
+
+    if (!folder) {
+        g_prefix_error(error, "cannot make a temporary folder; check TMPDIR: ");
+        return NULL;
+    }
+    return g_canonicalize_filename(folder, NULL);
+}
+
 Run *run_start(const RunSpec *spec, GError **error)
 {
     g_autoptr(Run) run = g_new0(Run, 1);
 
     run->socket = -1;
-    if (launch_needs_folder(spec)) {
-        g_autofree char *folder = g_dir_make_tmp("tcgprof-XXXXXX", error);
-        if (!folder) {
-            g_prefix_error(error, "cannot make a temporary folder; check TMPDIR: ");
-            return NULL;
-        }
-        run->folder = g_canonicalize_filename(folder, NULL);
+    if (launch_needs_folder(spec) && !(run->folder = run_make_folder(error))) {
+        return NULL;
     }
     run->inbox = inbox_new(error);
     return run->inbox && start_supervisor(run, spec, error) ? g_steal_pointer(&run) : NULL;
@@ -141,6 +147,16 @@ GBytes *run_output(const Run *run, int fd)
 
     return file && g_mapped_file_get_length(file) ? g_mapped_file_get_bytes(file)
                                                   : g_bytes_new_static("", 0);
+}
+
+void run_show_output(const Run *run, FILE *out)
+{
+    for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++, out = stderr) {
+        g_autoptr(GBytes) bytes = run_output(run, fd);
+
+        fwrite(g_bytes_get_data(bytes, NULL), 1, g_bytes_get_size(bytes), out);
+        fflush(out);
+    }
 }
 
 char *run_last_words(const Run *run, gsize max_bytes)

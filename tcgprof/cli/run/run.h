@@ -9,6 +9,8 @@
 #ifndef TCGPROF_RUN_RUN_H
 #define TCGPROF_RUN_RUN_H
 
+#include <stdio.h>
+
 #include "run/inbox.h"
 #include "run/supervisor.h"
 
@@ -51,6 +53,12 @@ GBytes *run_output(const Run *run, int fd);
  * The end of that standard error, or of the output if it is empty, as UTF-8. The caller frees it.
  */
 char *run_last_words(const Run *run, gsize max_bytes);
+
+/* Writes the captured output to `out`, and then the captured standard error to ours. */
+void run_show_output(const Run *run, FILE *out);
+
+/* A new temporary folder. The caller frees the path. */
+char *run_make_folder(GError **error);
 
 /* Whether the disk that holds the run's captured output and TMPDIR is full. */
 gboolean run_lacks_room(const Run *run);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/tuple-table.h"
+#include "format/events.h"
 
 typedef struct Node {
     Branch branch;
@@ -14,6 +15,7 @@ typedef struct Builder {
     const Profile *profile;
     Direction direction;
     guint event;
+    int time; /* the index of that event, or -1 */
     guint max_depth;
     GHashTable *roots;    /* the set of Function */
     GHashTable *children; /* parent, function -> Node */
@@ -39,7 +41,7 @@ static Node *add_node(Builder *builder, const Function *function, guint depth)
 
 /* NULL if it would be too deep. */
 static Node *add_to_child(Builder *builder, Node *parent, const Function *function, Count calls,
-                          Count cost)
+                          const Count *costs)
 {
     if (parent->branch.depth >= builder->max_depth) {
         return NULL;
@@ -52,7 +54,11 @@ static Node *add_to_child(Builder *builder, Node *parent, const Function *functi
         tuple_table_insert(builder->children, key, child);
     }
     child->branch.calls = count_sum(child->branch.calls, calls);
-    child->branch.cost = count_sum(child->branch.cost, cost);
+    if (costs) {
+        child->branch.cost = count_sum(child->branch.cost, costs[builder->event]);
+        child->branch.time =
+            count_sum(child->branch.time, builder->time < 0 ? 0 : costs[builder->time]);
+    }
     return child;
 }
 
@@ -65,19 +71,19 @@ static void add_stacks(Builder *builder, const GPtrArray *contexts)
     for (guint i = 0; i < contexts->len; i++) {
         const Context *context = contexts->pdata[i];
         const Context *parent = context->parent;
-        Count cost = context->inclusive[builder->event];
 
         if (parent && is_within[parent->index]) {
             is_within[i] = TRUE;
             if (nodes[parent->index]) {
                 nodes[i] = add_to_child(builder, nodes[parent->index], context->function,
-                                        context->calls, cost);
+                                        context->calls, context->inclusive);
             }
         } else if (g_hash_table_contains(builder->roots, context->function)) {
             is_within[i] = TRUE;
             nodes[i] = builder->direction == TO_CALLEES ? root : NULL;
             for (Node *node = nodes[i] ? NULL : root; node && parent; parent = parent->parent) {
-                node = add_to_child(builder, node, parent->function, context->calls, cost);
+                node = add_to_child(builder, node, parent->function, context->calls,
+                                    context->inclusive);
             }
         }
     }
@@ -131,14 +137,14 @@ static void settle_first_level(Builder *builder, const GPtrArray *functions)
             if (g_str_equal(other->name, NAME_ROOT) || (is_within && !is_recursive)) {
                 continue;
             }
-            Node *node = add_to_child(builder, root, other, 0, 0);
+            Node *node = add_to_child(builder, root, other, 0, NULL);
             if (g_hash_table_add(settled, node)) {
                 node->branch.calls = 0;
                 node->branch.cost = is_merged ? 0 : node->branch.cost;
+                node->branch.time = is_merged ? 0 : node->branch.time;
                 node->branch.is_recursive = is_new && is_recursive;
             }
-            add_to_child(builder, root, other, call->count,
-                         is_merged ? call->inclusive[builder->event] : 0);
+            add_to_child(builder, root, other, call->count, is_merged ? call->inclusive : NULL);
         }
     }
 }
@@ -149,8 +155,7 @@ static void add_pairs_of(Builder *builder, Node *node, const Function *function)
 
     FOREACH (const Call, call, calls) {
         if (!g_str_equal(far_end(builder, call)->name, NAME_ROOT)) {
-            add_to_child(builder, node, far_end(builder, call), call->count,
-                         call->inclusive[builder->event]);
+            add_to_child(builder, node, far_end(builder, call), call->count, call->inclusive);
         }
     }
 }
@@ -213,7 +218,14 @@ GArray *call_tree(const Profile *profile, const GPtrArray *functions, Direction 
     g_autoptr(GHashTable) children = tuple_table_new(NULL);
     g_autoptr(GPtrArray) nodes = g_ptr_array_new_with_free_func(node_free);
     Builder builder = {
-        profile, direction, event, max_depth ? max_depth : G_MAXUINT, roots, children, nodes,
+        profile,
+        direction,
+        event,
+        profile_event(profile, EVENT_TIME),
+        max_depth ? max_depth : G_MAXUINT,
+        roots,
+        children,
+        nodes,
     };
     Node *root = add_node(&builder, NULL, 0);
 

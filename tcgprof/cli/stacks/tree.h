@@ -22,6 +22,7 @@ typedef struct Branch {
     guint depth; /* 1 for the function's own callers or callees */
     Count calls;
     Count cost;
+    Count time;            /* 0 unless the profile has Time */
     gboolean is_recursive; /* its cost is held by an outer call */
 } Branch;
 

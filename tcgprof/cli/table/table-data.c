@@ -11,7 +11,8 @@
 
 static gboolean is_integer(const Cell *cell)
 {
-    return cell->kind == CELL_COUNT || cell->kind == CELL_LINE_NUMBER || cell->kind == CELL_DELTA;
+    return cell->kind == CELL_COUNT || cell->kind == CELL_LINE_NUMBER || cell->kind == CELL_DELTA ||
+           cell->kind == CELL_SAMPLED || cell->kind == CELL_SAMPLED_DELTA;
 }
 
 static double rounded(const Cell *cell)

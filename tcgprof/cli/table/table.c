@@ -60,14 +60,14 @@ void table_mark_optional(Table *table)
     g_array_index(table->columns, Column, table->columns->len - 1).is_optional = TRUE;
 }
 
-static void add_cell(Table *table, Cell cell)
+void table_add_cell(Table *table, Cell cell)
 {
     g_array_append_val(table->cells, cell);
 }
 
 void table_add_empty(Table *table)
 {
-    add_cell(table, (Cell){.kind = CELL_EMPTY});
+    table_add_cell(table, (Cell){.kind = CELL_EMPTY});
 }
 
 void table_add_empties(Table *table, guint count)
@@ -79,7 +79,7 @@ void table_add_empties(Table *table, guint count)
 
 void table_add_text(Table *table, const char *text)
 {
-    add_cell(table, (Cell){.kind = text ? CELL_TEXT : CELL_EMPTY, .text = keep(table, text)});
+    table_add_cell(table, (Cell){.kind = text ? CELL_TEXT : CELL_EMPTY, .text = keep(table, text)});
 }
 
 void table_add_textf(Table *table, const char *format, ...)
@@ -94,27 +94,28 @@ void table_add_textf(Table *table, const char *format, ...)
 
 void table_add_count(Table *table, Count count)
 {
-    add_cell(table, (Cell){.kind = CELL_COUNT, .integer = (gint64)MIN(count, COUNT_MAX)});
+    table_add_cell(table, (Cell){.kind = CELL_COUNT, .integer = (gint64)MIN(count, COUNT_MAX)});
 }
 
 void table_add_line_number(Table *table, guint64 line)
 {
-    add_cell(table, (Cell){.kind = CELL_LINE_NUMBER, .integer = (gint64)MIN(line, COUNT_MAX)});
+    table_add_cell(table,
+                   (Cell){.kind = CELL_LINE_NUMBER, .integer = (gint64)MIN(line, COUNT_MAX)});
 }
 
 void table_add_delta(Table *table, gint64 delta)
 {
-    add_cell(table, (Cell){.kind = CELL_DELTA, .integer = delta});
+    table_add_cell(table, (Cell){.kind = CELL_DELTA, .integer = delta});
 }
 
 void table_add_number(Table *table, double value)
 {
-    add_cell(table, (Cell){.kind = CELL_NUMBER, .real = value});
+    table_add_cell(table, (Cell){.kind = CELL_NUMBER, .real = value});
 }
 
 void table_add_small_percent(Table *table, double percent)
 {
-    add_cell(table, (Cell){.kind = CELL_SMALL_PERCENT, .real = percent});
+    table_add_cell(table, (Cell){.kind = CELL_SMALL_PERCENT, .real = percent});
 }
 
 static void add_quotient(Table *table, CellKind kind, double dividend, Count divisor)
@@ -122,7 +123,7 @@ static void add_quotient(Table *table, CellKind kind, double dividend, Count div
     if (divisor == 0) {
         table_add_empty(table);
     } else {
-        add_cell(table, (Cell){.kind = kind, .real = dividend / (double)divisor});
+        table_add_cell(table, (Cell){.kind = kind, .real = dividend / (double)divisor});
     }
 }
 
@@ -179,6 +180,22 @@ static char *percent_change_to_text(double percent)
     return g_strdup_printf("%+.*f%%", ABS(percent) < 0.005 ? decimals_for(percent, 1) : 2, percent);
 }
 
+/* The margin has one or two digits, and the figure as many decimals. */
+static char *sampled_to_text(const Cell *cell)
+{
+    double unit = cell->is_nanoseconds ? 1e6 : 1;
+    int decimals = cell->is_nanoseconds && cell->real < 10 * unit;
+    g_autofree char *value = g_strdup_printf(cell->kind == CELL_SAMPLED ? "%.*f" : "%+.*f",
+                                             decimals, (double)cell->integer / unit);
+    g_autofree char *margin = g_strdup_printf("%.*f", decimals, cell->real / unit);
+    g_autofree char *whole_value = text_with_separators(value);
+    g_autofree char *whole_margin = text_with_separators(margin);
+
+    return cell->real > 0 ? g_strconcat(whole_value, " ±", whole_margin,
+                                        cell->is_nanoseconds ? " ms" : "", NULL)
+                          : g_strdup("");
+}
+
 char *cell_to_text(const Cell *cell)
 {
     g_autofree char *number = NULL;
@@ -188,6 +205,9 @@ char *cell_to_text(const Cell *cell)
         return g_strdup("");
     case CELL_TEXT:
         return g_strdup(cell->text);
+    case CELL_SAMPLED:
+    case CELL_SAMPLED_DELTA:
+        return sampled_to_text(cell);
     case CELL_LINE_NUMBER:
         return g_strdup_printf("%" PRId64, cell->integer);
     case CELL_COUNT:

@@ -47,6 +47,8 @@ typedef enum CellKind {
     CELL_PERCENT,
     CELL_PERCENT_CHANGE,
     CELL_SMALL_PERCENT,
+    CELL_SAMPLED, /* `real` is its margin of error, or 0 if it has too few samples to be shown */
+    CELL_SAMPLED_DELTA,
 } CellKind;
 
 typedef struct Column {
@@ -61,6 +63,7 @@ typedef struct Cell {
     const char *text;
     gint64 integer;
     double real;
+    gboolean is_nanoseconds; /* for a sampled one, which people then get in milliseconds */
 } Cell;
 
 typedef struct Table {
@@ -91,6 +94,9 @@ void table_add_delta(Table *table, gint64 delta);       /* +1,234; red if up and
 void table_add_number(Table *table, double value);      /* 12.34 */
 void table_add_line_number(Table *table, guint64 line); /* 1234 */
 void table_add_small_percent(Table *table, double percent); /* 0.0000123% */
+/* The cell's text must last as long as the table. */
+void table_add_cell(Table *table, Cell cell);
+
 /* These three are empty where they would divide by zero. */
 void table_add_ratio(Table *table, Count dividend, Count divisor); /* 12.34 */
 void table_add_percent(Table *table, Count part, Count whole);     /* 12.34% */
