@@ -39,7 +39,7 @@ Maintainer: $maintainer
 Installed-Size: $(du -sk "$root" | cut -f 1)
 Depends: valgrind (= $valgrind), ${libraries#shlibs:Depends=}
 Recommends: binutils-multiarch, qemu-user
-Suggests: gcc, gcc-aarch64-linux-gnu, kcachegrind, libc6-dev
+Suggests: gcc, gcc-aarch64-linux-gnu, kcachegrind, libc6-dev, linux-perf
 Section: devel
 Priority: optional
 Description: exact, repeatable profiler for QEMU

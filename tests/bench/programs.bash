@@ -25,6 +25,13 @@ program_cc1() {
     command=(qemu-x86_64 "$(gcc -print-prog-name=cc1)" -quiet -O2 "$work/paths.i" -o /dev/stdout)
 }
 
+program_boot() {
+    local linux
+    linux=$(part linux)
+    command=(qemu-system-x86_64 -nographic -no-reboot -nic none -kernel "$linux/vmlinuz"
+        -initrd "$linux/initrd.cpio" -append 'console=ttyS0 nokaslr quiet')
+}
+
 # The script is given QEMU's path, since record gives it a PATH of its own.
 program_script() {
     command=(sh -c "for n in \$(seq $(scaled 100)); do \"\$0\" /bin/true; done"
@@ -100,33 +107,4 @@ section_processes() {
         echo "The profile of ${factor}x has $(($(stat -c %s "$work/profile") / 1000)) kB."
     done
     report 10x/1x
-}
-
-# count_findings TRIALS PERCENT: how often `check --time` makes each finding of CPU time, when the
-# new build is a script that gives the guest that percentage of the old one's work.
-count_findings() {
-    local trial percent halves
-    halves=$(guest x86_64 pictures/halves)
-    for percent in 100 "$2"; do
-        mkdir -p "$work/$percent"
-        printf '#!/bin/sh\nexec "%s" "%s" %d 0\n' "$(command -v qemu-x86_64)" "$halves" \
-            $((percent * 100000)) >"$work/$percent/qemu-x86_64"
-        chmod +x "$work/$percent/qemu-x86_64"
-    done
-    for ((trial = 0; trial < $1; trial++)); do
-        "$TCGPROF" check --against "$work/100" --time --time-for 4 --limit 1000% --format json -- \
-            "$work/$2/qemu-x86_64" unused 2>/dev/null | jq -r '.benchmarks[0].cpu_finding'
-    done | sort | uniq -c
-}
-
-section_timing() {
-    local busy
-    begin "Findings of check --time, with another core busy"
-    timeout 3600 sh -c 'while :; do :; done' &
-    busy=$!
-    echo "A build against itself:"
-    count_findings "$(scaled 40)" 100
-    echo "A tenth more work:"
-    count_findings "$(scaled 10)" 110
-    kill $busy
 }

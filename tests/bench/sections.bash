@@ -82,12 +82,10 @@ section_loops() {
 
 # The kernel's messages have times in them, so only the status is checked.
 race_boot() {
-    local linux
-    linux=$(part linux)
+    program_boot
     expected_status=0
     rm -f "$work/expected"
-    race Linux "$1" -nographic -no-reboot -nic none -kernel "$linux/vmlinuz" \
-        -initrd "$linux/initrd.cpio" -append 'console=ttyS0 nokaslr quiet'
+    race Linux "$1" "${command[@]:1}"
     report "${ratios[@]}"
 }
 

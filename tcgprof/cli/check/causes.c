@@ -80,8 +80,8 @@ static void find_rises(GArray *rises, const Measurement *old, const Measurement 
         Cause cause = {
             .kind = entry_kind_names[kind],
             .name = g_tree_node_key(node),
-            .old = limit_cost(limit, before->costs),
-            .new = limit_cost(limit, after->costs),
+            .old = before->costs[limit->event],
+            .new = after->costs[limit->event],
             .old_is_bound = before == bound,
             .old_calls = before->calls,
             .new_calls = after->calls,

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "table/csv.h"
+#include "table/terminal.h"
 
 /* The amount ends at the first letter, unless that is the E of 5E+03. */
 static gsize amount_length(const char *text)
@@ -44,12 +45,16 @@ static gboolean parse_amount(Limit *limit, char *amount, GError **error)
 
 static gboolean parse_event(Limit *limit, const char *word, GError **error)
 {
-    int event = g_ascii_strcasecmp(word, CYCLES_EVENT) == 0
-                    ? EVENT_CYCLES
-                    : choice_find_in_any_case(word, CHOICES(event_kinds));
+    int event = choice_find_in_any_case(word, CHOICES(event_kinds));
 
-    limit->is_of_time = g_ascii_strcasecmp(word, "Time") == 0;
-    if (limit->is_of_time) {
+    limit->is_of_time = g_ascii_strcasecmp(word, EVENT_TIME) == 0;
+    limit->simulates = g_ascii_strcasecmp(word, "CEst") == 0;
+    if (limit->simulates) {
+        print_warning(
+            "there is no estimate of cycles any more, so a limit of CEst is taken as one of Ir: "
+            "change it to Ir, to a miss such as D1mr, or to Time");
+    }
+    if (limit->is_of_time || limit->simulates) {
         limit->event = EVENT_IR;
         return TRUE;
     }
@@ -112,7 +117,7 @@ gboolean limit_parse(Limit *limit, const char *text, GError **error)
 
 const char *limit_event_name(const Limit *limit)
 {
-    return limit->event == EVENT_CYCLES ? CYCLES_EVENT : event_kinds[limit->event].name;
+    return event_kinds[limit->event].name;
 }
 
 gboolean limit_excludes(const Limit *limit, const char *phase_name)
@@ -122,24 +127,13 @@ gboolean limit_excludes(const Limit *limit, const char *phase_name)
     return phase >= 0 && limit->excluded_phases & 1u << phase;
 }
 
-guint limit_events(const Limit *limit)
-{
-    return limit->event == EVENT_CYCLES ? cycle_model_events(&limit->model) : 1u << limit->event;
-}
-
 void limit_add_options(const Limit *limit, GStrvBuilder *options)
 {
-    if (limit->event == EVENT_CYCLES) {
-        cycle_model_add_options(&limit->model, options);
+    if (limit->simulates) {
+        g_strv_builder_add_many(options, "--branch-sim=history", "--cache-sim=yes", NULL);
     } else if (event_kinds[limit->event].tool_option) {
         g_strv_builder_add(options, event_kinds[limit->event].tool_option);
     }
-}
-
-Count limit_cost(const Limit *limit, const Count *costs)
-{
-    return limit->event == EVENT_CYCLES ? cycles_estimate(&limit->model, costs)
-                                        : costs[limit->event];
 }
 
 gboolean limit_exceeded(const Limit *limit, Count old, Count change)

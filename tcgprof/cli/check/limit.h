@@ -3,9 +3,8 @@
 #ifndef TCGPROF_CHECK_LIMIT_H
 #define TCGPROF_CHECK_LIMIT_H
 
-#include "query/cycles.h"
-
-#define EVENT_CYCLES EVENT_COUNT /* as a limit's event: the estimate of its model */
+#include "format/events.h"
+#include "format/profile.h"
 
 typedef struct Limit {
     gboolean is_relative;
@@ -14,7 +13,7 @@ typedef struct Limit {
     gboolean is_of_time;   /* CPU time is judged, and `event` is only shown */
     guint excluded_phases; /* a bit for each Phase */
     Count units;           /* if not 0, counts are of so many units of work, and `amount` of one */
-    CycleModel model;
+    gboolean simulates; /* its suite names CEst, so its baseline was made with both simulations */
 } Limit;
 
 #define LIMIT_UNITS_PER_PERCENT 1000000
@@ -28,14 +27,8 @@ const char *limit_event_name(const Limit *limit);
 /* Whether it leaves out the phase of this name. */
 gboolean limit_excludes(const Limit *limit, const char *phase_name);
 
-/* A bit for each event that must be counted. */
-guint limit_events(const Limit *limit);
-
-/* Adds the tool's options that count them. */
+/* Adds the tool's options that count its event. */
 void limit_add_options(const Limit *limit, GStrvBuilder *options);
-
-/* What the limit is about, of `costs` in the order of event_kinds[]. */
-Count limit_cost(const Limit *limit, const Count *costs);
 
 /* How far `count` is above `over`, or 0. */
 static inline Count count_excess(Count count, Count over)

@@ -172,7 +172,7 @@ Count measurement_count(const Measurement *measurement, const Limit *limit)
             entry_subtract(&rest, measurement_find(measurement, ENTRY_PHASE, phase_names[phase]));
         }
     }
-    return limit_cost(limit, rest.costs);
+    return rest.costs[limit->event];
 }
 
 static int compare_measurements(gconstpointer first, gconstpointer second,

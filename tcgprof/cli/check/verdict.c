@@ -67,9 +67,6 @@ static char *find_failure(const Measurement *measurement, const Limit *limit)
     if (failure) {
         return g_strconcat(failure, said ? ", and last said: " : NULL, said, NULL);
     }
-    if (limit->event == EVENT_CYCLES && limit_events(limit) & ~measurement->events) {
-        return g_strdup("it was run without a simulation that the model of cycles needs");
-    }
     if (measurement_count(measurement, limit) == 0 && limit->units) {
         return g_strdup("its larger size cost no more than its smaller, so nothing was measured");
     }
@@ -90,7 +87,7 @@ static char *find_mismatch(const Measurement *old, const Measurement *new, const
 {
     const char *before = measurement_text(old, ENTRY_RUN, RUN_SIZES);
 
-    if (limit_events(limit) & ~old->events) {
+    if (!(old->events & 1u << limit->event)) {
         return g_strdup_printf("the baseline has no %s: use --update", limit_event_name(limit));
     }
     if (counts_rep_once(old) != counts_rep_once(new)) {
@@ -165,9 +162,6 @@ Result *verdict_judge(const Measurement *old, const Measurement *new, const Limi
     result->has_new = TRUE;
     result->new = measurement_count(new, limit);
     result->verdict = old ? compare(result, old, new, limit) : VERDICT_NEW;
-    if (limit->event == EVENT_CYCLES) {
-        g_ptr_array_add(result->notes, cycle_model_describe(&limit->model));
-    }
     if (warning) {
         g_ptr_array_add(result->notes, g_strdup(warning));
     }

@@ -9,7 +9,6 @@
 #include "check/baseline.h"
 #include "check/gate.h"
 #include "check/ready-suite.h"
-#include "commands/estimate.h"
 #include "html/page.h"
 #include "run/interrupt.h"
 
@@ -55,7 +54,6 @@ typedef struct Options {
     char *against;
     char *qemu_dir;
     char *limit;
-    char *weights;
     char *init;
     char **only;
     char *shard;
@@ -87,7 +85,6 @@ static gboolean parse_options(Arguments *arguments, Options *options, int argc, 
         {"time-for", 0, 0, G_OPTION_ARG_DOUBLE, &options->timing_seconds,
          "Time each row for so long at most (" G_STRINGIFY(DEFAULT_TIMING_SECONDS) ")", "SECONDS"},
         {"limit", 0, 0, text, &options->limit, "The limit where a row gives none (0.1%)", "LIMIT"},
-        WEIGHTS_ENTRY(&options->weights),
         {"jobs", 'j', 0, G_OPTION_ARG_INT, &options->jobs, "Run so many at once (1)", "N"},
         {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &options->timeout_seconds,
          "Fail a run after so long (" G_STRINGIFY(DEFAULT_TIMEOUT_SECONDS) "; 0 for never)",
@@ -216,8 +213,7 @@ static gboolean make_spec(GateSpec *spec, const Arguments *arguments, const Opti
         .run = arguments_run_spec(arguments),
     };
     spec->run.timeout_seconds = options->timeout_seconds;
-    return cycle_model_parse(&spec->limit.model, options->weights, error) &&
-           (!options->limit || limit_parse(&spec->limit, options->limit, error)) &&
+    return (!options->limit || limit_parse(&spec->limit, options->limit, error)) &&
            (!options->shard || subset_parse_shard(&spec->subset, options->shard, error)) &&
            (!options->update || file_check_writable(options->baseline, error)) &&
            (!options->save || file_check_writable(options->save, error));

@@ -3,7 +3,6 @@
 #include "commands/arguments.h"
 
 #include "base/parallel.h"
-#include "commands/estimate.h"
 #include "report/changes.h"
 #include "report/matches.h"
 #include "run/collect.h"
@@ -38,7 +37,6 @@ typedef struct Options {
     Filter filter;
     gboolean lists_matches;
     Count units;
-    Estimate estimate;
 } Options;
 
 static guint count_profiles(const Arguments *arguments)
@@ -51,14 +49,8 @@ static GPtrArray *load_profiles(Arguments *arguments, const Options *options)
     /* Between two profiles, the closing sentence can name source lines. */
     ReadFlags flags = (arguments_need_key(arguments, options->by) & ~READ_NO_STACKS) |
                       (count_profiles(arguments) == 2 ? READ_SITES : 0);
-    g_autoptr(GPtrArray) profiles = arguments_load_each(arguments, flags, NULL);
 
-    for (guint i = 0; profiles && i < profiles->len; i++) {
-        if (!estimate_apply(&options->estimate, arguments, profiles->pdata[i])) {
-            return NULL;
-        }
-    }
-    return g_steal_pointer(&profiles);
+    return arguments_load_each(arguments, flags, NULL);
 }
 
 /* Two sizes of one guest are meant to differ in these ways. */
@@ -220,7 +212,6 @@ static int diff(const GPtrArray *all, const Options *options, Format format)
         .format = format,
         .out = stdout,
         .units = options->units,
-        .model = estimate_model(&options->estimate),
     };
     changes_begin(changes);
     Halves halves = {changes, options, rows, NULL};
@@ -238,7 +229,6 @@ int command_diff(int argc, char **argv)
         {"rows", 'n', 0, G_OPTION_ARG_INT, &options.limit, "How many rows (15); 0 for all", "N"},
         {"event", 'e', 0, G_OPTION_ARG_FILENAME, &options.event, "The event to compare (Ir)",
          "EVENT"},
-        WEIGHTS_ENTRY(&options.estimate.weights),
         {"per", 0, 0, G_OPTION_ARG_FILENAME, &units,
          "The cost of one unit of work, where NEW did N more than OLD", "N"},
         FILTER_ENTRIES(&options.filter),
@@ -272,11 +262,6 @@ int command_diff(int argc, char **argv)
     if (count_profiles(&arguments) < 2) {
         return report_usage(&arguments, "give two profiles or more, or one and `-- COMMAND`");
     }
-    if (!estimate_prepare(&options.estimate, &arguments,
-                          g_strcmp0(options.event, CYCLES_EVENT) == 0)) {
-        return arguments.status;
-    }
-
     arguments_need_event(&arguments, options.event);
     g_autoptr(GPtrArray) profiles = load_profiles(&arguments, &options);
     if (profiles && options.lists_matches) {

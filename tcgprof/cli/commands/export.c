@@ -93,7 +93,6 @@ int command_export(int argc, char **argv)
         !destination_open(&destination, output, &error)) {
         return report_error(error);
     }
-    event = event ? event : "Ir";
     arguments_need_event(&arguments, event);
     gboolean is_whole = !formats[format].write;
     if (arguments.by_profile || (arguments.key && is_whole)) {
@@ -112,6 +111,7 @@ int command_export(int argc, char **argv)
     if (!profile) {
         return arguments.status;
     }
+    event = event ? event : profile->events[0];
     if (!selection_require_stacks(profile, &error) ||
         (arguments.key && !stacks_prefix(profile, arguments.key, &error))) {
         return report_error(error);

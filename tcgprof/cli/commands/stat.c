@@ -2,7 +2,6 @@
 /* tcgprof stat: totals, rates, phases and the verdict on repeatability. */
 #include "commands/arguments.h"
 
-#include "commands/estimate.h"
 #include "format/events.h"
 #include "report/overview.h"
 #include "report/programs.h"
@@ -232,26 +231,30 @@ static void print_json(const Profile *profile)
 int command_stat(int argc, char **argv)
 {
     g_auto(Arguments) arguments = {0};
-    Estimate estimate = {0};
+    g_autoptr(GError) error = NULL;
     gboolean is_top_down = FALSE;
     const GOptionEntry entries[] = {
         {"top-down", 0, 0, G_OPTION_ARG_NONE, &is_top_down,
-         "Show a model's estimate of cycles instead, and their split", NULL},
-        WEIGHTS_ENTRY(&estimate.weights),
+         "Show the simulated misses of each phase instead", NULL},
         G_OPTION_ENTRY_NULL,
     };
 
-    if (!arguments_parse(&arguments, &syntax, entries, argc, argv) ||
-        !estimate_prepare(&estimate, &arguments, is_top_down)) {
-        return arguments.status;
-    }
-    g_autoptr(Profile) profile = arguments_load(&arguments, 0, READ_NO_STACKS, NULL);
-    if (!profile || !estimate_apply(&estimate, &arguments, profile)) {
+    if (!arguments_parse(&arguments, &syntax, entries, argc, argv)) {
         return arguments.status;
     }
     if (is_top_down) {
-        top_down_write(profile, &estimate.model, arguments.format, stdout);
-    } else if (arguments.format == FORMAT_JSON) {
+        arguments_need_option(&arguments, "--cache-sim=yes");
+        arguments_need_option(&arguments, "--branch-sim=history");
+    }
+    g_autoptr(Profile) profile = arguments_load(&arguments, 0, READ_NO_STACKS, NULL);
+    if (!profile) {
+        return arguments.status;
+    }
+    if (is_top_down) {
+        return top_down_write(profile, arguments.format, stdout, &error) ? arguments.status
+                                                                         : report_error(error);
+    }
+    if (arguments.format == FORMAT_JSON) {
         print_json(profile);
     } else if (arguments.format == FORMAT_CSV) {
         print_csv(profile);

@@ -3,14 +3,12 @@
 #include "commands/arguments.h"
 
 #include "base/foreach.h"
-#include "commands/estimate.h"
 #include "commands/top.h"
 #include "commands/unused.h"
 #include "format/events.h"
 #include "report/ranking.h"
 #include "report/sampled.h"
 #include "report/side-by-side.h"
-#include "report/top-down.h"
 
 #define DEFAULT_ROWS 25
 #define ROWS_NOT_GIVEN G_MININT
@@ -37,7 +35,6 @@ typedef struct Options {
     gboolean with_inclusive;
     gboolean unused;
     Filter filter;
-    Estimate estimate;
 } Options;
 
 /* An event comes before a column of its name, as it changes what the other columns count. */
@@ -94,17 +91,15 @@ static gboolean choose_events(Ranking *ranking, char **names, GError **error)
     return TRUE;
 }
 
-static void print_ranking(const Ranking *ranking, const CycleModel *model, Format format)
+static void print_ranking(const Ranking *ranking, Format format)
 {
     const Profile *profile = ranking->grouping->profile;
     guint event = ranking->events[0];
     Count kept;
     g_autoptr(Table) table = ranking_to_table(ranking, &kept);
 
-    model_label_write(model, format, stdout);
     if (format == FORMAT_JSON) {
         json_t *document = document_new();
-        model_label_add(model, document);
         json_object_update_new(
             document,
             json_pack("{s:s, s:s, s:I, s:I, s:o}", "by", ranking->grouping->key->name, "event",
@@ -132,11 +127,6 @@ static int top_side_by_side(Arguments *arguments, const Options *options, const 
     g_autoptr(GError) error = NULL;
     g_autoptr(GPtrArray) profiles = arguments_load_each(arguments, flags, NULL);
 
-    for (guint i = 0; profiles && i < profiles->len; i++) {
-        if (!estimate_apply(&options->estimate, arguments, profiles->pdata[i])) {
-            return arguments->status;
-        }
-    }
     if (!profiles) {
         return arguments->status;
     }
@@ -190,7 +180,7 @@ static int rank(Arguments *arguments, const Options *options, Grouping *grouping
                             options->sort, grouping->profile->events[ranking.events[0]],
                             grouping->profile->path);
     }
-    print_ranking(&ranking, estimate_model(&options->estimate), arguments->format);
+    print_ranking(&ranking, arguments->format);
     return arguments->status;
 }
 
@@ -199,10 +189,6 @@ static int top(Arguments *arguments, Options *options, const Key *by)
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) events = event_names(options);
 
-    if (!estimate_prepare(&options->estimate, arguments,
-                          g_strv_contains((const char *const *)events, CYCLES_EVENT))) {
-        return arguments->status;
-    }
     for (char **event = events; *event; event++) {
         arguments_need_event(arguments, *event);
     }
@@ -213,7 +199,7 @@ static int top(Arguments *arguments, Options *options, const Key *by)
         return top_side_by_side(arguments, options, events[0], flags);
     }
     g_autoptr(Profile) profile = arguments_load(arguments, options->first_operand, flags, NULL);
-    if (!profile || !estimate_apply(&options->estimate, arguments, profile)) {
+    if (!profile) {
         return arguments->status;
     }
     g_autoptr(Grouping) grouping = grouping_new(profile, by, GROUP_EXACT, &error);
@@ -252,7 +238,6 @@ int command_top(int argc, char **argv)
          "Show self and inclusive cost side by side", NULL},
         {"unused", 0, 0, G_OPTION_ARG_NONE, &options.unused,
          "List the functions that never ran, largest first", NULL},
-        WEIGHTS_ENTRY(&options.estimate.weights),
         FILTER_ENTRIES(&options.filter),
         G_OPTION_ENTRY_NULL,
     };

@@ -41,15 +41,16 @@ int profile_require_event(const Profile *profile, const char *name, GError **err
              option);
         return -1;
     }
-    if (g_str_equal(name, EVENT_TIME)) {
-        fail(error, "%s has no " EVENT_TIME ": record it with --time", profile->path);
-        return -1;
-    }
-    if (g_ascii_strcasecmp(name, "cycles") == 0 || g_ascii_strcasecmp(name, "CEst") == 0) {
-        fail(error, "%s has no event '%s': top, diff and check can estimate cycles, as CEst",
+    if (g_str_equal(name, EVENT_TIME) ||
+        (!profile->periods[0] &&
+         g_regex_match_simple("^(cycles|CEst)$", name, G_REGEX_CASELESS | G_REGEX_RAW, 0))) {
+        fail(error,
+             "%s has no event '%s': `record --time` measures Time, and Cycles where the processor "
+             "counts them",
              profile->path, name);
         return -1;
     }
+
     g_autoptr(GString) known = g_string_new(NULL);
     for (guint i = 0; i < profile->n_events; i++) {
         g_string_append_printf(known, " %s", profile->events[i]);

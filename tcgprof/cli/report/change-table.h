@@ -4,7 +4,6 @@
 #define TCGPROF_REPORT_CHANGE_TABLE_H
 
 #include "compare/compare.h"
-#include "query/cycles.h"
 #include "report/sampled.h"
 #include "table/table.h"
 
@@ -15,8 +14,7 @@ typedef struct Changes {
     const Key *key; /* of the rows that were asked for */
     Format format;
     FILE *out;
-    Count units;             /* of work, by which two runs differ: see --per; or 0 */
-    const CycleModel *model; /* if the event is its estimate; or NULL */
+    Count units; /* of work, by which two runs differ: see --per; or 0 */
 
     Sampling sampling; /* of the event; changes_begin() sets these two */
     Sampling time;     /* its period is 0 unless Time is shown beside Ir */

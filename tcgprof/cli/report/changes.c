@@ -5,7 +5,6 @@
 
 #include "format/events.h"
 #include "report/ranking.h"
-#include "report/top-down.h"
 #include "table/terminal.h"
 
 static const Change *add_section(Changes *changes, const Key *section, const GPtrArray *rows,
@@ -73,6 +72,8 @@ static void add_total(Changes *changes)
     }
     change_measure(&total, changes->n_profiles);
     changes->spread = total.spread;
+    /* The total has a row even if only its time moved. */
+    total.spread = MAX(total.spread, changes->time.period > 0);
     g_ptr_array_add(rows, &total);
     add_section(changes, &(Key){"total", .title = "total"}, rows, NULL, 0);
 }
@@ -115,7 +116,6 @@ void changes_begin(Changes *changes)
     if (!format_is_for_people(changes->format)) {
         changes->data = change_table_for_programs(changes);
     }
-    model_label_write(changes->model, changes->format, changes->out);
     for (guint i = 0; i < changes->n_profiles; i++) {
         const Profile *profile = changes->profiles[i];
         g_autofree char *label = changes_label(i, changes->n_profiles);
@@ -142,7 +142,6 @@ static void write_json(const Changes *changes, const char *explanation)
                                         (json_int_t)profile_total(profile, "Gi")));
     }
     json_object_set_new(document, "event", json_string(changes->event));
-    model_label_add(changes->model, document);
     selection_label_add(changes->profiles[0], document);
     if (changes->units) {
         json_object_set_new(document, "units", json_integer((json_int_t)changes->units));

@@ -1,19 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* `stat --top-down`: the estimate of cycles and its split, for the run and for each phase. */
+/* `stat --top-down`: the simulated misses under the top-down method's four headings, by phase. */
 #ifndef TCGPROF_REPORT_TOP_DOWN_H
 #define TCGPROF_REPORT_TOP_DOWN_H
 
-#include "query/cycles.h"
+#include "format/profile.h"
 #include "table/table.h"
 
-/* The profile must have every event that has a weight. */
-void top_down_write(const Profile *profile, const CycleModel *model, Format format, FILE *out);
-
-/*
- * The label that every report of the estimate bears: a line for people, and a note on standard
- * error beside CSV. JSON has the field "model" instead. Both do nothing if `model` is NULL.
- */
-void model_label_write(const CycleModel *model, Format format, FILE *out);
-void model_label_add(const CycleModel *model, json_t *document);
+/* Fails if the profile lacks one of the two simulations. */
+gboolean top_down_write(const Profile *profile, Format format, FILE *out, GError **error);
 
 #endif
