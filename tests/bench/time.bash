@@ -1,18 +1,20 @@
 # The sections on time: how well Ir and Time place it, and what `check --time` finds.
 # shellcheck disable=SC2154,SC2034 # shares its variables with run and programs.bash
 
-# Prints "FUNCTION COST" for each row of a profile, with all generated code as one.
+# Prints "FUNCTION COST" for each row of a profile, with all generated code as one. So is each shared
+# library, for whose functions perf chooses other names.
 costs_by_function() {
     "$TCGPROF" top --by function --rows 0 --event "$2" --format json "$1" 2>/dev/null |
-        jq -r --arg event "$2" '.rows[] | "\(if .object == "[jit]" then "[jit]" else .function end) \(.[$event])"'
+        jq -r --arg event "$2" '.rows[] | (.object | sub(".*/"; "")) as $file |
+            "\(if $file | test("^\\[jit|\\.so") then $file else .function end) \(.[$event])"'
 }
 
 # The same from perf's own report of a run of its own.
 costs_by_perf() {
-    perf record --quiet --no-buildid-cache --event cpu-clock --freq 5000 --output "$work/perf" -- \
+    perf record --quiet --no-buildid-cache --event cpu-clock --freq 10000 --output "$work/perf" -- \
         "$@" >/dev/null 2>&1 </dev/null
     perf report --input "$work/perf" --quiet --stdio --fields period,dso,symbol --field-separator '|' 2>/dev/null |
-        awk -F '|' 'NF { sub(/^\[.\] /, "", $3); print $2 ~ /^\[JIT\]/ ? "[jit]" : $3, $1 }'
+        awk -F '|' 'NF { sub(/^\[.\] /, "", $3); print $2 ~ /^\[JIT\]/ ? "[jit]" : $2 ~ /\.so/ ? $2 : $3, $1 }'
 }
 
 # misplaced FILE FILE: half the sum of the absolute differences in share.
@@ -56,7 +58,7 @@ count_findings() {
     for ((trial = 0; trial < $1; trial++)); do
         "$TCGPROF" check --against "$work/$2" --time --time-for 3 --limit 1000% --format json -- \
             "$work/$3/qemu-x86_64" unused 2>/dev/null |
-            jq -r '.benchmarks[0] | "\(.cpu_finding), with \(.change_percent | round)% more Ir"'
+            jq -r '.benchmarks[0] | "\(.cpu_finding), where Ir changed by \(.change_percent | round)%"'
     done | sort | uniq -c
 }
 

@@ -161,15 +161,33 @@ static void scan_inlined(const Scan *scan)
     }
 }
 
-/* A guest function's cost includes its translation, so each table of guest code has these rows. */
+/*
+ * A guest function's cost includes its translation, so each table of guest code has these rows.
+ * They are recorded in Ir, and get the same part of the phase's Time.
+ */
 static void scan_translation(const Scan *scan)
 {
-    if (scan->needs & DIM_GUEST) {
-        FOREACH_ITEM (const Record, record, scan->profile->records[RECORD_TRANSLATED]) {
-            Row row = row_of(scan, record);
-            row.counted = COUNTS_TRANSLATIONS;
-            scan->visit(&row, scan->data);
+    int time = profile_event(scan->profile, EVENT_TIME);
+    Division phase = {0};
+
+    FOREACH_ITEM (const Record, record, scan->profile->records[RECORD_PHASE]) {
+        if (time > 0 && record->at.phase == PHASE_TRANSLATE) {
+            phase = (Division){phase.amount + record->costs[time], phase.weight + record->costs[0]};
         }
+    }
+    for (guint i = 0; scan->needs & DIM_GUEST && i < scan->profile->records[RECORD_TRANSLATED]->len;
+         i++) {
+        const Record *record = &g_array_index(scan->profile->records[RECORD_TRANSLATED], Record, i);
+        Count costs[PROFILE_MAX_EVENTS] = {record->costs[0]};
+        Row row = {.at = record->at,
+                   .cost = costs,
+                   .calls = record->calls,
+                   .counted = COUNTS_TRANSLATIONS};
+
+        if (time > 0) {
+            costs[time] = division_take(&phase, costs[0]);
+        }
+        scan->visit(&row, scan->data);
     }
 }
 
@@ -268,18 +286,40 @@ static void scan_stacks(const Scan *scan)
     scan_contexts(scan, NULL);
 }
 
+/* A pass whose rows are also taken from the sums of their threads. */
+typedef struct Remainder {
+    const Scan *scan;
+    GHashTable *sums;
+    gboolean has_threads;
+} Remainder;
+
+static Count *remainder_of(const Remainder *remainder, const Dimensions *at)
+{
+    Dimensions who = {.program = at->program,
+                      .thread = remainder->has_threads ? at->thread : NULL,
+                      .phase = PHASE_NONE};
+
+    return thread_sum(remainder->sums, &who)->costs;
+}
+
+static void visit_and_subtract(const Row *row, gpointer data)
+{
+    const Remainder *remainder = data;
+
+    if (row->cost) {
+        subtract(remainder->scan->profile, remainder_of(remainder, &row->at), row->cost);
+    }
+    remainder->scan->visit(row, remainder->scan->data);
+}
+
 /* The stacks, but with translation split by guest function, and not by the translator's own. */
 static void scan_work(const Scan *scan)
 {
     g_autoptr(GHashTable) rest = tuple_table_new(g_free);
 
     scan_contexts(scan, rest);
-    scan_translation(scan);
-    FOREACH_ITEM (const Record, record, scan->profile->records[RECORD_TRANSLATED]) {
-        if (scan->needs & DIM_GUEST) {
-            subtract(scan->profile, thread_sum(rest, &record->at)->costs, record->costs);
-        }
-    }
+    scan_translation(&(Scan){scan->profile, scan->needs, scan->cause, visit_and_subtract,
+                             &(Remainder){scan, rest, TRUE}});
     visit_sums(scan, rest);
 }
 
@@ -458,32 +498,6 @@ static const CostTable tables[] = {
 /* clang-format on */
 
 const CostTable *const stacks_table = &tables[8];
-
-/* What each program, or each thread of it, has beyond the rows shown so far. */
-typedef struct Remainder {
-    const Scan *scan;
-    GHashTable *sums;
-    gboolean has_threads;
-} Remainder;
-
-static Count *remainder_of(const Remainder *remainder, const Dimensions *at)
-{
-    Dimensions who = {.program = at->program,
-                      .thread = remainder->has_threads ? at->thread : NULL,
-                      .phase = PHASE_NONE};
-
-    return thread_sum(remainder->sums, &who)->costs;
-}
-
-static void visit_and_subtract(const Row *row, gpointer data)
-{
-    const Remainder *remainder = data;
-
-    if (row->cost) {
-        subtract(remainder->scan->profile, remainder_of(remainder, &row->at), row->cost);
-    }
-    remainder->scan->visit(row, remainder->scan->data);
-}
 
 void cost_table_scan(const CostTable *table, const Scan *scan)
 {

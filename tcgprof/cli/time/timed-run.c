@@ -16,7 +16,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define SAMPLES_PER_SECOND "5000"
+#define SAMPLES_PER_SECOND "10000"
 #define FIRST_QEMU_WITH_PERF_MAP 8
 #define MOST_QUOTED_BYTES 300
 
