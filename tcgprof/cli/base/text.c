@@ -47,6 +47,13 @@ char *text_tidy_path(const char *path)
     return g_strdup(restart ? restart + strlen("/./") : path);
 }
 
+char *text_relative_path(const char *path, const char *root)
+{
+    g_autofree char *tidy = text_tidy_path(path);
+
+    return g_strdup(tidy + (root && g_str_has_prefix(tidy, root) ? strlen(root) : 0));
+}
+
 char *text_with_separators(const char *number)
 {
     GString *text = g_string_new(number);

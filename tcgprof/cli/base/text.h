@@ -17,6 +17,9 @@ const char *text_basename(const char *path);
 /* For showing: without the "build/../" and "./" that compilers leave. The caller frees it. */
 char *text_tidy_path(const char *path);
 
+/* The same, and without `root` if it lies there. That ends in '/', or is NULL. */
+char *text_relative_path(const char *path, const char *root);
+
 /* With commas between the thousands: "1,234". The caller frees these too. */
 char *text_with_separators(const char *number);
 char *count_to_text(guint64 count);

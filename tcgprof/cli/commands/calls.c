@@ -41,6 +41,7 @@ static Table *new_table(const Report *report, const char *title)
     const char *event = report->profile->events[report->event];
     Table *table = table_new();
 
+    table_add_source_root(table, report->profile->source_root);
     table_add_column(table, "relation", NULL, COLUMN_TEXT);
     table_add_column(table, "depth", NULL, COLUMN_NUMBER);
     table_add_column(table, "percent", "%", COLUMN_NUMBER);
@@ -136,7 +137,8 @@ static void print_for_people(const Report *report, const Options *options)
     g_autofree char *inclusive = count_to_text(report->cost);
     g_autofree char *self = count_to_text(sum.cost);
     g_autofree char *calls = count_to_text(sum.calls);
-    g_autofree char *home = text_tidy_path(function_home(sum.function));
+    g_autofree char *home =
+        text_relative_path(function_home(sum.function), report->profile->source_root);
 
     write_heading(report->format, stdout, "%s%s in %s", sum.function->name,
                   report->functions->len > 1 ? " and the others of its name," : "", home);

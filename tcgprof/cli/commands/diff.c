@@ -3,6 +3,7 @@
 #include "commands/arguments.h"
 
 #include "base/parallel.h"
+#include "report/brief.h"
 #include "report/changes.h"
 #include "report/matches.h"
 #include "run/collect.h"
@@ -20,8 +21,8 @@ static const Syntax syntax = {
     .summary =
         "Compare profiles: the total, the phases, the helpers, the guest functions that\n"
         "paid for the helper that moved most, any causes that moved, and then the functions,\n"
-        "or the rows of --by, that moved most. It ends with where the largest change lies. "
-        "Functions without symbols\n"
+        "or the rows of --by, that moved most. It ends with a conclusion: whether the guest\n"
+        "did other work, the cause, and where the largest change lies. Functions without symbols\n"
         "are matched across builds. A change is from the first profile to the last.",
     .examples = "  tcgprof diff old.prof new.prof\n"
                 "  tcgprof diff --by opcode old.prof -- build/qemu-aarch64 ./prog\n"
@@ -36,6 +37,7 @@ typedef struct Options {
     char *event;
     Filter filter;
     gboolean lists_matches;
+    gboolean is_brief;
     Count units;
 } Options;
 
@@ -213,6 +215,18 @@ static int diff(const GPtrArray *all, const Options *options, Format format)
         .out = stdout,
         .units = options->units,
     };
+    if (options->is_brief) {
+        if (sampling_of(profiles, all->len, event).period) {
+            print_note("--brief is for exact counts, and %s is sampled: use `tcgprof check --time`",
+                       event);
+            return STATUS_USAGE;
+        }
+
+        g_autoptr(Explanation) explanation = changes_explain(changes, rows->matching);
+
+        brief_write(changes, rows, &options->filter, explanation);
+        return STATUS_OK;
+    }
     changes_begin(changes);
     Halves halves = {changes, options, rows, NULL};
     parallel_for(options->units || splits_one_phase(options->by) ? 1 : 2, make_half, &halves);
@@ -232,6 +246,8 @@ int command_diff(int argc, char **argv)
         {"per", 0, 0, G_OPTION_ARG_FILENAME, &units,
          "The cost of one unit of work, where NEW did N more than OLD", "N"},
         FILTER_ENTRIES(&options.filter),
+        {"brief", 0, 0, G_OPTION_ARG_NONE, &options.is_brief,
+         "At most twelve lines, for a commit message", NULL},
         {"matches", 0, 0, G_OPTION_ARG_NONE, &options.lists_matches,
          "Only list the matches of functions without symbols", NULL},
         G_OPTION_ENTRY_NULL,
@@ -245,6 +261,10 @@ int command_diff(int argc, char **argv)
     if (arguments.by_profile) {
         return report_usage(
             &arguments, "diff has a column for each profile already: leave out the key profile");
+    }
+    if (options.is_brief && (arguments.format != FORMAT_TEXT || units || options.lists_matches)) {
+        return report_usage(
+            &arguments, "--brief is a few lines of text: leave out --format, --per and --matches");
     }
     if (options.limit < 0) {
         return report_usage(&arguments, "-n takes a number of rows, or 0 for all");

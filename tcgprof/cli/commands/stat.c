@@ -131,6 +131,9 @@ static void print_for_people(const Profile *profile, guint n_files, Format forma
     if (build) {
         write_prose(format, stdout, "%s", build);
     }
+    if (profile->ending == ENDING_DUMP) {
+        write_prose(format, stdout, "A dump: the program was still running");
+    }
     overview_write_processes(profile, format, stdout);
     programs_write(profile, format, stdout);
     write_gap(format, stdout);

@@ -55,24 +55,38 @@ static void add_grouping(Comparison *comparison, GHashTable *by_key, guint colum
     }
 }
 
+Count change_first_cost(const Change *change, guint n_profiles)
+{
+    guint first = 0;
+
+    while (first + 1 < n_profiles && !change_is_known(change, first)) {
+        first++;
+    }
+    return change->cost[first];
+}
+
 void change_measure(Change *change, guint n_profiles)
 {
-    Count least = COUNT_MAX;
-    Count most = 0;
+    Count first = change_first_cost(change, n_profiles);
+    Count least = first, most = first;
 
     for (guint i = 0; i < n_profiles; i++) {
-        least = MIN(least, change->cost[i]);
-        most = MAX(most, change->cost[i]);
+        if (change_is_known(change, i)) {
+            least = MIN(least, change->cost[i]);
+            most = MAX(most, change->cost[i]);
+            change->delta = (gint64)change->cost[i] - (gint64)first;
+        }
     }
     change->spread = most - least;
-    change->delta = (gint64)change->cost[n_profiles - 1] - (gint64)change->cost[0];
 }
 
 static int compare_changes(gconstpointer a_pointer, gconstpointer b_pointer)
 {
     const Change *a = *(Change *const *)a_pointer;
     const Change *b = *(Change *const *)b_pointer;
-    int order = count_order(b->spread, a->spread);
+    int order = a->is_incomparable - b->is_incomparable;
+
+    order = order ? order : count_order(b->spread, a->spread);
 
     return order ? order : strcmp(a->key, b->key);
 }
@@ -95,6 +109,28 @@ static void rank_changes(Comparison *comparison)
     g_ptr_array_sort(comparison->changes, compare_changes);
 }
 
+static void mark_unknown(Comparison *comparison, GHashTable *by_key)
+{
+    Change *nameless = g_hash_table_lookup(by_key, NAME_UNNAMED_IN_PROGRAM);
+
+    FOREACH (Change, change, comparison->changes) {
+        if (!change->group->is_partial) {
+            continue;
+        }
+        change->is_unknown =
+            arena_alloc(&comparison->arena, comparison->n_profiles * sizeof(gboolean));
+        for (guint i = 0; i < comparison->n_profiles; i++) {
+            const Grouping *grouping = comparison->groupings->pdata[i];
+
+            change->is_unknown[i] = matching_is_stripped(comparison->matching, grouping->profile) &&
+                                    !g_hash_table_contains(grouping->by_key, change->key);
+        }
+        if (nameless) {
+            nameless->is_incomparable = TRUE;
+        }
+    }
+}
+
 static void match_groupings(Comparison *comparison, const char *event)
 {
     g_autoptr(GHashTable) by_key = g_hash_table_new(g_str_hash, g_str_equal);
@@ -103,6 +139,7 @@ static void match_groupings(Comparison *comparison, const char *event)
         const Grouping *grouping = comparison->groupings->pdata[i];
         add_grouping(comparison, by_key, i, profile_event(grouping->profile, event));
     }
+    mark_unknown(comparison, by_key);
     rank_changes(comparison);
 }
 
@@ -136,7 +173,8 @@ Comparison *comparison_new(Profile *const *profiles, guint n_profiles, const Key
     GroupFlags flags = flags_for(profiles, n_profiles);
     gboolean has_failed = FALSE;
 
-    if (key_has_part(by, BY_FUNCTION) || key_has_part(by, BY_FILE_FUNCTION)) {
+    if (key_has_part(by, BY_FUNCTION) || key_has_part(by, BY_FILE_FUNCTION) ||
+        key_has_part(by, BY_LINE)) {
         comparison->matching = matching_new(profiles, n_profiles);
     }
     for (guint i = 0; i < n_profiles; i++) {

@@ -14,12 +14,15 @@ typedef struct Change {
     const char *name; /* name, where and group are those of the last profile that has the row */
     const char *where;
     const Group *group;
-    Count *cost;        /* one per profile; 0 where the row is absent */
-    Count *calls;       /* likewise */
-    Count *time;        /* likewise; zeros unless the profiles have Time */
-    gint64 delta;       /* the last profile's cost less the first's */
-    Count spread;       /* the largest cost less the smallest */
-    const Match *match; /* if the row rests on one, and so is inferred */
+    Count *cost;  /* one per profile; 0 where the row is absent */
+    Count *calls; /* likewise */
+    Count *time;  /* likewise; zeros unless the profiles have Time */
+    /* In a series: the profile may have this function among those without a name. Or NULL. */
+    gboolean *is_unknown;
+    gboolean is_incomparable; /* it holds other functions in each profile */
+    gint64 delta;             /* the last known cost less the first */
+    Count spread;             /* the largest cost less the smallest */
+    const Match *match;       /* if the row rests on one, and so is inferred */
 } Change;
 
 typedef struct Comparison {
@@ -39,6 +42,14 @@ Comparison *comparison_new_shares(const Comparison *rows, const char *key, const
 
 void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
+
+static inline gboolean change_is_known(const Change *change, guint profile)
+{
+    return !change->is_unknown || !change->is_unknown[profile];
+}
+
+/* The cost in the first profile that is known to have this one. */
+Count change_first_cost(const Change *change, guint n_profiles);
 
 /* Works out the delta and the spread from the costs. */
 void change_measure(Change *change, guint n_profiles);

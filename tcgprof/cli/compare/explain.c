@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "compare/explain.h"
 
-#include "compare/compare.h"
-#include "compare/moves.h"
 #include "base/text.h"
+#include "compare/compare.h"
+#include "compare/conclusion.h"
+#include "compare/moves.h"
 
 /* As fractions of a change: to follow it into one callee, and to name a callee or a reason. */
 #define MOST 0.5
@@ -13,6 +14,7 @@
 typedef struct Explainer {
     const ExplainSpec *spec;
     Explanation *explanation;
+    const Matching *matching;
     guint last;    /* the column of the last profile */
     int direction; /* 1 to explain a rise, and -1 a fall */
     GString *text;
@@ -46,73 +48,71 @@ static Stack *largest_child(const Explainer *explainer, const Stack *parent, Pha
     return largest;
 }
 
-static void add_change(GString *text, gint64 change)
+/* Whether a profile has the function of a stack on any other. */
+static gboolean runs_elsewhere(const Explainer *explainer, const Stack *stack, guint profile)
 {
-    g_autofree char *size = count_to_text(ABS(change));
-
-    g_string_append_printf(text, "%c%s", change < 0 ? '-' : '+', size);
+    FOREACH (const Stack, other, explainer->explanation->stacks->all) {
+        if (other->name == stack->name && other->inclusive[profile]) {
+            return TRUE;
+        }
+    }
+    return FALSE;
 }
 
-static char *each_to_text(Count cost, Count calls)
+/* For a stack that only one of the two profiles has. */
+static void add_arrival(const Explainer *explainer, const Stack *stack)
 {
-    g_autofree char *number = g_strdup_printf("%.1f", (double)cost / (double)MAX(calls, 1));
+    guint has = stack->inclusive[0] ? 0 : explainer->last;
+    gboolean has_moved = runs_elsewhere(explainer, stack, explainer->last - has);
+    g_autofree char *calls = count_to_text(stack->calls[has]);
+    g_autofree char *each = each_to_text(stack->inclusive[has], stack->calls[has]);
 
-    return text_with_separators(number);
+    g_string_append_printf(explainer->text, ": %s, with %s calls of %s each",
+                           has == 0 ? has_moved ? "no longer called from there" : "gone"
+                           : explainer->spec->unlisted ? "new, or too cheap before to be listed"
+                           : has_moved                 ? "newly called from there"
+                                                       : "new",
+                           calls, each);
 }
 
 /* More calls, or costlier calls? */
 static void add_reason(const Explainer *explainer, const Stack *stack)
 {
-    Count old = stack->inclusive[0], new = stack->inclusive[explainer->last];
-    Count old_calls = stack->calls[0], new_calls = stack->calls[explainer->last];
-    g_autofree char *before = count_to_text(old_calls);
-    g_autofree char *after = count_to_text(new_calls);
-    g_autofree char *old_each = each_to_text(old, old_calls);
-    g_autofree char *new_each = each_to_text(new, new_calls);
-    double from_calls = (double)change_from_calls(old, old_calls, new, new_calls) /
-                        (double)difference(explainer, stack->inclusive);
-    GString *text = explainer->text;
+    const Count costs[2] = {stack->inclusive[0], stack->inclusive[explainer->last]};
+    const Count calls[2] = {stack->calls[0], stack->calls[explainer->last]};
 
-    if (old && !old_calls && new_calls && stack->function == stack->last_function &&
+    if (costs[0] && !calls[0] && calls[1] && stack->function == stack->last_function &&
         !explainer->spec->unlisted) {
-        g_string_append(text, ": new, and net of the callees that it took over");
+        g_string_append(explainer->text, ": new, and net of the callees that it took over");
         return;
     }
     if (stack->function->is_jit || g_str_equal(stack->name, NAME_UNMATCHED) ||
-        (old && !old_calls) || (new && !new_calls)) {
+        (costs[0] && !calls[0]) || (costs[1] && !calls[1])) {
         return;
     }
-    if (!old || !new) {
-        g_string_append_printf(text, ": %s, with %s calls of %s each",
-                               old                         ? "gone"
-                               : explainer->spec->unlisted ? "new, or too cheap before to be listed"
-                                                           : "new",
-                               old ? before : after, old ? old_each : new_each);
-        return;
+    if (!costs[0] || !costs[1]) {
+        return add_arrival(explainer, stack);
     }
-    g_string_append(text, ": ");
-    if (from_calls >= FAIR_PART) {
-        g_string_append_printf(text, "%s calls, %s -> %s%s",
-                               new_calls > old_calls ? "more" : "fewer", before, after,
-                               1 - from_calls >= FAIR_PART ? ", and " : "");
-    }
-    if (1 - from_calls >= FAIR_PART) {
-        g_string_append_printf(text, "%s calls, %s -> %s each",
-                               explainer->direction > 0 ? "costlier" : "cheaper", old_each,
-                               new_each);
-    }
+    g_string_append(explainer->text, ": ");
+    text_add_calls(explainer->text, "calls", costs, calls);
 }
 
-/* Adds `sign` times each line's self cost to `changes`: "FILE:LINE" -> double. */
-static void add_lines(GTree *changes, const Function *function, int event, int sign)
+/* Adds `sign` times each line's self cost to `changes`: "FILE:LINE" in the new build -> double. */
+static void add_lines(const Explainer *explainer, GTree *changes, const Profile *profile,
+                      const Function *function, int sign)
 {
+    int event = profile_event(profile, explainer->spec->event);
+
     FOREACH (const FunctionFile, portion, function->files) {
         FOREACH_ITEM (const Site, site, portion->sites) {
             if (site->callee || !site->line) {
                 continue;
             }
+            guint64 shifted =
+                matching_line(explainer->matching, profile, portion->file, site->line);
             char *line =
-                g_strdup_printf("%s:%" G_GUINT64_FORMAT, text_basename(portion->file), site->line);
+                g_strdup_printf("%s%s:%" G_GUINT64_FORMAT, shifted ? "" : "the removed line ",
+                                text_basename(portion->file), shifted ? shifted : site->line);
             double *change = g_tree_lookup(changes, line);
             double sum = (change ? *change : 0) + sign * (double)site->costs[event];
             g_tree_insert(changes, line, g_memdup2(&sum, sizeof sum));
@@ -125,7 +125,7 @@ static int compare_lines(gconstpointer a, gconstpointer b, gpointer data G_GNUC_
     return g_strcmp0(a, b);
 }
 
-/* Where an edit has shifted the lines they cannot be compared, and only the file is named. */
+/* If the lines rose and fell by much more than their sum, only the file is named. */
 static void add_place(const Explainer *explainer, const Stack *stack)
 {
     const ExplainSpec *spec = explainer->spec;
@@ -135,10 +135,8 @@ static void add_place(const Explainer *explainer, const Stack *stack)
     guint n_named = 0;
 
     if (spec->n_profiles == 2 && stack->function != function) {
-        add_lines(changes, stack->function, profile_event(spec->profiles[0], spec->event),
-                  -explainer->direction);
-        add_lines(changes, function, profile_event(spec->profiles[1], spec->event),
-                  explainer->direction);
+        add_lines(explainer, changes, spec->profiles[0], stack->function, -explainer->direction);
+        add_lines(explainer, changes, spec->profiles[1], function, explainer->direction);
     }
     FOREACH_NODE (node, changes) {
         net += *(double *)g_tree_node_value(node);
@@ -161,7 +159,7 @@ static void add_step(const Explainer *explainer, Stack *stack, gboolean is_inner
     double own = explainer->direction * (double)difference(explainer, stack->self);
 
     g_ptr_array_add(explainer->explanation->steps, stack);
-    add_change(explainer->text, difference(explainer, stack->inclusive));
+    text_add_change(explainer->text, difference(explainer, stack->inclusive));
     g_string_append_printf(explainer->text, " is in %s%s",
                            g_str_equal(stack->name, NAME_UNMATCHED)
                                ? "functions that could not be matched"
@@ -221,7 +219,7 @@ static void add_moment(const Explainer *explainer, const Stack *stack)
     }
     g_string_append_printf(explainer->text, ". That is from [1] to [%u]; its largest step, ",
                            explainer->last + 1);
-    add_change(explainer->text, largest);
+    text_add_change(explainer->text, largest);
     g_string_append_printf(explainer->text, ", is from [%u] to [%u]", after, after + 1);
 }
 
@@ -257,14 +255,17 @@ static Count phase_cost(const ExplainSpec *spec, guint column, Phase phase)
 
 Explanation *explanation_new(const ExplainSpec *spec)
 {
-    Stacks *stacks = stacks_new(spec->profiles, spec->n_profiles, spec->matching, spec->event,
-                                STACKS_IN_PHASES, NULL);
+    g_autoptr(Matching) own =
+        spec->matching ? NULL : matching_new(spec->profiles, spec->n_profiles);
+    const Matching *matching = own ? own : spec->matching;
+    Stacks *stacks =
+        stacks_new(spec->profiles, spec->n_profiles, matching, spec->event, STACKS_IN_PHASES, NULL);
     if (!stacks) {
         return NULL;
     }
 
     g_autoptr(Explanation) explanation = g_new(Explanation, 1);
-    Explainer explainer = {spec, explanation, spec->n_profiles - 1, 1, NULL};
+    Explainer explainer = {spec, explanation, matching, spec->n_profiles - 1, 1, NULL};
     gint64 changes[PHASE_NONE + 1] = {0};
     double total = 0;
     Phase largest = 0;
@@ -292,11 +293,14 @@ Explanation *explanation_new(const ExplainSpec *spec)
         return NULL;
     }
     explainer.text = g_string_new(NULL);
-    g_string_printf(explainer.text, "The largest %s is in %s%s%s (", total < 0 ? "fall" : "rise",
-                    largest == PHASE_NONE ? "" : "the ",
-                    largest == PHASE_NONE ? "the program" : phase_names[largest],
-                    largest == PHASE_NONE ? "" : " phase");
-    add_change(explainer.text, changes[largest]);
+    if (g_str_equal(spec->event, "Ir")) {
+        conclusion_add(explainer.text, spec->profiles[0], spec->profiles[explainer.last]);
+    }
+    g_string_append_printf(explainer.text, "The largest %s is in %s%s%s (",
+                           total < 0 ? "fall" : "rise", largest == PHASE_NONE ? "" : "the ",
+                           largest == PHASE_NONE ? "the program" : phase_names[largest],
+                           largest == PHASE_NONE ? "" : " phase");
+    text_add_change(explainer.text, changes[largest]);
     g_string_append(explainer.text, "), where ");
     top = skip_wrappers(&explainer, top);
     follow(&explainer, top);

@@ -357,6 +357,21 @@ static const char *find_program_object(const Profile *profile)
     return winner;
 }
 
+static const char *find_source_root(Profile *profile)
+{
+    static const char landmark[] = "tcg/tcg.c";
+
+    FOREACH (const Function, function, profile->functions) {
+        if (g_str_has_suffix(function->file, landmark)) {
+            g_autofree char *root = text_tidy_path(function->file);
+
+            root[strlen(root) - strlen(landmark)] = '\0';
+            return profile_intern(profile, root);
+        }
+    }
+    return NULL;
+}
+
 void profile_add_up_contexts(const Profile *profile)
 {
     FOREACH (Context, context, profile->contexts) {
@@ -379,6 +394,7 @@ void profile_finish(Profile *profile)
         }
     }
     profile->program_object = find_program_object(profile);
+    profile->source_root = find_source_root(profile);
     profile_add_up_contexts(profile);
     memset(profile->phases, 0, sizeof(profile->phases));
     FOREACH_ITEM (const Record, record, profile->records[RECORD_PHASE]) {

@@ -165,7 +165,7 @@ GPtrArray *profile_cautions(const Profile *profile)
     if (profile_failed(profile)) {
         CAUTION("in %s, the program %s", profile->path, ending);
     }
-    if (profile_is_partial(profile)) {
+    if (profile->ending == ENDING_EXEC) {
         CAUTION("%s is only part of a run: the program %s", profile->path, ending);
     }
     FOREACH (const char, text, profile->incomplete) {

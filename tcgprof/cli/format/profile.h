@@ -385,7 +385,8 @@ typedef struct Profile {
     GPtrArray *functions;              /* Function, in order of first mention */
     const char *program_object;        /* the object that is QEMU, or that holds main; or NULL */
 
-    const char *process; /* "first", "fork", "exec" or NULL */
+    const char *source_root; /* the folder of QEMU's source, ending in '/'; or NULL */
+    const char *process;     /* "first", "fork", "exec" or NULL */
     Ending ending;
     guint ending_code;         /* the exit status or the signal */
     GPtrArray *incomplete;     /* text; empty if the profile is complete */

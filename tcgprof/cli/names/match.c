@@ -3,9 +3,10 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "names/names.h"
 #include "names/pairs.h"
-#include "base/text.h"
+#include "names/shifts.h"
 
 struct Matching {
     GPtrArray *matches;
@@ -13,6 +14,9 @@ struct Matching {
     GHashTable *names;       /* a nameless Function, matched or not -> its name by where it hangs */
     GHashTable *n_callees;   /* the start of such a name -> the last number that it was given */
     GHashTable *hidden;      /* a set of Function: see matching_hides() */
+    GHashTable *partial;     /* Function -> name: see matching_partial_name() */
+    GHashTable *stripped;    /* a set of Profile */
+    GHashTable *shifts;      /* Profile -> LineShifts, if it is of another build than the last */
     GStringChunk *strings;
     guint n_profiles;
 };
@@ -53,6 +57,11 @@ static void add_chain(Matching *matching, Partner *const *previous, Partner *con
         function = next[end] ? next[end][function->index].function : NULL;
     }
     match->is_whole = TRUE;
+    for (guint i = first; matching->n_profiles > 2 && match->name && !has_two_names && i < end;
+         i++) {
+        g_hash_table_insert(matching->partial, (gpointer)match->functions[i],
+                            (gpointer)match->name);
+    }
     if (has_unnamed && !has_two_names &&
         may_end_at(match->functions[first], previous[first], match) &&
         may_end_at(match->functions[end - 1], next[end - 1], match)) {
@@ -190,6 +199,11 @@ static void find_doubtful(Matching *matching, const Profile *profile, const Part
     }
 }
 
+static gboolean is_sure(gpointer function G_GNUC_UNUSED, gpointer name, gpointer doubtful)
+{
+    return !g_hash_table_contains(doubtful, name);
+}
+
 static void hide_doubtful(Matching *matching, Profile *const *profiles, Partner *const *previous,
                           Partner *const *next)
 {
@@ -197,6 +211,9 @@ static void hide_doubtful(Matching *matching, Profile *const *profiles, Partner 
 
     for (guint stripped = 0; stripped < matching->n_profiles; stripped++) {
         g_autoptr(GHashTable) names = names_if_stripped(matching, profiles[stripped]);
+        if (names) {
+            g_hash_table_add(matching->stripped, profiles[stripped]);
+        }
         for (guint i = 0; names && i < matching->n_profiles; i++) {
             if (i != stripped) {
                 find_doubtful(matching, profiles[i], i < stripped ? next[i] : previous[i], names,
@@ -213,6 +230,7 @@ static void hide_doubtful(Matching *matching, Profile *const *profiles, Partner 
             }
         }
     }
+    g_hash_table_foreach_remove(matching->partial, is_sure, doubtful);
     for (guint i = matching->matches->len; i-- > 0;) {
         if (g_hash_table_contains(doubtful, ((const Match *)matching->matches->pdata[i])->name)) {
             g_ptr_array_remove_index_fast(matching->matches, i);
@@ -259,11 +277,18 @@ Matching *matching_new(Profile *const *profiles, guint n_profiles)
         .names = g_hash_table_new(NULL, NULL),
         .n_callees = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .hidden = g_hash_table_new(NULL, NULL),
+        .partial = g_hash_table_new(NULL, NULL),
+        .stripped = g_hash_table_new(NULL, NULL),
+        .shifts = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)line_shifts_free),
         .strings = g_string_chunk_new(4096),
         .n_profiles = n_profiles,
     };
     for (guint i = 1; i < n_profiles; i++) {
         pair_functions(profiles[i - 1], profiles[i], &next[i - 1], &previous[i]);
+        if (!profiles_share_build(profiles[i - 1], profiles[n_profiles - 1])) {
+            g_hash_table_insert(matching->shifts, profiles[i - 1],
+                                line_shifts_new(profiles[i - 1], profiles[n_profiles - 1]));
+        }
     }
     for (guint i = 0; i < n_profiles; i++) {
         FOREACH (const Function, function, profiles[i]->functions) {
@@ -290,6 +315,9 @@ void matching_free(Matching *matching)
     g_hash_table_unref(matching->names);
     g_hash_table_unref(matching->n_callees);
     g_hash_table_unref(matching->hidden);
+    g_hash_table_unref(matching->partial);
+    g_hash_table_unref(matching->stripped);
+    g_hash_table_unref(matching->shifts);
     g_string_chunk_free(matching->strings);
     g_free(matching);
 }
@@ -303,6 +331,24 @@ const Match *matching_find(const Matching *matching, const Function *function)
 gboolean matching_hides(const Matching *matching, const Function *function)
 {
     return matching && !function->is_jit && g_hash_table_contains(matching->hidden, function);
+}
+
+const char *matching_partial_name(const Matching *matching, const Function *function)
+{
+    return matching ? g_hash_table_lookup(matching->partial, function) : NULL;
+}
+
+gboolean matching_is_stripped(const Matching *matching, const Profile *profile)
+{
+    return matching && g_hash_table_contains(matching->stripped, profile);
+}
+
+guint64 matching_line(const Matching *matching, const Profile *profile, const char *file,
+                      guint64 line)
+{
+    const LineShifts *shifts = matching ? g_hash_table_lookup(matching->shifts, profile) : NULL;
+
+    return shifts ? line_shifts_find(shifts, file, line) : line;
 }
 
 const GPtrArray *matching_list(const Matching *matching)

@@ -35,6 +35,17 @@ const Match *matching_find(const Matching *matching, const Function *function);
 /* Whether its name must not be compared: a stripped build may have it too, but unmatched. */
 gboolean matching_hides(const Matching *matching, const Function *function);
 
+/*
+ * In a series, some builds may have a function under its name while a stripped one has it
+ * unmatched. This gives that name; or NULL for any other function, or for only two profiles.
+ */
+const char *matching_partial_name(const Matching *matching, const Function *function);
+gboolean matching_is_stripped(const Matching *matching, const Profile *profile);
+
+/* The number that a line of one of the profiles has in the last; or 0 if it was removed. */
+guint64 matching_line(const Matching *matching, const Profile *profile, const char *file,
+                      guint64 line);
+
 /* Every Match, the costliest first. */
 const GPtrArray *matching_list(const Matching *matching);
 

@@ -262,6 +262,29 @@ static void find_nearest(const Side *sides, double limit)
     }
 }
 
+static void pair(const Side *sides, Node *a, Node *b, guint label)
+{
+    a->label = b->label = label;
+    a->partner = b;
+    b->partner = a;
+    announce(&sides[0], a);
+    announce(&sides[1], b);
+}
+
+/* The program's own entry point, and not the dynamic loader's; or NULL. */
+static Node *entry_of(const Side *side, const Profile *profile)
+{
+    const Context *costliest = NULL;
+
+    FOREACH (const Context, context, profile->contexts) {
+        if (context->phase == PHASE_INIT && context->function->object == profile->program_object &&
+            (!costliest || context->inclusive[0] > costliest->inclusive[0])) {
+            costliest = context;
+        }
+    }
+    return costliest ? &side->nodes[costliest->function->index] : NULL;
+}
+
 /* Whether it found any pair. */
 static gboolean pair_nearest(const Side *sides, double limit, guint *last_label)
 {
@@ -274,11 +297,7 @@ static gboolean pair_nearest(const Side *sides, double limit, guint *last_label)
         if (b && b->nearest == a && a->distance <= limit &&
             MIN(a->next_distance, b->next_distance) - a->distance >=
                 needed_lead(a->distance - WEIGHT_OF_PLACE * places_differ(a, b))) {
-            a->label = b->label = ++*last_label;
-            a->partner = b;
-            b->partner = a;
-            announce(&sides[0], a);
-            announce(&sides[1], b);
+            pair(sides, a, b, ++*last_label);
         }
     }
     return *last_label != before;
@@ -329,6 +348,14 @@ void pair_functions(const Profile *old, const Profile *new, Partner **of_old, Pa
                 announce(&sides[i], node);
             }
         }
+    }
+
+    /* By its calls alone, a static program's entry point is more like the dynamic loader's. */
+    Node *entries[2] = {entry_of(&sides[0], old), entry_of(&sides[1], new)};
+
+    if (entries[0] && entries[1] && !entries[0]->label && !entries[1]->label &&
+        (entries[0]->is_unnamed || entries[1]->is_unnamed)) {
+        pair(sides, entries[0], entries[1], ++last_label);
     }
     for (guint i = 0; i < G_N_ELEMENTS(limits); i++) {
         while (pair_nearest(sides, limits[i], &last_label)) {

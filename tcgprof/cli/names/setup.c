@@ -124,6 +124,10 @@ GPtrArray *setup_differences(const Profile *old, const Profile *new)
         add_difference(differences, settings[i].what, profile_setting(old, settings[i].key),
                        profile_setting(new, settings[i].key));
     }
+    if (profile_setting(old, "limits") && profile_setting(new, "limits")) {
+        add_difference(differences, "the limits on resources (ulimit) differ",
+                       profile_setting(old, "limits"), profile_setting(new, "limits"));
+    }
     add_environment(differences, old, new);
     add_changed_guests(differences, old, new);
     if (old->has_guest_stacks != new->has_guest_stacks) {

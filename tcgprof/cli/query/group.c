@@ -79,8 +79,10 @@ static Group *find_function(Grouping *grouping, const Function *function, const 
     g_autofree char *name = NULL;
     g_autofree char *key = NULL;
 
-    if (match) {
-        name = g_strdup(match->name);
+    const char *partial_name = matching_partial_name(grouping->matching, function);
+
+    if (match || partial_name) {
+        name = g_strdup(match ? match->name : partial_name);
         key = g_strdup(name);
     } else if (is_hidden ||
                ((grouping->flags & GROUP_FOLD_UNNAMED) && function_is_unnamed(function))) {
@@ -98,6 +100,7 @@ static Group *find_function(Grouping *grouping, const Function *function, const 
     }
     Group *group = grouping_add(grouping, key, name, where);
     group->function = group->function ? group->function : function;
+    group->is_partial |= partial_name != NULL;
     group->match = match ? match : group->match;
     return group;
 }

@@ -61,6 +61,7 @@ typedef struct Group {
     const Function *function; /* the first in the group, or that of its leader; or NULL */
     const Tb *tb;             /* or NULL */
     const Match *match;       /* that gave it its name, or NULL */
+    gboolean is_partial;      /* it has its name from matching_partial_name() */
     GPtrArray *shares;        /* Share, in no order; or NULL */
     const Share *leader;      /* the costliest of them */
 } Group;

@@ -50,7 +50,10 @@ static Group *find_line(Grouping *grouping, const Row *row)
         return find_file_function(grouping, row);
     }
     g_autofree char *where = g_strdup_printf("%s:%" PRIu64, row->file, row->line);
-    const char *key = grouping->flags & GROUP_PORTABLE ? text_basename(where) : where;
+    guint64 shifted = matching_line(grouping->matching, grouping->profile, row->file, row->line);
+    g_autofree char *key = g_strdup_printf(
+        "%s:%" PRIu64 "%s", grouping->flags & GROUP_PORTABLE ? text_basename(row->file) : row->file,
+        shifted ? shifted : row->line, shifted ? "" : " (removed)");
     Group *group = grouping_add(grouping, key, row->at.function->name, where);
     if (!group->function) {
         group->function = row->at.function;

@@ -31,10 +31,11 @@
     {FIELD_NAME, key, kind, ALWAYS}, {FIELD_FUNCTION, "function", "most from", ALWAYS}
 #define CAUSE_OF(kind, help, rules, needs) kind, help, &(rules), DIM_CAUSE | (needs), \
     COUNTS_CAUSES, .has_shares = TRUE, .title = (kind), .calls_title = "calls"
-#define CAUSE(kind, key, help) \
-    {CAUSE_OF(kind, help, cause_rules, 0), .columns = {CAUSE_COLUMNS(kind, key)}}
-#define CAUSE_OFF_STACK(kind, key, help) \
-    {CAUSE_OF(kind, help, cause_rules, DIM_OFF_STACK), .columns = {CAUSE_COLUMNS(kind, key)}}
+#define CAUSE(kind, key, only, help) \
+    {CAUSE_OF(kind, help, cause_rules, 0), .mode = (only), .columns = {CAUSE_COLUMNS(kind, key)}}
+#define CAUSE_OFF_STACK(kind, key, only, help) \
+    {CAUSE_OF(kind, help, cause_rules, DIM_OFF_STACK), .mode = (only), \
+     .columns = {CAUSE_COLUMNS(kind, key)}}
 #define SHARE(phase, name) {FIELD_PHASE_SHARE + (phase), NULL, name, IF_ROOM}
 #define PHASE(phase, name) FOR_PROGRAMS(FIELD_PHASE + (phase), name)
 #define PHASE_COLUMNS SHARE(PHASE_TRANSLATE, "translate"), SHARE(PHASE_JIT, "jit"), \
@@ -125,9 +126,9 @@ const Key all_keys[] = {
         &pass_rules, DIM_STACK, .title = "pass", .calls_title = "TBs",
         .columns = {{FIELD_CALLS, "calls", "TBs", IF_ROOM},
                     {FIELD_PER_CALL, "per_call", "per TB", IF_ROOM}, NAME("pass")}},
-    CAUSE("syscall", "syscall", "a guest's system call"),
-    CAUSE("tlb-fill", "tlb_fill", "a kind of miss in the soft TLB"),
-    {CAUSE_OF("tlb-flush", "what asked for a flush of the soft TLB", flush_rules, 0),
+    CAUSE("syscall", "syscall", "user", "a guest's system call"),
+    CAUSE("tlb-fill", "tlb_fill", "system", "a kind of miss in the soft TLB"),
+    {CAUSE_OF("tlb-flush", "what asked for a flush of the soft TLB", flush_rules, 0), .mode = "system",
      .columns = {{FIELD_CALLS, "calls", "calls", ALWAYS}, PER_CALL,
                  {FIELD_REFILLS, NULL, "refills", IF_ROOM},
                  {FIELD_REFILL_IR, NULL, "their Ir (est.)", ALWAYS},
@@ -135,15 +136,15 @@ const Key all_keys[] = {
                  {FIELD_FUNCTION, "function", "most from", ALWAYS},
                  FOR_PROGRAMS(FIELD_REFILLS, "refills"),
                  FOR_PROGRAMS(FIELD_REFILL_IR, "refill_Ir")}},
-    CAUSE("tlb-refill", "tlb_refill", "the page walks that follow each kind of flush; an estimate"),
-    CAUSE("device", "device", "a memory region or port, read or written"),
-    CAUSE("interrupt", "interrupt", "an interrupt or exception"),
-    CAUSE("invalidation", "invalidation", "what made QEMU throw TBs away"),
-    CAUSE("exit", "exit", "why control left generated code, or needed a look-up"),
-    CAUSE("exclusive", "exclusive", "an atomic for which QEMU stops every other thread"),
-    CAUSE("big-lock", "big_lock", "what runs while the big lock is held, by who took it"),
-    CAUSE_OFF_STACK("spin", "spin", "a guest that waits in a loop"),
-    CAUSE_OFF_STACK("device-code", "device_code", "code that is translated each time it runs"),
+    CAUSE("tlb-refill", "tlb_refill", "system", "the page walks that follow each kind of flush; an estimate"),
+    CAUSE("device", "device", "system", "a memory region or port, read or written"),
+    CAUSE("interrupt", "interrupt", "system", "an interrupt or exception"),
+    CAUSE("invalidation", "invalidation", NULL, "what made QEMU throw TBs away"),
+    CAUSE("exit", "exit", NULL, "why control left generated code, or needed a look-up"),
+    CAUSE("exclusive", "exclusive", NULL, "an atomic for which QEMU stops every other thread"),
+    CAUSE("big-lock", "big_lock", "system", "what runs while the big lock is held, by who took it"),
+    CAUSE_OFF_STACK("spin", "spin", NULL, "a guest that waits in a loop"),
+    CAUSE_OFF_STACK("device-code", "device_code", "system", "code that is translated each time it runs"),
     {"program", "an executable: the guest's in user mode, and otherwise the host's",
         &program_rules, DIM_PROGRAM, .shows_empty = TRUE, .title = "program", .is_path = TRUE,
         .columns = {{FIELD_MEMBERS, "processes", "processes", ALWAYS}, GI, PATH(FIELD_NAME, "program")}},

@@ -105,10 +105,11 @@ typedef struct Key {
     guint needs;             /* Dimension */
     Counted counts;          /* what its calls are, or 0 */
     const char *tool_option; /* beyond what `record` always passes, or NULL */
-    gboolean has_shares;     /* a group knows the guest functions behind it */
-    gboolean shows_empty;    /* a group without a cost has a row too */
-    gboolean is_in_order;    /* its groups are shown by their `start`, and not by cost */
-    const char *title;       /* these four are for `diff`; this one heads the names */
+    const char *mode;     /* "user" or "system", for a cause that can occur in only that; or NULL */
+    gboolean has_shares;  /* a group knows the guest functions behind it */
+    gboolean shows_empty; /* a group without a cost has a row too */
+    gboolean is_in_order; /* its groups are shown by their `start`, and not by cost */
+    const char *title;    /* these four are for `diff`; this one heads the names */
     gboolean is_path;
     gboolean has_file;
     const char *calls_title; /* if set, a change is split into more calls and costlier ones */

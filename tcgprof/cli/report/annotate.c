@@ -23,7 +23,8 @@ static void skip_time(Annotator *annotator)
 
 static void begin_section(Annotator *annotator, const char *path, gboolean is_source)
 {
-    g_autofree char *heading = text_tidy_path(path);
+    g_autofree char *heading =
+        text_relative_path(path, is_source ? annotator->annotation->profile->source_root : NULL);
     gboolean is_guest = annotator->annotation->is_guest;
 
     write_gap(annotator->format, annotator->out);

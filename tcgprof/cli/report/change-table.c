@@ -67,6 +67,26 @@ Table *change_table_for_programs(const Changes *changes)
     return table;
 }
 
+static void add_percent_change(Table *table, const Changes *changes, const Change *change)
+{
+    Count first = change_first_cost(change, changes->n_profiles);
+
+    table_add_percent_change(table, change->is_incomparable ? 0 : first, first + change->delta);
+}
+
+/* `unknown` is the text for a cost that is not known. */
+static void add_costs(Table *table, const Changes *changes, const Change *change,
+                      const char *unknown)
+{
+    for (guint i = 0; i < changes->n_profiles; i++) {
+        if (change_is_known(change, i)) {
+            table_add_cost(table, changes->sampling, change->cost[i]);
+        } else {
+            table_add_text(table, unknown);
+        }
+    }
+}
+
 static void add_time_change(Table *table, const Changes *changes, const Change *change)
 {
     Count old = change->time[0], new = change->time[changes->n_profiles - 1];
@@ -86,16 +106,14 @@ void change_table_add_data(const Changes *changes, const Key *section, const Cha
     table_add_text(table, change->name);
     table_add_text(table, change->where);
     table_add_delta(table, change->delta);
-    table_add_percent_change(table, change->cost[0], change->cost[changes->n_profiles - 1]);
+    add_percent_change(table, changes, change);
     if (section->calls_title) {
         table_add_delta(table, from_calls(changes, change));
         table_add_delta(table, change->delta - from_calls(changes, change));
     } else {
         table_add_empties(table, 2);
     }
-    for (guint i = 0; i < changes->n_profiles; i++) {
-        table_add_count(table, change->cost[i]);
-    }
+    add_costs(table, changes, change, NULL);
     for (guint i = 0; change->calls && i < changes->n_profiles; i++) {
         table_add_count(table, change->calls[i]);
     }
@@ -135,6 +153,9 @@ Table *change_table_for_people(const Changes *changes, const Key *section)
 {
     Table *table = table_new();
 
+    for (guint i = 0; i < changes->n_profiles; i++) {
+        table_add_source_root(table, changes->profiles[i]->source_root);
+    }
     table_add_column(table, NULL, changes->units ? "per unit" : "change", COLUMN_NUMBER);
     if (changes->time.period) {
         table_add_column(table, NULL, EVENT_TIME, COLUMN_NUMBER);
@@ -153,6 +174,9 @@ Table *change_table_for_people(const Changes *changes, const Key *section)
         }
     } else {
         table_add_column(table, NULL, "%", COLUMN_NUMBER);
+        if (changes->n_profiles > 2) {
+            table_add_column(table, NULL, "spread", COLUMN_NUMBER);
+        }
         for (guint i = 0; i < changes->n_profiles; i++) {
             g_autofree char *label = changes_label(i, changes->n_profiles);
             table_add_column(table, NULL, label, COLUMN_NUMBER);
@@ -173,10 +197,10 @@ static void add_percent(Table *table, const Changes *changes, const Change *chan
 
     if ((double)ABS(change->delta) < sampling_margin(changes->sampling, sampled)) {
         table_add_empty(table);
-    } else if (change->cost[0] == 0 && change->delta > 0) {
+    } else if (change_first_cost(change, changes->n_profiles) == 0 && change->delta > 0) {
         table_add_text(table, "new");
     } else {
-        table_add_percent_change(table, change->cost[0], change->cost[changes->n_profiles - 1]);
+        add_percent_change(table, changes, change);
     }
 }
 
@@ -252,9 +276,10 @@ void change_table_add_row(Table *table, const Changes *changes, const Key *secti
         table_add_count(table, change->calls[1]);
     } else {
         add_percent(table, changes, change);
-        for (guint i = 0; i < changes->n_profiles; i++) {
-            table_add_cost(table, changes->sampling, change->cost[i]);
+        if (changes->n_profiles > 2) {
+            table_add_cost(table, changes->sampling, change->spread);
         }
+        add_costs(table, changes, change, "?");
     }
     table_add_textf(table, "%s%s", change->name, change->match ? INFERRED_MARK : "");
     table_add_text(table, change->group ? home_of(change) : NULL);

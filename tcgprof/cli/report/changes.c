@@ -21,6 +21,10 @@ static const Change *add_section(Changes *changes, const Key *section, const GPt
             continue;
         }
         first = first ? first : change;
+        if (change->is_incomparable && !changes->data) {
+            change_table_add_row(table, changes, section, change);
+            continue;
+        }
         if (++n_rows > limit && limit > 0) {
             rest += (guint64)change->delta;
         } else if (changes->data) {
@@ -30,11 +34,16 @@ static const Change *add_section(Changes *changes, const Key *section, const GPt
         }
     }
     if (first && !changes->data) {
-        if (n_rows > table_n_rows(table)) {
+        if (limit > 0 && n_rows > limit) {
             change_table_add_rest(table, changes, n_rows - limit, (gint64)rest);
         }
         write_gap(changes->format, changes->out);
         table_write(table, changes->format, changes->out);
+        if (((const Change *)rows->pdata[rows->len - 1])->is_incomparable) {
+            write_prose(changes->format, changes->out,
+                        "? is a function that could not be matched in a stripped build. Its cost "
+                        "there is in " NAME_UNNAMED_IN_PROGRAM ", so that row cannot be compared.");
+        }
     }
     return first;
 }
@@ -98,7 +107,9 @@ static void add_guest_work(const Changes *changes)
     g_autofree char *each = count_to_text(first);
     write_prose(changes->format, changes->out, "Guest instructions (Gi): %s%s",
                 has_moved ? counts->str : each, has_moved ? "" : " in each");
-    if (has_moved && !changes->units && !g_str_equal(changes->event, "Gi")) {
+    /* In the other formats the conclusion says so. */
+    if (has_moved && changes->format == FORMAT_CSV && !changes->units &&
+        !g_str_equal(changes->event, "Gi")) {
         print_warning("the guest did other work (Gi %s), so not all of the change is QEMU's",
                       counts->str);
     }

@@ -74,6 +74,7 @@ void overview_write_translator(const Profile *profile, Format format, FILE *out)
 
 typedef struct KindTotal {
     const CauseKind *kind;
+    gboolean can_occur; /* in this mode of QEMU's */
     Count calls;
     Count ir;
     char *costliest; /* a label, or NULL */
@@ -91,7 +92,8 @@ static GArray *total_kinds(const Profile *profile)
 
     g_array_set_clear_func(totals, kind_total_clear);
     FOREACH_KEY (by) {
-        KindTotal total = {.kind = profile_cause_kind(profile, by->name)};
+        KindTotal total = {.kind = profile_cause_kind(profile, by->name),
+                           .can_occur = !by->mode || g_strcmp0(by->mode, profile->qemu) == 0};
         if (!key_is_cause(by) || !total.kind) {
             continue;
         }
@@ -121,6 +123,9 @@ void overview_write_causes(const Profile *profile, Format format, FILE *out)
     table_add_column(table, NULL, "%", COLUMN_NUMBER);
     table_add_column(table, NULL, "costliest", COLUMN_TEXT);
     FOREACH_ITEM (const KindTotal, total, totals) {
+        if (total->kind->lack && !total->can_occur) {
+            continue;
+        }
         table_add_text(table, total->kind->name);
         if (total->kind->lack) {
             table_add_empties(table, 3);

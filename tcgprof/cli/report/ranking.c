@@ -119,6 +119,7 @@ static GPtrArray *add_columns(Table *table, const Ranking *ranking)
     GPtrArray *columns = g_ptr_array_new();
     const Profile *profile = ranking->grouping->profile;
 
+    table_add_source_root(table, profile->source_root);
     table_add_column(table, "rank", "#", COLUMN_NUMBER);
     table_add_column(table, "percent", "%", COLUMN_NUMBER);
     for (guint i = 0; i < ranking->n_events; i++) {

@@ -58,7 +58,7 @@ void table_write_markdown(const Table *table, FILE *out)
     for (guint row = 0; row < n_rows; row++) {
         for (guint i = 0; i < table->columns->len; i++) {
             if (table_column(table, i)->title) {
-                g_autofree char *text = cell_to_text(table_cell(table, row, i));
+                g_autofree char *text = table_shown_text(table, row, i);
                 write_cell(text, out);
             }
         }

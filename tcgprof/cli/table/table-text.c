@@ -80,14 +80,6 @@ static char *shorten(const char *text, ColumnKind kind, guint width)
     return kind == COLUMN_PATH ? without_start(text, width) : without_end(text, width);
 }
 
-static char *shown_text(const Table *table, guint row, guint column)
-{
-    g_autofree char *text = cell_to_text(table_cell(table, row, column));
-
-    return table_column(table, column)->kind == COLUMN_PATH ? text_tidy_path(text)
-                                                            : g_steal_pointer(&text);
-}
-
 static void measure(Layout *layout)
 {
     const Table *table = layout->table;
@@ -100,7 +92,7 @@ static void measure(Layout *layout)
         }
         layout->widths[i] = text_columns(title);
         for (guint row = 0; row < n_rows; row++) {
-            g_autofree char *text = shown_text(table, row, i);
+            g_autofree char *text = table_shown_text(table, row, i);
             layout->widths[i] = MAX(layout->widths[i], text_columns(text));
         }
     }
@@ -229,7 +221,7 @@ static void write_line(const Layout *layout, guint number, FILE *out)
             continue;
         }
         const Cell *cell = table_cell(table, number - 1, i);
-        g_autofree char *text = shown_text(table, number - 1, i);
+        g_autofree char *text = table_shown_text(table, number - 1, i);
         const char *colour = colour_of(cell);
         append_cell(line, layout, i, text, !colour && number > table->footer ? BOLD : colour);
     }

@@ -17,6 +17,7 @@ Table *table_new(void)
     table->columns = g_array_new(FALSE, FALSE, sizeof(Column));
     table->cells = g_array_new(FALSE, FALSE, sizeof(Cell));
     table->footer = G_MAXUINT;
+    table->source_roots = g_ptr_array_new();
     table->strings = g_string_chunk_new(4096);
     return table;
 }
@@ -25,6 +26,7 @@ void table_free(Table *table)
 {
     g_array_unref(table->columns);
     g_array_unref(table->cells);
+    g_ptr_array_unref(table->source_roots);
     g_string_chunk_free(table->strings);
     g_free(table);
 }
@@ -44,6 +46,11 @@ void table_add_column(Table *table, const char *key, const char *title, ColumnKi
 
     g_assert(table->cells->len == 0);
     g_array_append_val(table->columns, column);
+}
+
+void table_add_source_root(Table *table, const char *folder)
+{
+    g_ptr_array_add(table->source_roots, (gpointer)keep(table, folder));
 }
 
 void table_add_keys(Table *table, const char *keys)
@@ -227,6 +234,21 @@ char *cell_to_text(const Cell *cell)
         break;
     }
     return text_with_separators(number);
+}
+
+char *table_shown_text(const Table *table, guint row, guint column)
+{
+    char *text = cell_to_text(table_cell(table, row, column));
+
+    for (guint i = 0;
+         table_column(table, column)->kind == COLUMN_PATH && i < MAX(table->source_roots->len, 1);
+         i++) {
+        g_autofree char *longer = text;
+
+        text = text_relative_path(longer,
+                                  table->source_roots->len ? table->source_roots->pdata[i] : NULL);
+    }
+    return text;
 }
 
 void table_write(const Table *table, Format format, FILE *out)

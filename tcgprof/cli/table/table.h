@@ -70,6 +70,7 @@ typedef struct Table {
     GArray *columns; /* Column */
     GArray *cells;   /* Cell, row after row */
     guint footer;    /* the first row of the footer, or G_MAXUINT */
+    GPtrArray *source_roots;
     GStringChunk *strings;
 } Table;
 
@@ -78,6 +79,9 @@ void table_free(Table *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 
 void table_add_column(Table *table, const char *key, const char *title, ColumnKind kind);
+
+/* People get paths within this folder without it. It ends in '/', or is NULL. */
+void table_add_source_root(Table *table, const char *folder);
 
 /* Columns for programs only; `keys` has spaces between them. */
 void table_add_keys(Table *table, const char *keys);
@@ -153,6 +157,9 @@ static inline const Cell *table_cell(const Table *table, guint row, guint column
 
 /* As people read it. The caller frees it. */
 char *cell_to_text(const Cell *cell);
+
+/* The same for a cell in its table, where a path is made shorter. */
+char *table_shown_text(const Table *table, guint row, guint column);
 
 void table_write_text(const Table *table, FILE *out);
 void table_write_markdown(const Table *table, FILE *out);

@@ -29,3 +29,14 @@ build_qemu_patched() {
     patched_qemu unfolded tcg/optimize.c '/^static bool fold_extract(/,/^}/ s/a_mask = .*/a_mask = -1;/'
     patched_qemu roomy accel/tcg/cpu-exec.c 's/g_new0(CPUJumpCache, 1)/g_new0(CPUJumpCache, 64)/'
 }
+
+# forgetful/ has a jump cache of one entry. thorough/ has a needless loop of three lines in the
+# optimiser, which moves the lines below it.
+build_qemu_planted() {
+    need ninja "install the package ninja-build"
+    patched_qemu forgetful accel/tcg/cpu-exec.c 's/tb_jmp_cache_hash_func(s\.pc)/0/'
+    patched_qemu thorough tcg/optimize.c '/^void tcg_optimize(/,/^}/ s/.*QSIMPLEQ_INIT.*/&\
+    for (i = 0; i < 1000; i++) {\
+        asm volatile("nop; nop; nop; nop");\
+    }/'
+}

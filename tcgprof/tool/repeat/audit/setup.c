@@ -28,6 +28,13 @@ static ULong directory_bytes;
 /* The kind of each standard stream that the program has examined, as libc does to buffer it. */
 static const HChar *stream_kinds[3];
 
+/* By their numbers in Linux: the limits that change what a program does with memory and files. */
+static const HChar *const limit_names[] = {
+    [2] = "data", [3] = "stack", [7] = "files", [9] = "address space"};
+
+/* The soft limit that the program was first told of each, or NULL if it never asked. */
+static const HChar *limits[COUNT_OF(limit_names)];
+
 static const HChar *describe_build(const HChar *version, const HChar *path)
 {
     const HChar *build = "no build id";
@@ -146,6 +153,31 @@ static const HChar *describe_streams(void)
     return text ? text : "none examined";
 }
 
+static void note_limit(const Syscall *call, Int resource_index, Int result_index)
+{
+    UInt resource = call->args[resource_index];
+    const struct vki_rlimit *limit = call_input(call, result_index, sizeof *limit);
+
+    if (call->result == 0 && limit && resource < COUNT_OF(limits) && limit_names[resource] &&
+        !limits[resource]) {
+        limits[resource] =
+            limit->rlim_cur == ~0UL ? "unlimited" : name_printf("%lu", limit->rlim_cur);
+    }
+}
+
+static const HChar *describe_limits(void)
+{
+    const HChar *text = NULL;
+
+    for (UInt i = 0; i < COUNT_OF(limits); i++) {
+        if (limits[i]) {
+            text = name_printf("%s%s%s %s", text ? text : "", text ? ", " : "", limit_names[i],
+                               limits[i]);
+        }
+    }
+    return text ? text : "none examined";
+}
+
 void setup_after_syscall(const Syscall *call)
 {
     Bool examines = call_index(call, ARG_EXAMINED) >= 0;
@@ -153,6 +185,11 @@ void setup_after_syscall(const Syscall *call)
 
     if (examines && fd < COUNT_OF(stream_kinds) && !stream_kinds[fd]) {
         stream_kinds[fd] = kind_of_stream((Int)fd);
+    }
+    if (call->number == __NR_getrlimit) {
+        note_limit(call, 0, 1);
+    } else if (call->number == __NR_prlimit64 && call->args[0] == 0) {
+        note_limit(call, 1, 3);
     }
     if (call->number == __NR_getcwd && call->result > 0 && !directory_bytes) {
         directory_bytes = call->result - 1;
@@ -201,6 +238,7 @@ void verdict_each_setup(SetupVisitor *visit, void *data)
           name_printf("program %lu, arguments %llu%s",
                       VG_(strlen)(aliases_show(core_program_path())), argument_bytes, directory));
     visit(data, "streams", describe_streams());
+    visit(data, "limits", describe_limits());
     visit(data, "environment", name_printf("%016llx", environment_digest));
     visit(data, "variables", variables);
 }
