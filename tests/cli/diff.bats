@@ -38,7 +38,7 @@ change        %    old    new  paid for helper_mulsd
 change         %  old    new  function      file
 +1,500  +187.50%  800  2,300  helper_mulsd  /new/target/i386/ops_sse.h
 
-The largest rise is in the helper phase (+1,500), where +1,500 is in helper_mulsd: more calls, 40 -> 50, and costlier calls, 100.0 -> 110.0 each, in its own code at ops_sse.h:21.
+The guest ran the same number of instructions, and QEMU ran them at another cost: 50.0 -> 57.5 Ir each. The guest function jit:multiply has +1,500: costlier instructions, 42.7 -> 52.7 each. The largest rise is in the helper phase (+1,500), where +1,500 is in helper_mulsd: more calls, 40 -> 50, and costlier calls, 100.0 -> 110.0 each, in its own code at ops_sse.h:21.
 END
 }
 
@@ -54,7 +54,7 @@ END
 @test "three profiles get a column each, and a row that moved and came back is shown" {
     run -0 tcgprof diff old new old
     [[ $output =~ \[1\]\ +\[2\]\ +\[3\]\ +function ]]
-    [[ $output =~ 0.00%\ +800\ +2,300\ +800\ +helper_mulsd ]]
+    [[ $output =~ 0.00%\ +1,500\ +800\ +2,300\ +800\ +helper_mulsd ]]
 }
 
 @test "diff warns when anything but QEMU's build differs" {
@@ -127,11 +127,13 @@ END
         | .change > 0 and .calls_2 / .calls_1 > 0.99 and .calls_2 / .calls_1 < 1.01' report
 }
 
-@test "diff shows the guest's instructions, and warns only when they moved" {
+@test "diff shows the guest's instructions, and says so only when they moved" {
     program=$(guest x86_64 pictures/halves)
     tcgprof record -d -o old -- qemu-x86_64 "$program" 100 100
     run -0 --separate-stderr tcgprof diff old -- qemu-x86_64 "$program" 100 100
     [[ $stderr != *warning* ]]
     run -0 --separate-stderr tcgprof diff old -- qemu-x86_64 "$program" 100 200
-    [[ $output == *Gi* && $stderr == *'warning: the guest did other work'* ]]
+    [[ $output == *'Guest instructions (Gi): '*' -> '*'The guest did other work'* ]]
+    run -0 --separate-stderr tcgprof diff --format csv old -- qemu-x86_64 "$program" 100 200
+    [[ $stderr == *'warning: the guest did other work'* ]]
 }

@@ -140,7 +140,7 @@ END
     [[ $(tcgprof top --by privilege off 2>&1) == *'never switched on'* ]]
     sed 's/^# tcgprof: ended .*/# tcgprof: ended dump/' off >dump
     run -0 --separate-stderr tcgprof top --by privilege dump
-    [[ $stderr == *'only part of a run'* && $stderr != *'never switched on'* ]]
+    [[ $stderr != *'never switched on'* ]]
 }
 
 @test "aarch64: the same, and its opcodes need no image" {

@@ -106,12 +106,12 @@ offered() {
     sha256sum --check .before
 }
 
-@test "a dump is called a part of its run, unless the rest is there too" {
+@test "a dump was asked for, and so gets no warning; stat says what it is, unless the rest is there too" {
     sed 's/ended exit 0/ended dump/' "$BY_HAND" >dump
-    run -0 --separate-stderr tcgprof top dump
-    [[ $stderr == *'dump is only part of a run: the program was still running'* ]]
-    run -0 --separate-stderr tcgprof top dump "$BY_HAND"
-    [[ -z $stderr ]]
+    run -0 --separate-stderr tcgprof stat dump
+    [[ -z $stderr && $output == *'A dump: the program was still running'* ]]
+    run -0 tcgprof stat dump "$BY_HAND"
+    [[ $output != *'A dump'* ]]
 }
 
 @test "a sum says that it is one, and names every build of QEMU in it" {

@@ -42,7 +42,7 @@ END
 }
 
 @test "stat has a line for each kind of cause" {
-    with_causes >p
+    with_causes | sed 's/qemu user/qemu system/' >p
     run -0 tcgprof stat p
     [[ $output =~ tlb-flush\ +33\ +660\ +6.60%\ +full,\ CR3\ write ]]
     [[ $output =~ device\ +\(it\ needs\ memory_region_name ]]
