@@ -135,6 +135,32 @@ END
     [[ $(rows .Time top --by phase profile | jq -s add) == "$(rows .Time top -n 0 profile | jq -s add)" ]]
 }
 
+# QEMU writes symbols in its perf map if it was built with libdw. No process has this map's pid.
+@test "a perf map may name symbols; a slow path is its function's, and code from before a flush is nobody's" {
+    local program pid=$((5000000 + $$)) second
+    program=$(guest x86_64 pictures/halves)
+    second=$(objdump -d --disassemble=first_half "$program" | awk -F : '/^ +[0-9a-f]+:/ && ++n == 2 { print $1 }' | xargs)
+    fake_perf
+    cat >map <<END
+1000 10 first_half
+1010 10 first_half+0x$(printf %x $((0x$second - 0x$(nm "$program" | awk '$3 == "first_half" { print $1 }'))))
+2000 10 main
+2008 10 second_half
+END
+    sed -i "s|^record) |&cp '$PWD/map' /tmp/perf-$pid.map; |" bin/perf
+    {
+        samples 40 cpu-clock 1015 '[unknown]' "/tmp/perf-$pid.map"
+        samples 20 cpu-clock 1030 '[unknown]' "/tmp/perf-$pid.map"
+        samples 30 cpu-clock 2009 '[unknown]' "/tmp/perf-$pid.map"
+    } | sed "s/ 77 / $pid /" >samples
+    run -0 tcgprof record --time -o profile -- "$QEMU" "$program" 9 9
+    [[ $output == *'33% of the Time of generated code is in jit:(not split)'* && ! -e /tmp/perf-$pid.map ]]
+    same "$(rows 'select(.Time > 0) | .address, .Time' annotate --asm jit:first_half profile)" <<END
+0x0 20000000
+0x$second 40000000
+END
+}
+
 @test "before QEMU 8, generated code has its time in one row, and a warning says why" {
     run -0 tcgprof record --time -o profile -- "$(part qemu-debug)" "$(guest x86_64 pictures/shares)" 100 0
     [[ $output == *'100% of the Time of generated code is in jit:(not split), since only QEMU 8.0'* ]]

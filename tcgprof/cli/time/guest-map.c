@@ -33,6 +33,7 @@ struct GuestCode {
     const Profile *profile;
     GHashTable *pages;     /* program, file, address -> Page */
     GHashTable *insns;     /* file, address -> its number */
+    GHashTable *lowest;    /* Function -> the lowest address that ran in it */
     GHashTable *functions; /* name -> Function; NULL if several have the name */
 };
 
@@ -46,8 +47,9 @@ typedef struct Line {
 
 struct GuestMap {
     const GuestCode *code;
-    GArray *lines;     /* Line, by start */
-    GHashTable *pages; /* NULL, NULL, address -> Page */
+    GArray *lines;      /* Line, by start */
+    GHashTable *pages;  /* NULL, NULL, address -> Page */
+    GHashTable *lowest; /* Function -> the lowest offset that was translated in it */
 };
 
 static void note_start(GHashTable *pages, const char *program, const char *file, guint64 address)
@@ -65,6 +67,18 @@ static void note_start(GHashTable *pages, const char *program, const char *file,
     page->starts[offset / 64] |= (guint64)1 << offset % 64;
 }
 
+static guint64 lowest_of(GHashTable *lowest, const Function *function)
+{
+    return GPOINTER_TO_SIZE(g_hash_table_lookup(lowest, function));
+}
+
+static void note_lowest(GHashTable *lowest, Function *function, guint64 address)
+{
+    if (!g_hash_table_contains(lowest, function) || address < lowest_of(lowest, function)) {
+        g_hash_table_insert(lowest, function, GSIZE_TO_POINTER(address));
+    }
+}
+
 static const GuestInsn *insn_at(const GuestCode *code, guint number)
 {
     return &g_array_index(code->profile->guest_insns, GuestInsn, number - 1);
@@ -75,11 +89,12 @@ GuestCode *guest_code_new(const Profile *profile)
     GuestCode *code = g_new(GuestCode, 1);
 
     *code = (GuestCode){profile, tuple_table_new(g_free), tuple_table_new(NULL),
-                        g_hash_table_new(g_str_hash, g_str_equal)};
+                        g_hash_table_new(NULL, NULL), g_hash_table_new(g_str_hash, g_str_equal)};
     for (guint number = 1; number <= profile->guest_insns->len; number++) {
         const GuestInsn *insn = insn_at(code, number);
 
         if (insn->part == PART_BODY) {
+            note_lowest(code->lowest, insn->function, insn->address);
             note_start(code->pages, insn->program, insn->file, insn->address);
             tuple_table_insert(code->insns, TUPLE(insn->file, insn->address, 0),
                                GUINT_TO_POINTER(number));
@@ -100,6 +115,7 @@ void guest_code_free(GuestCode *code)
 {
     g_hash_table_unref(code->pages);
     g_hash_table_unref(code->insns);
+    g_hash_table_unref(code->lowest);
     g_hash_table_unref(code->functions);
     g_free(code);
 }
@@ -124,6 +140,7 @@ static void add_line(GuestMap *map, char *text)
         line.function = g_hash_table_lookup(map->code->functions,
                                             g_str_equal(text, PROLOGUE) ? "(prologue)" : text);
         line.is_unknown = !line.function;
+        note_lowest(map->lowest, line.function, line.address);
     }
     g_array_append_vals(map->lines, &line, line.end > line.start);
 }
@@ -140,7 +157,8 @@ GuestMap *guest_map_read(const GuestCode *code, const char *path)
     g_autofree char *text = NULL;
     Line *longest = NULL; /* of the lines so far, the one that ends last */
 
-    *map = (GuestMap){code, g_array_new(FALSE, FALSE, sizeof(Line)), tuple_table_new(g_free)};
+    *map = (GuestMap){code, g_array_new(FALSE, FALSE, sizeof(Line)), tuple_table_new(g_free),
+                      g_hash_table_new(NULL, NULL)};
     if (!file) {
         return map;
     }
@@ -162,6 +180,7 @@ void guest_map_free(GuestMap *map)
 {
     g_array_unref(map->lines);
     g_hash_table_unref(map->pages);
+    g_hash_table_unref(map->lowest);
     g_free(map);
 }
 
@@ -207,10 +226,13 @@ static guint find_insn(GuestMap *map, const Line *line)
     const GuestCode *code = map->code;
     guint offset = line->address % PAGE_BYTES;
 
+    /* A profile does not say where a symbol starts, but both runs begin it at one instruction. */
     if (line->function) {
+        guint64 start =
+            lowest_of(code->lowest, line->function) - lowest_of(map->lowest, line->function);
+
         return GPOINTER_TO_UINT(g_hash_table_lookup(
-            code->insns,
-            TUPLE(line->function->file, line->function->entry_address + line->address, 0)));
+            code->insns, TUPLE(line->function->file, start + line->address, 0)));
     }
 
     Page *page = g_hash_table_lookup(map->pages, TUPLE(NULL, NULL, line->address - offset));
