@@ -56,8 +56,8 @@ APART static void add_misaligned(long times)
 
 APART static void rewrite_code(long times)
 {
-    volatile unsigned char *code =
-        mmap(NULL, PAGE_BYTES, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    volatile unsigned char *code = mmap(NULL, PAGE_BYTES, PROT_READ | PROT_WRITE | PROT_EXEC,
+                                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
     code[1] = RET;
     for (long i = 0; i < times; i++) {
