@@ -86,9 +86,16 @@ debian_closure() {
 # Makes programs in ./root load its libraries, C library included, in place of the machine's.
 use_own_libraries() {
     need patchelf "install the package patchelf"
-    local libraries=$PWD/root/usr/lib/x86_64-linux-gnu
-    patchelf --set-interpreter "$libraries/ld-linux-x86-64.so.2" \
-        --force-rpath --set-rpath "$libraries" "$@"
+    local loaders=("$PWD"/root/usr/lib/*-linux-gnu/ld-linux-*)
+    patchelf --set-interpreter "${loaders[0]}" --force-rpath --set-rpath "${loaders[0]%/*}" "$@"
+}
+
+# kernel_package PACKAGE
+# Prints the package of Debian 13's that holds the kernel which PACKAGE stands for.
+kernel_package() {
+    apt_in trixie download "$1" >&2
+    dpkg-deb --field "./$1"_*.deb Depends | cut -d ' ' -f 1
+    rm "./$1"_*.deb
 }
 
 # debian_source SUITE PACKAGE

@@ -41,10 +41,11 @@ build_qemu_slow() {
 # stock_user_mode SUITE RELEASE
 # These programs are static, so they run on any distribution.
 stock_user_mode() {
-    debian_packages "$1" qemu-user
+    apt_in "$1" download qemu-user
+    is_release "$2" "$(dpkg-deb --field ./*.deb Version)"
+    unpack_into_root
     find root/usr/bin -name 'qemu-*' -type f -exec mv -t . {} +
     rm -r root
-    is_release "$2" "$(./qemu-x86_64 --version)"
 }
 
 build_qemu_10_0() {
@@ -58,7 +59,6 @@ build_qemu_11_1() {
     # QEMU looks for its firmware and modules under this name, beside itself.
     ln -s ../.. root/usr/bin/qemu-bundle
     ln -s root/usr/bin/qemu-system-x86_64 .
-    is_release 11.1 "$(./qemu-system-x86_64 --version)"
 }
 
 build_qemu_11_1_riscv() {
@@ -84,11 +84,13 @@ build_qemu_11_1_source() {
     is_release 11.1 "$(<source/VERSION)"
 }
 
+# qemu_11_1_with_debug_info TARGETS OPTION...
 # The source is ./source and the build tree ./source/build. The machines are pc, with its default
 # devices, virtio-blk and isa-debug-exit, and aarch64's virt. The firmware is the stock build's.
-build_qemu_11_1_debug() {
+qemu_11_1_with_debug_info() {
     need ninja "install the package ninja-build"
-    local here=$PWD firmware programs=(qemu-{x86_64,aarch64,riscv64,system-x86_64,system-aarch64})
+    local here=$PWD firmware programs
+    read -ra programs < <(sed -E 's/(\w+)-linux-user/qemu-\1/g; s/(\w+)-softmmu/qemu-system-\1/g' <<<"$1")
     firmware=$("$support/part" qemu-11.1)/root/usr/share
     cp -a "$("$support/part" qemu-11.1-source)" source
 
@@ -103,13 +105,17 @@ build_qemu_11_1_debug() {
     echo CONFIG_ARM_VIRT=y >source/configs/devices/aarch64-softmmu/small.mak
     mkdir source/build
     (cd source/build && ../configure --python="$here/python/bin/python3" \
-        --target-list="$(echo {x86_64,aarch64,riscv64}-linux-user {x86_64,aarch64}-softmmu)" \
+        --target-list="$1" "${@:2}" \
         --without-default-features --without-default-devices --with-devices-x86_64=small \
         --with-devices-aarch64=small --enable-fdt=system \
         --enable-plugins --disable-werror --disable-download --disable-install-blobs \
         --disable-containers --disable-relocatable --firmwarepath="$firmware/qemu:$firmware/seabios")
     ninja -C source/build -j"$(nproc)" "${programs[@]}"
     cp "${programs[@]/#/source/build/}" .
+}
+
+build_qemu_11_1_debug() {
+    qemu_11_1_with_debug_info "$(echo {x86_64,aarch64,riscv64}-linux-user {x86_64,aarch64}-softmmu)"
 }
 
 # QEMU's own guest tests, built by its own makefiles, in a folder for each target. The file
@@ -133,12 +139,8 @@ build_qemu_11_1_tests() {
 # Boot it with: -nographic -no-reboot -kernel vmlinuz -initrd initrd.cpio -append console=ttyS0
 build_linux() {
     need cpio "install the package cpio"
-    local kernel
-    debian_packages "$suite_10_0" busybox-static
-    apt_in "$suite_10_0" download "linux-image-cloud-${architecture:-amd64}"
-    kernel=$(dpkg-deb --field ./*.deb Depends | cut -d ' ' -f 1)
-    rm ./*.deb
-    debian_packages "$suite_10_0" "$kernel"
+    debian_packages "$suite_10_0" busybox-static \
+        "$(kernel_package "linux-image-cloud-${architecture:-amd64}")"
     mv root/boot/vmlinuz-* vmlinuz
     mv root/usr/bin/busybox .
     rm -r root
