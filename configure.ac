@@ -12,8 +12,8 @@ AC_DEFUN([TCGPROF_MISSING],
          [AC_MSG_ERROR([$1 is missing. On Debian or Ubuntu, install the package $2.])])
 
 AC_CANONICAL_HOST
-AS_CASE([$host], [x86_64-*-linux*], [],
-        [AC_MSG_ERROR([tcgprof supports only amd64 (x86_64) Linux hosts, and this is $host.
+AS_CASE([$host], [x86_64-*-linux* | aarch64-*-linux*], [],
+        [AC_MSG_ERROR([tcgprof supports only amd64 and arm64 Linux hosts, and this is $host.
 The guest that QEMU emulates can have any architecture.])])
 
 AC_CHECK_PROGS([any_compiler], [gcc cc clang])

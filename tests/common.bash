@@ -36,27 +36,43 @@ sysroot() {
     "$SRC/tests/support/target" sysroot "$1"
 }
 
-# build_327
-# Prints a build folder whose tool is up to date and linked with Valgrind 3.27:
-#     BUILD=$(build_327) under tcgprof PROGRAM
-build_327() {
-    local folder=$TCGPROF_BUILD/test-cache/valgrind-3.27 prefix
-    prefix=$(part valgrind-3.27) || return
+# other_build NAME CONFIGURE_OPTION...
+# Prints a second build folder, which is up to date.
+other_build() {
+    local folder=$TCGPROF_BUILD/test-cache/$1
     mkdir -p "$folder"
     (
         flock 9
         cd "$folder" || exit
+        [[ -f $SRC/configure ]] || (cd "$SRC" && ./autogen.sh) || exit
         link_source
-        if [[ ! -f Makefile ]]; then
-            source/configure --enable-werror CFLAGS=-O0 \
-                PKG_CONFIG_PATH="$prefix/lib/pkgconfig" || exit
-        fi
+        [[ -f Makefile ]] || source/configure --enable-werror "${@:2}" || exit
         make -j"$(nproc)"
-    ) 9>"$folder.lock" >"$folder.log" 2>&1 || {
+    ) 9>"$folder.lock" >"$folder.log" 2>&1 </dev/null || {
         tail -n 30 "$folder.log" >&2
         return 1
     }
     echo "$folder"
+}
+
+# build_327
+# Prints a build folder whose tool is linked with Valgrind 3.27:
+#     BUILD=$(build_327) under tcgprof PROGRAM
+build_327() {
+    local prefix
+    prefix=$(part valgrind-3.27) || return
+    other_build valgrind-3.27 CFLAGS=-O0 PKG_CONFIG_PATH="$prefix/lib/pkgconfig"
+}
+
+# build_arm64
+# Prints a build folder for the host that tests/support/on-arm64 starts.
+build_arm64() {
+    local root
+    root=$(part arm64-host) || return
+    "$SRC/build-aux/install-packages.sh" gcc-aarch64-linux-gnu libc6-dev-arm64-cross >&2 || return
+    PKG_CONFIG_SYSROOT_DIR=$root other_build arm64 --host=aarch64-linux-gnu \
+        CC="aarch64-linux-gnu-gcc --sysroot=$root" CFLAGS=-Og PKG_CONFIG=pkg-config \
+        PKG_CONFIG_LIBDIR="$root/usr/lib/aarch64-linux-gnu/pkgconfig:$root/usr/share/pkgconfig"
 }
 
 # link_source

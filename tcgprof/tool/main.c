@@ -32,6 +32,8 @@
 #include "valgrind/signals.h"
 #include "valgrind/vgdb.h"
 #include "valgrind/wraps.h"
+#include "qemu/tb-index.h"
+#include "valgrind/engine.h"
 
 /* Of one translated superblock, on average; it sizes Valgrind's store of them. */
 #define TRANSLATION_BYTES 300
@@ -69,13 +71,14 @@ static void threads_ending(void)
 static void thread_runs(ThreadId tid, ULong blocks_done)
 {
     (void)blocks_done;
+    host_thread_runs(tid);
     count_thread_runs(tid);
 }
 
 static void thread_stops(ThreadId tid, ULong blocks_done)
 {
     (void)blocks_done;
-    (void)tid;
+    host_thread_stops(tid);
     count_thread_stops();
 }
 
@@ -162,6 +165,7 @@ static void start(void)
     options_finish();
     options.inline_names = core_reads_inline_info();
     core_name_all_functions();
+    host_start();
     engine_start();
     install_check();
     program_read();
@@ -180,6 +184,8 @@ static void start(void)
     VG_(atfork)(forking, forked_parent, forked_child);
     signal_hooks.diverts = diverts_signal;
     signal_hooks.edit = repeat_edit_signal;
+    signal_hooks.fault_framed = host_complete_signal_frame;
+    core_ignores_flush = tb_index_follows_changes;
     repeat_start();
     process_start();
 }

@@ -10,7 +10,7 @@
 #include <string.h>
 
 #undef offsetof
-#include "host/insn.h"
+#include "host/amd64/insn.h"
 
 static ZydisDecoder decoder;
 static ZydisDecodedInstruction theirs;

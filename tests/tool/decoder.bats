@@ -6,8 +6,8 @@ load ../profile
 setup_file() {
     read -ra valgrind < <(pkg-config --cflags valgrind)
     gcc -O2 -o "$BATS_FILE_TMPDIR/decoder" "${valgrind[@]}" -DVGA_amd64=1 -DVGO_linux=1 \
-        -DVGP_amd64_linux=1 -I"$SRC/tcgprof/tool" "$SRC/tests/programs/decoder.c" \
-        "$SRC"/tcgprof/tool/host/{insn,forms}.c -lZydis
+        -DVGP_amd64_linux=1 -I"$SRC"/tcgprof/tool{,/host/amd64} "$SRC/tests/programs/decoder.c" \
+        "$SRC"/tcgprof/tool/host/amd64/{insn,forms}.c -lZydis
 }
 
 # agrees PERCENT ARGUMENT...: and it must accept that many of the instructions.

@@ -149,11 +149,18 @@ Image *image_open_host(const Profile *profile, const char *path, GError **error)
     return g_steal_pointer(&image);
 }
 
+guint image_machine_of_host(const char *host)
+{
+    return g_str_equal(host, "amd64")   ? EM_X86_64
+           : g_str_equal(host, "arm64") ? EM_AARCH64
+                                        : EM_NONE;
+}
+
 Image *image_of_machine(guint machine, const char *dialect)
 {
     Image *image = g_new0(Image, 1);
 
-    image->path = g_strdup("the guest's code");
+    image->path = g_strdup("the code in the profile");
     image->code = g_array_new(FALSE, FALSE, sizeof(GElf_Phdr));
     image->header.e_ident[EI_CLASS] = machine == EM_ARM ? ELFCLASS32 : ELFCLASS64;
     image->header.e_ident[EI_DATA] = ELFDATA2LSB;

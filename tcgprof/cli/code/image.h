@@ -30,6 +30,9 @@ Image *image_open_host(const Profile *profile, const char *path, GError **error)
 /* Stands for a little-endian machine, where there is no file. It has no code. */
 Image *image_of_machine(guint machine, const char *dialect);
 
+/* The ELF machine of a host, by the name that a profile gives it; EM_NONE if it is not known. */
+guint image_machine_of_host(const char *host);
+
 /* Whether `path` was an ELF file in the run, and not a perf map, a System.map or NAME_UNKNOWN. */
 gboolean image_is_guest_file(const Profile *profile, const char *path);
 

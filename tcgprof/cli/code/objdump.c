@@ -34,6 +34,7 @@ static const struct {
     {EM_S390, "s390x-linux-gnu"},        {EM_SH, "sh4-linux-gnu"},
     {EM_SPARCV9, "sparc64-linux-gnu"},   {EM_ARM, "arm-linux-gnu"},
     {EM_MIPS, "mips64-linux-gnu"},       {EM_SH, "sh-linux-gnu"},
+    {EM_X86_64, "x86_64-linux-gnu"},     {EM_386, "x86_64-linux-gnu"},
 };
 
 static void instruction_clear(gpointer data)
@@ -98,7 +99,7 @@ static GArray *try_objdump(const char *program, const char *const *arguments, gb
 static GArray *run_objdump(const Image *image, const char *const *arguments, gboolean is_thumb,
                            GError **error)
 {
-    const char *what = image ? image->path : "the host's code";
+    const char *what = image->path;
     const char *chosen = g_getenv("OBJDUMP");
     const char *triple = "TARGET";
     GArray *listing = try_objdump(chosen ? chosen : "objdump", arguments, is_thumb);
@@ -107,7 +108,7 @@ static GArray *run_objdump(const Image *image, const char *const *arguments, gbo
         fail(error, "%s, which $OBJDUMP names, cannot disassemble %s", chosen, what);
         return NULL;
     }
-    for (guint i = 0; !listing && image && i < G_N_ELEMENTS(cross_tools); i++) {
+    for (guint i = 0; !listing && i < G_N_ELEMENTS(cross_tools); i++) {
         if (cross_tools[i].machine == image->header.e_machine) {
             g_autofree char *program = g_strconcat(cross_tools[i].triple, "-objdump", NULL);
             triple = cross_tools[i].triple;
@@ -156,18 +157,15 @@ static void copy_attributes(Elf *elf, const Image *image)
 static gboolean write_excerpt(int fd, const Image *image, const Chunk *chunks, guint n_chunks)
 {
     GElf_Ehdr header = {
-        .e_ident = {[EI_CLASS] = ELFCLASS64, [EI_DATA] = ELFDATA2LSB},
         .e_type = ET_REL,
-        .e_machine = image ? image->header.e_machine : EM_X86_64,
+        .e_machine = image->header.e_machine,
         .e_version = EV_CURRENT,
-        .e_flags = image ? image->header.e_flags : 0,
+        .e_flags = image->header.e_flags,
     };
 
     elf_version(EV_CURRENT);
     Elf *elf = elf_begin(fd, ELF_C_WRITE, NULL);
-    if (image) {
-        memcpy(header.e_ident, image->header.e_ident, EI_NIDENT);
-    }
+    memcpy(header.e_ident, image->header.e_ident, EI_NIDENT);
     gelf_newehdr(elf, header.e_ident[EI_CLASS]);
     header.e_shstrndx =
         elf_ndxscn(add_section(elf, (GElf_Shdr){.sh_name = NAME_NAMES, .sh_type = SHT_STRTAB},
@@ -202,8 +200,7 @@ GArray *objdump_chunks(const Image *image, const Chunk *chunks, guint n_chunks, 
     }
     if (write_excerpt(fd, image, chunks, n_chunks)) {
         g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fd);
-        listing = run_objdump(image, (const char *[]){path, image ? image->dialect : NULL, NULL},
-                              is_thumb, error);
+        listing = run_objdump(image, (const char *[]){path, image->dialect, NULL}, is_thumb, error);
     } else {
         fail(error, "cannot make a file for objdump: %s", elf_errmsg(-1));
     }

@@ -28,7 +28,7 @@ typedef struct Instruction {
 
 /* Both give an array of Instruction, in order, which frees their text. */
 
-/* `image` gives the machine, or is NULL for the host's generated code. */
+/* `image` gives only the machine. */
 GArray *objdump_chunks(const Image *image, const Chunk *chunks, guint n_chunks, gboolean is_thumb,
                        GError **error);
 

@@ -392,6 +392,13 @@ void conclusion_add(GString *text, Profile *old, Profile *new)
 
     gboolean is_same_work = add_work(&concluder, gi);
 
+    if (is_same_work && !g_str_equal(profile_host(old), profile_host(new))) {
+        g_string_append_printf(text,
+                               "The cause is the host, %s -> %s: --by opcode and --by helper "
+                               "compare what each costs there. ",
+                               profile_host(old), profile_host(new));
+        return;
+    }
     if (add_cause(&concluder)) {
         return;
     }

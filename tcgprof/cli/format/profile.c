@@ -82,6 +82,13 @@ Count profile_total(const Profile *profile, const char *event)
     return index < 0 ? 0 : profile->totals[index];
 }
 
+const char *profile_host(const Profile *profile)
+{
+    const char *host = profile_setting(profile, "host");
+
+    return host ? host : "amd64";
+}
+
 const char *profile_setting(const Profile *profile, const char *key)
 {
     const Setting *setup = (const Setting *)profile->setup->data;

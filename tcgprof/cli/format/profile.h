@@ -454,6 +454,9 @@ Count profile_total(const Profile *profile, const char *event);
 /* The text of a `setup` record, or NULL. */
 const char *profile_setting(const Profile *profile, const char *key);
 
+/* "amd64" or "arm64". A profile that does not say is from the first. */
+const char *profile_host(const Profile *profile);
+
 /* NULL if the tool was not asked for this kind. */
 const CauseKind *profile_cause_kind(const Profile *profile, const char *name);
 

@@ -239,7 +239,8 @@ HostListing *host_listing_new(const Profile *profile, const GPtrArray *tbs,
         const HostCode *code = codes->pdata[i];
         chunks[i] = (Chunk){code->host_address, code->bytes->data, code->bytes->len};
     }
-    g_autoptr(GArray) instructions = objdump_chunks(NULL, chunks, codes->len, FALSE, error);
+    g_autoptr(Image) host = image_of_machine(image_machine_of_host(profile_host(profile)), NULL);
+    g_autoptr(GArray) instructions = objdump_chunks(host, chunks, codes->len, FALSE, error);
     if (!instructions) {
         return NULL;
     }

@@ -104,14 +104,15 @@ GPtrArray *setup_differences(const Profile *old, const Profile *new)
     static const struct {
         const char *key;
         const char *what;
+        gboolean goes_with_host;
     } settings[] = {
-        {"tool", "tcgprof's build differs"},
-        {"valgrind", "Valgrind differs"},
-        {"libc", "the host's libc differs"},
-        {"cpu", "the CPU's features differ"},
-        {"options", "the tool's options differ"},
-        {"path-lengths", "the lengths of the paths differ"},
-        {"streams", "the standard streams are of other kinds"},
+        {"tool", "tcgprof's build differs", TRUE},
+        {"valgrind", "Valgrind differs", TRUE},
+        {"libc", "the host's libc differs", TRUE},
+        {"cpu", "the CPU's features differ", TRUE},
+        {"options", "the tool's options differ", FALSE},
+        {"path-lengths", "the lengths of the paths differ", FALSE},
+        {"streams", "the standard streams are of other kinds", FALSE},
     };
     GPtrArray *differences = g_ptr_array_new_with_free_func(g_free);
 
@@ -120,9 +121,12 @@ GPtrArray *setup_differences(const Profile *old, const Profile *new)
         add_difference(differences, "the profiler differs", old->creator, new->creator);
         return differences;
     }
+    add_difference(differences, "the hosts differ", profile_host(old), profile_host(new));
     for (guint i = 0; i < G_N_ELEMENTS(settings); i++) {
-        add_difference(differences, settings[i].what, profile_setting(old, settings[i].key),
-                       profile_setting(new, settings[i].key));
+        if (!settings[i].goes_with_host || g_str_equal(profile_host(old), profile_host(new))) {
+            add_difference(differences, settings[i].what, profile_setting(old, settings[i].key),
+                           profile_setting(new, settings[i].key));
+        }
     }
     if (profile_setting(old, "limits") && profile_setting(new, "limits")) {
         add_difference(differences, "the limits on resources (ulimit) differ",

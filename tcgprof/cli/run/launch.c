@@ -46,8 +46,11 @@ static char *find_program(const RunSpec *spec, GError **error)
         return NULL;
     }
     g_autoptr(Image) image = spec->runner == RUNNER_NATIVE ? NULL : image_open(path, NULL);
-    if (image && (spec->runner == RUNNER_CALLGRIND ? image->header.e_machine != EM_X86_64
-                                                   : image->header.e_machine == EM_386)) {
+    guint own = image_machine_of_host(HOST_NAME);
+    guint machine = image ? image->header.e_machine : own;
+    /* The tool finds an emulator for any program but those that the kernel may run by itself. */
+    if (spec->runner == RUNNER_CALLGRIND ? machine != own
+                                         : machine == (own == EM_X86_64 ? EM_386 : EM_ARM)) {
         fail(error, "%s is for another processor: put its QEMU before it, as in qemu-aarch64 %s",
              path, name);
         return NULL;
@@ -96,7 +99,7 @@ static gboolean add_valgrind(GStrvBuilder *argv, const RunSpec *spec, const char
                              int channel, GError **error)
 {
     g_autofree char *link = tool_folder_path("valgrind");
-    g_autofree char *tool = tool_folder_path("tcgprof-" HOST_PLATFORM);
+    g_autofree char *tool = tool_folder_path("tcgprof-" HOST_NAME "-linux");
     g_autofree char *launcher = find_launcher();
 
     if (!launcher) {

@@ -85,7 +85,7 @@ Bool foreign_before_syscall(Syscall *call)
     if (root_side() != SIDE_OUTSIDE || !context ||
         !starts_with(path_base(context->function->object), "ld-") ||
         (call->number != __NR_access && call->number != __NR_openat &&
-         call->number != __NR_newfstatat) ||
+         call->number != __NR_faccessat && call->number != __NR_newfstatat) ||
         !core_string(args[index]) || !root_is_changed()) {
         return False;
     }

@@ -205,7 +205,7 @@ static Way way_of_jump(const Plan *plan, Going going, Addr target)
     if (tb && going == GOES_JUMPING) {
         tb_note_branch(tb, insn->address, target);
     }
-    return stays || insn->kind != INSN_JUMP || tcg_is_goto_ptr(insn) ? WAY_STAY : WAY_PUSHED_CALL;
+    return stays || !tcg_is_pushed_call(insn) ? WAY_STAY : WAY_PUSHED_CALL;
 }
 
 /* Charges what only the next exit pays, with a weight of 1 before it and -1 after. */
@@ -262,8 +262,7 @@ Exit plan_exit(Plan *plan, Going going, Addr target)
     } else if (exit.way == WAY_PUSHED_CALL) {
         exit.return_address = tb && tb_in_slow_path(tb, plan->insn.address) ? FRAME_RESTARTS : 0;
     } else {
-        exit.is_goto_ptr =
-            plan->code->function->kind == FUNCTION_TCG && tcg_is_goto_ptr(&plan->insn);
+        exit.is_goto_ptr = plan->code->function->kind == FUNCTION_TCG && plan->insn.is_indirect;
         exit.loops =
             going == GOES_JUMPING && exit.way != WAY_GOTO_TB && target <= plan->insn.address;
     }

@@ -9,6 +9,7 @@
 #define TCGPROF_COUNT_PREDICTOR_H
 
 #include "base/support.h"
+#include "host/host.h"
 
 enum {
     ADDRESS_BITS = 7,
@@ -40,12 +41,14 @@ extern const PredictorRules predictor_rules;
 /* The counters for a branch at this address, by `history`. Two addresses' are interleaved. */
 static inline UChar *predictor_counters(Addr address)
 {
-    return predictor.counters + (address % (1 << ADDRESS_BITS) / 2 << 8) + address % 2;
+    Addr index = address / HOST_INSN_ALIGNMENT;
+
+    return predictor.counters + (index % (1 << ADDRESS_BITS) / 2 << 8) + index % 2;
 }
 
 static inline Addr *predictor_last_target(Addr address)
 {
-    return &predictor.last_targets[address % TARGET_SLOTS];
+    return &predictor.last_targets[address / HOST_INSN_ALIGNMENT % TARGET_SLOTS];
 }
 
 #endif

@@ -8,7 +8,7 @@
 #include "count/thread.h"
 #include "qemu/landmarks/kinds.h"
 #include "qemu/tb-index.h"
-#include "qemu/tcg.h"
+#include "host/tcg.h"
 #include "valgrind/core.h"
 
 enum {

@@ -179,7 +179,8 @@ Frame *stack_find(const Stack *stack, const Function *function, Addr sp)
     for (Frame *frame = stack->top; frame > stack->frames; frame--) {
         FrameKind kind = frame_kind(frame);
 
-        if (frame->sp >= sp || sp > frame[-1].sp || kind == FRAME_BASE || kind == FRAME_WATCH) {
+        if (frame_sp_after(frame) > sp || sp > frame[-1].sp || kind == FRAME_BASE ||
+            kind == FRAME_WATCH) {
             continue;
         }
         if (function ? context_resumed(context_of(frame->caller.slots), function) != NULL
@@ -207,7 +208,8 @@ Stack *stack_unpark(const Function *function, Addr sp)
     for (Word i = array_size(parked) - 1; i >= 0; i--) {
         Stack *stack = list_at(parked, i);
 
-        if (stack_find(stack, function, sp)) {
+        if (stack_find(stack, function, sp) ||
+            (stack->top->sp == sp && context_resumed(stack->current, function))) {
             VG_(removeIndexXA)(parked, i);
             return stack;
         }

@@ -9,6 +9,7 @@
 #define TCGPROF_COUNT_STACK_H
 
 #include "count/slots.h"
+#include "host/host.h"
 
 /* Kept in the top bits of a frame's return address, so that no return matches it. */
 typedef enum {
@@ -36,7 +37,7 @@ typedef union {
 typedef struct {
     const void *resume; /* for the engine: where its own code goes on after the return */
     Held caller;
-    Addr sp; /* where the return address lies on the real stack */
+    Addr sp; /* the program's, at the callee's first instruction */
     Addr return_address;
 } Frame;
 
@@ -60,6 +61,12 @@ static inline FrameKind frame_kind(const Frame *frame)
 static inline Addr frame_address(const Frame *frame)
 {
     return frame->return_address & FRAME_ADDRESS_MASK;
+}
+
+/* The program's stack pointer once the call has returned. */
+static inline Addr frame_sp_after(const Frame *frame)
+{
+    return (frame->sp & ~(Addr)FRAME_RESTARTS) + HOST_RETURN_ADDRESS_BYTES;
 }
 
 Stack *stack_new(Mode mode);
@@ -92,7 +99,7 @@ Frame *stack_find(const Stack *stack, const Function *function, Addr sp);
 /* Keeps a stack for later; the oldest go when there are too many. */
 void stack_park(Stack *stack);
 
-/* Takes the parked stack in which stack_find() succeeds, if any. */
+/* Takes the parked stack in which stack_find() succeeds, or which waits in `function` itself. */
 Stack *stack_unpark(const Function *function, Addr sp);
 
 /* Gives every frame the default `resume`. */

@@ -196,6 +196,10 @@ static void land(Thread *thread, Place *site, const Target *target)
         thread->stack = other;
         stack_move(other, thread_mode(thread));
         frame = stack_find(other, target->function, sp);
+        if (!frame) {
+            jump(thread, NULL, target);
+            return;
+        }
     } else if (!frame && !target->is_entry) {
         if (is_below_top(thread->stack, sp, PROBABLY_SAME_STACK_BYTES)) {
             jump(thread, site, target);
@@ -216,11 +220,24 @@ static void land(Thread *thread, Place *site, const Target *target)
 
 static void arrive(Thread *thread, Place *site, const Target *target)
 {
-    if (is_below_top(thread->stack, thread_sp(thread), SURELY_SAME_STACK_BYTES)) {
+    const Stack *stack = thread->stack;
+    Addr sp = thread_sp(thread);
+    Bool returns =
+        frame_sp_after(stack->top) == sp && stack->top->return_address == target->address;
+
+    if (is_below_top(stack, sp, SURELY_SAME_STACK_BYTES) && !returns) {
         jump(thread, site, target);
     } else {
         land(thread, site, target);
     }
+}
+
+/* On a host with a link register, setcontext starts a coroutine by a jump that is no tail call. */
+static Bool is_tail_call(const Thread *thread, const Target *target)
+{
+    return target->is_entry &&
+           (HOST_RETURN_ADDRESS_BYTES ||
+            is_below_top(thread->stack, thread_sp(thread), SURELY_SAME_STACK_BYTES));
 }
 
 static void miss(Thread *thread, Exit exit, const Target *target)
@@ -233,7 +250,7 @@ static void miss(Thread *thread, Exit exit, const Target *target)
     if (exit.way != WAY_JUMP) {
         arc = enter(thread, exit.place, exit.target ? ENTRY_CALL : ENTRY_POINTER_CALL, exit.mark,
                     target);
-    } else if (exit.target || target->is_entry || kind == FUNCTION_PLT ||
+    } else if (exit.target || is_tail_call(thread, target) || kind == FUNCTION_PLT ||
                kind == FUNCTION_RESOLVER) {
         arc = jump(thread, exit.place, target);
     } else {
@@ -312,7 +329,7 @@ void transfer_call(const Exit *exit, Addr address)
     *frame = (Frame){frame_default_resume, {thread_regs.slots}, sp, exit->return_address};
     if (exit->way == WAY_PUSHED_CALL) {
         frame->sp += exit->return_address;
-        frame->return_address = *(const Addr *)sp;
+        frame->return_address = host_return_address(thread_running->tid);
     }
     transfer_through(exit, address);
 }
@@ -322,8 +339,7 @@ void transfer_return(Addr address)
     Thread *thread = thread_running;
     Stack *stack = thread->stack;
     Addr sp = thread_sp(thread);
-    Bool leaves_top =
-        (thread_regs.top->sp & ~(Addr)FRAME_RESTARTS) + HOST_RETURN_ADDRESS_BYTES == sp;
+    Bool leaves_top = frame_sp_after(thread_regs.top) == sp;
 
     if (thread_regs.top->return_address == address && (leaves_top || !transfer_checks_sp())) {
         thread_regs.slots = thread_regs.top->caller.slots;

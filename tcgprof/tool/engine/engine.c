@@ -7,11 +7,10 @@
 #include "base/options.h"
 #include "count/cache.h"
 #include "count/thread.h"
-#include "engine/direct/run.h"
-#include "engine/direct/translate.h"
 #include "engine/vex/builder.h"
 #include "engine/vex/pass.h"
 #include "valgrind/engine.h"
+#include "engine/direct/direct.h"
 
 #define DEBUGGED "a debugger is attached, or awaited"
 
@@ -38,7 +37,7 @@ void engine_start(void)
         return;
     }
 
-    const HChar *reason = core_is_debugged() ? DEBUGGED : run_start();
+    const HChar *reason = core_is_debugged() ? DEBUGGED : direct_start();
 
     if (reason) {
         fall_back(reason);
@@ -50,28 +49,18 @@ void engine_start(void)
 
 void engine_thread_starts(ThreadId tid)
 {
-    cpu_thread_starts(tid);
+    direct_thread_starts(tid);
 }
 
 static Addr run(void)
 {
-    Addr start = VG_(get_IP)(thread_running->tid);
-    ULong steps = thread_regs.steps;
-
-    if (core_is_debugged()) {
-        options.engine = ENGINE_AUTO;
-        fall_back(DEBUGGED);
-        core_discard_code(VKI_PAGE_SIZE, ~0UL - VKI_PAGE_SIZE);
-        return start;
+    if (!core_is_debugged()) {
+        return direct_run();
     }
-
-    Addr end = run_thread();
-
-    /* The instruction here may since have become one that the engine declines. */
-    if (end == start && thread_regs.steps == steps && !traces_find(start)) {
-        core_discard_code(start, 1);
-    }
-    return end;
+    options.engine = ENGINE_AUTO;
+    fall_back(DEBUGGED);
+    core_discard_code(VKI_PAGE_SIZE, ~0UL - VKI_PAGE_SIZE);
+    return VG_(get_IP)(thread_running->tid);
 }
 
 IRSB *engine_instrument(VgCallbackClosure *closure, IRSB *block, const VexGuestLayout *layout,
@@ -86,7 +75,7 @@ IRSB *engine_instrument(VgCallbackClosure *closure, IRSB *block, const VexGuestL
     (void)guest_word;
     (void)host_word;
 
-    if (!is_direct || closure->readdr != closure->nraddr || !translate_accepts(&origin)) {
+    if (!is_direct || closure->readdr != closure->nraddr || !direct_accepts(&origin)) {
         return pass_instrument(block, &origin, closure->nraddr);
     }
 

@@ -3,22 +3,17 @@
 
 #include "pub_tool_threadstate.h"
 
-#include "host/registers.h"
 #include "valgrind/threads.h"
 #include "valgrind/wraps.h"
 
-#define SYSCALL_BYTES 2
-
 typedef struct {
     Bool running;
-    Bool altered;
     Bool retries; /* after EINTR */
     Addr next_instruction;
     Syscall call; /* as the program made it */
 } InFlight;
 
-static const Int arguments[6] = {HOST_REGISTER(RDI), HOST_REGISTER(RSI), HOST_REGISTER(RDX),
-                                 HOST_REGISTER(R10), HOST_REGISTER(R8),  HOST_REGISTER(R9)};
+static const Int arguments[6] = {HOST_SYSCALL_ARGUMENTS};
 
 static SyscallHooks hooks;
 static InFlight *in_flight; /* by thread */
@@ -44,8 +39,10 @@ void syscall_forget_signal(ThreadId tid)
     in_flight[tid].retries = True;
 }
 
-static void put_arguments(void *registers, const Syscall *call)
+/* The result's register is the number's, or the first argument's, so this overwrites it. */
+static void put_call(void *registers, const Syscall *call)
 {
+    host_set(registers, HOST_SYSCALL_NUMBER, call->number);
     for (UInt i = 0; i < COUNT_OF(call->args); i++) {
         host_set(registers, arguments[i], call->args[i]);
     }
@@ -62,22 +59,16 @@ void syscall_finish(ThreadId tid)
 
     void *registers = core_registers(tid);
 
-    if (flight->retries && (Long)host_get(registers, HOST_RESULT) == -VKI_EINTR) {
-        host_set(registers, HOST_IP, flight->next_instruction - SYSCALL_BYTES);
-    }
-
-    Bool restarts = host_get(registers, HOST_IP) != flight->next_instruction;
-
-    if (flight->altered) {
-        put_arguments(registers, &flight->call);
-    }
-    if (restarts) {
-        host_set(registers, HOST_RESULT, flight->call.number);
-        return;
-    }
     flight->call.result = (Long)host_get(registers, HOST_RESULT);
-    hooks.after(&flight->call);
-    host_set(registers, HOST_RESULT, flight->call.result);
+    put_call(registers, &flight->call);
+    if (flight->retries && flight->call.result == -VKI_EINTR) {
+        host_set(registers, HOST_IP, flight->next_instruction - HOST_SYSCALL_BYTES);
+    }
+    /* Otherwise the call starts again. */
+    if (host_get(registers, HOST_IP) == flight->next_instruction) {
+        hooks.after(&flight->call);
+        host_set(registers, HOST_RESULT, flight->call.result);
+    }
 }
 
 /* These change nothing that Valgrind keeps track of, and end without a signal's help. */
@@ -108,7 +99,7 @@ static void use_older_epoll(Syscall *call)
 void syscall_run(ThreadId tid, UInt reason)
 {
     void *registers = core_registers(tid);
-    Syscall call = {.tid = tid, .number = host_get(registers, HOST_RESULT)};
+    Syscall call = {.tid = tid, .number = host_get(registers, HOST_SYSCALL_NUMBER)};
 
     for (UInt i = 0; i < COUNT_OF(call.args); i++) {
         call.args[i] = host_get(registers, arguments[i]);
@@ -123,7 +114,7 @@ void syscall_run(ThreadId tid, UInt reason)
 
     if (hooks.before(&call)) {
         if (call.result == SYSCALL_RESTART) {
-            host_set(registers, HOST_IP, flight.next_instruction - SYSCALL_BYTES);
+            host_set(registers, HOST_IP, flight.next_instruction - HOST_SYSCALL_BYTES);
         } else {
             host_set(registers, HOST_RESULT, call.result);
         }
@@ -135,10 +126,8 @@ void syscall_run(ThreadId tid, UInt reason)
     if (call.number == __NR_epoll_pwait2 && !core_knows_syscall(call.number)) {
         use_older_epoll(&call);
     }
-    flight.altered = VG_(memcmp)(call.args, flight.call.args, sizeof call.args) != 0;
     in_flight[tid] = flight;
-    put_arguments(registers, &call);
-    host_set(registers, HOST_RESULT, call.number);
+    put_call(registers, &call);
     if ((is_safe_behind_core(call.number) || call.number == __NR_epoll_pwait2) &&
         !core_knows_syscall(call.number)) {
         host_set(registers, HOST_RESULT, core_call_kernel(tid, call.number, call.args));

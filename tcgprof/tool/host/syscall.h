@@ -4,6 +4,7 @@
 #define TCGPROF_HOST_SYSCALL_H
 
 #include "valgrind/core.h"
+#include "host/host.h"
 
 /* The kernel's calls that are newer than the oldest Valgrind that the tool is built with. */
 /* NOLINTBEGIN(*-reserved-identifier,cert-dcl*): these are the kernel's names. */
@@ -36,12 +37,6 @@ typedef struct {
 
 /* As the result of a skipped call: deliver a pending signal, then make the call again. */
 #define SYSCALL_RESTART (-512)
-
-/* Where clone() takes the addresses for the new thread's id. */
-enum {
-    HOST_CLONE_PARENT_TID = 2,
-    HOST_CLONE_CHILD_TID = 3
-};
 
 typedef struct {
     /* May change the number and arguments, or set the result and return True to skip the call. */

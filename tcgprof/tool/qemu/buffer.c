@@ -8,7 +8,7 @@
 #include "base/notes.h"
 #include "base/options.h"
 #include "qemu/program.h"
-#include "qemu/tcg.h"
+#include "host/tcg.h"
 
 static XArray *buffers;    /* Buffer, by address */
 static const Buffer *only; /* if there is just one, which spares a search */
@@ -110,7 +110,7 @@ Bool buffer_claims(Addr address)
 
     if (size && program.mode != QEMU_NONE &&
         (!program.started || program.first_thread == VG_(get_running_tid)())) {
-        note_warning("generated code ran before what was taken for tb_gen_code had made any, so "
+        note_warning("tcgprof took the wrong function for tb_gen_code, so "
                      "there are no guest functions and no phases. Build QEMU with -O2 alone.");
         program.mode = QEMU_NONE;
         program.started = False;

@@ -3,7 +3,7 @@
 
 #include "base/names.h"
 #include "qemu/program.h"
-#include "qemu/tcg.h"
+#include "host/tcg.h"
 #include "symbols/objects.h"
 #include "valgrind/core.h"
 
@@ -15,7 +15,7 @@ typedef struct {
     UChar flags;
     UChar size;   /* icount follows it */
     UChar tc_ptr; /* tc.size follows it */
-    UShort gap;   /* from the header to the code: the struct's size, in whole cache lines */
+    UShort gap;   /* from the header to the code: the struct's size, in whole lines of 64 bytes */
     Bool is_unicorn;
 } Layout;
 
@@ -68,6 +68,11 @@ typedef struct {
 } Known;
 
 static Known targets[MOST_TARGETS];
+
+static UInt gap_of(const Layout *layout)
+{
+    return VG_ROUNDUP(layout->gap, tcg_line_bytes());
+}
 
 static const Layout *chosen_layout(void)
 {
@@ -158,7 +163,7 @@ static void choose_layout(const Layout *layout)
     layout_note("TranslationBlock.flags", "probed", layout->flags);
     layout_note("TranslationBlock.size", "probed", layout->size);
     layout_note("TranslationBlock.tc.ptr", "probed", layout->tc_ptr);
-    layout_note("tb-header-bytes", "probed", layout->gap);
+    layout_note("tb-header-bytes", "probed", gap_of(layout));
     layout_note("guest-address-bytes", "probed", layout->address_bytes);
 }
 
@@ -172,9 +177,9 @@ static ULong field(Addr header, UInt offset, UInt bytes)
 
 static Bool read_header(const Layout *with, Addr code, TbContents *tb)
 {
-    Addr header = code - with->gap;
+    Addr header = code - gap_of(with);
 
-    if (!core_readable(header, with->gap) || field(header, with->tc_ptr, 8) != code ||
+    if (!core_readable(header, gap_of(with)) || field(header, with->tc_ptr, 8) != code ||
         field(header, with->tc_ptr + 8, 8) > MAX_HOST_BYTES) {
         return False;
     }
@@ -282,7 +287,7 @@ Addr layout_code_of(Addr header)
 
     for (UInt i = 0; !chosen_layout() && i < COUNT_OF(layouts); i++) {
         if (layouts[i].is_unicorn == (program.library != NULL) &&
-            core_readable(header, layouts[i].gap) &&
+            core_readable(header, gap_of(&layouts[i])) &&
             read_header(&layouts[i], field(header, layouts[i].tc_ptr, 8), &tb) &&
             fitting_row_words(&tb)) {
             choose_layout(&layouts[i]);
@@ -290,7 +295,7 @@ Addr layout_code_of(Addr header)
     }
 
     const Layout *layout = chosen_layout();
-    return layout && core_readable(header, layout->gap) ? field(header, layout->tc_ptr, 8) : 0;
+    return layout && core_readable(header, gap_of(layout)) ? field(header, layout->tc_ptr, 8) : 0;
 }
 
 Bool layout_read(Addr code, TbContents *contents)
@@ -312,7 +317,7 @@ Bool layout_is_code_field(Addr address, Addr code)
     const Layout *layout = chosen_layout();
 
     /* With split-wx=on, the header is written through a second mapping. */
-    return layout && VG_IS_PAGE_ALIGNED(code - layout->gap + layout->tc_ptr - address);
+    return layout && VG_IS_PAGE_ALIGNED(code - gap_of(layout) + layout->tc_ptr - address);
 }
 
 Bool layout_known(void)

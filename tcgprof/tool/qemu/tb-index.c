@@ -11,16 +11,16 @@
 #include "qemu/guest-bytes.h"
 #include "qemu/program.h"
 #include "qemu/target.h"
-#include "qemu/tcg.h"
+#include "host/tcg.h"
 #include "valgrind/core.h"
 
 /* QEMU keeps a TB's instructions within this. */
 #define LONGEST_TB_BYTES 0x10000
 
-/* Up to QEMU 10.0 the guest's state is three arguments. Later it is a structure on the stack. */
+/* Up to QEMU 10.0 the guest's state is three arguments. Later it is a structure. */
 enum {
     FORM_REGISTERS,
-    FORM_STACK,
+    FORM_STRUCTURE,
     FORMS
 };
 
@@ -35,6 +35,7 @@ typedef struct {
 /* What a thread asked tb_gen_code for. In system mode a header need not hold the pc. */
 typedef struct {
     GuestState forms[FORMS];
+    Bool is_by_reference; /* so if the structure fits, the first form has its address for a pc */
     Bool pending;
     ULong last_serial; /* `serial` when it last returned */
 } Request;
@@ -59,6 +60,7 @@ static Addr guest_base;
 static ULong serial; /* counts returns from tb_gen_code */
 static ULong found_unseen;
 static Bool made_too_early;
+static Bool has_unknown_code;
 static ULong flushes;
 static TbContents contents;
 
@@ -124,11 +126,10 @@ static Bool has_second_tb(void)
 
 void tb_index_translating(ThreadId tid)
 {
-    Addr stack = VG_(get_SP)(tid) + HOST_RETURN_ADDRESS_BYTES;
+    Addr structure = host_structure_argument(tid, 1);
 
     if (!requests) {
         requests = VG_(calloc)("tcgprof.requests", VG_N_THREADS, sizeof *requests);
-        guest_base = tcg_guest_base(tid);
         tbs = VG_(OSetGen_Create)(offsetof(Tb, code.start), tb_order, VG_(malloc), "tcgprof.tbs",
                                   VG_(free));
         latest = VG_(HT_construct)("tcgprof.latest-tbs");
@@ -138,12 +139,14 @@ void tb_index_translating(ThreadId tid)
     Request *request = &requests[tid];
 
     request->pending = True;
+    request->is_by_reference = False;
     guest_bytes_forget_pages();
     request->forms[FORM_REGISTERS] = (GuestState){.pc = host_argument(tid, 1),
                                                   .cs_base = host_argument(tid, 2),
                                                   .flags = host_argument(tid, 3)};
-    if (possible_forms >> FORM_STACK & 1 && core_readable(stack, sizeof(GuestState))) {
-        request->forms[FORM_STACK] = *(const GuestState *)stack;
+    if (possible_forms >> FORM_STRUCTURE & 1 && core_readable(structure, sizeof(GuestState))) {
+        request->forms[FORM_STRUCTURE] = *(const GuestState *)structure;
+        request->is_by_reference = structure == host_argument(tid, 1);
     }
 }
 
@@ -181,6 +184,9 @@ static UInt fitting_forms(const Request *request)
 
         fitting |= (state->flags == contents.flags && state->cs_base == (UInt)contents.cs_base)
                    << form;
+    }
+    if (request->is_by_reference && fitting >> FORM_STRUCTURE & 1) {
+        fitting = 1 << FORM_STRUCTURE;
     }
     return fitting & possible_forms;
 }
@@ -247,6 +253,7 @@ static Tb *add(const Request *first, const Request *end)
 
 static Tb *give_up(Addr address)
 {
+    has_unknown_code = True;
     if (buffer_at(address) && buffer_at(address)->is_file) {
         core_check_all_code();
     }
@@ -301,7 +308,9 @@ Tb *tb_index_translated(ThreadId tid)
 {
     Request *request = &requests[tid];
 
-    serial++;
+    if (serial++ == 0 && program.mode == QEMU_USER) {
+        guest_base = tcg_guest_base(tid, host_result(tid));
+    }
     program.first_thread = VG_INVALID_THREADID;
 
     Tb *tb = layout_read(layout_code_of(host_result(tid)), &contents) ? take_translation(tid)
@@ -310,6 +319,13 @@ Tb *tb_index_translated(ThreadId tid)
     request->pending = False;
     request->last_serial = serial;
     return tb;
+}
+
+Bool tb_index_follows_changes(Addr address)
+{
+    const Buffer *buffer = has_unknown_code ? NULL : buffer_at(address);
+
+    return buffer && address >= buffer->prologue.end;
 }
 
 GuestFile *tb_index_latest_file(ULong *address)
@@ -356,7 +372,7 @@ void tb_index_check(void)
 {
     /* A thread can run a TB before its maker has returned, but each maker has only one. */
     if (made_too_early || found_unseen > serial + VG_N_THREADS) {
-        note_warning("TBs were not made by what was taken for tb_gen_code, so the phase "
+        note_warning("tcgprof took the wrong function for tb_gen_code, so the phase "
                      "translate is too small and dispatch too large. Build QEMU with -O2 alone.");
     }
     if (serial > 1 && !buffer_was_seen() && !program.library) {

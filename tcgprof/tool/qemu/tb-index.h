@@ -30,6 +30,13 @@ Tb *tb_index_translated(ThreadId tid);
 /* Just after that: in user mode, the file that it is from and its address there; or NULL. */
 GuestFile *tb_index_latest_file(ULong *address);
 
+/*
+ * Whether all changes to the code here are followed without help. On a host with incoherent caches,
+ * QEMU flushes each line of each new TB, and of each goto_tb that it patches. Valgrind would search
+ * a fixed share of all its translations for each line, so that a run would take quadratic time.
+ */
+Bool tb_index_follows_changes(Addr address);
+
 /* Forgets the TBs in a range, and discards Valgrind's translations of it. */
 void tb_index_forget(Range range);
 

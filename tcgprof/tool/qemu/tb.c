@@ -8,7 +8,7 @@
 #include "qemu/guest.h"
 #include "qemu/program.h"
 #include "qemu/target.h"
-#include "qemu/tcg.h"
+#include "host/tcg.h"
 #include "symbols/objects.h"
 
 /* On 32-bit Arm, the bit of cs_base that is set in Thumb state. */
@@ -235,18 +235,24 @@ void tb_note_branch(Tb *tb, Addr from, Addr target)
     }
 }
 
-/* Unchained, a goto_tb goes to the next instruction; chained, to the start of a TB. */
+/* Unchained, a goto_tb goes to its stub; chained, to the start of a TB. */
 Bool tb_is_goto_tb(const Tb *tb, const Insn *insn)
 {
-    return tcg_may_be_goto_tb(insn) && !tb_in_slow_path(tb, insn->address) &&
-           (insn->target == insn_end(insn) || insn->target == tb->code.start ||
-            !(buffer_prologue_holds(insn->target) || range_holds(tb->code, insn->target)));
+    GotoTb jump;
+
+    return !tb_in_slow_path(tb, insn->address) && tcg_read_goto_tb(insn, &jump) &&
+           (jump.target == jump.stub || jump.target == tb->code.start ||
+            !(buffer_prologue_holds(jump.target) || range_holds(tb->code, jump.target)));
 }
 
 void tb_note_goto_tb(Tb *tb, const Insn *insn)
 {
-    UInt start = insn_end(insn) - tb->code.start;
-    Insn last = *insn;
+    GotoTb jump;
+
+    tcg_read_goto_tb(insn, &jump);
+
+    UInt start = jump.stub - tb->code.start;
+    Insn last = {.address = jump.stub};
 
     do {
         last = insn_decode(insn_end(&last), tb->code.end);

@@ -5,7 +5,7 @@
 
 #include "qemu/guest-calls.h"
 #include "qemu/tb-record.h"
-#include "qemu/tcg.h"
+#include "host/tcg.h"
 
 /* A guest instruction, as a row of the table of insn_start words. It begins when the host
  * instruction at `start` does; rows can be empty. */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "repeat/syscalls.h"
 
-#define NUMBER_LIMIT 512
+#define NUMBER_LIMIT HOST_SYSCALL_LIMIT
 
 /* The kernel's, where Valgrind's headers lack them. */
 enum {

@@ -68,6 +68,7 @@ ULong elf_code_digest(Elf *elf)
 ULong elf_bare_code_digest(Elf *elf, ULong code_digest)
 {
     const SizeT header_bytes = 64;
+    const SizeT all_headers_bytes = 4096;
     const UChar *from = elf->file.data + MIN(header_bytes, elf->file.size);
     Bool holds_header = False;
     ElfSection note;
@@ -80,7 +81,7 @@ ULong elf_bare_code_digest(Elf *elf, ULong code_digest)
     }
     /* Linkers put this note among the headers, before any code. */
     if (elf_find_section(elf, ".note.gnu.build-id", &note) && note.bytes.data > from &&
-        note.bytes.data < elf->file.data + VKI_PAGE_SIZE) {
+        note.bytes.data < elf->file.data + all_headers_bytes) {
         from = note.bytes.data + note.bytes.size;
     }
     return holds_header ? digest_code_from(elf, from) : code_digest;

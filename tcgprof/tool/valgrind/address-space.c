@@ -8,8 +8,8 @@
 #define LOW_START 0x40000000UL
 
 /* Both are below all that the kernel places at random. */
-#define GUEST_END 0x600000000000UL
-#define EMULATOR_END 0x680000000000UL
+#define GUEST_END (core_address_limit() / 16 * 12)
+#define EMULATOR_END (core_address_limit() / 16 * 13)
 
 /* The core allocates nothing from here on, and calls it a reservation. */
 #define CORE_END 0x2000000000UL

@@ -10,6 +10,8 @@
  *     below 96 TB    the guest's other mappings, downwards as the kernel places them
  *     below 104 TB   the emulator's later mappings, likewise
  *
+ * Those last two bounds are lower on a kernel with fewer than 47 bits of address.
+ *
  * So guest_base is 0 wherever the guest fits, and otherwise nothing is handed out below it. And the
  * guest has the same addresses however much memory the emulator takes.
  */

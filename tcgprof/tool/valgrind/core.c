@@ -17,10 +17,12 @@
 
 /* The core's own declarations are not installed.  */
 /* Above all that address-space.c and the core hand out, so that it moves nothing. */
-#define SCRATCH_START 0x680000000000UL
+#define SCRATCH_START (core_address_limit() / 16 * 13)
 
 enum {
     CHECK_ALL_CODE = 2,
+    HINT_FALLBACK_LLSC = 1 << 6,
+    MOST_ADDRESS_BITS = 47,
     REGISTERS_OFFSET = 16, /* in a ThreadState */
 };
 
@@ -42,10 +44,23 @@ extern void VG_(demangle)(Bool cxx, Bool z, const HChar *name, const HChar **res
 extern const HChar *VG_(strerror)(UWord number);
 extern Bool VG_(clo_read_inline_info);
 extern Int VG_(clo_sanity_level);
+extern UInt VG_(clo_sim_hints);
 extern Int VG_(clo_smc_check);
 extern Int VG_(fd_hard_limit);
 extern Int VG_(cl_exec_fd);
 extern const HChar *VG_(name_of_launcher);
+
+static UInt address_bits;
+
+void core_note_kernel_stack(Addr sp)
+{
+    address_bits = MIN(64 - __builtin_clzl(sp), MOST_ADDRESS_BITS);
+}
+
+Addr core_address_limit(void)
+{
+    return 1UL << address_bits;
+}
 
 void *core_registers(ThreadId tid)
 {
@@ -80,6 +95,11 @@ void core_discard_code(Addr start, SizeT size)
 void core_check_all_code(void)
 {
     VG_(clo_smc_check) = CHECK_ALL_CODE;
+}
+
+void core_emulate_exclusives(void)
+{
+    VG_(clo_sim_hints) |= HINT_FALLBACK_LLSC;
 }
 
 Bool core_readable(Addr start, SizeT size)
@@ -256,10 +276,10 @@ void core_keep_across_exec(Int fd)
 
 UChar *core_scratch(ThreadId tid)
 {
-    Addr start = SCRATCH_START + (Addr)tid * CORE_SCRATCH_BYTES;
+    Addr start = SCRATCH_START + tid * VG_PGROUNDUP(CORE_SCRATCH_BYTES);
 
     if (!core_writable(start, CORE_SCRATCH_BYTES)) {
-        SysRes mapped = VG_(am_mmap_anon_fixed_client)(start, CORE_SCRATCH_BYTES,
+        SysRes mapped = VG_(am_mmap_anon_fixed_client)(start, VG_PGROUNDUP(CORE_SCRATCH_BYTES),
                                                        VKI_PROT_READ | VKI_PROT_WRITE);
 
         tl_assert(!sr_isError(mapped));

@@ -8,8 +8,17 @@
 #include "pub_tool_debuginfo.h"
 #include "pub_tool_vkiscnums.h"
 
+/* For the numbers of the system calls that the host lacks. */
+#include "this-host.h"
+
 /* A system call of the tool's own. */
 Long core_syscall(UWord number, UWord a1, UWord a2, UWord a3, UWord a4, UWord a5, UWord a6);
+
+/* Tells where the kernel put the first stack, which is near the end of the address space. */
+void core_note_kernel_stack(Addr sp);
+
+/* The power of two at which the address space ends, or 2^47 if it goes further. */
+Addr core_address_limit(void);
 
 /* Names _start and libc's start-up code as they are, and not "(below main)". */
 void core_name_all_functions(void);
@@ -24,6 +33,9 @@ void core_discard_code(Addr start, SizeT size);
 
 /* Makes Valgrind look for changes to code in mapped files too. */
 void core_check_all_code(void);
+
+/* Makes Valgrind carry out exclusive loads and stores itself, with a compare and exchange. */
+void core_emulate_exclusives(void);
 
 Bool core_readable(Addr start, SizeT size);
 Bool core_writable(Addr start, SizeT size);

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "valgrind/engine.h"
 
-#include "libvex_guest_amd64.h"
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_gdbserver.h"
 #include "pub_tool_options.h"
@@ -15,6 +14,7 @@ enum {
     ADVICE_HUGE_PAGES = 14,
     VGDB_FULL = 2,
     NO_VGDB_ERROR = 999999999,
+    EVENT_COUNTER_OFFSET = 8, /* in VEX's state, on every 64-bit host */
 };
 
 extern Addr VG_(redir_do_lookup)(Addr address, Bool *is_wrapper);
@@ -28,16 +28,20 @@ WRAP(void, discard_translations, Addr start, ULong size, const HChar *who);
 WRAP(Bool, gdbserver_point, PointKind kind, Bool inserts, Addr address, Int size);
 
 void (*core_discarding)(Addr start, SizeT size);
+Bool (*core_ignores_flush)(Addr line);
 
 static Bool has_breakpoint;
 
 void core_end_time_slice(ThreadId tid)
 {
-    ((VexGuestAMD64State *)core_registers(tid))->host_EvC_COUNTER = 0;
+    *(UInt *)((UChar *)core_registers(tid) + EVENT_COUNTER_OFFSET) = 0;
 }
 
 void wrap_discard_translations(Addr start, ULong size, const HChar *who)
 {
+    if (core_ignores_flush && VG_(strstr)(who, "INVALICACHE") && core_ignores_flush(start)) {
+        return;
+    }
     if (core_discarding) {
         core_discarding(start, size);
     }

@@ -8,6 +8,10 @@
 /* If it is set, this hears that the translations of a range are being discarded. */
 extern void (*core_discarding)(Addr start, SizeT size);
 
+/* If it is set, this says whether the program's flush of an instruction cache line is to discard
+ * nothing. */
+extern Bool (*core_ignores_flush)(Addr line);
+
 /* Makes the scheduler run before the next backward or indirect jump of VEX's code has landed. */
 void core_end_time_slice(ThreadId tid);
 

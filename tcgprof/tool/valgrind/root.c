@@ -46,6 +46,8 @@ Addr wrap_am_startup(Addr sp)
             outer_root = (Int)VG_(strtoll10)(*word + VG_(strlen)(ROOT_OPTION), NULL);
         }
     }
+    core_note_kernel_stack(sp);
+
     Addr stack_end = real_am_startup(sp);
     knows_segments = True;
     return stack_end;

@@ -152,6 +152,9 @@ void wrap_sigframe_create(ThreadId tid, Bool on_altstack, Addr top, const vki_si
 
     signal_hooks.edit(&edited);
     real_sigframe_create(tid, on_altstack, top, &edited, context, handler, flags, mask, restorer);
+    if (context) {
+        signal_hooks.fault_framed(tid, context);
+    }
     if (signal_hooks.handler_prepared) {
         signal_hooks.handler_prepared(tid);
     }

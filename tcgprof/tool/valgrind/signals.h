@@ -15,6 +15,9 @@ typedef struct {
     Bool (*diverts)(ThreadId tid, const vki_siginfo_t *info);
     /* May change what a handler is about to be told. */
     void (*edit)(vki_siginfo_t *info);
+    /* The core has built a frame for a fault, which the kernel reported with this context. */
+    void (*fault_framed)(ThreadId tid, const struct vki_ucontext *context);
+
     /* The thread's registers are now those that its handler starts with. */
     void (*handler_prepared)(ThreadId tid);
 } SignalHooks;

@@ -11,7 +11,7 @@
 #include "qemu/buffer.h"
 #include "qemu/landmarks/kinds.h"
 #include "qemu/program.h"
-#include "qemu/tcg.h"
+#include "host/tcg.h"
 #include "valgrind/core.h"
 
 #define MOST_CALLERS 24

@@ -11,7 +11,7 @@
 
 #include "count/cache.h"
 #include "engine/direct/copy.h"
-#include "host/accesses.h"
+#include "host/amd64/accesses.h"
 
 Bool caches_can_follow(const Insn *insn);
 

@@ -8,7 +8,7 @@
 #include "count/cache.h"
 #include "count/predictor.h"
 #include "count/thread.h"
-#include "host/registers.h"
+#include "host/host.h"
 #include "valgrind/core.h"
 #include "valgrind/signals.h"
 

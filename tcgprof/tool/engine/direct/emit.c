@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "engine/direct/emit.h"
 
-#include "host/insn.h"
+#include "host/amd64/insn.h"
 
 #define ESCAPE 0x0f00
 

@@ -126,7 +126,7 @@ static void emit_goto_tb(TraceExit *edge)
     const UChar *stop = traces_stub(STOP_GOTO_TB, edge, cpu_stops[0]);
     Mem field = mem_fixed(displacement);
 
-    edge->exit.target = host_displaced((Addr)(displacement + 1));
+    edge->exit.target = insn_displaced((Addr)(displacement + 1));
     if (!fits_32_bits((Long)(Addr)displacement)) {
         emit_constant(SCRATCH, (Addr)displacement);
         field = mem_at(SCRATCH, 0);
@@ -144,7 +144,7 @@ static void emit_goto_tb(TraceExit *edge)
 
 Addr exits_update_goto_tb(TraceExit *edge)
 {
-    if (edge->exit.target != host_displaced(edge->insn + EMIT_JUMP_BYTES)) {
+    if (edge->exit.target != insn_displaced(edge->insn + EMIT_JUMP_BYTES)) {
         UChar *back = emit_next;
 
         emit_next = edge->code;

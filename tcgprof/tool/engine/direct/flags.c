@@ -3,6 +3,7 @@
 
 #include "qemu/program.h"
 #include "valgrind/core.h"
+#include "host/amd64/insn.h"
 
 #define MOST_LOOKED_AT 12
 

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#include "engine/direct/run.h"
+/* Runs a thread in the code cache, and does in C whatever makes the code stop. */
+#include "engine/direct/direct.h"
 
 #include "base/options.h"
 #include "count/guest-stack.h"
@@ -248,24 +249,41 @@ static const void *on_brief_stop(void)
                : NULL;
 }
 
-Addr run_thread(void)
+Addr direct_run(void)
 {
     ThreadId tid = thread_running->tid;
+    Addr start = VG_(get_IP)(tid);
+    ULong steps = thread_regs.steps;
 
     thread_regs.block = NULL;
     cpu_load(tid);
 
-    const void *code = go(VG_(get_IP)(tid), DOOR_PLAIN);
+    const void *code = go(start, DOOR_PLAIN);
 
     if (code) {
         set_limits();
         cpu_run(code, on_stop);
     }
     cpu_store(tid, leaves_at);
+
+    /* The instruction here may since have become one that the engine declines. */
+    if (leaves_at == start && thread_regs.steps == steps && !traces_find(start)) {
+        core_discard_code(start, 1);
+    }
     return leaves_at;
 }
 
-const HChar *run_start(void)
+Bool direct_accepts(const Origin *origin)
+{
+    return translate_accepts(origin);
+}
+
+void direct_thread_starts(ThreadId tid)
+{
+    cpu_thread_starts(tid);
+}
+
+const HChar *direct_start(void)
 {
     if (cpu_lack()) {
         return cpu_lack();

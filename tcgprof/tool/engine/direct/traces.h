@@ -10,6 +10,7 @@
 
 #include "count/plan.h"
 #include "engine/direct/cpu.h"
+#include "host/amd64/insn.h"
 
 /* The ways into a trace. Each does something more, and falls or jumps into the first. */
 typedef enum {

@@ -7,6 +7,7 @@
 #include "engine/vex/branch.h"
 #include "qemu/program.h"
 #include "repeat/sched/turns.h"
+#include "qemu/buffer.h"
 
 Bool exits_fault(IRJumpKind kind)
 {
@@ -21,7 +22,8 @@ Bool exits_leaves(const IRStmt *statement)
 
 static Going going_of(const Insn *insn, IRJumpKind kind, Addr target)
 {
-    if (kind != Ijk_Boring) {
+    /* VEX takes every direct jump of arm64's for a call. */
+    if (kind != Ijk_Boring && insn->kind != INSN_JUMP) {
         return kind == Ijk_Call || kind == Ijk_NoRedir ? GOES_CALLING
                : kind == Ijk_Ret                       ? GOES_RETURNING
                                                        : GOES_TO_CORE;
@@ -99,8 +101,9 @@ void exits_at_side(Builder *builder, const IRStmt *statement, Bool is_last)
     Addr target = statement->Ist.Exit.dst->Ico.U64;
     Going going = going_of(&builder->plan.insn, statement->Ist.Exit.jk, target);
 
-    if (going != GOES_TO_CORE) {
-        /* VEX writes half of all conditional jumps as an exit to the next instruction. */
+    if (going != GOES_TO_CORE &&
+        builder->plan.insn.kind != INSN_ATOMIC) { /* VEX writes half of all conditional jumps as an
+                                                     exit to the next instruction. */
         Bool is_inverted = is_last && target == insn_end(&builder->plan.insn);
 
         branch_conditional(builder, ir_binop(out, Iop_Xor64, ir_unop(out, Iop_1Uto64, guard),
@@ -112,6 +115,50 @@ void exits_at_side(Builder *builder, const IRStmt *statement, Bool is_last)
     leave(builder, &exit, guard, ir_word(target));
 }
 
+/* QEMU patches a goto_tb without the code being translated again, so its target is read each time.
+ */
+static IRExpr *goto_tb_target(IRSB *out, const Insn *insn)
+{
+    const Buffer *buffer = buffer_at(insn->address);
+    GotoTb jump;
+
+    tcg_read_goto_tb(insn, &jump);
+
+    UInt unit_bits = VG_(log2)(HOST_INSN_ALIGNMENT);
+    IRExpr *word = ir_unop(out, Iop_32Uto64, ir_load(out, Ity_I32, ir_word(jump.word)));
+    IRExpr *distance =
+        ir_binop(out, Iop_Sar64, ir_binop(out, Iop_Shl64, word, ir_byte(64 - jump.bits)),
+                 ir_byte(64 - jump.bits - unit_bits));
+    IRExpr *target = ir_offset(out, distance, (Long)jump.origin);
+
+    if (!jump.far_mask ||
+        buffer->bounds.end - buffer->bounds.start <= 1UL << (jump.bits + unit_bits - 1)) {
+        return target;
+    }
+    IRExpr *is_far = ir_binop(out, Iop_CmpNE64,
+                              ir_binop(out, Iop_And64, word, ir_word(jump.far_mask)), ir_word(0));
+
+    return ir_assign(out, IRExpr_ITE(is_far, ir_word(insn_end(insn)), target));
+}
+
+/* For the jump that ends a far goto_tb, whose register is not loaded. */
+static Addr far_goto_tb_target(Addr address)
+{
+    Insn insn = insn_decode(address, ~0UL);
+    GotoTb jump;
+
+    tcg_read_goto_tb(&insn, &jump);
+    return jump.target;
+}
+
+static Addr goto_tb_ended_by(const Tb *tb, const Insn *insn)
+{
+    Addr address = tb ? tcg_goto_tb_ended_by(insn) : 0;
+    Insn first = address ? insn_decode(address, tb->code.end) : *insn;
+
+    return address && tb_is_goto_tb(tb, &first) ? address : 0;
+}
+
 void exits_at_end(Builder *builder, Bool has_branched)
 {
     IRSB *out = builder->out;
@@ -120,6 +167,12 @@ void exits_at_end(Builder *builder, Bool has_branched)
     Addr target =
         out->next->tag == Iex_Const && !insn->is_indirect ? out->next->Iex.Const.con->Ico.U64 : 0;
 
+    Addr far_goto_tb = goto_tb_ended_by(builder->plan.origin->tb, insn);
+
+    if (far_goto_tb) {
+        out->next = ir_call_for_word(out, IR_HELPER(far_goto_tb_target),
+                                     mkIRExprVec_1(ir_word(far_goto_tb)));
+    }
     if (insn->kind == INSN_BRANCH && !has_branched) {
         branch_conditional(builder, ir_word(target != insn_end(insn)));
     }
@@ -130,10 +183,7 @@ void exits_at_end(Builder *builder, Bool has_branched)
     Exit exit = plan_exit(&builder->plan, going_of(insn, out->jumpkind, target), target);
 
     if (exit.way == WAY_GOTO_TB) {
-        Addr end = insn_end(insn);
-
-        out->next = ir_offset(
-            out, ir_unop(out, Iop_32Sto64, ir_load(out, Ity_I32, ir_word(end - 4))), (Long)end);
+        out->next = goto_tb_target(out, insn);
     }
     leave(builder, &exit, NULL, out->next);
     if (out->jumpkind == Ijk_Yield && count_takes_turns) {

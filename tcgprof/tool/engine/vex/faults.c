@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "engine/vex/faults.h"
 
-#include "host/registers.h"
+#include "host/host.h"
 
 /* Whether a statement must stay after the write. */
 static Bool depends(const IRSB *block, const IRStmt *statement, const IRStmt *put)

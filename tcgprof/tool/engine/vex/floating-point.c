@@ -3,27 +3,23 @@
 
 #include "base/notes.h"
 #include "engine/vex/ir.h"
-
-enum {
-    MXCSR_CONTROL_BITS = 0xffc0,
-    DEFAULT_MXCSR = 0x1f80,
-};
+#include "count/thread.h"
 
 static void warn(void)
 {
     note_warning("the program uses a rounding mode, flush-to-zero or the exception flags of "
                  "floating point, which the VEX engine cannot give it, so its results may be "
-                 "wrong. Record it with the direct engine.");
+                 "wrong. Record it with the direct engine, on amd64.");
 }
 
-static void check_setting(const UInt *mxcsr)
+static void check_mode(Addr operand)
 {
-    if ((*mxcsr & MXCSR_CONTROL_BITS) != DEFAULT_MXCSR) {
+    if (!host_float_mode_is_modelled(thread_running->tid, operand)) {
         warn();
     }
 }
 
-/* Most of libm saves and restores MXCSR, so only the functions that report its flags count. */
+/* Most of libm saves and restores the flags, so only the functions that report them count. */
 static Bool reports_flags(const Function *function)
 {
     return VG_(strstr)(function->name, "fetestexcept") ||
@@ -33,11 +29,16 @@ static Bool reports_flags(const Function *function)
 void floating_point_watch(Builder *builder, const IRStmt *statement)
 {
     const Plan *plan = &builder->plan;
-    IRExpr *address = ir_accessed_address(statement);
+    FloatUse use = insn_float_use(&plan->insn);
+    IRExpr *address = use ? ir_accessed_address(statement) : NULL;
 
-    if (address && insn_loads_mxcsr(&plan->insn)) {
-        ir_call(builder->out, NULL, IR_HELPER(check_setting), mkIRExprVec_1(address));
-    } else if (address && insn_stores_mxcsr(&plan->insn) && reports_flags(plan->code->function)) {
+    if (!address && statement->tag != Ist_Put) {
+        return;
+    }
+    if (use == FLOAT_SETS_MODE) {
+        ir_call(builder->out, NULL, IR_HELPER(check_mode),
+                mkIRExprVec_1(address ? address : ir_word(0)));
+    } else if (use == FLOAT_READS_FLAGS && reports_flags(plan->code->function)) {
         ir_call(builder->out, NULL, IR_HELPER(warn), mkIRExprVec_0());
     }
 }

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* VEX computes with the default MXCSR, and sets none of its flags. This warns if that may matter.
- */
+/* VEX lacks some modes of floating point, and all its flags. This warns if that may matter. */
 #ifndef TCGPROF_ENGINE_VEX_FLOATING_POINT_H
 #define TCGPROF_ENGINE_VEX_FLOATING_POINT_H
 

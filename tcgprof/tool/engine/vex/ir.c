@@ -3,7 +3,7 @@
 
 #include "libvex.h"
 
-#include "host/registers.h"
+#include "host/host.h"
 
 #define SPARE_STATEMENTS 48
 

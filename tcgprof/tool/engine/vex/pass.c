@@ -45,7 +45,8 @@ static void note_undecodable(Addr address)
 
     note_incomplete(
         "Valgrind cannot decode the instruction in %s that starts with %02x %02x, and "
-        "raised SIGILL. Build the program for an older CPU (no AVX-512), or use a later "
+        "raised SIGILL. Build the program for an older CPU (no " HOST_UNDECODED_EXTENSION
+        "), or use a later "
         "Valgrind.",
         origin_target(address).function->name, (UInt)bytes[0],
         VG_IS_PAGE_ALIGNED(address + 1) ? 0U : bytes[1]);
@@ -127,7 +128,7 @@ IRSB *pass_instrument(IRSB *in, const Origin *origin, Addr key)
     Int index;
     IRSB *out = pass_copy_preamble(in, origin, &index);
     Insn insn = insn_at(in->stmts[index]);
-    Bool has_branched;
+    Bool has_branched = False;
     Builder builder;
 
     faults_make_exact(in);
@@ -137,7 +138,8 @@ IRSB *pass_instrument(IRSB *in, const Origin *origin, Addr key)
         /*
          * VEX ends a superblock at an instruction that it cannot decode, or that is sure to fault.
          */
-        if ((in->jumpkind == Ijk_NoDecode || exits_fault(in->jumpkind)) &&
+        if ((in->jumpkind == Ijk_NoDecode || in->jumpkind == Ijk_SigTRAP ||
+             exits_fault(in->jumpkind)) &&
             insn.address == in->next->Iex.Const.con->Ico.U64) {
             insn.length = 0;
             if (in->jumpkind == Ijk_NoDecode && !host_is_deliberate_trap(insn.address)) {
@@ -145,6 +147,10 @@ IRSB *pass_instrument(IRSB *in, const Origin *origin, Addr key)
                         mkIRExprVec_1(ir_word(insn.address)));
             }
         }
+        Bool is_goto_tb = origin->tb && tb_is_goto_tb(origin->tb, &insn);
+
+        /* For now it may be the load of a far target, but QEMU can make it a jump again. */
+        insn.kind = is_goto_tb ? INSN_JUMP : insn.kind;
         plan_insn(&builder.plan, &insn);
         if (builder.plan.guest_transfer) {
             ir_store(out, ir_pointer(&thread_regs.guest_transfer),
@@ -152,6 +158,12 @@ IRSB *pass_instrument(IRSB *in, const Origin *origin, Addr key)
         }
         if (options.cache_sim && insn.length) {
             cache_fetch(&builder);
+        }
+        if (is_goto_tb) {
+            addStmtToIRSB(out, in->stmts[index]);
+            out->next = ir_word(insn_end(&insn));
+            out->jumpkind = Ijk_Boring;
+            break;
         }
         index = copy_insn(&builder, in, index, &has_branched);
         if (index == in->stmts_used) {

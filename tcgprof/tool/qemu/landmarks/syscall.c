@@ -136,7 +136,7 @@ static void name_syscall(LandmarkCall *call)
         return;
     }
     if (!names) {
-        read_names(*(const Addr *)VG_(get_SP)(call->tid));
+        read_names(host_return_address(call->tid));
     }
 
     const SyscallName *known = VG_(HT_lookup)(names, number);

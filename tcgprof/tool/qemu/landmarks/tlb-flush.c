@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Flushes of the soft TLB, by their reach and by what asked for them. */
-#include "pub_tool_machine.h"
 
 #include "base/names.h"
 #include "host/host.h"
@@ -40,6 +39,7 @@ static const HChar *label_range(const Function *const *callers, UInt mark)
     return label_flush("range", callers);
 }
 
+#define GUEST_PAGE_BYTES 4096
 #define EVERY_ADDRESS ((Range){0, ~0ULL})
 
 static TlbFlush *last_flush;
@@ -59,13 +59,13 @@ static void flush_page(LandmarkCall *call)
 {
     ULong page = landmark_argument(call, 1);
 
-    note_flush(call, (Range){page, page + VKI_PAGE_SIZE}, landmark_argument(call, 2));
+    note_flush(call, (Range){page, page + GUEST_PAGE_BYTES}, landmark_argument(call, 2));
 }
 
-/* Its TLBFlushRangeData is passed on the stack: an address, a length and the indexes. */
+/* Its TLBFlushRangeData is passed by value: an address, a length and the indexes. */
 static void flush_range(LandmarkCall *call)
 {
-    const ULong *data = (const ULong *)(VG_(get_SP)(call->tid) + HOST_RETURN_ADDRESS_BYTES);
+    const ULong *data = (const ULong *)host_structure_argument(call->tid, 1);
 
     note_flush(call, (Range){data[0], data[0] + data[1]}, data[2]);
 }

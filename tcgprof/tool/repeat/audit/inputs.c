@@ -6,12 +6,14 @@
 
 #include "base/names.h"
 #include "base/options.h"
-#include "host/host.h"
 #include "repeat/audit/descriptors.h"
 #include "repeat/audit/kernel-files.h"
 #include "repeat/audit/noise.h"
 #include "repeat/calls.h"
 #include "repeat/pin/id-places.h"
+
+/* glibc's loaders for x86 read the time stamp counter, for statistics. */
+#define TIMING_LOADER "ld-linux*.so.2"
 
 enum {
     RANDOM_NO_BLOCK = 1,
@@ -55,7 +57,7 @@ static Bool read_nothing(const Syscall *call)
 
 static Bool is_timing_loader(const HChar *path)
 {
-    return path && VG_(string_match)(HOST_TIMING_LOADER, path_base(path));
+    return path && VG_(string_match)(TIMING_LOADER, path_base(path));
 }
 
 /* What the call read that only --deterministic=full pins, or NOISE_KINDS. */
@@ -67,6 +69,11 @@ static Noise pinned_if_full(const Syscall *call)
 
     if (syscall_info(call)->returns == RETURNS_PROCESS) {
         return NOISE_FORK;
+    }
+    /* On a host without a time stamp counter, that is how QEMU reads its guest's. */
+    if (call->number == __NR_clock_gettime && loader_readings > 0 && !qemu_is_starting()) {
+        loader_readings--;
+        return NOISE_KINDS;
     }
     if (id_places_read_own_link(call)) {
         return NOISE_PID;

@@ -230,6 +230,7 @@ void verdict_each_setup(SetupVisitor *visit, void *data)
           program.library && program.started ? describe_build("in Unicorn", program.library)
                                              : program_build);
     visit(data, "tool", tool_build);
+    visit(data, "host", HOST_NAME);
     visit(data, "valgrind", core_version());
     visit(data, "libc", libc ? describe_build(NULL, libc) : "none loaded");
     visit(data, "cpu", host_describe_cpu());

@@ -8,6 +8,7 @@
 #include "repeat/pin/aliases.h"
 #include "repeat/pin/stack.h"
 #include "symbols/image.h"
+#include "valgrind/core.h"
 
 #define NAME_COLUMN 73
 
@@ -17,8 +18,8 @@
 #define STACK_GRAIN_BYTES (1ULL << 20)
 
 /* Where the kernel puts Valgrind's first stack. QEMU sees a gap only if a line comes after it. */
-#define TOP_AREA_START 0x7f0000000000ULL
-#define TOP_AREA_END 0x7ffffffff000ULL
+#define TOP_AREA_START (core_address_limit() / 128 * 127)
+#define TOP_AREA_END (core_address_limit() - VKI_PAGE_SIZE)
 
 /* The bounds of the tool, from the linker. */
 extern const HChar tool_start[] __asm__("__executable_start");

@@ -96,8 +96,10 @@ void wait_drop_copy(Wait *wait)
 
 Bool wait_descriptors_ready(const Wait *wait)
 {
-    Long count =
-        wait->fd_count ? core_syscall(__NR_poll, (UWord)wait->fds, wait->fd_count, 0, 0, 0, 0) : 0;
+    struct vki_timespec at_once = {0};
+    Long count = wait->fd_count ? core_syscall(__NR_ppoll, (UWord)wait->fds, wait->fd_count,
+                                               (UWord)&at_once, 0, 0, 0)
+                                : 0;
 
     for (UInt i = 0; count > 0 && i < wait->fd_count; i++) {
         if (wait->fds[i].revents & wait->fds[i].events) {

@@ -1,21 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The instructions that the decoder knows, by their encoding. */
-#ifndef TCGPROF_HOST_FORMS_H
-#define TCGPROF_HOST_FORMS_H
+#ifndef TCGPROF_HOST_AMD64_FORMS_H
+#define TCGPROF_HOST_AMD64_FORMS_H
 
-#include "pub_tool_basics.h"
-
-typedef enum {
-    INSN_DECLINED,
-    INSN_PLAIN,
-    INSN_ATOMIC,  /* a locked compare and exchange */
-    INSN_RETRIED, /* any other atomic one, which counts as a loop with one branch */
-    INSN_REP,     /* rep movs or rep stos */
-    INSN_BRANCH,  /* a conditional jump */
-    INSN_JUMP,    /* from here on, the next instruction is not simply the one that follows */
-    INSN_CALL,
-    INSN_RETURN,
-} InsnKind;
+#include "host/insn.h"
 
 typedef enum {
     MAP_PLAIN,

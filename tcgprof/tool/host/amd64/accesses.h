@@ -3,10 +3,10 @@
  * The memory that a common amd64 instruction reads and writes, as VEX sees it: reading and then
  * writing one operand is a write alone.
  */
-#ifndef TCGPROF_HOST_ACCESSES_H
-#define TCGPROF_HOST_ACCESSES_H
+#ifndef TCGPROF_HOST_AMD64_ACCESSES_H
+#define TCGPROF_HOST_AMD64_ACCESSES_H
 
-#include "host/insn.h"
+#include "host/amd64/insn.h"
 
 typedef enum {
     STACK_UNUSED,

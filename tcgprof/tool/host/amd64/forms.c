@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#include "host/forms.h"
+#include "host/amd64/forms.h"
 
 enum {
     REG = FORM_REG,

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#include "host/accesses.h"
+#include "host/amd64/accesses.h"
 
 /* Sizes that depend on the prefixes. Any other is a number of bytes. */
 enum {

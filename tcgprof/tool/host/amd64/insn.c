@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#include "host/insn.h"
+#include "host/amd64/insn.h"
 
 /* Decoding reads fewer bytes than this, however many it ends up taking. */
 #define WINDOW_BYTES 32
@@ -317,4 +317,12 @@ FlagsUse insn_flags_use(const Insn *insn)
     default:
         return FLAGS_MAY_READ;
     }
+}
+
+/* ldmxcsr and stmxcsr. */
+FloatUse insn_float_use(const Insn *insn)
+{
+    UInt digit = insn->opcode == 0xae && insn_uses_memory(insn) ? insn_digit(insn) : 0;
+
+    return digit == 2 ? FLOAT_SETS_MODE : digit == 3 ? FLOAT_READS_FLAGS : FLOAT_UNUSED;
 }

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#include "qemu/tcg.h"
+#include "host/tcg.h"
 
+#include "host/amd64/insn.h"
 #include "host/host.h"
-#include "host/registers.h"
 #include "valgrind/core.h"
 
 enum {
@@ -27,8 +27,14 @@ static Bool has_bytes(Addr address, const HChar *bytes)
     return VG_(memcmp)((const void *)address, bytes, VG_(strlen)(bytes)) == 0;
 }
 
-Addr tcg_guest_base(ThreadId tid)
+UInt tcg_line_bytes(void)
 {
+    return TCG_TB_ALIGNMENT;
+}
+
+Addr tcg_guest_base(ThreadId tid, Addr first_tb)
+{
+    (void)first_tb;
     return host_get(core_registers(tid), HOST_REGISTER(GS_CONST));
 }
 
@@ -59,14 +65,14 @@ static Addr loaded_result(Addr instruction, UInt length)
         return *(const UInt *)(instruction + 1);
     }
     return length == LEA_BYTES && has_bytes(instruction, "\x48\x8d\x05")
-               ? host_displaced(instruction + length)
+               ? insn_displaced(instruction + length)
                : 0;
 }
 
 UInt tcg_entry_check_bytes(Addr header, Addr code, SizeT size)
 {
     for (UInt end = 6; end <= MIN(size, LONGEST_ENTRY_CHECK); end++) {
-        Addr target = host_displaced(code + end);
+        Addr target = insn_displaced(code + end);
 
         if (has_bytes(code + end - 6, "\x0f\x8c") && target > code &&
             target + LEA_BYTES <= code + size &&
@@ -105,9 +111,29 @@ Bool tcg_follows_jump(Addr end)
     return has_bytes(end - JUMP_BYTES, "\xe9") || is_direct_jump(&last) || tcg_is_goto_ptr(&last);
 }
 
-Bool tcg_may_be_goto_tb(const Insn *insn)
+Bool tcg_read_goto_tb(const Insn *insn, GotoTb *jump)
 {
-    return is_direct_jump(insn) && insn->length == JUMP_BYTES && VG_IS_4_ALIGNED(insn->address + 1);
+    if (!is_direct_jump(insn) || insn->length != JUMP_BYTES ||
+        !VG_IS_4_ALIGNED(insn->address + 1)) {
+        return False;
+    }
+    *jump = (GotoTb){.target = insn->target,
+                     .stub = insn_end(insn),
+                     .word = insn->address + 1,
+                     .origin = insn_end(insn),
+                     .bits = 32};
+    return True;
+}
+
+Addr tcg_goto_tb_ended_by(const Insn *insn)
+{
+    (void)insn;
+    return 0;
+}
+
+Bool tcg_is_pushed_call(const Insn *insn)
+{
+    return insn->kind == INSN_JUMP && !tcg_is_goto_ptr(insn);
 }
 
 Bool tcg_is_exit(const Insn *insn, Addr end, Range prologue)

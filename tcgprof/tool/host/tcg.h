@@ -1,16 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The idioms of TCG's amd64 back end. */
-#ifndef TCGPROF_QEMU_TCG_H
-#define TCGPROF_QEMU_TCG_H
+/* The idioms of TCG's back end for the host. */
+#ifndef TCGPROF_HOST_TCG_H
+#define TCGPROF_HOST_TCG_H
 
 #include "base/range.h"
 #include "host/insn.h"
 
-/* QEMU starts each TB's code on a cache line. */
+/* QEMU starts each TB's header and code on a cache line, whose size is a multiple of this. */
 #define TCG_TB_ALIGNMENT 64
 
-/* In user mode, the host address of guest address zero. */
-Addr tcg_guest_base(ThreadId tid);
+UInt tcg_line_bytes(void);
+
+/* In user mode, the host address of guest address zero, given the header of the first TB. */
+Addr tcg_guest_base(ThreadId tid, Addr first_tb);
 
 /* While a thread is in generated code, the address of its guest CPU's state. */
 Addr tcg_env(ThreadId tid);
@@ -24,9 +26,34 @@ UInt tcg_entry_check_bytes(Addr header, Addr code, SizeT size);
 /* Whether the bytes before `end` are a jump, as they are at the end of a TB's instructions. */
 Bool tcg_follows_jump(Addr end);
 
-/* Whether this is a jump in the form that QEMU patches to chain TBs. */
-Bool tcg_may_be_goto_tb(const Insn *insn);
+/* The jump that QEMU patches to chain TBs. */
+typedef struct {
+    Addr target; /* for now */
+    Addr stub;   /* its target while it is not chained */
+
+    /* The low `bits` of the 32-bit word here are the distance from `origin`, in instructions'
+     * alignments. */
+    Addr word;
+    Addr origin;
+    UInt bits;
+
+    /*
+     * With any of these bits in the word, the target is too far for that. The instruction then only
+     * begins to load it, and goes on to a jump through a register.
+     */
+    UInt far_mask;
+} GotoTb;
+
+/* False unless the instruction has the form of a goto_tb. */
+Bool tcg_read_goto_tb(const Insn *insn, GotoTb *jump);
+
+/* If this may be that jump through a register, the address of the goto_tb; else 0. */
+Addr tcg_goto_tb_ended_by(const Insn *insn);
+
 Bool tcg_is_goto_ptr(const Insn *insn);
+
+/* Whether a jump out of the buffer is a call, whose return address has been pushed. */
+Bool tcg_is_pushed_call(const Insn *insn);
 
 /* Whether this is part of an exit_tb or goto_ptr, or pads a goto_tb. The TB ends at `end`. */
 Bool tcg_is_exit(const Insn *insn, Addr end, Range prologue);
