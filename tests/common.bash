@@ -9,18 +9,40 @@ TCGPROF=$BUILD/bin/tcgprof
 TOOL_DIR=$BUILD/libexec/tcgprof
 export SRC BUILD TCGPROF TOOL_DIR
 
+# on_host COMMAND...
+# Runs COMMAND where the tool is being tested: here, or on the Arm host of support/beside-arm64.
+# That host can use only the temporary folders, gives COMMAND no input, and has its own environment.
+if [[ -z ${ARM64_HOST-} ]]; then
+    HOST_TARGET=x86_64 HOST_TOOL_DIR=libexec/tcgprof
+    on_host() { "$@"; }
+else
+    # shellcheck disable=SC2034 # profile.bash uses it
+    HOST_TARGET=aarch64 HOST_TOOL_DIR=test-cache/arm64/libexec/tcgprof
+    on_host() {
+        local status streams
+        streams=$(mktemp -d "$ARM64_HOST/streams.XXXXXX")
+        printf '(cd %q && exec %s) </dev/null >%q/out 2>%q/err; echo $?\n' \
+            "$PWD" "${*@Q}" "$streams" "$streams" >"$ARM64_HOST/requests"
+        read -r status <"$ARM64_HOST/answers"
+        cat "$streams/out"
+        cat "$streams/err" >&2
+        return "$status"
+    }
+fi
+
 # under TOOL [VALGRIND_OPTION...] PROGRAM...
 # Runs PROGRAM under a tool of $BUILD's Valgrind, for at most $UNDER_TIMEOUT seconds.
 # A hung Valgrind ignores SIGTERM.
 under() {
-    local folder=$BUILD/libexec/tcgprof
-    VALGRIND_LIB=$folder timeout -s KILL "${UNDER_TIMEOUT:-120}" \
+    local folder=$BUILD/$HOST_TOOL_DIR
+    VALGRIND_LIB=$folder on_host timeout -s KILL "${UNDER_TIMEOUT:-120}" \
         "$folder/valgrind" --tool="$1" "${@:2}"
 }
 
 # part NAME
 # Prints the path of a large part, such as qemu-debug, which is built on first use.
 part() {
+    [[ -z ${ARM64_HOST-} ]] || set -- "${1/#qemu-11.1/arm64-qemu}"
     "$SRC/tests/support/part" "$@"
 }
 

@@ -14,7 +14,7 @@ setup() {
 
 # native NAME [CFLAGS...]: prints the path of a program for the host.
 native() {
-    guest x86_64 "$@"
+    guest "$HOST_TARGET" "$@"
 }
 
 # sound FILE...: fails unless each profile is whole and all its sums agree.
@@ -29,10 +29,10 @@ sound() {
 # Runs PROGRAM under the tool, and leaves the files profile*, stdout, stderr and log. The status is
 # the program's, or 99 if a profile is not sound.
 profile() {
-    local status=0 folder=$BUILD/libexec/tcgprof
+    local status=0 folder=$BUILD/$HOST_TOOL_DIR
     rm -f profile profile[.-]*
-    VALGRIND_LIB=$folder timeout -s KILL "${UNDER_TIMEOUT:-120}" "$folder/valgrind" --tool=tcgprof \
-        --log-file=log --tcgprof-out-file=profile "$@" >stdout 2>stderr || status=$?
+    VALGRIND_LIB=$folder on_host timeout -s KILL "${UNDER_TIMEOUT:-120}" "$folder/valgrind" \
+        --tool=tcgprof --log-file=log --tcgprof-out-file=profile "$@" >stdout 2>stderr || status=$?
     if ! sound profile*; then
         tail -n 30 log stderr >&2
         return 99
@@ -48,7 +48,7 @@ unchanged() {
         options+=("$1")
         shift
     done
-    timeout -s KILL 120 "$@" >plain.stdout 2>plain.stderr || plain=$?
+    on_host timeout -s KILL 120 "$@" >plain.stdout 2>plain.stderr || plain=$?
     profile "${options[@]}" "$@" || profiled=$?
     equal "$profiled" "$plain" && diff plain.stdout stdout && diff plain.stderr stderr
 }
@@ -131,7 +131,7 @@ lacks() {
 # trace_options QEMU: prints the options that make it log each guest instruction to the file trace.
 trace_options() {
     local step=-singlestep
-    [[ $("$1" -h) != *-one-insn-per-tb* ]] || step=-one-insn-per-tb
+    [[ $(on_host "$1" -h) != *-one-insn-per-tb* ]] || step=-one-insn-per-tb
     echo "$step -d exec,nochain,strace -D trace"
 }
 
@@ -139,7 +139,7 @@ trace_options() {
 plain_trace() {
     local options
     read -ra options < <(trace_options "$1")
-    timeout -s KILL 20 "$1" "${options[@]}" "${@:2}" >/dev/null
+    on_host timeout -s KILL 20 "$1" "${options[@]}" "${@:2}" >/dev/null
 }
 
 # profile_with_trace QEMU GUEST...: profiles a run that also writes the file trace.

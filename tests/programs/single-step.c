@@ -2,12 +2,20 @@
  * Usage: single-step PROGRAM...
  * Runs PROGRAM under ptrace, and writes the address of each completed instruction to ./trace.
  */
+#include <elf.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/ptrace.h>
+#include <sys/uio.h>
 #include <sys/user.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#ifdef __aarch64__
+#define PC pc
+#else
+#define PC rip
+#endif
 
 int main(int argc, char **argv)
 {
@@ -29,13 +37,13 @@ int main(int argc, char **argv)
         struct user_regs_struct registers;
         long delivered = pending;
 
-        ptrace(PTRACE_GETREGS, child, NULL, &registers);
+        ptrace(PTRACE_GETREGSET, child, NT_PRSTATUS, &(struct iovec){&registers, sizeof registers});
         ptrace(PTRACE_SINGLESTEP, child, NULL, pending);
         waitpid(child, &status, 0);
         pending = WIFSTOPPED(status) && WSTOPSIG(status) != SIGTRAP ? WSTOPSIG(status) : 0;
         /* A step that faults completes nothing, and nor does the one that enters the handler. */
         if (!pending && !delivered) {
-            fprintf(trace, "%llx\n", registers.rip);
+            fprintf(trace, "%llx\n", registers.PC);
         }
     }
     fclose(trace);

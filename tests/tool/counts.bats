@@ -5,7 +5,7 @@ load ../profile
 
 # like_ptrace PROGRAM
 like_ptrace() {
-    "$(native single-step)" "$1" >stepped
+    on_host "$(native single-step)" "$1" >stepped
     profile "$1"
     cmp stepped stdout
     matches_trace Ir "$1"
@@ -18,7 +18,7 @@ like_ptrace() {
 }
 
 @test "Ir equals ptrace's steps on a random program that faults and rewrites its code" {
-    random_guest x86_64 "$SEED"
+    random_guest "$HOST_TARGET" "$SEED"
     like_ptrace ./random
 }
 

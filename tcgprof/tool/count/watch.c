@@ -17,7 +17,9 @@ void watch_first_translation(Thread *thread, Addr translator)
 
     for (const Context *step = thread->stack->current; step->parent; step = step->parent) {
         VG_(insertIndexXA)(path, 0, &step->function);
-        if (step->entry == ENTRY_POINTER_CALL) {
+        /* On arm64, glibc's pointer to main leads to a jump. */
+        if (step->entry == ENTRY_POINTER_CALL ||
+            (step->entry == ENTRY_JUMP && step->parent->entry == ENTRY_POINTER_CALL)) {
             break;
         }
     }

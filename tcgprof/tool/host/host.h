@@ -92,6 +92,9 @@ extern const HostReading host_readings[];
  */
 Bool host_float_mode_is_modelled(ThreadId tid, Addr operand);
 
+/* Carries out an instruction that is FLOAT_FUSES. */
+void host_run_fused(ThreadId tid, Addr instruction);
+
 /* Whether an instruction that Valgrind does not decode is one that is meant to trap. */
 Bool host_is_deliberate_trap(Addr instruction);
 

@@ -32,11 +32,12 @@ typedef struct {
 /* Reads no page from `end` on. Only the address and kind of a declined instruction are set. */
 Insn insn_decode(Addr address, Addr end);
 
-/* What an instruction does with the register that controls floating point. */
+/* What VEX may get wrong about an instruction's floating point. */
 typedef enum {
     FLOAT_UNUSED,
     FLOAT_SETS_MODE,
     FLOAT_READS_FLAGS,
+    FLOAT_FUSES, /* a multiplication and an addition, which VEX would round apart */
 } FloatUse;
 
 FloatUse insn_float_use(const Insn *insn);

@@ -3,6 +3,8 @@
 
 #include "pub_tool_libcproc.h"
 #include "pub_tool_vkiscnums.h"
+#include "pub_tool_machine.h"
+#include "pub_tool_threadstate.h"
 
 #include "valgrind/core.h"
 #include "valgrind/threads.h"
@@ -16,7 +18,12 @@
 
 typedef void Handler(Int number, vki_siginfo_t *info, struct vki_ucontext *context);
 
+/* The most by which one instruction moves the stack pointer as it stores. */
+#define LARGEST_PUSH_BYTES 1024
+
 extern Word VG_(clo_valgrind_stacksize);
+extern Bool VG_(am_addr_is_in_extensible_client_stack)(Addr address);
+extern Bool VG_(extend_stack)(ThreadId tid, Addr address);
 
 WRAP(Int, sigaction, Int number, const vki_sigaction_toK_t *action, vki_sigaction_fromK_t *old);
 WRAP(Bool, gdbserver_report_signal, vki_siginfo_t *info, ThreadId tid);
@@ -40,6 +47,22 @@ static Bool put_off_sigsys(vki_siginfo_t *info, struct vki_ucontext *context)
     return True;
 }
 
+/*
+ * A push that faults has not yet moved the stack pointer. The core grows the stack only down to the
+ * red zone below that, and some hosts have none.
+ */
+static Bool grow_stack_for_push(const vki_siginfo_t *info)
+{
+    ThreadId tid = VG_(get_running_tid)();
+    Addr address = (Addr)info->_sifields._sigfault._addr;
+
+    return !VG_STACK_REDZONE_SZB && info->si_signo == VKI_SIGSEGV &&
+           info->si_code == VKI_SEGV_MAPERR && tid != VG_INVALID_THREADID &&
+           VG_(get_SP)(tid) - address <= LARGEST_PUSH_BYTES &&
+           VG_(am_addr_is_in_extensible_client_stack)(address) &&
+           VG_(extend_stack)(tid, VG_PGROUNDDN(address));
+}
+
 static void on_unblocked_signal(Int number, vki_siginfo_t *info, struct vki_ucontext *context)
 {
     /* A fault's signal can be sent too, with a code that is not positive. */
@@ -47,7 +70,7 @@ static void on_unblocked_signal(Int number, vki_siginfo_t *info, struct vki_ucon
                                         : info->si_code > 0 && signal_hooks.faulted &&
                                               signal_hooks.faulted(info, context);
 
-    if (!is_done) {
+    if (!is_done && !grow_stack_for_push(info)) {
         core_handlers[number](number, info, context);
     }
 }

@@ -19,6 +19,11 @@ static void check_mode(Addr operand)
     }
 }
 
+static void run_fused(Addr instruction)
+{
+    host_run_fused(thread_running->tid, instruction);
+}
+
 /* Most of libm saves and restores the flags, so only the functions that report them count. */
 static Bool reports_flags(const Function *function)
 {
@@ -41,4 +46,10 @@ void floating_point_watch(Builder *builder, const IRStmt *statement)
     } else if (use == FLOAT_READS_FLAGS && reports_flags(plan->code->function)) {
         ir_call(builder->out, NULL, IR_HELPER(warn), mkIRExprVec_0());
     }
+}
+
+void floating_point_fuse(Builder *builder)
+{
+    ir_call(builder->out, NULL, IR_HELPER(run_fused),
+            mkIRExprVec_1(ir_word(builder->plan.insn.address)));
 }

@@ -159,8 +159,13 @@ IRSB *pass_instrument(IRSB *in, const Origin *origin, Addr key)
         if (options.cache_sim && insn.length) {
             cache_fetch(&builder);
         }
-        if (is_goto_tb) {
+        Bool fuses = insn.length && insn_float_use(&insn) == FLOAT_FUSES;
+
+        if (is_goto_tb || fuses) {
             addStmtToIRSB(out, in->stmts[index]);
+            if (fuses) {
+                floating_point_fuse(&builder);
+            }
             out->next = ir_word(insn_end(&insn));
             out->jumpkind = Ijk_Boring;
             break;

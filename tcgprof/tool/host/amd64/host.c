@@ -91,6 +91,11 @@ Bool host_float_mode_is_modelled(ThreadId tid, Addr operand)
     return !operand || (*(const UInt *)operand & MXCSR_CONTROL_BITS) == DEFAULT_MXCSR;
 }
 
+void host_run_fused(ThreadId tid, Addr instruction)
+{
+    tl_assert2(False, "thread %u: VEX itself fuses the instruction at %#lx", tid, instruction);
+}
+
 Bool host_is_deliberate_trap(Addr instruction)
 {
     const UChar *bytes = (const UChar *)instruction;

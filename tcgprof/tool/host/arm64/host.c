@@ -11,7 +11,6 @@ enum {
     MACHINE_ARM = 40,
     PERSONALITY_32_BIT = 8,
     REGISTER_ARGUMENTS = 8,
-    FPCR_ROUNDING_BITS = 3 << 22,
     ESR_MAGIC = 0x45535201,
 };
 
@@ -99,12 +98,6 @@ const HostReading host_readings[] = {
     {"arm64g_dirtyhelper_MRS_CNTFRQ_EL0", HOST_READS_CONSTANT, answer_frequency},
     {NULL},
 };
-
-Bool host_float_mode_is_modelled(ThreadId tid, Addr operand)
-{
-    (void)operand;
-    return !(((const VexGuestARM64State *)core_registers(tid))->guest_FPCR & ~FPCR_ROUNDING_BITS);
-}
 
 /* udf and hlt. */
 Bool host_is_deliberate_trap(Addr instruction)

@@ -76,5 +76,8 @@ FloatUse insn_float_use(const Insn *insn)
 {
     UInt form = insn->word - word_rd(insn->word);
 
+    if (word_is_fmadd(form) || word_is_fmla(form) || word_is_fmla_by_element(form)) {
+        return FLOAT_FUSES;
+    }
     return form == MSR_FPCR ? FLOAT_SETS_MODE : form == MRS_FPSR ? FLOAT_READS_FLAGS : FLOAT_UNUSED;
 }

@@ -41,7 +41,24 @@ static inline Bool word_is_adr_or_adrp(UInt word)
     return (word & 0x1f000000) == 0x10000000;
 }
 
-/* The result of either, at this address. */
+/* fmadd and its kin; fmla and fmls on vectors; and those two with one element of the second source.
+ */
+static inline Bool word_is_fmadd(UInt word)
+{
+    return (word & 0xff800000) == 0x1f000000;
+}
+
+static inline Bool word_is_fmla(UInt word)
+{
+    return (word & 0xbf20fc00) == 0x0e20cc00;
+}
+
+static inline Bool word_is_fmla_by_element(UInt word)
+{
+    return (word & 0xbf80b400) == 0x0f801000 || (word & 0xff80b400) == 0x5f801000;
+}
+
+/* The result of adr or adrp, at this address. */
 ULong word_adr_result(UInt word, ULong address);
 
 /* Whether it adds a constant to a 64-bit register, or subtracts one; and what it adds. */
