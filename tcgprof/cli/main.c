@@ -12,17 +12,17 @@ static const struct {
     int (*run)(int argc, char **argv);
     const char *summary;
 } commands[] = {
-    {"record", command_record, "run a command repeatably and save its profile"},
+    {"record", command_record, "run a command and save its profile"},
     {"stat", command_stat, "totals, phases, host instructions per guest instruction"},
     {"top", command_top, "rank functions, helpers, guest functions, opcodes or TBs"},
     {"calls", command_calls, "who calls a function, and what it calls"},
     {"annotate", command_annotate, "a function's lines and instructions, with costs"},
     {"diff", command_diff, "what changed between profiles"},
     {"stability", command_stability, "whether a command's counts repeat, and where not"},
-    {"check", command_check, "did anything in a suite get slower?"},
+    {"check", command_check, "run benchmarks, and fail if one got slower"},
     {"export", command_export, "write a profile for flamegraph.pl, speedscope or KCachegrind"},
     {"html", command_html, "write a page with a flame graph, tables and source"},
-    {"watch", command_watch, "where is it going right now?"},
+    {"watch", command_watch, "show where the cost goes while a command runs"},
 };
 
 static void print_usage(FILE *out)

@@ -65,7 +65,7 @@ END
 tcgprof: warning: the arguments differ: './guest 10' against './guest 20'
 tcgprof: warning: the host's libc differs: '2.36' against '2.41'
 tcgprof: warning: the standard streams are of other kinds: 'unknown' against 'stdout terminal'
-tcgprof: warning: the guest's guest has other code
+tcgprof: warning: the code in the guest's file guest differs
 END
 }
 

@@ -111,7 +111,7 @@ END
     strip -o stripped "$IMAGE"
     refused 'has no symbols' top --guest-symbols stripped "$PC"
     run -0 --separate-stderr tcgprof top --guest-symbols "$IMAGE@0x70000000" "$PC"
-    [[ $stderr == *'names none'*nokaslr* ]]
+    [[ $stderr == *'no symbol for any'*nokaslr* ]]
 }
 
 @test "opcodes are those that were translated: in 16-bit mode, patched, and in no file" {

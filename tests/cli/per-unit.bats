@@ -68,7 +68,7 @@ END
     check --update --save results.csv
     suite 'loop,./prog {size},100 to 300'
     run -2 check
-    [[ $output == *'the baseline is of the sizes 100 to 350: use --update'* ]]
+    [[ $output == *'the baseline was measured with the sizes 100 to 350: use --update'* ]]
     refused 'with other sizes' check suite.csv --baseline baseline.csv --combine results.csv
     suite 'loop,./prog 100'
     run -2 check
@@ -82,7 +82,7 @@ END
     [[ $output == *'larger size cost no more'* ]]
     suite 'loop,./prog 100,small and large'
     run -0 check --update
-    [[ $output == *'suite.csv:2: the whole run counts'* ]]
+    [[ $output == *'suite.csv:2: the whole run is counted'* ]]
 }
 
 @test "a phase that is left out does not count even if it is cheaper in the larger run" {

@@ -65,7 +65,7 @@ END
     timed_callers
     tcgprof calls --callers --format json f1 profile | jq -e '.rows | map(select(.relation == "caller")) |
         length > 1 and (map(.Time) | add) == 100000000 and all((.Time - .Ir / 22600 * 1e8 | fabs) < 3)'
-    tcgprof calls f1 profile | grep -F 'follows the counts'
+    tcgprof calls f1 profile | grep -F 'in proportion to Ir'
     [[ $(rows 'select(.Time > 0) | .kind, .Time' annotate --asm f1 profile) == 'instruction 100000000' ]]
     [[ $(tcgprof export -e Time profile | awk '{ sum += $NF } END { print sum }') == 400000000 ]]
     refused 'Time is not split by interval' top --by interval -e Time profile

@@ -56,7 +56,7 @@ offered() {
     refused "did you mean 'json'?" stat --format=jsno "$BY_HAND"
     refused "did you mean 'Bc'?" top --sort bc "$BY_HAND"
     refused "did you mean 'helper_mulsd'?" calls helper_mlusd "$BY_HAND"
-    refused "'extract32' was inlined, into tb_gen_code" annotate extract32 "$BY_HAND"
+    refused "'extract32' was inlined, for example into tb_gen_code" annotate extract32 "$BY_HAND"
 }
 
 @test "a profile that lacks what a report needs gets the option to add" {

@@ -81,7 +81,7 @@ setup() {
     grep -q '^tcg_optimize [1-9]' plain.report
     diff plain.report stacks.report
     [[ $(rows .function calls --callers -d 0 tcg_optimize stacks) == *$'tb_gen_code\njit:'* ]]
-    refused "no function 'tcg_optimize' ran in the part of plain that --where phase=jit leaves" \
+    refused "no function 'tcg_optimize' ran in the part of plain that --where phase=jit selects" \
         calls --phase jit tcg_optimize plain
 }
 

@@ -74,7 +74,7 @@ END
     local key
     for key in line guest; do
         run -0 --separate-stderr tcgprof top --by "$key" --sort calls "$BY_HAND"
-        [[ $stderr == *"--by $key has no calls, so its rows go by cost"* ]]
+        [[ $stderr == *"--by $key has no calls, so its rows are sorted by cost"* ]]
         [ "$output" = "$(tcgprof top --by "$key" "$BY_HAND")" ]
     done
 }

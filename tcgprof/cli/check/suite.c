@@ -121,8 +121,8 @@ static gboolean parse_sizes(const Suite *suite, Benchmark *benchmark, const char
 
     if (!has_mark || !*text) {
         if (has_mark || *text) {
-            print_warning("%s:%u: the whole run counts: a cost per unit needs both sizes, such as "
-                          "100 to 200, and " SIZE_MARK " in the command",
+            print_warning("%s:%u: the whole run is counted, since a cost per unit needs both "
+                          "sizes, such as 100 to 200, and " SIZE_MARK " in the command",
                           suite->path, benchmark->line);
         }
         return TRUE;

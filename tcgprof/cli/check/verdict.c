@@ -100,8 +100,8 @@ static char *find_mismatch(const Measurement *old, const Measurement *new, const
         return g_strdup("only one of the two runs saw the real path of its folder: use --update");
     }
     if (g_strcmp0(before, measurement_text(new, ENTRY_RUN, RUN_SIZES)) != 0) {
-        return g_strdup_printf("the baseline is of %s%s: use --update",
-                               before ? "the sizes " : "one whole run", before ? before : "");
+        return g_strdup_printf("the baseline was measured with %s%s: use --update",
+                               before ? "the sizes " : "no sizes", before ? before : "");
     }
     return NULL;
 }

@@ -10,11 +10,10 @@
 
 static const Syntax syntax = {
     .operands = "FUNCTION [PROFILE... | -- COMMAND...]",
-    .summary = "Show a function's source with its costs, and its instructions if the profile\n"
-               "has addresses (-t --dump-instr=yes). For jit:NAME these are the guest's, each\n"
-               "with what it cost on the host. --host shows the code that TCG generated\n"
-               "(-t --keep-host-code=yes) with its ops (-t --dump-ops=yes), and also takes one\n"
-               "TB: jit:NAME@0xADDRESS.",
+    .summary = "Show a function's source lines and instructions, each with its cost. For jit:NAME\n"
+               "these are the guest's, and the cost is the host's. --host shows the TCG ops and\n"
+               "host code of each guest instruction, and also takes one TB: jit:NAME@0xADDRESS.\n"
+               "All but the host's source lines need a profile that was recorded with --detail.",
     .examples = "  tcgprof annotate helper_mulsd\n"
                 "  tcgprof annotate --asm jit:main -- qemu-aarch64 ./prog\n"
                 "  tcgprof annotate --host jit:main -- qemu-aarch64 ./prog\n",

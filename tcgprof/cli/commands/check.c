@@ -23,9 +23,10 @@ static const Syntax syntax = {
         "Run a suite of benchmarks, compare the counts with a baseline or with another QEMU,\n"
         "and name what got slower. The suite has the columns name and command, and may have\n"
         "target, limit, sizes and status. A limit is AMOUNT [EVENT] [without PHASE...], such as\n"
-        "0.1%, 5000 Bc or 1% without init. With the sizes 100 to 200, and {size} in the command,\n"
-        "it is about one unit of work. The status is 1 for a regression, 3 if a benchmark failed,\n"
-        "and 2 for bad input or for a rise that another environment may have caused.",
+        "0.1%, 5000 Bc or 1% without init. A row with the sizes 100 to 200, and {size} in its\n"
+        "command, is judged by the cost of one unit of work.\n"
+        "The exit status is 1 for a regression, 3 if a benchmark failed, and 2 for bad input\n"
+        "or for a rise that a changed environment may have caused.",
     .examples = "  tcgprof check --init perf\n"
                 "  tcgprof check suite.csv --baseline baseline.csv --update\n"
                 "  tcgprof check suite.csv --baseline baseline.csv -j 4 --report junit=junit.xml\n"
@@ -83,11 +84,14 @@ static gboolean parse_options(Arguments *arguments, Options *options, int argc, 
         {"time", 0, 0, G_OPTION_ARG_NONE, &options->time,
          "Also run each row many times natively, and compare times", NULL},
         {"time-for", 0, 0, G_OPTION_ARG_DOUBLE, &options->timing_seconds,
-         "Time each row for so long at most (" G_STRINGIFY(DEFAULT_TIMING_SECONDS) ")", "SECONDS"},
+         "The longest that a row is timed for (" G_STRINGIFY(DEFAULT_TIMING_SECONDS) ")",
+         "SECONDS"},
         {"limit", 0, 0, text, &options->limit, "The limit where a row gives none (0.1%)", "LIMIT"},
-        {"jobs", 'j', 0, G_OPTION_ARG_INT, &options->jobs, "Run so many at once (1)", "N"},
+        {"jobs", 'j', 0, G_OPTION_ARG_INT, &options->jobs, "How many benchmarks to run at once (1)",
+         "N"},
         {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &options->timeout_seconds,
-         "Fail a run after so long (" G_STRINGIFY(DEFAULT_TIMEOUT_SECONDS) "; 0 for never)",
+         "Fail a run that takes longer than this (" G_STRINGIFY(
+             DEFAULT_TIMEOUT_SECONDS) "; 0 for never)",
          "SECONDS"},
         {"only", 0, 0, texts, &options->only,
          "Run the rows whose name, target or NAME@TARGET match", "PATTERN"},
@@ -241,7 +245,7 @@ static int conclude(Gate *gate)
 
     if (check_count(check, VERDICT_FAILED)) {
         if (gate->spec->is_update) {
-            print_note("%s is as it was, because a benchmark failed", gate->spec->baseline);
+            print_note("%s was not updated, because a benchmark failed", gate->spec->baseline);
         }
         return STATUS_COMMAND_FAILED;
     }

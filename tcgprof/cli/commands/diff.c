@@ -18,13 +18,13 @@
 
 static const Syntax syntax = {
     .operands = "OLD NEW... | OLD... -- COMMAND...",
-    .summary =
-        "Compare profiles: the total, the phases, the helpers, the guest functions that\n"
-        "paid for the helper that moved most, any causes that moved, and then the functions,\n"
-        "or the rows of --by, that moved most. It ends with a conclusion: whether the guest\n"
-        "did other work, the cause, and where the largest change lies. Functions without symbols\n"
-        "are matched across builds. A change is from the first profile to the last.",
+    .summary = "Show what changed from the first profile to the last: the total, the phases, the\n"
+               "helpers, the causes, and then the functions, or the rows of --by. The conclusion\n"
+               "at the end says whether the guest did other work, names the cause and the guest\n"
+               "function behind it, and then the host functions that hold the change.\n"
+               "Functions without symbols are matched across builds by their calls.",
     .examples = "  tcgprof diff old.prof new.prof\n"
+                "  tcgprof diff --brief old.prof new.prof\n"
                 "  tcgprof diff --by opcode old.prof -- build/qemu-aarch64 ./prog\n"
                 "  tcgprof diff --by guest O1.prof O2.prof O3.prof\n"
                 "  tcgprof diff --per 100 100-steps.prof 200-steps.prof\n",
@@ -65,7 +65,8 @@ static gboolean comes_from_size(const char *difference)
 static gboolean check_sizes(Profile *const *profiles, const char *event, GError **error)
 {
     if (!profiles_share_build(profiles[0], profiles[1])) {
-        print_warning("the builds differ, and --per puts that down to the units of work");
+        print_warning("the two runs used different builds, so the cost of a unit includes the "
+                      "difference between them");
     }
     FOREACH_ITEM (const GuestFile, file, profiles[0]->guest_files) {
         if (!profile_has_guest_code(profiles[1], file)) {

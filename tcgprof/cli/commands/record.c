@@ -10,14 +10,13 @@
 
 static const Syntax syntax = {
     .operands = "-- COMMAND...",
-    .summary =
-        "Run a command under the tool and save its profile. With -d, clocks, random numbers,\n"
-        "process ids and the order of threads are pinned, so that the counts repeat exactly;\n"
-        "keys made in such a run are not secret.\n"
-        "With --time the command runs up to three times: once counted, and then natively.\n"
-        "The command sees only a fixed PATH, QEMU_* variables and those of --env,\n"
-        "unless --inherit-env is given.\n"
-        "The status is the command's, or 125 if tcgprof fails.",
+    .summary = "Run a command under Valgrind's tcgprof tool, and save its profile.\n"
+               "With -d, the counts repeat exactly, because clocks, random numbers, process ids\n"
+               "and the order of threads are pinned. Keys made in such a run are not secret.\n"
+               "With --time the command runs up to three times: once counted, and then natively.\n"
+               "Unless --inherit-env is given, the command sees only a fixed PATH, your QEMU_*\n"
+               "variables and those of --env.\n"
+               "The exit status is the command's, or 125 if tcgprof fails.",
     .examples = "  tcgprof record -- qemu-x86_64 ./prog\n"
                 "  tcgprof record -d -g -- qemu-x86_64 ./prog\n"
                 "  tcgprof record --time -- qemu-x86_64 ./prog\n"

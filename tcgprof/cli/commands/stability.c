@@ -121,8 +121,9 @@ static GPtrArray *likely_causes(const Series *series)
         }
     }
     if (causes->len == 0) {
-        add_cause(causes, "The tool saw nothing get in. Look for a file that changes between runs; "
-                          "with -j 1, runs cannot disturb each other.");
+        add_cause(causes,
+                  "tcgprof saw no use of a clock, of randomness or of outside input. Look for a "
+                  "file that changes between runs. Try -j 1, in case the runs disturb each other.");
     }
     return causes;
 }

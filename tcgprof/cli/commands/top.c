@@ -51,8 +51,8 @@ static void choose_order(Options *options, const Key *by)
     if (!options->sort_column && g_str_equal(sort, "calls")) {
         /* No error, since released scripts give it with any key. */
         g_autofree char *columns = ranking_column_names(by);
-        print_warning("--by %s has no calls, so its rows go by cost; its columns are %s", by->name,
-                      columns);
+        print_warning("--by %s has no calls, so its rows are sorted by cost; its columns are %s",
+                      by->name, columns);
         return;
     }
     options->sort_event = options->sort_column || is_inclusive ? NULL : options->sort;
@@ -263,7 +263,9 @@ int command_top(int argc, char **argv)
     choose_order(&options, by);
     if (arguments.by_profile &&
         (options.sort_column || (options.events && strchr(options.events, ',')))) {
-        return report_usage(&arguments, "profiles side by side show one event, and go by its sum");
+        return report_usage(&arguments,
+                            "--by profile shows one event, and sorts by its sum over the profiles: "
+                            "give a single --event, and no column to --sort");
     }
     if (options.with_inclusive && !ranking_has_inclusive(by)) {
         return report_usage(

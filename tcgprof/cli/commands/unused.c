@@ -68,8 +68,7 @@ static GPtrArray *survey(const Profile *profile, gboolean is_guest, const Filter
     }
     if (functions->len == 0) {
         fail(error, "%s names no %s", profile->path,
-             is_guest ? "file of a guest's; in system mode, give one to --guest-symbols"
-                      : "object");
+             is_guest ? "guest file; in system mode, give one to --guest-symbols" : "object");
         return NULL;
     }
     print_warnings(warnings);

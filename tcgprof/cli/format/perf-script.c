@@ -189,9 +189,10 @@ gboolean perf_script(const char *path, const PerfVisitor *visitor, Profile *prof
             NULL, argv, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, -1, -1,
             errors, NULL, NULL, 0, &pid, NULL, &output, NULL, NULL)) {
         close(errors);
-        return fail(error,
-                    "%s is a recording of perf's, and perf cannot be run to read it: " PERF_CURE,
-                    path);
+        return fail(
+            error,
+            "%s was recorded by perf, and reading it needs perf, which cannot be run: " PERF_CURE,
+            path);
     }
 
     FILE *stream = fdopen(output, "r");

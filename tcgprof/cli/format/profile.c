@@ -183,7 +183,7 @@ GPtrArray *profile_cautions(const Profile *profile)
         CAUTION("%s had more than %s call stacks, and later ones are merged into their "
                 "callers%s; raise -t --max-contexts=N",
                 profile->path, contexts,
-                profile->selection ? ", which in a part of the run have their costs too"
+                profile->selection ? ", so a selection counts their costs as their callers'"
                                    : ". Functions and pairs of caller and callee stay exact, but "
                                      "longer paths do not");
     }

@@ -173,12 +173,12 @@ static void note_file(Profile *profile, const SymbolFile *file, gboolean is_used
         g_array_append_val(profile->guest_files, guest);
     }
     if (!is_used && !has_named_code(profile, file)) {
-        profile_warn(
-            profile, "%s names none of the nameless code in %s: %s", file->path, profile->path,
-            g_strcmp0(profile->qemu, "system") == 0
-                ? "boot a kernel with nokaslr, give the very program that ran, or say where the "
-                  "code lay with FILE@0xADDRESS"
-                : "--guest-symbols is for QEMU's system mode");
+        profile_warn(profile, "%s has no symbol for any of the unnamed guest code in %s: %s",
+                     file->path, profile->path,
+                     g_strcmp0(profile->qemu, "system") == 0
+                         ? "boot a kernel with nokaslr, give the exact program that ran, or say "
+                           "where its code was loaded with FILE@0xADDRESS"
+                         : "--guest-symbols is for QEMU's system mode");
     }
 }
 

@@ -140,8 +140,8 @@ static void fail_to_find(const Profile *profile, const char *name, GError **erro
     g_autofree char *hint = suggestion(name, CHOICES_N(names, costliest->len));
     FOREACH_ITEM (const Record, record, profile->records[RECORD_INLINE]) {
         if (strcmp(record->at.inlined, name) == 0) {
-            fail(error, "'%s' was inlined, into %s for one; `top --by inline` gives its cost", name,
-                 record->at.function->name);
+            fail(error, "'%s' was inlined, for example into %s; `top --by inline` gives its cost",
+                 name, record->at.function->name);
             return;
         }
     }
@@ -152,7 +152,7 @@ static void fail_to_find(const Profile *profile, const char *name, GError **erro
         return;
     }
     if (profile->selection) {
-        fail(error, "no function '%s' ran in the part of %s that %s leaves%s", name, profile->path,
+        fail(error, "no function '%s' ran in the part of %s that %s selects%s", name, profile->path,
              profile->selection, hint);
         return;
     }

@@ -70,7 +70,8 @@ static void add_changed_guests(GPtrArray *differences, const Profile *old, const
             has_name |= g_str_equal(name, text_basename(is->path));
         }
         if (has_name && !profile_has_guest_code(new, was)) {
-            g_ptr_array_add(differences, g_strdup_printf("the guest's %s has other code", name));
+            g_ptr_array_add(differences,
+                            g_strdup_printf("the code in the guest's file %s differs", name));
         }
     }
 }

@@ -108,15 +108,15 @@ static gboolean add_rows(Grouping *grouping, GError **error)
     pass.sieve = sieve;
     if (grouping->table == stacks_table && (keys | conditions) & DIM_GUEST &&
         !profile->has_guest_stacks && !profile->only_phase) {
-        grouping_warn(grouping, "without -g, the translator's own functions are not split by guest "
-                                "function, so a guest function lacks its translation here");
+        grouping_warn(grouping, "these rows leave out the cost of translating each guest function: "
+                                "record with -g to include it");
     }
     if ((keys | conditions) & DIM_TIMELINE && (keys | conditions) & DIM_GUEST &&
         by != key_named("privilege")) {
         grouping_warn(
             grouping,
-            "the timeline has only the costliest guest functions of each interval, without their "
-            "translation, so a function may have more in " NAME_OTHER_GUEST_CODE);
+            "the timeline keeps only the costliest guest functions of each interval, and not their "
+            "translation, so some of a function's cost may be in " NAME_OTHER_GUEST_CODE);
     }
     cost_table_scan(grouping->table,
                     &(Scan){profile, keys | (filters ? conditions : 0), cause, add_row, &pass});

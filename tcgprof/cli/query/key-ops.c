@@ -16,8 +16,8 @@ static gboolean require_code(Grouping *grouping, gboolean needs_ops, GError **er
                                      "--dump-ops=yes", error);
     }
     if (needs_ops && profile->ops_lack) {
-        return fail(error, "%s has no TCG ops, since %s. `--by state` works without", profile->path,
-                    profile->ops_lack);
+        return fail(error, "%s has no TCG ops, since %s. `--by state` works without them",
+                    profile->path, profile->ops_lack);
     }
     return profile->is_narrowed || profile->ops_covered == profile_jit_ir(profile) ||
            fail(error,

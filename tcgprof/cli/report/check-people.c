@@ -144,9 +144,10 @@ static void write_obstacles(const Check *check, Format format, FILE *out)
         is_environment |= result->verdict == VERDICT_INCOMPARABLE && !result->problem;
     }
     if (is_environment) {
-        write_prose(format, out,
-                    "The environment differs, and may be the cause of their rise. Run in the "
-                    "baseline's environment, or use --against or --update.");
+        write_prose(
+            format, out,
+            "The environment differs from the baseline's, and may have caused the rise in the "
+            "incomparable rows. Run in the baseline's environment, or use --against or --update.");
     }
     fputs(format == FORMAT_TEXT ? "\n" : "", out);
 }

@@ -421,7 +421,7 @@ void selection_label_write(const Profile *profile, Format format, FILE *out)
     if (profile_selects_only_a_phase(profile)) {
         write_prose(format, out, "Only the phase %s counts.", profile->only_phase);
     } else if (profile->selection) {
-        write_prose(format, out, "Only what %s leaves counts.", profile->selection);
+        write_prose(format, out, "Only the cost that %s selects is counted.", profile->selection);
     }
 }
 

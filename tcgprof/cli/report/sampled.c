@@ -126,7 +126,7 @@ void sampling_write_note(const Profile *profile, guint event, Format format, FIL
             "%s is sampled: ± is its 95%% margin, and fewer than %d samples give no figure.%s",
             profile->events[event], FEWEST_SAMPLES,
             profile->periods[0] ? ""
-                                : " A function's own is measured; its split among callers, phases "
-                                  "and programs follows the counts.");
+                                : " A function's own figure is measured, and is divided among "
+                                  "callers, phases and programs in proportion to Ir.");
     }
 }

@@ -138,7 +138,7 @@ void stability_write(const Stability *spread, Format format, FILE *out)
                   spread->functions ? "Unstable. The likely cause:"
                                     : "Stable: every function cost the same in every run.");
     if (!spread->functions && spread->causes->len > 0) {
-        write_prose(format, out, "It may not stay so:");
+        write_prose(format, out, "Later runs may still differ:");
     }
     for (guint i = 0; i < spread->causes->len; i++) {
         write_prose(format, out, "- %s", (const char *)spread->causes->pdata[i]);
