@@ -69,6 +69,16 @@ SAME_WORK='The guest ran the same number of instructions, and QEMU ran them at a
     concludes "$OTHER_WORK*The guest function jit:compare_all_pairs has +*: more instructions*" old new
 }
 
+@test "more of the same work is at much the same cost only if an instruction's cost hardly moved" {
+    local steps
+    for steps in 2000 2100 8000; do
+        tcgprof record -q -o $steps -- "$(part qemu-11.1)/qemu-x86_64" "$(guest x86_64 nbody)" $steps >/dev/null
+    done
+    concludes "$OTHER_WORK*, at much the same cost: 2*" 2000 2100
+    # Start-up is spread over four times the work, which takes 8% off each instruction.
+    concludes "$OTHER_WORK*, at 2[0-9].[0-9] -> *" 2000 8000
+}
+
 @test "in QEMU: a slower helper" {
     tcgprof record -dq -o old -- "$(part qemu-debug)" "$(guest x86_64 pictures/halves)" 50000 0 >/dev/null
     tcgprof record -dq -o new -- "$(part qemu-slow)" "$(guest x86_64 pictures/halves)" 50000 0 >/dev/null

@@ -13,7 +13,9 @@
 /* As parts of a change. */
 #define FAIR_PART 0.2
 #define MOST 0.5
-#define NEARLY_ALL 0.8
+
+/* A guest instruction's cost is called much the same if it moved by less than this part. */
+#define MUCH_THE_SAME 0.05
 
 /* Real time alone moves a boot's Gi by less than this part. */
 #define NOISE_IN_GI 0.01
@@ -146,6 +148,7 @@ static gboolean add_work(const Concluder *concluder, const Count gi[2])
     Profile *const *profiles = concluder->profiles;
     const Count ir[2] = {profiles[0]->totals[0], profiles[1]->totals[0]};
     double from_work = concluder->gi_growth * (double)ir[0] / concluder->change;
+    double each_growth = (double)ir[1] / (double)ir[0] / (1 + concluder->gi_growth) - 1;
     gboolean is_one_build = profiles_share_build(profiles[0], profiles[1]);
     gboolean is_same =
         !has_other_guest_code(concluder) &&
@@ -161,8 +164,8 @@ static gboolean add_work(const Concluder *concluder, const Count gi[2])
         g_string_append_printf(text, "The guest did other work, on %s: Gi ",
                                is_one_build ? "the same QEMU" : "another QEMU");
         add_counts(text, gi);
-        g_string_append(text, fabs(from_work - 1) < 1 - NEARLY_ALL ? ", at much the same cost: "
-                                                                   : ", at ");
+        g_string_append(text,
+                        fabs(each_growth) < MUCH_THE_SAME ? ", at much the same cost: " : ", at ");
     }
     add_each(text, ir, gi);
     g_string_append(text, " Ir each. ");
