@@ -144,6 +144,7 @@ offered() {
     cp "$BY_HAND" callgrind.out.tcgprof
     [ "$(offered 'tcgprof sta')" = "stat stability" ]
     [ "$(offered 'tcgprof calls --calle')" = "--callers --callees" ]
+    [ "$(offered 'tcgprof diff --br')" = --brief ]
     [ "$(offered 'tcgprof top --by gu')" = "guest guest-object guest-line guest-inline guest-process" ]
     [ "$(offered 'tcgprof export --format=s')" = speedscope ]
     [ "$(offered 'tcgprof calls helper_')" = "helper_mulsd helper_addsd" ]
