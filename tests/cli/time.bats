@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # `record --time` and perf.data: with the real perf, and with one that prints samples made by hand.
 # shellcheck disable=SC2154 # run sets $stderr
+# shellcheck disable=SC2094 # a function and the file that it fills have one name
 
 bats_require_minimum_version 1.5.0
 load ../common
