@@ -56,7 +56,7 @@ offered() {
     refused "did you mean 'json'?" stat --format=jsno "$BY_HAND"
     refused "did you mean 'Bc'?" top --sort bc "$BY_HAND"
     refused "did you mean 'helper_mulsd'?" calls helper_mlusd "$BY_HAND"
-    refused "'extract32' was inlined, into tb_gen_code" annotate extract32 "$BY_HAND"
+    refused "'extract32' was inlined, for example into tb_gen_code" annotate extract32 "$BY_HAND"
 }
 
 @test "a profile that lacks what a report needs gets the option to add" {
@@ -144,6 +144,7 @@ offered() {
     cp "$BY_HAND" callgrind.out.tcgprof
     [ "$(offered 'tcgprof sta')" = "stat stability" ]
     [ "$(offered 'tcgprof calls --calle')" = "--callers --callees" ]
+    [ "$(offered 'tcgprof diff --br')" = --brief ]
     [ "$(offered 'tcgprof top --by gu')" = "guest guest-object guest-line guest-inline guest-process" ]
     [ "$(offered 'tcgprof export --format=s')" = speedscope ]
     [ "$(offered 'tcgprof calls helper_')" = "helper_mulsd helper_addsd" ]
