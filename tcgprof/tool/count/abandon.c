@@ -25,7 +25,7 @@ void abandon_superblock(Context *context, const Superblock *block, Addr fault)
             Long amount = MIN(charge->weight, (Int)(done - charge->at));
 
             slots_charge(context, charge->target, charge->event, amount);
-            count_progress += count_keeps_progress() && charge->event == paces ? amount : 0;
+            thread_regs.progress += count_keeps_progress() && charge->event == paces ? amount : 0;
         }
     }
     thread_regs.steps += done;

@@ -16,7 +16,6 @@
 #include "qemu/guest.h"
 #include "qemu/tb-index.h"
 
-ULong count_progress;
 Bool count_takes_turns;
 
 static ThreadId last_to_run;

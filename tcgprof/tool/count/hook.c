@@ -61,7 +61,7 @@ static void begin_rows(const Origin *origin)
         }
         if (row->place->key.function != origin->span.function && tb_row_is_insn(origin->tb, row)) {
             guest_insn_passed(row->place);
-            count_progress += program.mode != QEMU_NONE;
+            thread_regs.progress += program.mode != QEMU_NONE;
         }
     }
 }

@@ -37,7 +37,7 @@ typedef struct {
     Addr return_address; /* as in a Frame; for a pushed call, what to add to the frame's `sp` */
     UInt slot;           /* add one to this, */
     UChar steps;         /* this to thread_regs.steps, */
-    UShort progress;     /* and this to count_progress */
+    UShort progress;     /* and this to thread_regs.progress */
     UChar way;
     UChar mark;
     Bool is_goto_ptr; /* so its target is the start of a TB, or the epilogue */

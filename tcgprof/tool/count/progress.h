@@ -4,12 +4,7 @@
 #define TCGPROF_COUNT_PROGRESS_H
 
 #include "qemu/program.h"
-
-/*
- * Guest instructions begun in all threads, or host instructions if the program is not QEMU.
- * Instrumented code adds to it, whether or not events are being collected.
- */
-extern ULong count_progress;
+#include "count/thread.h"
 
 /* It is set before the program runs if threads take turns, which needs progress to be exact. */
 extern Bool count_takes_turns;

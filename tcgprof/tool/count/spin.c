@@ -79,6 +79,7 @@ static void look_at(ULong steps)
 {
     spinner->due = steps;
     spin_due = steps + spinner->steps_away;
+    thread_regs.look_due = MIN(thread_regs.look_due, spin_due);
 }
 
 void spin_thread_runs(ThreadId tid)
@@ -88,14 +89,14 @@ void spin_thread_runs(ThreadId tid)
     }
     if (spinner) {
         spinner->steps_at_stop = thread_regs.steps;
-        spinner->progress_at_stop = count_progress;
+        spinner->progress_at_stop = thread_regs.progress;
     } else {
         spinners = VG_(calloc)("tcgprof.spinners", VG_N_THREADS, sizeof *spinners);
     }
     spinner = &spinners[tid];
     has_handed_over = False;
     spinner->steps_away += thread_regs.steps - spinner->steps_at_stop;
-    spinner->progress_away += count_progress - spinner->progress_at_stop;
+    spinner->progress_away += thread_regs.progress - spinner->progress_at_stop;
     spinner->turns += spinner->is_spinning;
     look_at(!spinner->is_spinning
                 ? spinner->due
@@ -117,7 +118,7 @@ static void count(const Tb *tb, const HChar *text, ULong calls, ULong ir)
 
 void spin_hinted(const Tb *tb)
 {
-    ULong progress = count_progress - spinner->progress_away;
+    ULong progress = thread_regs.progress - spinner->progress_away;
     Bool is_pass = spinner->hint_steps && progress - spinner->hint_progress <= LONGEST_PASS_GI;
 
     count(tb, tb->hint, 1, is_pass ? own_steps() - spinner->hint_steps : 0);

@@ -13,6 +13,16 @@ typedef struct {
     ULong steps;             /* host instructions completed in all threads, counted or not */
     ULong last_guest;        /* the id of the guest function that last left generated code, or 0 */
     Int guest_transfer;      /* see guest-stack.h */
+
+    /*
+     * Guest instructions begun in all threads, or host instructions if the program is not QEMU.
+     * It grows whether or not events are being collected, if count_keeps_progress().
+     */
+    ULong progress;
+
+    /* Unless threads take turns, turn_ends_in_loop() has nothing to do before `steps` reaches this.
+     */
+    ULong look_due;
 } ThreadRegs;
 
 extern ThreadRegs thread_regs;

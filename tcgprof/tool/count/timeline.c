@@ -95,7 +95,7 @@ static void clear_recent(void)
 
 static ULong clock_value(void)
 {
-    return counts_gi ? count_progress : thread_regs.steps;
+    return counts_gi ? thread_regs.progress : thread_regs.steps;
 }
 
 void timeline_start(void)

@@ -49,6 +49,7 @@ void engine_start(void)
 
 void engine_thread_starts(ThreadId tid)
 {
+    builder_thread_starts(tid);
     direct_thread_starts(tid);
 }
 

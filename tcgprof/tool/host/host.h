@@ -12,7 +12,8 @@
  *   HOST_INSN_MEMBERS          what its own code needs in an Insn
  *   HOST_RETURN_ADDRESS_BYTES  what a call leaves on the stack; 0 with a link register
  *   HOST_PLT_ENTRY_BYTES
- *   HOST_IP, HOST_SP           offsets in VEX's state, as are the next three
+ *   HOST_STATE_BYTES           the size of VEX's state for a thread
+ *   HOST_IP, HOST_SP           offsets in that state, as are the next three
  *   HOST_RESULT                of a function, and of a system call
  *   HOST_SYSCALL_NUMBER, HOST_SYSCALL_ARGUMENTS
  *   HOST_SYSCALL_BYTES         the length of the instruction

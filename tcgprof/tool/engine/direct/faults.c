@@ -43,7 +43,7 @@ static void take_back_last_exit(Addr address)
 
     thread_regs.slots[trace->last_slot] -= counters_wanted ? times : 0;
     thread_regs.steps -= times * trace->last_steps;
-    count_progress -= times * trace->last_progress;
+    thread_regs.progress -= times * trace->last_progress;
 }
 
 Addr faults_deliver(ThreadId tid)

@@ -223,7 +223,7 @@ static void set_limits(void)
         count_takes_turns ? MIN(MOST_PROGRESS, turn_progress_left()) : MOST_PROGRESS;
 
     steps_limit = thread_regs.steps + steps_left;
-    progress_limit = count_progress + progress_left;
+    progress_limit = thread_regs.progress + progress_left;
     cpu.steps = -(Long)steps_left;
     cpu.progress = -(Long)progress_left;
 }
@@ -231,7 +231,7 @@ static void set_limits(void)
 static const void *on_stop(void)
 {
     thread_regs.steps = steps_limit + cpu.steps;
-    count_progress = progress_limit + cpu.progress;
+    thread_regs.progress = progress_limit + cpu.progress;
 
     const void *code = handle(traces_stop_kind(), traces_stop_record());
 

@@ -12,9 +12,22 @@ typedef struct {
 
 static VgHashTable *translations;
 
+/*
+ * The first word of each thread's shadow registers points to thread_regs. As a constant, that
+ * address could take two instructions each time that it is used.
+ */
+void builder_thread_starts(ThreadId tid)
+{
+    const ThreadRegs *regs = &thread_regs;
+
+    VG_(set_shadow_regs_area)(tid, 1, 0, sizeof(Addr), (const UChar *)&regs);
+}
+
 void builder_start(Builder *builder, IRSB *out, const Origin *origin)
 {
-    *builder = (Builder){.out = out, .self = ir_word(0)};
+    *builder = (Builder){.out = out,
+                         .self = ir_word(0),
+                         .regs = ir_assign(out, IRExpr_Get(HOST_STATE_BYTES, Ity_I64))};
     plan_start(&builder->plan, origin);
 }
 
@@ -56,15 +69,26 @@ IRExpr *builder_keep_exit(Builder *builder, const Exit *exit)
     return ir_pointer(copy);
 }
 
-static IRExpr *slot_address(Builder *builder, UInt slot)
+IRExpr *builder_address(Builder *builder, const void *member)
 {
-    return ir_offset(builder->out, ir_load(builder->out, Ity_I64, ir_pointer(&thread_regs.slots)),
-                     slot * sizeof(ULong));
+    return ir_offset(builder->out, builder->regs,
+                     (const UChar *)member - (const UChar *)&thread_regs);
+}
+
+IRExpr *builder_load(Builder *builder, const void *member)
+{
+    return ir_load(builder->out, Ity_I64, builder_address(builder, member));
+}
+
+IRExpr *builder_slot(Builder *builder, IRExpr *slots, UInt slot)
+{
+    return ir_offset(builder->out, slots, (Long)(slot * sizeof(ULong)));
 }
 
 void builder_add_to_slot(Builder *builder, UInt slot, IRExpr *amount)
 {
-    ir_add_to(builder->out, slot_address(builder, slot), amount);
+    ir_add_to(builder->out, builder_load(builder, &thread_regs.slots), (Long)(slot * sizeof(ULong)),
+              amount);
 }
 
 void builder_count(Builder *builder, Event event, IRExpr *amount)

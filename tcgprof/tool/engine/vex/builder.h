@@ -11,7 +11,11 @@ typedef struct {
     Plan plan;
     IRExpr *self; /* a constant for the Superblock, once that is made */
     XArray *exits;
+    IRExpr *regs;     /* the address of thread_regs */
+    Bool has_stepped; /* a branch's side exit has added the steps for the other way too */
 } Builder;
+
+void builder_thread_starts(ThreadId tid);
 
 void builder_start(Builder *builder, IRSB *out, const Origin *origin);
 
@@ -21,6 +25,13 @@ void builder_discarded(Addr key);
 
 /* A constant for a copy of the exit, which lasts as long as the superblock. */
 IRExpr *builder_keep_exit(Builder *builder, const Exit *exit);
+
+/* The address of a member of thread_regs, and the word that is there. */
+IRExpr *builder_address(Builder *builder, const void *member);
+IRExpr *builder_load(Builder *builder, const void *member);
+
+/* The address of one of these slots. */
+IRExpr *builder_slot(Builder *builder, IRExpr *slots, UInt slot);
 
 void builder_add_to_slot(Builder *builder, UInt slot, IRExpr *amount);
 

@@ -2,12 +2,12 @@
 #include "engine/vex/exits.h"
 
 #include "count/progress.h"
-#include "count/spin.h"
 #include "count/transfer.h"
 #include "engine/vex/branch.h"
 #include "qemu/program.h"
 #include "repeat/sched/turns.h"
 #include "qemu/buffer.h"
+#include "engine/vex/calls.h"
 
 Bool exits_fault(IRJumpKind kind)
 {
@@ -35,39 +35,61 @@ static Going going_of(const Insn *insn, IRJumpKind kind, Addr target)
 
 static IRExpr *amount_if(IRSB *out, IRExpr *guard, UWord amount)
 {
-    return guard ? ir_assign(out, IRExpr_ITE(guard, ir_word(amount), ir_word(0))) : ir_word(amount);
+    return !guard        ? ir_word(amount)
+           : amount == 1 ? ir_unop(out, Iop_1Uto64, guard)
+                         : ir_choose(out, guard, ir_word(amount), ir_word(0));
 }
 
-static IRExpr *is_at_most(IRSB *out, IRExpr *a, IRExpr *b)
+/* `guard` is NULL at the end of the superblock. */
+static void look_if_taken(UWord is_taken)
 {
-    return ir_unop(out, Iop_1Uto64, ir_binop(out, Iop_CmpLE64U, a, b));
-}
-
-/* A word that says whether turn_ends_in_loop() can have anything to do. */
-static IRExpr *look_is_due(IRSB *out)
-{
-    if (count_takes_turns) {
-        return ir_word(1);
+    if (is_taken) {
+        turn_ends_in_loop(0);
     }
-
-    IRExpr *steps = ir_load(out, Ity_I64, ir_pointer(&thread_regs.steps));
-
-    return ir_binop(out, Iop_Or64,
-                    is_at_most(out, ir_load(out, Ity_I64, ir_pointer(&spin_due)), steps),
-                    is_at_most(out, ir_load(out, Ity_I64, ir_pointer(&turn_timeline_due)), steps));
 }
 
+static void look_if_backwards(Addr tb, Addr goto_tb)
+{
+    if (tb <= goto_tb) {
+        turn_ends_in_loop(tb);
+    }
+}
+
+/* A look is seldom due, so only then does C find out whether the exit closes a loop. */
 static void look_in_loop(Builder *builder, const Exit *exit, IRExpr *guard, IRExpr *target)
 {
     IRSB *out = builder->out;
-    Bool is_goto_tb = exit->way == WAY_GOTO_TB;
-    IRExpr *loops = is_goto_tb ? is_at_most(out, target, ir_word(builder->plan.insn.address))
-                               : amount_if(out, guard, 1);
-    IRExpr *looks =
-        ir_binop(out, Iop_CmpNE64, ir_binop(out, Iop_And64, loops, look_is_due(out)), ir_word(0));
+    IRExpr *is_due = count_takes_turns
+                         ? NULL
+                         : ir_binop(out, Iop_CmpLE64U, builder_load(builder, &thread_regs.look_due),
+                                    builder_load(builder, &thread_regs.steps));
 
-    ir_call(out, looks, IR_HELPER(turn_ends_in_loop),
-            mkIRExprVec_1(is_goto_tb || exit->is_goto_ptr ? target : ir_word(0)));
+    if (exit->way == WAY_GOTO_TB) {
+        ir_call(out, is_due, IR_HELPER(look_if_backwards),
+                mkIRExprVec_2(target, ir_word(builder->plan.insn.address)));
+    } else if (guard) {
+        ir_call(out, is_due, IR_HELPER(look_if_taken), mkIRExprVec_1(amount_if(out, guard, 1)));
+    } else {
+        ir_call(out, is_due, IR_HELPER(turn_ends_in_loop),
+                mkIRExprVec_1(exit->is_goto_ptr ? target : ir_word(0)));
+    }
+}
+
+/* A branch ends its superblock, and both its ways take the same steps. */
+static void add_steps(Builder *builder, const Exit *exit, IRExpr *guard)
+{
+    IRSB *out = builder->out;
+
+    if (builder->has_stepped) {
+        return;
+    }
+    builder->has_stepped = builder->plan.insn.kind == INSN_BRANCH;
+    guard = builder->has_stepped ? NULL : guard;
+    ir_add_to(out, builder->regs, offsetof(ThreadRegs, steps), amount_if(out, guard, exit->steps));
+    if (exit->progress) {
+        ir_add_to(out, builder->regs, offsetof(ThreadRegs, progress),
+                  amount_if(out, guard, exit->progress));
+    }
 }
 
 /* `guard` is NULL at the end of the superblock. */
@@ -76,18 +98,19 @@ static void leave(Builder *builder, const Exit *exit, IRExpr *guard, IRExpr *tar
     IRSB *out = builder->out;
 
     builder_add_to_slot(builder, exit->slot, amount_if(out, guard, 1));
-    ir_add_to(out, ir_pointer(&thread_regs.steps), amount_if(out, guard, exit->steps));
-    if (exit->progress) {
-        ir_add_to(out, ir_pointer(&count_progress), amount_if(out, guard, exit->progress));
-    }
-    if (exit->way == WAY_JUMP) {
+    add_steps(builder, exit, guard);
+    if (exit->way == WAY_JUMP && guard) {
         ir_call(out, guard, IR_HELPER(transfer_through),
                 mkIRExprVec_2(builder_keep_exit(builder, exit), target));
-    } else if (exit->way == WAY_CALL || exit->way == WAY_PUSHED_CALL) {
+    } else if (exit->way == WAY_JUMP) {
+        calls_jump(builder, exit, target);
+    } else if (exit->way == WAY_CALL) {
+        calls_call(builder, exit, target);
+    } else if (exit->way == WAY_PUSHED_CALL) {
         ir_call(out, guard, IR_HELPER(transfer_call),
                 mkIRExprVec_2(builder_keep_exit(builder, exit), target));
     } else if (exit->way == WAY_RETURN) {
-        ir_call(out, guard, IR_HELPER(transfer_return), mkIRExprVec_1(target));
+        calls_return(builder, target);
     }
     if (exit->loops || exit->way == WAY_GOTO_TB) {
         look_in_loop(builder, exit, guard, target);
@@ -138,7 +161,7 @@ static IRExpr *goto_tb_target(IRSB *out, const Insn *insn)
     IRExpr *is_far = ir_binop(out, Iop_CmpNE64,
                               ir_binop(out, Iop_And64, word, ir_word(jump.far_mask)), ir_word(0));
 
-    return ir_assign(out, IRExpr_ITE(is_far, ir_word(insn_end(insn)), target));
+    return ir_choose(out, is_far, ir_word(insn_end(insn)), target);
 }
 
 /* For the jump that ends a far goto_tb, whose register is not loaded. */

@@ -51,6 +51,16 @@ IRExpr *ir_binop(IRSB *out, IROp op, IRExpr *a, IRExpr *b)
     return ir_assign(out, IRExpr_Binop(op, a, b));
 }
 
+IRExpr *ir_is_zero(IRSB *out, IRExpr *value)
+{
+    return ir_binop(out, Iop_CmpEQ64, value, ir_word(0));
+}
+
+IRExpr *ir_choose(IRSB *out, IRExpr *condition, IRExpr *if_true, IRExpr *if_false)
+{
+    return ir_assign(out, IRExpr_ITE(condition, if_true, if_false));
+}
+
 IRExpr *ir_offset(IRSB *out, IRExpr *base, Long offset)
 {
     return offset ? ir_binop(out, Iop_Add64, base, ir_word(offset)) : base;
@@ -66,9 +76,14 @@ void ir_store(IRSB *out, IRExpr *address, IRExpr *value)
     addStmtToIRSB(out, IRStmt_Store(Iend_LE, address, value));
 }
 
-void ir_add_to(IRSB *out, IRExpr *address, IRExpr *amount)
+/* VEX folds an offset into an access only if nothing else uses their sum. */
+IRExpr *ir_add_to(IRSB *out, IRExpr *base, Long offset, IRExpr *amount)
 {
-    ir_store(out, address, ir_binop(out, Iop_Add64, ir_load(out, Ity_I64, address), amount));
+    IRExpr *sum =
+        ir_binop(out, Iop_Add64, ir_load(out, Ity_I64, ir_offset(out, base, offset)), amount);
+
+    ir_store(out, ir_offset(out, base, offset), sum);
+    return sum;
 }
 
 void ir_put(IRSB *out, Int offset, IRExpr *value)

@@ -23,11 +23,14 @@ IRExpr *ir_byte(UChar value);
 IRExpr *ir_assign(IRSB *out, IRExpr *value);
 IRExpr *ir_unop(IRSB *out, IROp op, IRExpr *a);
 IRExpr *ir_binop(IRSB *out, IROp op, IRExpr *a, IRExpr *b);
+IRExpr *ir_is_zero(IRSB *out, IRExpr *value);
+IRExpr *ir_choose(IRSB *out, IRExpr *condition, IRExpr *if_true, IRExpr *if_false);
 IRExpr *ir_offset(IRSB *out, IRExpr *base, Long offset);
 
 IRExpr *ir_load(IRSB *out, IRType type, IRExpr *address);
 void ir_store(IRSB *out, IRExpr *address, IRExpr *value);
-void ir_add_to(IRSB *out, IRExpr *address, IRExpr *amount);
+/* Adds to the word at an offset from `base`, and returns the sum. */
+IRExpr *ir_add_to(IRSB *out, IRExpr *base, Long offset, IRExpr *amount);
 void ir_put(IRSB *out, Int offset, IRExpr *value);
 
 /* Calls a function that returns nothing, if `guard` is NULL or true. */

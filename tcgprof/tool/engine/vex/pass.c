@@ -5,7 +5,6 @@
 
 #include "base/notes.h"
 #include "base/options.h"
-#include "count/guest.h"
 #include "count/hook.h"
 #include "count/transfer.h"
 #include "engine/vex/cache.h"
@@ -14,6 +13,8 @@
 #include "engine/vex/floating-point.h"
 #include "engine/vex/inputs.h"
 #include "repeat/sched/turns.h"
+#include "engine/vex/calls.h"
+#include "engine/vex/puts.h"
 
 void pass_configure(void)
 {
@@ -72,14 +73,13 @@ static void begin(Builder *builder, const Insn *first, Addr key)
     const Origin *origin = builder->plan.origin;
     TurnPoint point = turn_point_before(origin, insn_is_atomic(first));
 
+    ir_store(out, builder_address(builder, &thread_regs.block), builder->self);
     if (key != origin->address) {
         ir_call(out, NULL, IR_HELPER(transfer_redirected), mkIRExprVec_1(ir_word(origin->address)));
     }
     if (origin->span.function->kind == FUNCTION_TCG &&
         (!origin->tb || origin->tb->mixed || origin->address == origin->tb->code.start)) {
-        ir_call(out, NULL, IR_HELPER(guest_function_runs),
-                mkIRExprVec_3(ir_pointer(builder->plan.code), ir_pointer(origin->tb),
-                              ir_word(origin->address)));
+        calls_switch_guest(builder);
     }
     if (point != TURN_NONE) {
         IRExpr *ends =
@@ -90,7 +90,6 @@ static void begin(Builder *builder, const Insn *first, Addr key)
     if (hook_precedes(origin, first)) {
         ir_call(out, NULL, IR_HELPER(hook_run), mkIRExprVec_1(ir_word(origin->address)));
     }
-    ir_store(out, ir_pointer(&thread_regs.block), builder->self);
     if (options.cache_sim) {
         cache_start_block();
     }
@@ -113,6 +112,7 @@ static Int copy_insn(Builder *builder, const IRSB *in, Int index, Bool *has_bran
             exits_at_side(builder, statement, i == last_exit);
         }
         inputs_copy(builder->out, statement, builder->plan.insn.address);
+        puts_note(in->tyenv, statement);
         floating_point_watch(builder, statement);
         if (options.cache_sim) {
             cache_note(builder, statement);
@@ -153,7 +153,7 @@ IRSB *pass_instrument(IRSB *in, const Origin *origin, Addr key)
         insn.kind = is_goto_tb ? INSN_JUMP : insn.kind;
         plan_insn(&builder.plan, &insn);
         if (builder.plan.guest_transfer) {
-            ir_store(out, ir_pointer(&thread_regs.guest_transfer),
+            ir_store(out, builder_address(&builder, &thread_regs.guest_transfer),
                      IRExpr_Const(IRConst_U32(builder.plan.guest_transfer)));
         }
         if (options.cache_sim && insn.length) {
@@ -175,12 +175,13 @@ IRSB *pass_instrument(IRSB *in, const Origin *origin, Addr key)
             break;
         }
         insn = insn_at(in->stmts[index]);
-        if (!plan_takes(&builder.plan, &insn)) {
+        if (builder.has_stepped || !plan_takes(&builder.plan, &insn)) {
             out->next = ir_word(insn.address);
             out->jumpkind = Ijk_Boring;
             break;
         }
     }
+    puts_finish();
     exits_at_end(&builder, has_branched);
     builder_finish(&builder, key);
     return out;

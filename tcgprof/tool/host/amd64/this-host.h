@@ -15,6 +15,7 @@
 #define HOST_PLT_ENTRY_BYTES 16
 
 #define HOST_REGISTER(name) ((Int)offsetof(VexGuestAMD64State, guest_##name))
+#define HOST_STATE_BYTES ((Int)sizeof(VexGuestAMD64State))
 #define HOST_IP HOST_REGISTER(RIP)
 #define HOST_SP HOST_REGISTER(RSP)
 #define HOST_RESULT HOST_REGISTER(RAX)

@@ -15,6 +15,7 @@
 #define HOST_PLT_ENTRY_BYTES 16
 
 #define HOST_REGISTER(name) ((Int)offsetof(VexGuestARM64State, guest_##name))
+#define HOST_STATE_BYTES ((Int)sizeof(VexGuestARM64State))
 #define HOST_IP HOST_REGISTER(PC)
 #define HOST_SP HOST_REGISTER(XSP)
 #define HOST_RESULT HOST_REGISTER(X0)

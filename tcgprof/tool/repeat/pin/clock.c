@@ -32,7 +32,7 @@ typedef enum {
 } ClockKind;
 
 static void (*report_step)(ULong ns);
-static ULong skipped_ns; /* the clock, less count_progress and the steps */
+static ULong skipped_ns; /* the clock, less thread_regs.progress and the steps */
 static ULong stepped_ns;
 static ULong cpu_origin;
 static ULong uncounted_ns;
@@ -60,13 +60,13 @@ Bool clock_is_virtual(void)
 
 ULong clock_now(void)
 {
-    return count_progress + stepped_ns + skipped_ns;
+    return thread_regs.progress + stepped_ns + skipped_ns;
 }
 
 static ULong shown_by(ClockKind kind)
 {
     if (kind == COUNTS_CPU_TIME) {
-        return count_progress + stepped_ns - cpu_origin;
+        return thread_regs.progress + stepped_ns - cpu_origin;
     }
     return clock_now() + (kind == COUNTS_DATE ? DATE_AT_START : UPTIME_AT_START);
 }
@@ -100,13 +100,13 @@ void clock_first_translation(void)
     /* How often QEMU read the clock while it started depends on its build. */
     if (program.mode == QEMU_USER) {
         clock_jump_to(options.inherited.clock_ns + NS_PER_SECOND);
-        cpu_origin = count_progress + stepped_ns;
+        cpu_origin = thread_regs.progress + stepped_ns;
     }
 }
 
 void clock_forked_child(void)
 {
-    cpu_origin = count_progress + stepped_ns;
+    cpu_origin = thread_regs.progress + stepped_ns;
 }
 
 void clock_step(void)

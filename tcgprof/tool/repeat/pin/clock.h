@@ -2,8 +2,8 @@
 /*
  * The virtual clock of --deterministic=full, in nanoseconds since the first process began.
  *
- * It gains one for each instruction in count_progress and a fixed step at each reading, and it
- * jumps when every thread waits, or to where a child's was at its end. It never goes back.
+ * It gains one for each instruction in thread_regs.progress and a fixed step at each reading, and
+ * it jumps when every thread waits, or to where a child's was at its end. It never goes back.
  *
  * Where the scheduler runs at a lower level, its deadlines are on this clock too, though the
  * program reads the real one.

@@ -67,8 +67,8 @@ static void start_quantum(void)
     ULong quantum = program.mode == QEMU_NONE ? HOST_QUANTUM : GUEST_QUANTUM;
 
     /* A fixed length could fall in step with a loop, and always stop it with a spin lock held. */
-    quantum = quantum / 2 + hash_word(HASH_START, count_progress) % quantum;
-    scheduler_quantum_end = scheduler_alone() ? NEVER : count_progress + quantum;
+    quantum = quantum / 2 + hash_word(HASH_START, thread_regs.progress) % quantum;
+    scheduler_quantum_end = scheduler_alone() ? NEVER : thread_regs.progress + quantum;
     scheduler_atomic_end =
         holder && holder->yields_since_wait >= MANY_YIELDS ? scheduler_quantum_end : NEVER;
     scheduler_quantum_over = False;
@@ -276,8 +276,8 @@ void scheduler_enter_kernel(ThreadId tid, Bool likely_to_wait, Bool may_stick)
     if (holder != &threads[tid] || scheduler_alone()) {
         return;
     }
-    idle_calls = count_progress == progress_at_call ? idle_calls + 1 : 0;
-    progress_at_call = count_progress;
+    idle_calls = thread_regs.progress == progress_at_call ? idle_calls + 1 : 0;
+    progress_at_call = thread_regs.progress;
     if (likely_to_wait) {
         abandon_turn(OUTSIDE);
     } else if (may_stick) {

@@ -20,8 +20,7 @@
 /* An interval can run this many steps past its end. */
 #define TIMELINE_SLACK_STEPS 4096
 
-ULong turn_timeline_due;
-
+static ULong timeline_due;
 static ULong next_look;
 static ULong progress_at_last_look;
 
@@ -42,10 +41,10 @@ static Bool spins(void)
         return False;
     }
 
-    Bool stood_still = count_progress == progress_at_last_look;
+    Bool stood_still = thread_regs.progress == progress_at_last_look;
 
     next_look = thread_regs.steps + SPINNING_STEPS;
-    progress_at_last_look = count_progress;
+    progress_at_last_look = thread_regs.progress;
     return stood_still && !scheduler_alone();
 }
 
@@ -61,8 +60,8 @@ static Bool end_if(Bool ends)
 Bool turn_ends(TurnPoint point)
 {
     return end_if(point == TURN_PAUSE    ? !scheduler_alone()
-                  : point == TURN_ATOMIC ? count_progress >= scheduler_atomic_end
-                                         : count_progress >= scheduler_quantum_end);
+                  : point == TURN_ATOMIC ? thread_regs.progress >= scheduler_atomic_end
+                                         : thread_regs.progress >= scheduler_quantum_end);
 }
 
 /* A guest instruction takes a host instruction or more, so the interval cannot end sooner. */
@@ -74,7 +73,7 @@ static void look_at_timeline(void)
         timeline_end_interval();
         thread_store();
     }
-    turn_timeline_due = thread_regs.steps + MAX(timeline_time_left(), TIMELINE_SLACK_STEPS);
+    timeline_due = thread_regs.steps + MAX(timeline_time_left(), TIMELINE_SLACK_STEPS);
 }
 
 /* With -icount one thread runs every vCPU, and QEMU itself goes on to the next. */
@@ -86,27 +85,31 @@ static Bool can_hand_over(void)
 
 Bool turn_ends_in_loop(Addr tb)
 {
-    if (thread_regs.steps >= turn_timeline_due) {
+    if (thread_regs.steps >= timeline_due) {
         look_at_timeline();
     }
-    if (spin_look(tb) && can_hand_over()) {
+    Bool is_spinning = spin_look(tb);
+
+    thread_regs.look_due = MIN(timeline_due, spin_due);
+    if (is_spinning && can_hand_over()) {
         if (!count_takes_turns && spin_hands_over_again()) {
             core_wait_for_laggard();
         }
         return end_if(True);
     }
     return count_takes_turns &&
-           end_if(program.mode == QEMU_NONE ? count_progress >= scheduler_quantum_end : spins());
+           end_if(program.mode == QEMU_NONE ? thread_regs.progress >= scheduler_quantum_end
+                                            : spins());
 }
 
 ULong turn_progress_left(void)
 {
-    return scheduler_quantum_end - MIN(scheduler_quantum_end, count_progress);
+    return scheduler_quantum_end - MIN(scheduler_quantum_end, thread_regs.progress);
 }
 
 ULong turn_steps_left(void)
 {
-    ULong due = MIN(turn_timeline_due, spin_due);
+    ULong due = MIN(timeline_due, spin_due);
 
     if (count_takes_turns && program.mode != QEMU_NONE) {
         due = MIN(due, next_look);

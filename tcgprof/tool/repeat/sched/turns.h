@@ -33,7 +33,4 @@ Bool turn_ends_in_loop(Addr tb);
 ULong turn_progress_left(void);
 ULong turn_steps_left(void);
 
-/* Without the scheduler, the second is False until thread_regs.steps reaches this or spin_due. */
-extern ULong turn_timeline_due;
-
 #endif

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * VEX is told to write every register at every instruction, so that a superblock can be cut
+ * anywhere. Once it is known where the cut is, this takes out the writes that nothing can see.
+ */
+#ifndef TCGPROF_ENGINE_VEX_PUTS_H
+#define TCGPROF_ENGINE_VEX_PUTS_H
+
+#include "engine/vex/ir.h"
+
+/* Is given the program's statements in order. It may turn an earlier one into a no-op. */
+void puts_note(const IRTypeEnv *types, IRStmt *statement);
+
+/* The superblock ends here. */
+void puts_finish(void);
+
+#endif
