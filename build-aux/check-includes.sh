@@ -2,7 +2,8 @@
 # Usage: check-includes.sh [FOLDER]
 #
 # Fails on an include in FOLDER/tool or FOLDER/cli that points up the list of layers, or that goes
-# round among modules. A module is a source file with its header.
+# round among modules. A module is a source file with its header. It also fails where the tool names
+# a host outside that host's folder.
 set -euo pipefail
 cd "${1:-tcgprof}"
 
@@ -10,7 +11,10 @@ cd "${1:-tcgprof}"
 tool_layers='control output engine/engine. engine/direct engine/vex repeat count qemu symbols host valgrind base'
 cli_layers='commands html report check time run table compare stacks query listing names code format base'
 
-# Only these may include the headers that describe amd64.
+# Only a host's own folder may have these, and the direct engine, which is amd64's.
+host_folders='^\./(host/[^/]+|engine/direct)/'
+host_words='VG[AP]_|VGPV_|__(x86_64|amd64|aarch64)__|VexGuest[A-Z0-9]+State|libvex_guest_|HOST_REGISTER'
+host_words+='|host_general_registers|__asm__ volatile|"host/[^/]+/'
 amd64_headers='^host/(registers|insn)[.]h$'
 amd64_users='^(host/|engine/|qemu/tcg[.])'
 
@@ -22,8 +26,7 @@ includes() {
 
 check() {
     local part=$1 layers=$2 status=0 circle
-    includes "$part" | awk -v part="$part" -v layers="$layers" -v headers="$amd64_headers" \
-        -v users="$amd64_users" '
+    includes "$part" | awk -v part="$part" -v layers="$layers" '
         function rank(path, i) {
             for (i = 1; i <= count; i++) {
                 if (index(path, layer[i] (layer[i] ~ /[.]$/ ? "" : "/")) == 1) {
@@ -39,7 +42,6 @@ check() {
         BEGIN { count = split(layers, layer) }
         rank($1) < 0 { fail("from a folder that is in no layer") }
         rank($2) >= 0 && rank($2) < rank($1) { fail("which is in a layer above it") }
-        $2 ~ headers && $1 !~ users { fail("which only host/ and the engines may know") }
         END { exit failed }' >&2 || status=1
 
     if ! circle=$(includes "$part" | sed -E 's/\.[ch]( |$)/\1/g' | tsort 2>&1 >/dev/null); then
@@ -51,6 +53,10 @@ check() {
 }
 
 status=0
+if (cd tool && grep -rnE --include='*.[ch]' "$host_words" .) | grep -vE "$host_folders" >&2; then
+    echo "tool: those lines assume one host. Put that in its folder, behind host/host.h" >&2
+    status=1
+fi
 check tool "$tool_layers" || status=1
 check cli "$cli_layers" || status=1
 exit $status

@@ -1,11 +1,10 @@
 #!/bin/sh
 # Usage: deb.sh TARBALL VERSION MAINTAINER
 #
-# Builds tcgprof_VERSION_amd64.deb in the current folder, from the release tarball, against the
+# Builds tcgprof_VERSION_ARCHITECTURE.deb in the current folder, from the release tarball, against the
 # distribution's Valgrind. The tool contains that Valgrind's core, so it depends on that version.
 set -eu
 tarball=$1 version=$2 maintainer=$3
-output=$PWD/tcgprof_${version}_amd64.deb
 
 if ! command -v dpkg-shlibdeps >/dev/null; then
     echo "make deb: dpkg-shlibdeps is missing: install the package dpkg-dev" >&2
@@ -16,6 +15,8 @@ if ! valgrind=$(dpkg-query --show --showformat '${Version}' valgrind); then
     exit 1
 fi
 
+architecture=$(dpkg --print-architecture)
+output=$PWD/tcgprof_${version}_$architecture.deb
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 tar -xf "$tarball" -C "$work" --strip-components=1
@@ -34,7 +35,7 @@ mkdir "$root/DEBIAN"
 cat >"$root/DEBIAN/control" <<CONTROL
 Package: tcgprof
 Version: $version
-Architecture: amd64
+Architecture: $architecture
 Maintainer: $maintainer
 Installed-Size: $(du -sk "$root" | cut -f 1)
 Depends: valgrind (= $valgrind), ${libraries#shlibs:Depends=}

@@ -81,3 +81,14 @@ load ../cli/reports
     equal "$(tail -n 1 stdout)" 00000014
     matches_trace Gi "$program"
 }
+
+@test "QEMU 7.2's goto_tb, which has another form, is followed" {
+    chained_run_matches "$(part arm64-qemu-own)" x86_64
+    lacks 'unattributed|^# tcgprof: warning' profile
+}
+
+@test "chaining discards no translation, so a run is not quadratic" {
+    profile --stats=yes qemu-x86_64 "$(guest x86_64 run-once)" 20
+    (($(record translated | cut -d ' ' -f 1) > 2000))
+    (($(awk '/transtab: discarded/ { gsub(/,/, ""); print $4 }' log) < 200))
+}

@@ -42,3 +42,22 @@ load ../qemu/repeat
     repeats "$FULL" "$(native arm64/needs -frounding-math)" counter
     [[ $(<stdout) == '1000 ms from '* ]]
 }
+
+@test "threads and system calls keep the kernel's promises at each level, and repeat at the last" {
+    cases=(robust spin lock timed priority requeue pipe signals cancel leave)
+    for level in no qemu; do
+        unchanged --deterministic=$level "$(native repeat/inside)" "${cases[@]}"
+    done
+    repeats "$FULL" "$(native repeat/inside)" "${cases[@]}"
+    equal "$(<stdout)" "${cases[*]}"
+
+    cases=(at-once socket select thread ids adjtimex statfs alarm newer copies)
+    repeats "$FULL" "$(native repeat/calls)" "${cases[@]}"
+    equal "$(<stdout)" "${cases[*]}"
+}
+
+@test "ids and the clock carry on through a shell and execve" {
+    # shellcheck disable=SC2016 # the inner shells expand these
+    profile "$FULL" --trace-children=yes sh -c 'echo $$; sh -c "echo \$PPID"; exec date +%s'
+    equal "$(xargs <stdout)" "5000000 5000000 1700000000"
+}

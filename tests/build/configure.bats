@@ -30,9 +30,9 @@ pkg_config_without() {
 }
 
 @test "another host is told what is supported" {
-    run source/configure --host=aarch64-linux-gnu
+    run source/configure --host=riscv64-linux-gnu
     [ "$status" -eq 1 ]
-    [[ $output == *"supports only amd64 (x86_64) Linux hosts, and this is aarch64"* ]]
+    [[ $output == *"supports only amd64 and arm64 Linux hosts, and this is riscv64"* ]]
 }
 
 @test "an old Valgrind is refused with the version needed" {

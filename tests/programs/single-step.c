@@ -13,14 +13,17 @@
 
 #ifdef __aarch64__
 #define PC pc
+#define STOPS_TWICE_AFTER_SYSCALL 1
 #else
 #define PC rip
+#define STOPS_TWICE_AFTER_SYSCALL 0
 #endif
 
 int main(int argc, char **argv)
 {
     FILE *trace = fopen("trace", "w");
     pid_t child = argc > 1 && trace ? fork() : -1;
+    unsigned long long last = 0;
     long pending = 0;
     int status;
 
@@ -42,8 +45,9 @@ int main(int argc, char **argv)
         waitpid(child, &status, 0);
         pending = WIFSTOPPED(status) && WSTOPSIG(status) != SIGTRAP ? WSTOPSIG(status) : 0;
         /* A step that faults completes nothing, and nor does the one that enters the handler. */
-        if (!pending && !delivered) {
-            fprintf(trace, "%llx\n", registers.PC);
+        if (!pending && !delivered && !(STOPS_TWICE_AFTER_SYSCALL && registers.PC == last)) {
+            last = registers.PC;
+            fprintf(trace, "%llx\n", last);
         }
     }
     fclose(trace);

@@ -4,10 +4,11 @@
 # the machine's own release, as the cross-compiler is.
 build_arm64_host() {
     local link folder
-    architecture=arm64 debian_closure own bash binutils-multiarch coreutils dash diffutils findutils \
-        grep libc6-dev libcsv-dev libdw-dev libfdt-dev libglib2.0-dev libjansson-dev make mawk \
-        mount perl sed util-linux valgrind
+    architecture=arm64 debian_closure own bash binutils-multiarch coreutils dash debianutils \
+        diffutils findutils grep libc6-dev libcsv-dev libdw-dev libfdt-dev libglib2.0-dev \
+        libjansson-dev make mawk mount perl sed util-linux valgrind
     ln -s mawk root/usr/bin/awk
+    ln -s which.debianutils root/usr/bin/which
     for folder in bin lib sbin; do
         if [[ -d root/$folder && ! -L root/$folder ]]; then
             cp -al --remove-destination "root/$folder" root/usr/
@@ -24,6 +25,13 @@ build_arm64_host() {
 # The stock QEMU 11.1 for an Arm host.
 build_arm64_qemu() {
     architecture=arm64 build_qemu_11_1
+}
+
+# The user-mode QEMU of the machine's own release, which on Debian 12 is 7.2.
+build_arm64_qemu_own() {
+    architecture=arm64 debian_packages own qemu-user-static
+    mv root/usr/bin/qemu-x86_64-static qemu-x86_64
+    rm -r root
 }
 
 # QEMU 11.1 with debug info, for an Arm host.
