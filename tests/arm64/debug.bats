@@ -40,7 +40,7 @@ one_pass() {
 }
 
 @test "with debug info, a function is split by inlined file, and exits have their causes" {
-    view function:file Ir 1000 | grep -q '^tcg_gen_code:.*tcg-target.c.inc'
+    (($(lookup file:function tcg-target.c.inc:tcg_gen_code Ir 1000) > 0))
     equal "$(rows '.name, .calls' top --by syscall 1000)" 'exit 1'
     [[ $(rows .name top --by exit 1000) == *'jump not chained yet'* ]]
 }

@@ -42,7 +42,7 @@ load ../cli/reports
 
 @test "a guest with threads ends as it does without the tool, and its system calls are counted" {
     unchanged --causes=yes qemu-x86_64 "$(guest x86_64 two-threads)"
-    equal "$(rows '.name, .calls' top --by syscall --keep 'get[pu]*id' profile | sort | xargs)" \
+    equal "$(rows '.name, .calls' top --by syscall --keep getppid --keep getuid profile | sort | xargs)" \
         'getppid 300 getuid 500'
 }
 

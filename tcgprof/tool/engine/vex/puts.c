@@ -16,6 +16,9 @@ typedef struct {
 static Put unseen[MOST_UNSEEN];
 static UInt unseen_count;
 
+/* Such an instruction keeps its writes. Without them VEX would drop its load, and so its fault. */
+static Bool insn_may_fault;
+
 /* Something sees the registers in this range of offsets. */
 static void see(Int start, Int end)
 {
@@ -50,12 +53,14 @@ void puts_note(const IRTypeEnv *types, IRStmt *statement)
 {
     const IRExpr *value = statement->tag == Ist_WrTmp ? statement->Ist.WrTmp.data : NULL;
 
-    if (statement->tag == Ist_Put && !core_is_debugged()) {
+    if (statement->tag == Ist_IMark) {
+        insn_may_fault = False;
+    } else if (statement->tag == Ist_Put && !core_is_debugged()) {
         Int start = statement->Ist.Put.offset;
         Int end = start + sizeofIRType(typeOfIRExpr(types, statement->Ist.Put.data));
 
         overwrite(start, end);
-        if (unseen_count < MOST_UNSEEN) {
+        if (unseen_count < MOST_UNSEEN && (!insn_may_fault || start == HOST_IP)) {
             unseen[unseen_count++] = (Put){statement, start, end};
         }
     } else if (value && value->tag == Iex_Get) {
@@ -66,6 +71,7 @@ void puts_note(const IRTypeEnv *types, IRStmt *statement)
         see(HOST_IP + (Int)sizeof(Addr), __INT_MAX__);
     } else if (sees_all(statement, value)) {
         unseen_count = 0;
+        insn_may_fault = True;
     }
 }
 
