@@ -28,6 +28,9 @@ void builder_start(Builder *builder, IRSB *out, const Origin *origin)
     *builder = (Builder){.out = out,
                          .self = ir_word(0),
                          .regs = ir_assign(out, IRExpr_Get(HOST_STATE_BYTES, Ity_I64))};
+    builder->names_self =
+        IRStmt_Store(Iend_LE, builder_address(builder, &thread_regs.block), builder->self);
+    addStmtToIRSB(out, builder->names_self);
     plan_start(&builder->plan, origin);
 }
 
@@ -43,6 +46,9 @@ void builder_finish(Builder *builder, Addr key)
     builder->self->Iex.Const.con->Ico.U64 =
         (UWord)plan_finish(&builder->plan, translation->superblock);
     VG_(HT_add_node)(translations, translation);
+    if (!builder->may_fault) {
+        builder->names_self->tag = Ist_NoOp;
+    }
 }
 
 void builder_discarded(Addr key)

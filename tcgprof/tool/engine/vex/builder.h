@@ -9,7 +9,9 @@
 typedef struct {
     IRSB *out;
     Plan plan;
-    IRExpr *self; /* a constant for the Superblock, once that is made */
+    IRExpr *self;       /* a constant for the Superblock, once that is made */
+    IRStmt *names_self; /* puts that in thread_regs, which only a fault needs */
+    Bool may_fault;
     XArray *exits;
     IRExpr *regs;     /* the address of thread_regs */
     Bool has_stepped; /* a branch's side exit has added the steps for the other way too */

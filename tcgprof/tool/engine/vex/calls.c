@@ -125,10 +125,10 @@ void calls_return(Builder *builder, IRExpr *target)
     store(builder, &thread_regs.top, ir_binop(out, Iop_Sub64, top, ir_word(sizeof(Frame))));
 }
 
-/* It has no arguments, because VEX would compute them even when it is not called. */
-static void switch_guest(void)
+/* VEX computes the arguments even when there is no call, and an id takes one instruction. */
+static void switch_guest(UWord id)
 {
-    guest_function_runs(thread_regs.block->code, NULL, 0);
+    guest_function_runs(code_by_id(id), NULL, 0);
 }
 
 void calls_switch_guest(Builder *builder)
@@ -145,5 +145,5 @@ void calls_switch_guest(Builder *builder)
     IRExpr *running = load_slot(builder, builder_load(builder, &thread_regs.slots), SLOT_FUNCTION);
 
     ir_call(out, ir_binop(out, Iop_CmpNE64, running, ir_word(plan->code->id)),
-            IR_HELPER(switch_guest), mkIRExprVec_0());
+            IR_HELPER(switch_guest), mkIRExprVec_1(ir_word(plan->code->id)));
 }

@@ -73,7 +73,6 @@ static void begin(Builder *builder, const Insn *first, Addr key)
     const Origin *origin = builder->plan.origin;
     TurnPoint point = turn_point_before(origin, insn_is_atomic(first));
 
-    ir_store(out, builder_address(builder, &thread_regs.block), builder->self);
     if (key != origin->address) {
         ir_call(out, NULL, IR_HELPER(transfer_redirected), mkIRExprVec_1(ir_word(origin->address)));
     }
@@ -95,24 +94,40 @@ static void begin(Builder *builder, const Insn *first, Addr key)
     }
 }
 
+/* Most of the accesses in generated code are to the guest CPU's state, and those never fault. */
+static Bool uses_state(const Plan *plan)
+{
+    Int offset;
+    TcgForm form = plan->origin->tb && plan->insn.kind == INSN_PLAIN
+                       ? tcg_form(&plan->insn, &offset)
+                       : FORM_OTHER;
+
+    return form == FORM_LOADS_STATE || form == FORM_STORES_STATE;
+}
+
 /* Copies the statements up to the next instruction, and returns its index. */
 static Int copy_insn(Builder *builder, const IRSB *in, Int index, Bool *has_branched)
 {
     Int end = index + 1;
     Int last_exit = -1;
+    Bool is_safe = uses_state(&builder->plan);
 
     for (; end < in->stmts_used && in->stmts[end]->tag != Ist_IMark; end++) {
         last_exit = exits_leaves(in->stmts[end]) ? end : last_exit;
     }
     for (Int i = index; i < end; i++) {
         IRStmt *statement = in->stmts[i];
+        Bool may_fault = !is_safe && puts_may_fault(statement);
+
+        builder->may_fault |=
+            may_fault || (statement->tag == Ist_Exit && statement->Ist.Exit.jk != Ijk_Boring);
 
         if (exits_leaves(statement)) {
             cache_flush(builder);
             exits_at_side(builder, statement, i == last_exit);
         }
         inputs_copy(builder->out, statement, builder->plan.insn.address);
-        puts_note(in->tyenv, statement);
+        puts_note(in->tyenv, statement, may_fault);
         floating_point_watch(builder, statement);
         if (options.cache_sim) {
             cache_note(builder, statement);
@@ -181,6 +196,8 @@ IRSB *pass_instrument(IRSB *in, const Origin *origin, Addr key)
             break;
         }
     }
+    builder.may_fault |=
+        out->jumpkind != Ijk_Boring && out->jumpkind != Ijk_Call && out->jumpkind != Ijk_Ret;
     puts_finish();
     exits_at_end(&builder, has_branched);
     builder_finish(&builder, key);

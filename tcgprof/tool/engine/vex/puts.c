@@ -39,17 +39,17 @@ static void overwrite(Int start, Int end)
     }
 }
 
-/* A helper may read any register, and so may the handler of a fault. */
-static Bool sees_all(const IRStmt *statement, const IRExpr *value)
+/* A helper may read any register too. */
+Bool puts_may_fault(const IRStmt *statement)
 {
+    const IRExpr *value = statement->tag == Ist_WrTmp ? statement->Ist.WrTmp.data : NULL;
     Bool divides = value && value->tag == Iex_Binop && value->Iex.Binop.op >= Iop_DivU32 &&
                    value->Iex.Binop.op <= Iop_DivModU32to32;
 
-    return statement->tag == Ist_Dirty || ir_accessed_address(statement) || divides ||
-           (value && value->tag == Iex_GetI);
+    return statement->tag == Ist_Dirty || ir_accessed_address(statement) || divides;
 }
 
-void puts_note(const IRTypeEnv *types, IRStmt *statement)
+void puts_note(const IRTypeEnv *types, IRStmt *statement, Bool may_fault)
 {
     const IRExpr *value = statement->tag == Ist_WrTmp ? statement->Ist.WrTmp.data : NULL;
 
@@ -69,7 +69,7 @@ void puts_note(const IRTypeEnv *types, IRStmt *statement)
         /* An exit sets the instruction pointer by itself. */
         see(0, HOST_IP);
         see(HOST_IP + (Int)sizeof(Addr), __INT_MAX__);
-    } else if (sees_all(statement, value)) {
+    } else if (may_fault || (value && value->tag == Iex_GetI)) {
         unseen_count = 0;
         insn_may_fault = True;
     }

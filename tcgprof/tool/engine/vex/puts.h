@@ -8,8 +8,14 @@
 
 #include "engine/vex/ir.h"
 
-/* Is given the program's statements in order. It may turn an earlier one into a no-op. */
-void puts_note(const IRTypeEnv *types, IRStmt *statement);
+/* Whether a statement can raise a signal, or calls a helper that may. */
+Bool puts_may_fault(const IRStmt *statement);
+
+/*
+ * Is given the program's statements in order, and may turn an earlier one into a no-op. A fault's
+ * handler sees every register, so the caller says which statements can really fault.
+ */
+void puts_note(const IRTypeEnv *types, IRStmt *statement, Bool may_fault);
 
 /* The superblock ends here. */
 void puts_finish(void);
