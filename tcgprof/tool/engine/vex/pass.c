@@ -138,6 +138,41 @@ static Int copy_insn(Builder *builder, const IRSB *in, Int index, Bool *has_bran
     return end;
 }
 
+/* VEX ends a superblock at an instruction that it cannot decode, or that is sure to fault. */
+static Bool never_completes(const IRSB *in, const Insn *insn)
+{
+    return (in->jumpkind == Ijk_NoDecode || in->jumpkind == Ijk_SigTRAP ||
+            exits_fault(in->jumpkind)) &&
+           insn->address == in->next->Iex.Const.con->Ico.U64;
+}
+
+/* Plans an instruction, and adds what comes before its own statements. */
+static void begin_insn(Builder *builder, const IRSB *in, Insn insn)
+{
+    IRSB *out = builder->out;
+
+    if (never_completes(in, &insn)) {
+        insn.length = 0;
+        if (in->jumpkind == Ijk_NoDecode && !host_is_deliberate_trap(insn.address)) {
+            ir_call(out, NULL, IR_HELPER(note_undecodable), mkIRExprVec_1(ir_word(insn.address)));
+        }
+    }
+    plan_insn(&builder->plan, &insn);
+    if (builder->plan.guest_transfer) {
+        ir_store(out, builder_address(builder, &thread_regs.guest_transfer),
+                 IRExpr_Const(IRConst_U32(builder->plan.guest_transfer)));
+    }
+    if (options.cache_sim && insn.length) {
+        cache_fetch(builder);
+    }
+}
+
+static void cut(IRSB *out, Addr next)
+{
+    out->next = ir_word(next);
+    out->jumpkind = Ijk_Boring;
+}
+
 IRSB *pass_instrument(IRSB *in, const Origin *origin, Addr key)
 {
     Int index;
@@ -150,39 +185,20 @@ IRSB *pass_instrument(IRSB *in, const Origin *origin, Addr key)
     builder_start(&builder, out, origin);
     begin(&builder, &insn, key);
     for (;;) {
-        /*
-         * VEX ends a superblock at an instruction that it cannot decode, or that is sure to fault.
-         */
-        if ((in->jumpkind == Ijk_NoDecode || in->jumpkind == Ijk_SigTRAP ||
-             exits_fault(in->jumpkind)) &&
-            insn.address == in->next->Iex.Const.con->Ico.U64) {
-            insn.length = 0;
-            if (in->jumpkind == Ijk_NoDecode && !host_is_deliberate_trap(insn.address)) {
-                ir_call(out, NULL, IR_HELPER(note_undecodable),
-                        mkIRExprVec_1(ir_word(insn.address)));
-            }
-        }
         Bool is_goto_tb = origin->tb && tb_is_goto_tb(origin->tb, &insn);
+        Bool fuses = insn_float_use(&insn) == FLOAT_FUSES && !never_completes(in, &insn);
 
-        /* For now it may be the load of a far target, but QEMU can make it a jump again. */
+        /* For now a goto_tb may be the load of a far target, but QEMU can make it a jump again. */
         insn.kind = is_goto_tb ? INSN_JUMP : insn.kind;
-        plan_insn(&builder.plan, &insn);
-        if (builder.plan.guest_transfer) {
-            ir_store(out, builder_address(&builder, &thread_regs.guest_transfer),
-                     IRExpr_Const(IRConst_U32(builder.plan.guest_transfer)));
-        }
-        if (options.cache_sim && insn.length) {
-            cache_fetch(&builder);
-        }
-        Bool fuses = insn.length && insn_float_use(&insn) == FLOAT_FUSES;
+        begin_insn(&builder, in, insn);
 
+        /* VEX's statements for these two are left out, and later ones may depend on them. */
         if (is_goto_tb || fuses) {
             addStmtToIRSB(out, in->stmts[index]);
             if (fuses) {
                 floating_point_fuse(&builder);
             }
-            out->next = ir_word(insn_end(&insn));
-            out->jumpkind = Ijk_Boring;
+            cut(out, insn_end(&insn));
             break;
         }
         index = copy_insn(&builder, in, index, &has_branched);
@@ -191,8 +207,7 @@ IRSB *pass_instrument(IRSB *in, const Origin *origin, Addr key)
         }
         insn = insn_at(in->stmts[index]);
         if (builder.has_stepped || !plan_takes(&builder.plan, &insn)) {
-            out->next = ir_word(insn.address);
-            out->jumpkind = Ijk_Boring;
+            cut(out, insn.address);
             break;
         }
     }
