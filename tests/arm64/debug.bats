@@ -21,7 +21,7 @@ setup() {
 
 # one_pass KEY COLUMN: prints what one more pass of the loop adds to each row that it changes.
 one_pass() {
-    join <(rows ".name, .$2" top --by "$1" -n 0 1000 | sort) <(rows ".name, .$2" top --by "$1" -n 0 2000 | sort) |
+    join <(rows ".$1, .$2" top --by "$1" -n 0 1000 | sort) <(rows ".$1, .$2" top --by "$1" -n 0 2000 | sort) |
         awk 'NF == 3 && $2 != $3 { print $1, ($3 - $2) / 1000 }' | xargs
 }
 
@@ -41,6 +41,6 @@ one_pass() {
 
 @test "with debug info, a function is split by inlined file, and exits have their causes" {
     (($(lookup file:function tcg-target.c.inc:tcg_gen_code Ir 1000) > 0))
-    equal "$(rows '.name, .calls' top --by syscall 1000)" 'exit 1'
-    [[ $(rows .name top --by exit 1000) == *'jump not chained yet'* ]]
+    equal "$(rows '.syscall, .calls' top --by syscall 1000)" 'exit 1'
+    [[ $(rows .exit top --by exit 1000) == *'jump not chained yet'* ]]
 }

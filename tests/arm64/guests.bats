@@ -42,7 +42,7 @@ load ../cli/reports
 
 @test "a guest with threads ends as it does without the tool, and its system calls are counted" {
     unchanged --causes=yes qemu-x86_64 "$(guest x86_64 two-threads)"
-    equal "$(rows '.name, .calls' top --by syscall --keep getppid --keep getuid profile | sort | xargs)" \
+    equal "$(rows '.syscall, .calls' top --by syscall --keep getppid --keep getuid profile | sort | xargs)" \
         'getppid 300 getuid 500'
 }
 
@@ -56,9 +56,11 @@ load ../cli/reports
     program=$(guest x86_64 nbody)
     on_host tcgprof record -g --detail -o profile -- qemu-x86_64 "$program" 20
     tcgprof record -g --detail -o amd64 -- "$(ARM64_HOST='' part qemu-11.1)/qemu-x86_64" "$program" 20
-    alike "$(rows '.name, .calls, .Gi' top --by guest --keep 'jit:main' amd64)" \
-        "$(rows '.name, .calls, .Gi' top --by guest --keep 'jit:main' profile)"
-    alike "$(calls jit:main helper_mulsd amd64)" "$(calls jit:main helper_mulsd)"
+    alike "$(rows '.function, .guest_instructions' top --by guest --keep jit:attract amd64)" \
+        "$(rows '.function, .guest_instructions' top --by guest --keep jit:attract profile)"
+    (($(calls jit:attract helper_mulsd) > 0))
+    equal "$(calls jit:attract helper_mulsd)" "$(calls jit:attract helper_mulsd amd64)"
+    alike "$(view call calls amd64 | grep '> jit:attract')" "$(view call calls | grep '> jit:attract')"
 
     tcgprof diff --by opcode amd64 profile >by-opcode 2>&1
     grep -q "the hosts differ: 'amd64' against 'arm64'" by-opcode
@@ -66,8 +68,8 @@ load ../cli/reports
     tcgprof diff --by helper amd64 profile 2>/dev/null | grep -qw helper_mulsd
 
     # Each host's command shows the other's generated code.
-    tcgprof annotate --host -n 1 jit:main profile | grep -qE 'ldr x[0-9]+, \[x19'
-    on_host tcgprof annotate --host -n 1 jit:main amd64 | grep -qF '(%rbp)'
+    tcgprof annotate --host -n 1 jit:attract profile | grep -qE 'ldr x[0-9]+, \[x19'
+    on_host tcgprof annotate --host -n 1 jit:attract amd64 | grep -qF '(%rbp)'
 }
 
 @test "a foreign program is followed through binfmt_misc, and x86_64 is foreign" {

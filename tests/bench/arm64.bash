@@ -6,13 +6,14 @@
 ARM64_DIVISOR=10
 
 section_arm64() {
-    local name path
+    local name
     begin "Instructions of an emulated Arm host"
     mkdir "$work/arm64"
-    for name in empty "${guests[@]}"; do
-        path=$(guest x86_64 "$name")
-        echo "$name $path $(scaled $((${sizes[x86_64 $name]:-0} / ARM64_DIVISOR)))"
-    done >"$work/arm64/cases"
+    echo "empty $(guest x86_64 empty) 0" >"$work/arm64/cases"
+    for name in "${guests[@]}"; do
+        prepare x86_64 "$name" "$(scaled $((${sizes[x86_64 $name]} / ARM64_DIVISOR)))"
+        echo "$name ${command[*]:1}" >>"$work/arm64/cases"
+    done
 
     # Counts repeat, so one round is enough.
     # shellcheck disable=SC2016 # the Arm host's shell expands these
@@ -26,11 +27,21 @@ section_arm64() {
                 cmp expected output
             done
         done <cases' </dev/null 2>times) || refuse "on the Arm host: $(<"$work/arm64/times")"
-    awk '{ cost[$2] = $3 + $4 }
+    awk 'BEGIN { printf "%-12s %8s %8s %13s %14s\n", "", "none", "tcgprof", "tcgprof/none", "less start-up" }
+        $1 == "empty" { empty[$2] = $3 + $4 }
+        { cost[$2] = $3 + $4 }
         $2 == "tcgprof" {
-            printf "%-12s none %6.2f G   tcgprof %6.2f G   %.2f\n", $1, cost["none"], cost["tcgprof"],
-                cost["tcgprof"] / cost["none"]
-            sum += log(cost["tcgprof"] / cost["none"])
+            whole = cost[$2] / cost["none"]
+            printf "%-12s %6.2f G %6.2f G %13.2f", $1, cost["none"], cost[$2], whole
+            if ($1 != "empty") {
+                rest = (cost[$2] - empty[$2]) / (cost["none"] - empty["none"])
+                printf " %14.2f", rest
+                wholes += log(whole)
+                rests += log(rest)
+                count++
+            }
+            print ""
         }
-        END { printf "geometric mean of tcgprof/none: %.2f\n", exp(sum / (NR / 2)) }' "$work/arm64/times"
+        END { printf "%-30s %13.2f %14.2f\n", "geometric mean, but for empty", exp(wholes / count), exp(rests / count) }
+    ' "$work/arm64/times"
 }
