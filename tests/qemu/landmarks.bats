@@ -23,13 +23,13 @@ load ../profile
 
 @test "generated code that the translator did not make gets a warning" {
     profile "$(native landmarks)" 0 1
-    [[ $(record warning) == "generated code ran before what was taken for tb_gen_code"* ]]
+    [[ $(record warning) == "tcgprof took the wrong function for tb_gen_code"* ]]
     lacks '^# tcgprof: (qemu|phase [a-z])' profile
 }
 
 @test "a translator that runs generated code, as it would if it were inlined, gets a warning" {
     profile "$(native landmarks -DINLINED)" 3 1
-    [[ $(record warning) == "generated code ran before what was taken for tb_gen_code"* ]]
+    [[ $(record warning) == "tcgprof took the wrong function for tb_gen_code"* ]]
     lacks '^# tcgprof: (qemu|phase [a-z])' profile
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/foreach.h"
 #include "base/text.h"
+#include "names/match.h"
 
 #include <string.h>
 
@@ -86,7 +87,8 @@ void brief_write(const Changes *changes, const Comparison *rows, const Filter *f
 
             width = MAX(width, (int)strlen(delta));
 
-            g_autofree char *line = g_strdup_printf("  %*s  %s", width, delta, change->name);
+            g_autofree char *line = g_strdup_printf("  %*s  %s%s", width, delta, change->name,
+                                                    change->match ? INFERRED_MARK : "");
 
             write_line(line, changes->out);
             rows_left--;

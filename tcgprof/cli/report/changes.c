@@ -107,11 +107,20 @@ static void add_guest_work(const Changes *changes)
     g_autofree char *each = count_to_text(first);
     write_prose(changes->format, changes->out, "Guest instructions (Gi): %s%s",
                 has_moved ? counts->str : each, has_moved ? "" : " in each");
-    /* In the other formats the conclusion says so. */
-    if (has_moved && changes->format == FORMAT_CSV && !changes->units &&
-        !g_str_equal(changes->event, "Gi")) {
-        print_warning("the guest did other work (Gi %s), so not all of the change is QEMU's",
-                      counts->str);
+}
+
+/* A conclusion about Ir says this by itself. */
+static void warn_of_guest_work(const Changes *changes, const Explanation *explanation)
+{
+    Count old = profile_total(changes->profiles[0], "Gi");
+    Count new = profile_total(changes->profiles[changes->n_profiles - 1], "Gi");
+    g_autofree char *before = count_to_text(old);
+    g_autofree char *after = count_to_text(new);
+
+    if (old && new &&old != new && !changes->units && !g_str_equal(changes->event, "Gi") &&
+        !(explanation && g_str_equal(changes->event, "Ir"))) {
+        print_warning("the guest did other work (Gi %s -> %s), so not all of the change is QEMU's",
+                      before, after);
     }
 }
 
@@ -175,6 +184,7 @@ Explanation *changes_explain(const Changes *changes, const Matching *matching)
 
 void changes_end(Changes *changes, const Explanation *explanation)
 {
+    warn_of_guest_work(changes, explanation);
     if (changes->format == FORMAT_JSON) {
         write_json(changes, explanation ? explanation->text : NULL);
     } else if (changes->format == FORMAT_CSV) {

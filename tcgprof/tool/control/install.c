@@ -44,7 +44,8 @@ void install_check(void)
 
         if (version && version != core_version()) {
             VG_(umsg)
-            ("tcgprof: warning: it was built for Valgrind %s, but is run with Valgrind %s. "
+            ("tcgprof: warning: this tcgprof was built for Valgrind %s, but Valgrind %s is running "
+             "it. "
              "Build and install tcgprof again.\n",
              core_version(), version);
             return;

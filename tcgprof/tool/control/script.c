@@ -89,7 +89,8 @@ void script_start(void)
     progress = memo_find(hash_bytes(HASH_START, "script", sizeof "script"), sizeof *progress);
     if (!progress) {
         options_refuse("--from, --until, --mark, --expect or --send",
-                       "The tool cannot make the memory that they need. Raise ulimit -n and -f.");
+                       "These options keep their progress in a small file in memory, which could "
+                       "not be made. Raise ulimit -n and -f.");
     }
     for (Word i = 0; i < array_size(options.script); i++) {
         types |= ((const ScriptStep *)VG_(indexXA)(options.script, i))->is_typed;

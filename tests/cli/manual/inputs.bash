@@ -14,7 +14,7 @@ make_inputs() {
     tcgprof record -q -o new.prof -- 11.1/qemu-x86_64 ./prog
     tcgprof record -q --detail -- build/qemu-x86_64 ./prog
     mkdir tests
-    for name in x86_64 arm tests/one; do
+    for name in x86_64 arm amd64 arm64 tests/one; do
         ln callgrind.out.tcgprof $name.prof
     done
     ln old.prof 7.2.prof

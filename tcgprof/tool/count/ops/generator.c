@@ -104,8 +104,9 @@ void generator_left(Thread *thread, Context *context, Bool returned)
         if (!op_list_read(generation->context, dwarf_member_read(&tcg.tb_code, generation->tb),
                           code_bytes, generation->ends,
                           options.keep_host_code && !tb_records_dropped_code())) {
-            note_warning("tcg_gen_code did not check the buffer once after each op, so some "
-                         "generated code has no op and no role. Build QEMU with -O2 alone.");
+            note_warning(
+                "some generated code has no op and no role, because this build of tcg_gen_code "
+                "does not show where each op ends. Build QEMU with -O2 alone.");
         }
     }
     generation->context = 0;
