@@ -7,7 +7,10 @@
 
 #define CALLS_ALIKE_PARTS 20 /* two counts of calls are alike within one part in so many */
 
-/* Lists each new stack under its callers, up to the first that is not new. The costliest wins. */
+/*
+ * Lists each new stack under its callers, up to the first that is not new, or under NULL if all are
+ * new. The costliest wins.
+ */
 static GHashTable *list_arrivals(Arena *arena, const GPtrArray *stacks, guint last)
 {
     GHashTable *arrivals = tuple_table_new_borrowing();
@@ -16,8 +19,8 @@ static GHashTable *list_arrivals(Arena *arena, const GPtrArray *stacks, guint la
         if (!stack->inclusive[last] || g_str_equal(stack->name, NAME_UNMATCHED)) {
             continue;
         }
-        for (const Stack *up = stack; up->parent && !up->inclusive[0]; up = up->parent) {
-            const Tuple *key = TUPLE(up->parent, stack->name, 0);
+        for (const Stack *up = stack; up && !up->inclusive[0]; up = up->parent) {
+            const Tuple *key = TUPLE(up->parent, stack->name, stack->phase);
             const Stack *rival = g_hash_table_lookup(arrivals, key);
             if (!rival || rival->inclusive[last] < stack->inclusive[last]) {
                 tuple_table_insert_in(arena, arrivals, key, stack);
@@ -27,7 +30,7 @@ static GHashTable *list_arrivals(Arena *arena, const GPtrArray *stacks, guint la
     return arrivals;
 }
 
-/* `base` is above both, and its cost stays as it is. */
+/* `base` is above both, and its cost stays as it is. It is NULL if nothing is. */
 static void move(Stack *from, Stack *to, const Stack *base, guint last)
 {
     for (guint i = 0; i < last; i++) {
@@ -109,11 +112,14 @@ void stacks_follow_moves(GPtrArray *stacks, guint last)
         if (stack->parent && moved_to[stack->parent->index]) {
             stack->parent = moved_to[stack->parent->index];
         }
-        Stack *base = stack->inclusive[0] && !stack->inclusive[last] ? stack->parent : NULL;
+        if (!stack->inclusive[0] || stack->inclusive[last]) {
+            continue;
+        }
+        Stack *base = stack->parent;
         while (base && !base->inclusive[last]) {
             base = base->parent;
         }
-        Stack *to = base ? g_hash_table_lookup(arrivals, TUPLE(base, stack->name, 0)) : NULL;
+        Stack *to = g_hash_table_lookup(arrivals, TUPLE(base, stack->name, stack->phase));
         if (base && !to && base == stack->parent && can_be_renamed(stack) &&
             (to = find_successor(g_hash_table_lookup(newcomers, base), stack, last))) {
             to->replaces = stack->name;

@@ -10,8 +10,8 @@
 
 /*
  * Gives the costs of each stack that the profile `last` lacks to a stack of the same name that the
- * first lacks, if both hang from one caller that stayed; or else to one that seems to be it
- * renamed. Afterwards a parent may follow its child.
+ * first lacks, if both hang from one caller that stayed, or both from none; or else to one that
+ * seems to be it renamed. Afterwards a parent may follow its child.
  */
 void stacks_follow_moves(GPtrArray *stacks, guint last);
 
