@@ -24,6 +24,23 @@ pages_by_hand() {
 
     awk -v stacks=50000 -v functions=12500 -f "$BATS_TEST_DIRNAME/page/stacks.awk" >large.prof
     tcgprof html -o large.html large.prof
+    awk -f "$BATS_TEST_DIRNAME/page/many.awk" >many.prof
+    tcgprof html -o many.html many.prof
+
+    awk -v wraps=0 -f "$BATS_TEST_DIRNAME/page/wrapper.awk" >direct.prof
+    awk -v wraps=1 -f "$BATS_TEST_DIRNAME/page/wrapper.awk" >wrapped.prof
+    tcgprof html -o wrapper.html direct.prof wrapped.prof
+}
+
+pages_of_other_events() {
+    cp "$BATS_TEST_DIRNAME"/page/{timed,other}.prof .
+    # Line 6 costs 10 instructions and 20 ms more.
+    sed 's/50 70000000/60 90000000/; s/200 80000000/210 100000000/; s/1000 100000000/1010 120000000/' \
+        timed.prof >slower.prof
+    tcgprof html -o timed.html timed.prof
+    tcgprof html -o timed-change.html timed.prof slower.prof
+    tcgprof html -o time.html --event Time timed.prof
+    tcgprof html -o other.html --event Memory other.prof
 }
 
 pages_of_qemu() {
@@ -38,20 +55,30 @@ pages_of_qemu() {
     tcgprof record -o flat.prof -- "$(part qemu-11.1)/qemu-x86_64" ./multiply
     tcgprof html -o mixed.html flat.prof stripped.prof
 
+    tcgprof record -o 7.2.prof -- "$(part qemu-debug)" ./multiply
+    tcgprof record -o 10.0.prof -- "$(part qemu-10.0)/qemu-x86_64" ./multiply
+    tcgprof record -o 11.1.prof -- "$(part qemu-11.1-debug)/qemu-x86_64" ./multiply
+    tcgprof html -o releases.html 7.2.prof 10.0.prof 11.1.prof
+    tcgprof record -o stock.prof -- "$(part qemu-10.0)/qemu-x86_64" "$(guest x86_64 sort)" 50
+    tcgprof record -o debug.prof -- "$(part qemu-11.1-debug)/qemu-x86_64" "$(guest x86_64 sort)" 50
+    tcgprof html -o upgrade.html stock.prof debug.prof
+
     # shellcheck disable=SC2016 # for the other shell
     tcgprof record -o script.prof --detail --mark 'then' -- /bin/sh -c \
-        '"$0" ./halves 3000000 0; echo then; "$0" ./halves 0 2000000' "$(part qemu-11.1)/qemu-x86_64"
+        '"$0" ./halves 3000000 0; echo then; "$0" ./halves 0 2000000; "$0" "$1" 2 threads' \
+        "$(part qemu-11.1)/qemu-x86_64" "$(guest x86_64 stacks)"
     tcgprof html -o script.html script.prof
 
-    printf '%s\n' name,target,command 'multiply,x86_64,halves 50000 0' \
-        'misuse,x86_64,halves <b>' >suite.csv
+    printf '%s\n' name,target,command,limit 'short,x86_64,halves 5000 0,0.01% without init' \
+        'long,x86_64,halves 50000 0,' 'misuse,x86_64,halves <b>,' >suite.csv
     run ! tcgprof check suite.csv --against "$(part qemu-debug)" --qemu-dir "$(part qemu-slow)" \
-        --report html=suite.html
+        --time --time-for 0.001 --report html=suite.html --report json=suite.json --report text=suite.txt
 }
 
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     pages_by_hand
+    pages_of_other_events
     pages_of_qemu
 }
 

@@ -17,12 +17,12 @@ data_of() {
 @test "a recording's page has the guest's functions, its opcodes, its code and QEMU's source" {
     "$TCGPROF" html -- "$(part qemu-debug)" "$(guest x86_64 pictures/halves)" 50000 0
     data_of tcgprof.html | jq .report >report.json
-    jq -e '[.tables[] | select(.key | IN("helper", "guest", "opcode")) | .rows[0].cells[0]] ==
+    jq -e '[.tables[] | select(.key | IN("helper", "guest", "opcode")) | .rows[0].cells[0] | .text? // .] ==
         ["helper_mulsd", "jit:first_half", "mulsd"]' report.json
     jq -e '.functions[] | select(.name == "jit:first_half") | .blocks[0].lines |
-        any(.callee == "helper_mulsd" and .count > 49000)' report.json
+        any(.callee.text == "helper_mulsd" and .count > 49000)' report.json
     jq -e '.functions[] | select(.name == "float64_mul") | .listings[0].lines |
-        any(.[1] >= 50000 and (.[3] | length > 0))' report.json
+        any(.[1] >= 50000 and (.[4] | length > 0))' report.json
 }
 
 @test "each key of top has a table, or the reason why it has none" {
@@ -67,21 +67,37 @@ data_of() {
     "$TCGPROF" html -o page.html profile
     (($(stat -c %s page.html) < 5000000))
     data_of page.html | jq -e --argjson total "$(awk '/^totals:/ { print $2 }' profile)" \
-        '[.report | .stacks, .phaseStacks | .self[0] | add] == [$total, $total]'
+        '[.report | .stacks, .phaseStacks | .kept.self[0] | add] == [$total, $total]'
 }
 
 @test "half a million stacks make a page under 5 MB, and no cost is lost" {
     awk -v stacks=500000 -v functions=20000 -f "$BATS_TEST_DIRNAME/page/stacks.awk" >profile
     "$TCGPROF" html -o page.html profile
     (($(stat -c %s page.html) < 5000000))
-    data_of page.html | jq -e '.report.stacks.self[0] | add == 500000'
+    data_of page.html | jq -e '.report.stacks.kept.self[0] | add == 500000'
 }
 
 @test "a Callgrind file gets its tables, and the reason why it has no flame graph" {
     under callgrind -q --callgrind-out-file=theirs "$(guest x86_64 pictures/callers -nostdlib)"
     "$TCGPROF" html -o page.html theirs
     data_of page.html | jq -e '.report | .stacks == null and
-        .tables[0].rows[0].cells[:2] == ["f1", 22600] and (.warnings[0] | test("no call stacks"))'
+        (.tables[0].rows[0].cells | [.[0].text, .[1]]) == ["f1", 22600] and (.warnings[0] | test("no call stacks"))'
+}
+
+@test "a file without Ir gets a page of its first event, and an event that it lacks is refused" {
+    run -0 "$TCGPROF" html -o page.html "$BATS_TEST_DIRNAME/page/other.prof"
+    [[ $output != *truncated* ]]
+    data_of page.html | jq -e '.report | .event == "Time" and .tables[0].rows[0].cells[1] == 20'
+    run -2 "$TCGPROF" html -o none.html --event Ir "$BATS_TEST_DIRNAME/page/other.prof"
+    [[ $output == *Memory* && ! -e none.html ]]
+}
+
+@test "--event has a command recorded with that event, and a key without it says why" {
+    "$TCGPROF" html -o page.html --event Bcm -- "$(part qemu-11.1)/qemu-x86_64" \
+        "$(guest x86_64 pictures/callers -nostdlib)"
+    data_of page.html | jq -e '.report | .runs[0].events.Bcm as $total | $total > 0 and
+        (.stacks.kept.self[0] | add) == $total and .tables[0].total.cells[1] == $total and
+        (.refusals | to_entries | any((.key | test("only Ir")) and (.value | index("block"))))'
 }
 
 @test "a bad profile leaves the old page alone" {

@@ -116,6 +116,23 @@ static void judge_all(Gate *gate)
     }
 }
 
+static char *emulator_path(GHashTable *emulators, const char *target)
+{
+    const char *path = emulators ? g_hash_table_lookup(emulators, target) : NULL;
+
+    return path ? text_printable(path) : NULL;
+}
+
+static void name_emulators(Gate *gate, const Batch *batch)
+{
+    FOREACH (Result, result, gate->check.results) {
+        if (result->verdict != VERDICT_MISSING) {
+            result->old_build.emulator = emulator_path(batch->against, result->target);
+            result->new_build.emulator = emulator_path(batch->emulators, result->target);
+        }
+    }
+}
+
 static gboolean time_all(Gate *gate, const Batch *batch)
 {
     for (guint i = 0; gate->spec->timing_seconds > 0 && i < gate->chosen->len; i++) {
@@ -164,6 +181,7 @@ static gboolean run_benchmarks(Gate *gate, GError **error)
     batch.spec.directory = gate->suite->folder;
     if (batch_run(&batch, gate->results)) {
         judge_all(gate);
+        name_emulators(gate, &batch);
         if (time_all(gate, &batch)) {
             return TRUE;
         }

@@ -33,6 +33,10 @@ void result_free(Result *result)
     g_free(result->command);
     g_free(result->limit);
     g_free(result->problem);
+    g_free(result->old_build.emulator);
+    g_free(result->old_build.failure);
+    g_free(result->new_build.emulator);
+    g_free(result->new_build.failure);
     g_free(result->explanation);
     g_ptr_array_unref(result->differences);
     g_ptr_array_unref(result->notes);
@@ -267,6 +271,34 @@ Table *result_causes_table(const Result *result)
         table_add_amount(table, cause->new, cause->units);
         table_add_change(table, cause->old, cause->new, cause->units);
         table_add_text(table, detail);
+    }
+    return table;
+}
+
+static void add_time(Table *table, const TimePairs *pairs)
+{
+    g_autofree char *text = time_change_text(pairs);
+
+    table_add_text(table, text);
+}
+
+Table *check_times_table(const Check *check)
+{
+    Table *table = table_new();
+
+    table_add_column(table, NULL, "benchmark", COLUMN_TEXT);
+    table_add_column(table, NULL, "pairs", COLUMN_NUMBER);
+    table_add_column(table, NULL, "CPU time (95% interval)", COLUMN_NUMBER);
+    table_add_column(table, NULL, "elapsed time (95% interval)", COLUMN_NUMBER);
+    FOREACH (const Result, result, check->results) {
+        g_autofree char *label = benchmark_label(result->name, result->target);
+
+        if (result->cpu_time.count) {
+            table_add_text(table, label);
+            table_add_count(table, result->cpu_time.count);
+            add_time(table, &result->cpu_time);
+            add_time(table, &result->elapsed_time);
+        }
     }
     return table;
 }

@@ -35,20 +35,29 @@ typedef struct Cause {
     Count units; /* as in its Result */
 } Cause;
 
+/* One of the two builds that a benchmark ran on. Either text can be NULL. */
+typedef struct BuildResult {
+    char *emulator; /* its path, if this check ran it */
+    char *failure;  /* why its run does not count */
+} BuildResult;
+
 typedef struct Result {
     char *name;
     char *target;  /* or "" */
     char *command; /* as the suite gives it, or NULL */
     Verdict verdict;
-    const char *event; /* "Ir", or "Ir per unit" */
-    Count units;       /* if not 0, counts are of so many units of work, and reports divide them */
+    const char *event;         /* "Ir", or "Ir per unit" */
+    const char *counted_event; /* "Ir" for both */
+    Count units; /* if not 0, counts are of so many units of work, and reports divide them */
     char *limit;
     gboolean has_old;
     gboolean has_new;
     Count old; /* of `event`, without the phases that the limit leaves out */
     Count new;
     gboolean output_changed;
-    char *problem;          /* why it failed or has nothing to be compared with, or NULL */
+    char *problem; /* why it failed or has nothing to be compared with, or NULL */
+    BuildResult old_build;
+    BuildResult new_build;
     GPtrArray *differences; /* sentences: how the environment differs */
     GPtrArray *notes;       /* sentences: all else worth knowing */
     GArray *causes;         /* Cause: helpers and functions, largest rise first; labels; phases */
@@ -99,6 +108,9 @@ void table_add_change(Table *table, Count old, Count new, Count units);
 char *amount_to_text(Count count, Count units); /* the caller frees it */
 
 Table *result_causes_table(const Result *result);
+
+/* A row for each benchmark that was timed. */
+Table *check_times_table(const Check *check);
 
 /* The reports. Write errors are left for ferror(). */
 void check_write_text(const Check *check, FILE *out);

@@ -148,13 +148,16 @@ Result *verdict_judge(const Measurement *old, const Measurement *new, const Limi
 
     result->command = g_strdup(measurement_text(new, ENTRY_RUN, RUN_COMMAND));
     result->event = event_title(limit);
+    result->counted_event = limit_event_name(limit);
     result->units = limit->units;
     result->limit = limit_to_text(limit);
-    result->problem = find_failure(new, limit);
-    if (!result->problem && old && measurement_text(old, ENTRY_RUN, RUN_FAILURE)) {
-        g_autofree char *failure = find_failure(old, limit);
-        result->problem = g_strconcat("on the old build, ", failure, NULL);
+    result->new_build.failure = find_failure(new, limit);
+    if (old && measurement_text(old, ENTRY_RUN, RUN_FAILURE)) {
+        result->old_build.failure = find_failure(old, limit);
     }
+    result->problem = result->old_build.failure && !result->new_build.failure
+                          ? g_strconcat("on the old build, ", result->old_build.failure, NULL)
+                          : g_strdup(result->new_build.failure);
     if (result->problem) {
         result->verdict = VERDICT_FAILED;
         return result;
@@ -178,7 +181,7 @@ Result *verdict_missing(const Measurement *old)
 
     result->verdict = VERDICT_MISSING;
     result->command = g_strdup(measurement_text(old, ENTRY_RUN, RUN_COMMAND));
-    result->event = event_kinds[EVENT_IR].name;
+    result->event = result->counted_event = event_kinds[EVENT_IR].name;
     result->has_old = total != NULL;
     result->old = total ? total->costs[EVENT_IR] : 0;
     return result;

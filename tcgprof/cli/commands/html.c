@@ -22,11 +22,12 @@ static const Syntax syntax = {
 int command_html(int argc, char **argv)
 {
     const char *output = NULL;
-    const char *const *source_folders = NULL;
+    PageSpec spec = {0};
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Where to save it (" DEFAULT_PAGE ")",
          "FILE"},
-        {"source-dir", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, &source_folders,
+        {"event", 'e', 0, G_OPTION_ARG_FILENAME, &spec.event, "What to count (Ir)", "EVENT"},
+        {"source-dir", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, &spec.source_folders,
          "Look here for source files that have moved", "FOLDER"},
         G_OPTION_ENTRY_NULL,
     };
@@ -45,15 +46,16 @@ int command_html(int argc, char **argv)
         return report_error(error);
     }
     arguments_need_option(&arguments, "--dump-ops=yes");
-    arguments_need_key(&arguments, arguments.key);
+    arguments_need_key(&arguments, spec.asked = arguments.key);
+    arguments_need_event(&arguments, spec.event);
     g_autoptr(GPtrArray) profiles =
         arguments_load_each(&arguments, READ_SITES, "--keep-host-code=yes");
     if (!profiles) {
         return arguments.status;
     }
     if (!selection_require_stacks(profiles->pdata[0], &error) ||
-        !page_write_profiles((Profile *const *)profiles->pdata, profiles->len, arguments.key,
-                             source_folders, destination.out, &error) ||
+        !page_write_profiles((Profile *const *)profiles->pdata, profiles->len, &spec,
+                             destination.out, &error) ||
         !destination_commit(&destination, &error)) {
         return report_error(error);
     }

@@ -173,8 +173,7 @@ Comparison *comparison_new(Profile *const *profiles, guint n_profiles, const Key
     GroupFlags flags = flags_for(profiles, n_profiles);
     gboolean has_failed = FALSE;
 
-    if (key_has_part(by, BY_FUNCTION) || key_has_part(by, BY_FILE_FUNCTION) ||
-        key_has_part(by, BY_LINE)) {
+    if (key_needs_matching(by)) {
         comparison->matching = matching_new(profiles, n_profiles);
     }
     for (guint i = 0; i < n_profiles; i++) {

@@ -46,11 +46,16 @@ static json_t *line_to_json(const Subject *subject, const ListedLine *line)
                        : line->ran && line->ran->part != PART_BODY ? part_titles[line->ran->part]
                                                                    : NULL;
 
-    return json_pack("{ss ss so* so* ss* ss*}", "level", level_names[line->level], "text",
-                     line->shown, "address",
-                     line->level == LEVEL_OP ? NULL : json_sprintf("0x%" PRIx64, line->address),
-                     "count", line->level == LEVEL_HOST ? json_count(line->count) : NULL, "role",
-                     role, "callee", callee ? page_function(subject, callee)->name : NULL);
+    return json_pack(
+        "{ss ss so* so* ss* so*}", "level", level_names[line->level], "text", line->shown,
+        "address", line->level == LEVEL_OP ? NULL : json_sprintf("0x%" PRIx64, line->address),
+        "count", line->level == LEVEL_HOST ? json_count(line->count) : NULL, "role", role, "callee",
+        callee ? page_reference(subject, callee, page_function(subject, callee)->name) : NULL);
+}
+
+json_t *page_block_id(const Tb *tb)
+{
+    return json_sprintf("0x%" PRIx64 "-%u", tb->address, tb->index);
 }
 
 static json_t *block_to_json(const Subject *subject, const ListedCode *listed)
@@ -67,9 +72,10 @@ static json_t *block_to_json(const Subject *subject, const ListedCode *listed)
         }
         json_array_append_new(lines, line_to_json(subject, line));
     }
-    return json_pack("{so so so so so}", "address", json_sprintf("0x%" PRIx64, tb->address),
-                     "executions", json_count(tb->executions), "cost", json_count(tb->ir),
-                     "translations", json_count(tb->translations), "lines", lines);
+    return json_pack("{so so so so so so}", "id", page_block_id(tb), "address",
+                     json_sprintf("0x%" PRIx64, tb->address), "executions",
+                     json_count(tb->executions), "cost", json_count(tb->ir), "translations",
+                     json_count(tb->translations), "lines", lines);
 }
 
 /* A TB gets only its first translation, since one that is made over and over would fill the page.

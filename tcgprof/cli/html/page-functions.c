@@ -16,6 +16,7 @@ typedef struct PageCall {
     Count weight; /* its largest cost */
     Count count[STACKS_MAX_PROFILES];
     Count cost[STACKS_MAX_PROFILES];
+    Count time[STACKS_MAX_PROFILES];
 } PageCall;
 
 static void page_function_clear(gpointer data)
@@ -53,35 +54,39 @@ static gboolean is_within_one(const Subject *subject, const Call *call)
            page_function(subject, call->caller) == page_function(subject, call->callee);
 }
 
-static Count direct_cost(const Function *function, int ir)
+static Count direct_cost(const Function *function, int event)
 {
-    Count cost = function->self[ir];
+    Count cost = function->self[event];
 
     FOREACH (const Call, call, function->callees) {
-        cost =
-            count_sum(cost, function->is_jit && call->callee->is_helper ? call->inclusive[ir] : 0);
+        cost = count_sum(cost,
+                         function->is_jit && call->callee->is_helper ? call->inclusive[event] : 0);
     }
     return cost;
 }
 
 static void count_run(Subject *subject, guint run)
 {
-    int ir = profile_event(subject->profiles[run], "Ir");
+    int event = page_event(subject, run), time = page_time(subject, run);
 
     FOREACH (const Function, function, subject->profiles[run]->functions) {
         PageFunction *entry = page_function(subject, function);
-        Count inclusive = function->inclusive[ir];
+        Count inclusive = function->inclusive[event];
+        Count inclusive_time = cost_at(function->inclusive, time);
         Count calls = function->calls;
         FOREACH (const Call, call, function->callers) {
             if (is_within_one(subject, call)) {
-                inclusive -= MIN(inclusive, call->inclusive[ir]);
+                inclusive -= MIN(inclusive, call->inclusive[event]);
+                inclusive_time -= MIN(inclusive_time, cost_at(call->inclusive, time));
                 calls -= MIN(calls, call->count);
             }
         }
-        entry->self[run] = count_sum(entry->self[run], function->self[ir]);
-        entry->direct[run] = count_sum(entry->direct[run], direct_cost(function, ir));
+        entry->self[run] = count_sum(entry->self[run], function->self[event]);
+        entry->direct[run] = count_sum(entry->direct[run], direct_cost(function, event));
         entry->inclusive[run] = count_sum(entry->inclusive[run], inclusive);
         entry->calls[run] = count_sum(entry->calls[run], calls);
+        entry->self_time[run] = count_sum(entry->self_time[run], cost_at(function->self, time));
+        entry->inclusive_time[run] = count_sum(entry->inclusive_time[run], inclusive_time);
         entry->weight = MAX(entry->weight, entry->inclusive[run]);
     }
 }
@@ -102,8 +107,8 @@ void page_index_functions(Subject *subject)
     if (subject->n_profiles == 1) {
         subject->grouping = grouping_new(subject->profiles[0], BY_FUNCTION, GROUP_EXACT, NULL);
     } else {
-        subject->comparison =
-            comparison_new(subject->profiles, subject->n_profiles, BY_FUNCTION, "Ir", NULL);
+        subject->comparison = comparison_new(subject->profiles, subject->n_profiles, BY_FUNCTION,
+                                             subject->spec.event, NULL);
     }
     subject->functions = g_ptr_array_new_with_free_func(page_function_clear);
     for (guint run = 0; run < subject->n_profiles; run++) {
@@ -117,9 +122,10 @@ void page_index_functions(Subject *subject)
     for (guint i = 0; i < subject->functions->len; i++) {
         ((PageFunction *)subject->functions->pdata[i])->index = i;
     }
+    subject->n_linked = MIN(subject->functions->len, page_room(subject, MAX_FUNCTIONS));
 }
 
-static json_t *per_run(const Subject *subject, const Count *counts)
+json_t *page_per_run(const Subject *subject, const Count *counts)
 {
     json_t *array = json_array();
 
@@ -136,13 +142,18 @@ gboolean page_function_is_many(const PageFunction *function)
 
 static json_t *function_to_json(const Subject *subject, const PageFunction *function)
 {
-    g_autofree char *file = text_tidy_path(group_home(function->group));
-    json_t *json =
-        json_pack("{ss ss so so? so}", "name", function->name, "file", file, "self",
-                  per_run(subject, function->self), "inclusive",
-                  page_function_is_many(function) ? NULL : per_run(subject, function->inclusive),
-                  "calls", per_run(subject, function->calls));
+    const Profile *profile = subject->profiles[page_run_of(subject, function->group->function)];
+    g_autofree char *file = text_relative_path(group_home(function->group), profile->source_root);
+    json_t *json = json_pack(
+        "{ss ss so so? so}", "name", function->name, "file", file, "self",
+        page_per_run(subject, function->self), "inclusive",
+        page_function_is_many(function) ? NULL : page_per_run(subject, function->inclusive),
+        "calls", page_per_run(subject, function->calls));
 
+    if (subject->time.period) {
+        json_object_set_new(json, "selfTime", page_per_run(subject, function->self_time));
+        json_object_set_new(json, "inclusiveTime", page_per_run(subject, function->inclusive_time));
+    }
     for (guint run = 0; function->match && run < subject->n_profiles; run++) {
         const Function *there = function->match->functions[run];
         json_array_append_new(json_list(json, "inferredFrom"),
@@ -151,24 +162,38 @@ static json_t *function_to_json(const Subject *subject, const PageFunction *func
     return json;
 }
 
+/* A stripped build may have such a function among those that were not matched. */
+static void mark_unknown(const Subject *subject, const Change *change)
+{
+    json_t *json = page_function(subject, change->group->function)->json;
+
+    for (guint run = 0; json && run < subject->n_profiles; run++) {
+        if (!change_is_known(change, run)) {
+            json_array_append_new(json_list(json, "unknownIn"), json_integer(run));
+        }
+    }
+}
+
 json_t *page_functions(Subject *subject)
 {
-    guint n_kept = MIN(subject->functions->len, page_room(subject, MAX_FUNCTIONS));
     json_t *array = json_array();
 
-    for (guint i = 0; i < n_kept; i++) {
+    for (guint i = 0; i < subject->n_linked; i++) {
         PageFunction *function = subject->functions->pdata[i];
         function->json = function_to_json(subject, function);
         json_array_append_new(array, function->json);
     }
-    page_omit(subject, subject->functions->len, "functions", n_kept,
+    for (guint i = 0; subject->comparison && i < subject->comparison->changes->len; i++) {
+        mark_unknown(subject, subject->comparison->changes->pdata[i]);
+    }
+    page_omit(subject, subject->functions->len, "functions", subject->n_linked,
               "The rest are not links, nor among callers and callees; tcgprof calls has them all.");
     return array;
 }
 
 static void add_calls(const Subject *subject, GHashTable *by_pair, GPtrArray *calls, guint run)
 {
-    int ir = profile_event(subject->profiles[run], "Ir");
+    int event = page_event(subject, run), time = page_time(subject, run);
 
     FOREACH (const Function, function, subject->profiles[run]->functions) {
         const PageFunction *caller = page_function(subject, function);
@@ -185,7 +210,8 @@ static void add_calls(const Subject *subject, GHashTable *by_pair, GPtrArray *ca
                 g_ptr_array_add(calls, sum);
             }
             sum->count[run] = count_sum(sum->count[run], call->count);
-            sum->cost[run] = count_sum(sum->cost[run], call->inclusive[ir]);
+            sum->cost[run] = count_sum(sum->cost[run], call->inclusive[event]);
+            sum->time[run] = count_sum(sum->time[run], cost_at(call->inclusive, time));
             sum->weight = MAX(sum->weight, sum->cost[run]);
         }
     }
@@ -213,9 +239,10 @@ json_t *page_calls(Subject *subject)
     g_ptr_array_sort(calls, compare_calls);
     for (guint i = 0; i < MIN(calls->len, page_room(subject, MAX_CALLS)); i++) {
         const PageCall *call = calls->pdata[i];
-        json_array_append_new(array, json_pack("[iioo]", call->caller, call->callee,
-                                               per_run(subject, call->count),
-                                               per_run(subject, call->cost)));
+        json_array_append_new(
+            array, json_pack("[iiooo*]", call->caller, call->callee,
+                             page_per_run(subject, call->count), page_per_run(subject, call->cost),
+                             subject->time.period ? page_per_run(subject, call->time) : NULL));
     }
     page_omit(subject, calls->len, "pairs of caller and callee among its functions",
               json_array_size(array), "tcgprof calls has them all.");

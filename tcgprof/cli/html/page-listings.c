@@ -35,7 +35,7 @@ static const Source *find_source(Lister *lister, const char *path)
 {
     if (!g_hash_table_contains(lister->sources, path)) {
         g_hash_table_insert(lister->sources, g_strdup(path),
-                            source_open(path, lister->subject->source_folders));
+                            source_open(path, lister->subject->spec.source_folders));
     }
     return g_hash_table_lookup(lister->sources, path);
 }
@@ -47,8 +47,8 @@ static void add_line(const Lister *lister, json_t *lines, json_t *place, const c
     gboolean is_long = g_utf8_strlen(text, -1) > MAX_LINE_CHARACTERS;
     int length =
         is_long ? (int)(g_utf8_offset_to_pointer(text, MAX_LINE_CHARACTERS) - text) : G_MAXINT;
-    json_t *line = json_pack("[oooo]", place, json_count(row ? row->self : 0),
-                             json_count(row ? row->called : 0),
+    json_t *line = json_pack("[ooooo]", place, json_count(row ? row->self : 0),
+                             json_count(row ? row->called : 0), json_count(row ? row->time : 0),
                              json_sprintf("%.*s%s", length, text, is_long ? " [cut]" : ""));
 
     json_array_append_new(lines, line);
@@ -57,7 +57,9 @@ static void add_line(const Lister *lister, json_t *lines, json_t *place, const c
         for (guint i = 0; i < MIN(row->calls->len, MAX_CALLEES_OF_LINE); i++) {
             const AnnotatedCall *call = &g_array_index(row->calls, AnnotatedCall, i);
             const char *name = page_function(lister->subject, call->callee)->name;
-            json_array_append_new(callees, json_pack("[so]", name, json_count(call->count)));
+            json_array_append_new(
+                callees, json_pack("[oo]", page_reference(lister->subject, call->callee, name),
+                                   json_count(call->count)));
         }
         if (row->calls->len > MAX_CALLEES_OF_LINE) {
             json_array_append_new(
@@ -76,9 +78,11 @@ static void add_context(const Lister *lister, json_t *lines, const Source *sourc
     }
 }
 
-static json_t *new_listing(const char *path, gboolean is_source, json_t *lines)
+static json_t *new_listing(const Lister *lister, const char *path, gboolean is_source,
+                           json_t *lines)
 {
-    g_autofree char *tidy = text_tidy_path(path);
+    const char *root = is_source ? page_last_profile(lister->subject)->source_root : NULL;
+    g_autofree char *tidy = text_relative_path(path, root);
     g_autofree char *title = text_printable(tidy);
 
     return json_pack("{ss sb so}", "title", title, "isSource", is_source, "lines", lines);
@@ -115,7 +119,7 @@ static json_t *file_listing(Lister *lister, const PageFunction *function,
         shown = MIN(line + CONTEXT_LINES, i + 1 < n_rows ? rows[i + 1]->line - 1 : G_MAXUINT64);
         add_context(lister, lines, source, line + 1, shown);
     }
-    return new_listing(source ? source->path : rows[0]->file, TRUE, lines);
+    return new_listing(lister, source ? source->path : rows[0]->file, TRUE, lines);
 }
 
 static void add_source(Lister *lister, const PageFunction *function, const Annotation *annotation,
@@ -147,7 +151,7 @@ static json_t *instruction_listing(const Lister *lister, const Annotation *annot
         const char *text = row->part == PART_BODY ? row->text : part_titles[row->part];
         add_line(lister, lines, json_sprintf("0x%" PRIx64, row->address), text ? text : "", row);
     }
-    return new_listing(annotation->binary, FALSE, lines);
+    return new_listing(lister, annotation->binary, FALSE, lines);
 }
 
 /* A function is listed whole or not at all. */
@@ -174,7 +178,8 @@ static gboolean list_function(Lister *lister, PageFunction *function, gboolean w
     const Profile *profile = page_last_profile(lister->subject);
     g_autoptr(GError) error = NULL;
     g_autoptr(Annotation) annotation = annotation_new(
-        profile, function->parts, profile_event(profile, "Ir"), with_disassembly, &error);
+        profile, function->parts, page_event(lister->subject, lister->subject->n_profiles - 1),
+        with_disassembly, &error);
     json_auto_t *listings = json_array();
 
     json_list(function->json, "notes");
@@ -206,8 +211,11 @@ static int compare_interest(gconstpointer first, gconstpointer second, gpointer 
 {
     const PageFunction *a = *(PageFunction *const *)first;
     const PageFunction *b = *(PageFunction *const *)second;
-    int order = page_order(a->direct, b->direct, *(guint *)last_run);
+    guint last = *(guint *)last_run;
+    int order = count_order(ABS((gint64)b->direct[last] - (gint64)b->direct[0]),
+                            ABS((gint64)a->direct[last] - (gint64)a->direct[0]));
 
+    order = order ? order : count_order(b->direct[last], a->direct[last]);
     return order ? order : count_order(a->index, b->index);
 }
 

@@ -7,7 +7,8 @@
 #define TCGPROF_HTML_PAGE_PARTS_H
 
 #include "compare/compare.h"
-#include "stacks/stacks.h"
+#include "html/page.h"
+#include "report/sampled.h"
 #include "table/table.h"
 
 /* One function across the runs, as `top --by function` or `diff` has it. */
@@ -20,31 +21,41 @@ typedef struct PageFunction {
     Count direct[STACKS_MAX_PROFILES]; /* with a guest function's helpers */
     Count inclusive[STACKS_MAX_PROFILES];
     Count calls[STACKS_MAX_PROFILES];
+    Count self_time[STACKS_MAX_PROFILES]; /* these two are 0 unless Time is shown beside Ir */
+    Count inclusive_time[STACKS_MAX_PROFILES];
     Count weight; /* its largest inclusive cost */
     json_t *json; /* its FunctionInfo, or NULL if the page has no room for it */
     guint index;  /* in Subject.functions, and so of that */
 } PageFunction;
 
-/* What a report is about, and what has been said so far. Every profile has Ir. */
+/* What a report is about, and what has been said so far. */
 typedef struct Subject {
     Profile *const *profiles;
     guint n_profiles;
     guint n_sharing; /* how many reports share the page's room */
-    const char *const *source_folders;
+    PageSpec spec;   /* page_report() gives it an event, which every profile has */
 
-    const Key *asked; /* by --by, or NULL */
-    json_t *json;     /* the ProfileReport */
+    Sampling sampling; /* of the event */
+    Sampling time;     /* its period is 0 unless Time is shown beside Ir */
+    json_t *json;      /* the ProfileReport */
 
     /* page_index_functions() fills these. */
     Grouping *grouping;     /* BY_FUNCTION, of one profile; or NULL */
     Comparison *comparison; /* BY_FUNCTION, of several; or NULL */
     GPtrArray *functions;   /* PageFunction, by inclusive cost from the largest */
+    guint n_linked;         /* how many of them the page has room for */
     PageFunction **by_index[STACKS_MAX_PROFILES]; /* for each run, beside its Profile.functions */
     Arena arena;                                  /* holds those two */
+
+    /* page_tables() fills this, for each key with a table: Key -> (a Group's key -> its Row). */
+    GHashTable *rows;
 } Subject;
 
-/* Only the first five fields of `subject` are given. */
-json_t *page_report(Subject *subject);
+/* Only the first four fields of `subject` are given. Fails if a profile lacks the event. */
+json_t *page_report(Subject *subject, GError **error);
+
+/* Writes the page around a document, which it releases. */
+void page_write(json_t *document, FILE *out);
 
 /* Adds a sentence to a list, unless it is there. */
 void page_say(json_t *object, const char *key, const char *format, ...) G_GNUC_PRINTF(3, 4);
@@ -53,6 +64,11 @@ void page_say(json_t *object, const char *key, const char *format, ...) G_GNUC_P
 
 /* As in "Of 70,000 stacks, the page has the 60,000 costliest. ADVICE". Silent if all are kept. */
 void page_omit(Subject *subject, guint n_all, const char *what, guint n_kept, const char *advice);
+
+void page_add_warnings(json_t *table, const Grouping *grouping);
+
+/* Whether a grouping's rows are to have Time beside Ir. */
+gboolean page_has_time(const Subject *subject, const Grouping *grouping);
 
 /* Whether it stands for all the functions of an object that were not matched. */
 gboolean page_function_is_many(const PageFunction *function);
@@ -67,35 +83,84 @@ json_t *page_stacks(Subject *subject, gboolean in_phases);
 
 json_t *page_tables(Subject *subject);
 
+/* Two keys that go together. */
+typedef struct KeyPair {
+    const Key *by;  /* both, joined */
+    guint room;     /* for so many rows; 0 if the page is to do without it */
+    guint64 effort; /* of grouping by it */
+} KeyPair;
+
+/* Every KeyPair of the report's tables, the least effort first. */
+GArray *page_key_pairs(const Subject *subject);
+
+/* Gives the report its `crossings` and their `values`, after page_tables(). */
+void page_add_crossings(Subject *subject);
+
 /* JSON's null unless there is one profile, with several intervals. */
 json_t *page_timeline(const Subject *subject);
-
-/* What the rows of `table` open into. `groups` has one for each profile, or NULL. */
-void page_add_pieces(const Subject *subject, json_t *table, json_t *row, const Key *by,
-                     const Group *const *groups);
 
 /*
  * Gives guest functions (PageFunction) their generated code, with the texts of their Annotations.
  */
 void page_add_blocks(Subject *subject, const GPtrArray *functions, const GPtrArray *annotations);
 
-/* A Table with the titled columns of `table`, but for the page's own rank and percentages. */
-json_t *page_table_from(const Table *table, const char *key);
+/*
+ * A Table with the titled columns of `table`, but for the page's own rank and percentages. It has
+ * the rows at `indexes` (guint), or all for NULL. The costs of `event`, if any, get their shares.
+ */
+json_t *page_table_from(const Table *table, const char *key, const char *event,
+                        const GArray *indexes);
 
-json_t *page_column(const char *title, const char *type);
+/* A Cell with this text, which leads to the function if the page has room for it. */
+json_t *page_reference(const Subject *subject, const Function *function, const char *text);
+
+/* The same for a group's name, which leads to its function, line or TB if it is one. */
+json_t *page_group_name(const Subject *subject, const Key *by, const Group *group,
+                        const char *text);
+
+/* What a Block is known by. */
+json_t *page_block_id(const Tb *tb);
+
+/* A PerRun. */
+json_t *page_per_run(const Subject *subject, const Count *counts);
 
 /* "old", "new", "[3]", or "" if there is one. */
 json_t *page_run_label(const Subject *subject, guint run);
 
-static inline PageFunction *page_function(const Subject *subject, const Function *function)
+/* The index of the report's event in a run's profile. */
+static inline int page_event(const Subject *subject, guint run)
 {
-    for (guint run = 0; run < subject->n_profiles; run++) {
+    return profile_event(subject->profiles[run], subject->spec.event);
+}
+
+/* The index of Time there, if it is shown beside Ir; or -1. */
+static inline int page_time(const Subject *subject, guint run)
+{
+    return subject->time.period ? time_beside(subject->profiles[run], page_event(subject, run))
+                                : -1;
+}
+
+/* One of `costs`, or 0 for the index -1. */
+static inline Count cost_at(const Count *costs, int event)
+{
+    return event < 0 ? 0 : costs[event];
+}
+
+/* The run whose profile has this function. */
+static inline guint page_run_of(const Subject *subject, const Function *function)
+{
+    for (guint run = subject->n_profiles; run-- > 0;) {
         const GPtrArray *all = subject->profiles[run]->functions;
         if (function->index < all->len && all->pdata[function->index] == function) {
-            return subject->by_index[run][function->index];
+            return run;
         }
     }
     g_assert_not_reached();
+}
+
+static inline PageFunction *page_function(const Subject *subject, const Function *function)
+{
+    return subject->by_index[page_run_of(subject, function)][function->index];
 }
 
 static inline const Profile *page_last_profile(const Subject *subject)
@@ -107,15 +172,6 @@ static inline const Profile *page_last_profile(const Subject *subject)
 static inline guint page_room(const Subject *subject, guint most)
 {
     return most / subject->n_sharing / (1 + (subject->n_profiles - 1) / 4);
-}
-
-/* For sorting: what moved most from the first run to the last, and then what costs most there. */
-static inline int page_order(const Count *a, const Count *b, guint last)
-{
-    int order =
-        count_order(ABS((gint64)b[last] - (gint64)b[0]), ABS((gint64)a[last] - (gint64)a[0]));
-
-    return order ? order : count_order(b[last], a[last]);
 }
 
 static inline json_t *json_count(Count count)

@@ -9,25 +9,30 @@
 
 #define MAX_WHOLE_STACKS 40000
 #define MAX_STACKS_IN_PHASES 15000
+
+/* These two are in page/frames.js too. The second is the guest's, under a caller that is not. */
 #define NAME_SMALLER "(smaller calls)"
+#define NAME_SMALLER_GUEST "(smaller guest functions)"
 
 typedef struct Frame {
     int parent;                   /* an index, or -1; a parent comes before its children */
     const PageFunction *function; /* NULL for NAME_SMALLER */
     Phase phase;
+    gboolean in_guest; /* it is a guest function, or is under one */
 } Frame;
 
 typedef struct FrameCounts {
     Count self;
     Count inclusive;
+    Count time; /* its own */
     Count calls;
 } FrameCounts;
 
 typedef struct FrameTree {
     guint n_runs;
-    GArray *frames;      /* Frame */
-    GArray *counts;      /* FrameCounts, frame after frame, one for each run */
-    GHashTable *smaller; /* parent, phase -> the index of that NAME_SMALLER, plus 1 */
+    GArray *frames;    /* Frame */
+    GArray *counts;    /* FrameCounts, frame after frame, one for each run */
+    GHashTable *found; /* what find_frame() has added -> its index, plus 1 */
 } FrameTree;
 
 static FrameTree tree_new(guint n_runs)
@@ -40,7 +45,7 @@ static void tree_clear(FrameTree *tree)
 {
     g_array_unref(tree->frames);
     g_array_unref(tree->counts);
-    g_hash_table_unref(tree->smaller);
+    g_hash_table_unref(tree->found);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FrameTree, tree_clear)
 
@@ -56,21 +61,27 @@ static int add_frame(FrameTree *tree, Frame frame)
     return (int)tree->frames->len - 1;
 }
 
-static int find_smaller(FrameTree *tree, int parent, Phase phase)
+static int find_frame(FrameTree *tree, Frame frame)
 {
-    const Tuple *key = TUPLE(parent + 1, phase, 0);
-    int number = GPOINTER_TO_INT(g_hash_table_lookup(tree->smaller, key));
+    const Tuple *key = TUPLE(frame.parent + 1, frame.function, 2 * frame.phase + frame.in_guest);
+    int number = GPOINTER_TO_INT(g_hash_table_lookup(tree->found, key));
 
     if (!number) {
-        number = add_frame(tree, (Frame){parent, NULL, phase}) + 1;
-        tuple_table_insert(tree->smaller, key, GINT_TO_POINTER(number));
+        number = add_frame(tree, frame) + 1;
+        tuple_table_insert(tree->found, key, GINT_TO_POINTER(number));
     }
     return number - 1;
 }
 
-static void add_counts(FrameCounts *sum, Count self, Count calls)
+static gboolean is_in_guest(const FrameTree *tree, int frame)
+{
+    return frame >= 0 && g_array_index(tree->frames, Frame, frame).in_guest;
+}
+
+static void add_counts(FrameCounts *sum, Count self, Count time, Count calls)
 {
     sum->self = count_sum(sum->self, self);
+    sum->time = count_sum(sum->time, time);
     sum->calls = count_sum(sum->calls, calls);
 }
 
@@ -98,16 +109,18 @@ static void add_runs(FrameTree *tree, const Subject *subject, StackKey key)
     const guint *frames = all_frames;
     for (guint run = 0; run < tree->n_runs; run++) {
         const GPtrArray *contexts = trees->pdata[run];
-        int ir = profile_event(subject->profiles[run], "Ir");
+        int event = page_event(subject, run), time = page_time(subject, run);
         FOREACH (const Context, context, contexts) {
             const Context *above = context_above(context, key);
             if (frames[context->index] == tree->frames->len) {
-                add_frame(tree, (Frame){above ? (int)frames[above->index] : -1,
-                                        subject->by_index[run][context->function->index],
-                                        context->phase});
+                int parent = above ? (int)frames[above->index] : -1;
+
+                add_frame(tree, (Frame){parent, subject->by_index[run][context->function->index],
+                                        context->phase,
+                                        context->function->is_jit || is_in_guest(tree, parent)});
             }
-            add_counts(counts_of(tree, frames[context->index], run), context->self[ir],
-                       context->calls);
+            add_counts(counts_of(tree, frames[context->index], run), context->self[event],
+                       cost_at(context->self, time), context->calls);
         }
         frames += contexts->len;
     }
@@ -165,11 +178,24 @@ static Count least_kept(const GArray *weights, guint most)
     return g_array_index(sorted, Count, most) + 1;
 }
 
+static void copy_counts(const FrameTree *from, guint frame, FrameTree *to, int copy,
+                        gboolean with_calls)
+{
+    for (guint run = 0; run < from->n_runs; run++) {
+        const FrameCounts *counts = counts_of(from, frame, run);
+
+        add_counts(counts_of(to, copy, run), counts->self, counts->time,
+                   with_calls ? counts->calls : 0);
+    }
+}
+
 /*
- * Copies the `most` heaviest frames, and returns how many that was. The rest go to a NAME_SMALLER
- * for each phase, so that every phase's cost and every kept frame's self cost stay exact.
+ * Copies the `most` heaviest frames, and returns how many that was. The others go to a NAME_SMALLER
+ * for each caller and phase, so that every phase's cost and every kept frame's cost stay exact.
+ * They go to `rest` too, by function and not by caller, so that every self cost is known.
  */
-static guint prune(const FrameTree *all, FrameTree *kept, guint most)
+static guint prune(const Subject *subject, const FrameTree *all, FrameTree *kept, FrameTree *rest,
+                   guint most)
 {
     g_autoptr(GArray) weights = weigh(all);
     Count least = least_kept(weights, most);
@@ -178,33 +204,47 @@ static guint prune(const FrameTree *all, FrameTree *kept, guint most)
 
     for (guint i = 0; i < all->frames->len; i++) {
         Frame frame = g_array_index(all->frames, Frame, i);
-        gboolean is_kept = g_array_index(weights, Count, i) >= least;
-        frame.parent = frame.parent < 0 ? -1 : nearest[frame.parent];
-        int copy = is_kept ? add_frame(kept, frame) : find_smaller(kept, frame.parent, frame.phase);
-        for (guint run = 0; run < all->n_runs; run++) {
-            const FrameCounts *counts = counts_of(all, i, run);
-            add_counts(counts_of(kept, copy, run), counts->self, is_kept ? counts->calls : 0);
+
+        nearest[i] = frame.parent = frame.parent < 0 ? -1 : nearest[frame.parent];
+        if (g_array_index(weights, Count, i) >= least) {
+            copy_counts(all, i, kept, nearest[i] = add_frame(kept, frame), TRUE);
+            n_kept++;
+            continue;
         }
-        nearest[i] = is_kept ? copy : frame.parent;
-        n_kept += is_kept;
+
+        Frame smaller = {frame.parent, NULL, frame.phase, frame.in_guest};
+
+        copy_counts(all, i, kept, find_frame(kept, smaller), FALSE);
+        smaller.parent = -1;
+        frame.parent = find_frame(rest, smaller);
+        copy_counts(all, i, rest,
+                    frame.function->index < subject->n_linked ? find_frame(rest, frame)
+                                                              : frame.parent,
+                    FALSE);
     }
     return n_kept;
 }
 
-static void add_frames(json_t *json, const FrameTree *tree)
+/* A function that is not among the report's gets the next number after those, and an other name. */
+static void add_frames(json_t *json, const Subject *subject, const FrameTree *tree)
 {
-    g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
-    json_t *names = json_list(json, "names");
-    json_t *columns[] = {json_list(json, "parent"), json_list(json, "name"),
+    g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
+    json_t *names = json_list(json, "otherNames");
+    json_t *columns[] = {json_list(json, "parent"), json_list(json, "function"),
                          json_list(json, "phase")};
 
     FOREACH_ITEM (const Frame, frame, tree->frames) {
-        const char *name = frame->function ? frame->function->name : NAME_SMALLER;
-        int number = GPOINTER_TO_INT(g_hash_table_lookup(numbers, name));
+        const char *name = frame->function ? frame->function->name
+                           : frame->in_guest && !is_in_guest(tree, frame->parent)
+                               ? NAME_SMALLER_GUEST
+                               : NAME_SMALLER;
+        guint number = frame->function && frame->function->index < subject->n_linked
+                           ? frame->function->index + 1
+                           : GPOINTER_TO_UINT(g_hash_table_lookup(numbers, name));
         if (!number) {
             json_array_append_new(names, json_string(name));
-            number = (int)json_array_size(names);
-            g_hash_table_insert(numbers, (gpointer)name, GINT_TO_POINTER(number));
+            number = subject->n_linked + json_array_size(names);
+            g_hash_table_insert(numbers, (gpointer)name, GUINT_TO_POINTER(number));
         }
         json_array_append_new(columns[0], json_integer(frame->parent));
         json_array_append_new(columns[1], json_integer(number - 1));
@@ -213,22 +253,29 @@ static void add_frames(json_t *json, const FrameTree *tree)
     }
 }
 
-static json_t *tree_to_json(const FrameTree *tree)
+static json_t *tree_to_json(const Subject *subject, const FrameTree *tree)
 {
     json_t *json = json_object();
 
-    add_frames(json, tree);
+    add_frames(json, subject, tree);
     for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
         json_array_append_new(json_list(json, "phases"), json_string(phase_names[phase]));
     }
     for (guint run = 0; run < tree->n_runs; run++) {
         json_t *self = json_array();
+        json_t *time = json_array();
         json_t *calls = json_array();
         for (guint i = 0; i < tree->frames->len; i++) {
-            json_array_append_new(self, json_count(counts_of(tree, i, run)->self));
-            json_array_append_new(calls, json_count(counts_of(tree, i, run)->calls));
+            const FrameCounts *counts = counts_of(tree, i, run);
+
+            json_array_append_new(self, json_count(counts->self));
+            json_array_append_new(calls, json_count(counts->calls));
+            if (subject->time.period) {
+                json_array_append_new(time, json_count(counts->time));
+            }
         }
         json_array_append_new(json_list(json, "self"), self);
+        json_array_append_new(json_list(json, "time"), time);
         json_array_append_new(json_list(json, "calls"), calls);
     }
     return json;
@@ -238,6 +285,7 @@ json_t *page_stacks(Subject *subject, gboolean in_phases)
 {
     g_auto(FrameTree) all = tree_new(subject->n_profiles);
     g_auto(FrameTree) kept = tree_new(subject->n_profiles);
+    g_auto(FrameTree) rest = tree_new(subject->n_profiles);
 
     for (guint run = 0; run < subject->n_profiles; run++) {
         const Profile *profile = subject->profiles[run];
@@ -253,9 +301,10 @@ json_t *page_stacks(Subject *subject, gboolean in_phases)
         }
     }
     add_runs(&all, subject, in_phases ? STACKS_IN_PHASES : STACKS_BY_PHASE);
-    guint n_kept =
-        prune(&all, &kept, page_room(subject, in_phases ? MAX_STACKS_IN_PHASES : MAX_WHOLE_STACKS));
+    guint n_kept = prune(subject, &all, &kept, &rest,
+                         page_room(subject, in_phases ? MAX_STACKS_IN_PHASES : MAX_WHOLE_STACKS));
     page_omit(subject, all.frames->len, in_phases ? "stacks by phase" : "whole stacks", n_kept,
               "The rest are in frames named " NAME_SMALLER "; tcgprof export has them all.");
-    return tree_to_json(&kept);
+    return json_pack("{so so}", "kept", tree_to_json(subject, &kept), "rest",
+                     tree_to_json(subject, &rest));
 }

@@ -1,12 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A run's timeline, and each interval's rows of the tables that a range can filter. */
+/* A run's timeline, in Ir: its intervals, lanes, marks and console lines. */
 #include "html/page-parts.h"
 
-#include "query/join.h"
 #include "report/lanes.h"
-
-/* A table with more rows than this in all its intervals cannot be filtered. */
-#define MAX_CROSSING_ROWS 10000
 
 static json_t *intervals_to_json(const Profile *profile, const Grouping *intervals)
 {
@@ -60,44 +56,22 @@ static json_t *moments_to_json(const Profile *profile, const Timeline *timeline)
     return all;
 }
 
-static void add_crossing(json_t *crossings, const Profile *profile, const Key *by)
-{
-    const Key *joined = key_join((const Key *[]){key_named("interval"), by, NULL});
-    g_autoptr(Grouping) grouping = grouping_new(profile, joined, GROUP_EXACT, NULL);
-
-    if (!grouping || grouping->groups->len > MAX_CROSSING_ROWS) {
-        return;
-    }
-    FOREACH (const Group, group, grouping->groups) {
-        json_array_append_new(json_list(crossings, by->name),
-                              json_pack("[o s o]", json_count(group->start), group->values[1],
-                                        json_count(group->cost[0])));
-    }
-}
-
 json_t *page_timeline(const Subject *subject)
 {
     const Profile *profile = subject->profiles[0];
-    const Key *by_interval = key_named("interval");
     g_autoptr(Grouping) intervals =
-        subject->n_profiles == 1 ? grouping_new(profile, by_interval, GROUP_EXACT, NULL) : NULL;
+        subject->n_profiles == 1 ? grouping_new(profile, key_named("interval"), GROUP_EXACT, NULL)
+                                 : NULL;
 
     if (!intervals || intervals->groups->len < 2) {
         return json_null();
     }
 
     const Timeline *timeline = intervals->state;
-    json_t *crossings = json_object();
 
-    FOREACH_KEY (by) {
-        if (by != by_interval) {
-            add_crossing(crossings, profile, by);
-        }
-    }
     grouping_order(intervals);
-    return json_pack("{ss so so so so so}", "clock", timeline->clock, "duration",
-                     json_count(timeline->duration), "intervals",
-                     intervals_to_json(profile, intervals), "lanes",
-                     lanes_to_json(profile, timeline), "moments",
-                     moments_to_json(profile, timeline), "crossings", crossings);
+    return json_pack(
+        "{ss so so so so}", "clock", timeline->clock, "duration", json_count(timeline->duration),
+        "intervals", intervals_to_json(profile, intervals), "lanes",
+        lanes_to_json(profile, timeline), "moments", moments_to_json(profile, timeline));
 }

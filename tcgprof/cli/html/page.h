@@ -10,13 +10,19 @@
 #include "query/keys.h"
 #include "stacks/stacks.h"
 
+/* Any of these can be NULL. */
+typedef struct PageSpec {
+    const char *event;                 /* by default Ir, or else the first profile's first event */
+    const Key *asked;                  /* to have a table for */
+    const char *const *source_folders; /* as for source_open() */
+} PageSpec;
+
 /*
  * From 1 to STACKS_MAX_PROFILES profiles, which should have been read with READ_SITES.
- * `source_folders` is as for source_open().  `asked` is a key to have a table for, or NULL.
- * Fails if a profile has no Ir.
+ * Fails if a profile lacks the event.
  */
-gboolean page_write_profiles(Profile *const *profiles, guint n_profiles, const Key *asked,
-                             const char *const *source_folders, FILE *out, GError **error);
+gboolean page_write_profiles(Profile *const *profiles, guint n_profiles, const PageSpec *spec,
+                             FILE *out, GError **error);
 
 /* Benchmarks by target, each regression with a report on the profiles that were kept. */
 void page_write_check(const Check *check, FILE *out);

@@ -123,16 +123,15 @@ static gboolean add_rows(Grouping *grouping, GError **error)
     return TRUE;
 }
 
-Grouping *grouping_new_matched(const Profile *profile, const Key *by, GroupFlags flags,
-                               const Matching *matching, GError **error)
+Grouping *grouping_new_sharing(const Profile *profile, const Key *by, GroupFlags flags,
+                               const Matching *matching, GHashTable *readers, GError **error)
 {
-    /* Guest code is named from the guest's files, through libdw, which is for one thread. */
+    /* The guest's files are read through libdw, which is for one thread. So are the `readers`. */
     static GRecMutex files;
     G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker =
-        by->needs & (DIM_GUEST_ADDRESS | DIM_INSN) || profile->selection
-            ? g_rec_mutex_locker_new(&files)
-            : NULL;
-    g_autoptr(Grouping) grouping = grouping_new_prepared(profile, by, flags, matching, error);
+        key_reads_guest_files(by) || profile->selection ? g_rec_mutex_locker_new(&files) : NULL;
+    g_autoptr(Grouping) grouping =
+        grouping_new_prepared(profile, by, flags, matching, readers, error);
 
     if (!grouping || !add_rows(grouping, error)) {
         return NULL;
@@ -151,6 +150,12 @@ Grouping *grouping_new_matched(const Profile *profile, const Key *by, GroupFlags
     }
     grouping_rank(grouping, 0);
     return g_steal_pointer(&grouping);
+}
+
+Grouping *grouping_new_matched(const Profile *profile, const Key *by, GroupFlags flags,
+                               const Matching *matching, GError **error)
+{
+    return grouping_new_sharing(profile, by, flags, matching, NULL, error);
 }
 
 Grouping *grouping_new(const Profile *profile, const Key *by, GroupFlags flags, GError **error)

@@ -161,7 +161,7 @@ static void group_clear(gpointer data)
 
 /* NOLINTNEXTLINE(misc-no-recursion): the parts of a key have none of their own */
 Grouping *grouping_new_prepared(const Profile *profile, const Key *by, GroupFlags flags,
-                                const Matching *matching, GError **error)
+                                const Matching *matching, GHashTable *readers, GError **error)
 {
     g_autoptr(Grouping) grouping = g_new(Grouping, 1);
 
@@ -177,9 +177,19 @@ Grouping *grouping_new_prepared(const Profile *profile, const Key *by, GroupFlag
         .strings = g_string_chunk_new((gsize)64 * 1024),
     };
     for (guint i = 0; by->parts[i]; i++) {
-        grouping->parts[i] = grouping_new_prepared(profile, by->parts[i], flags, matching, error);
+        const Tuple *key = TUPLE(profile, by->parts[i], 0);
+        gboolean is_borrowed = readers && key_reads_guest_files(by->parts[i]);
+        Grouping *known = is_borrowed ? g_hash_table_lookup(readers, key) : NULL;
+
+        grouping->borrowed_parts |= (guint)is_borrowed << i;
+        grouping->parts[i] =
+            known ? known
+                  : grouping_new_prepared(profile, by->parts[i], flags, matching, NULL, error);
         if (!grouping->parts[i]) {
             return NULL;
+        }
+        if (is_borrowed && !known) {
+            tuple_table_insert(readers, key, grouping->parts[i]);
         }
         FOREACH (const char, warning, grouping->parts[i]->warnings) {
             grouping_warn(grouping, "%s", warning);
@@ -198,7 +208,9 @@ void grouping_free(Grouping *grouping)
     g_hash_table_unref(grouping->by_key);
     g_hash_table_unref(grouping->remembered);
     for (guint i = 0; i < MOST_KEYS; i++) {
-        g_clear_pointer(&grouping->parts[i], grouping_free);
+        if (!(grouping->borrowed_parts >> i & 1)) {
+            g_clear_pointer(&grouping->parts[i], grouping_free);
+        }
     }
     if (grouping->free_state) {
         grouping->free_state(grouping->state);

@@ -47,8 +47,9 @@ typedef struct Group {
     Count calls; /* for an opcode or a TB, its executions */
     Count translated_tbs;
     Count translation_ir;
-    Count members;                 /* a program's processes, or a process's threads */
-    const char *values[MOST_KEYS]; /* its name by each of several keys */
+    Count members;                        /* a program's processes, or a process's threads */
+    const char *values[MOST_KEYS];        /* its name by each of several keys */
+    const struct Group *parts[MOST_KEYS]; /* and its group; NULL where that key says nothing */
     const Process *process;
     Count start; /* where it begins on the timeline, or else its number */
     Count end;
@@ -79,6 +80,7 @@ typedef struct Grouping {
     Group **by_function; /* beside Profile.functions, as grouping_add_function() found; or NULL */
     GHashTable *remembered;            /* by a Tuple: shares, and whatever the key's rules keep */
     struct Grouping *parts[MOST_KEYS]; /* these only name the rows, for a key of several */
+    guint borrowed_parts;              /* a bit for each of them that it does not own */
     gpointer state;                    /* the rules' own, */
     GDestroyNotify free_state;         /* and what frees it, or NULL */
     GStringChunk *strings;
@@ -95,9 +97,17 @@ Grouping *grouping_new(const Profile *profile, const Key *by, GroupFlags flags, 
 Grouping *grouping_new_matched(const Profile *profile, const Key *by, GroupFlags flags,
                                const Matching *matching, GError **error);
 
+/*
+ * The same, for many keys of several parts. Preparing a part that reads the guest's files is slow,
+ * so it is kept in `readers` for the next grouping of that profile, which must have the same flags.
+ * That table is from tuple_table_new(grouping_free), and must outlive the groupings.
+ */
+Grouping *grouping_new_sharing(const Profile *profile, const Key *by, GroupFlags flags,
+                               const Matching *matching, GHashTable *readers, GError **error);
+
 /* One with no groups yet, in which the key's `find` rule can name rows. */
 Grouping *grouping_new_prepared(const Profile *profile, const Key *by, GroupFlags flags,
-                                const Matching *matching, GError **error);
+                                const Matching *matching, GHashTable *readers, GError **error);
 
 void grouping_free(Grouping *grouping);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grouping, grouping_free)

@@ -9,10 +9,10 @@
 #define NAME_TRANSLATION "(translation)"
 
 /* A guest function's cost includes its translation, of which most other keys say nothing. */
+static const Group translation = {.key = NAME_TRANSLATION, .name = NAME_TRANSLATION, .where = ""};
+
 static const Group *find_part(Grouping *part, const Row *row)
 {
-    static const Group translation = {
-        .key = NAME_TRANSLATION, .name = NAME_TRANSLATION, .where = ""};
     const Group *group = part->key->rules->find(part, row);
 
     return !group && row->counted & COUNTS_TRANSLATIONS ? &translation : group;
@@ -33,16 +33,19 @@ static Group *find_joined(Grouping *grouping, const Row *row)
     if (group) {
         return group;
     }
-    g_autoptr(GString) key = g_string_new(NULL);
+    g_autoptr(GString) key = g_string_sized_new(128);
     g_autoptr(GString) name = g_string_new(grouping->parts[0] ? NULL : NAME_TOTAL);
     const char *values[MOST_KEYS] = {0};
     for (guint i = 0; i < MOST_KEYS && grouping->parts[i]; i++) {
         values[i] = parts[i] ? group_value(grouping->parts[i], parts[i]) : NAME_NONE;
-        g_string_append_printf(key, "%s\t", parts[i] ? parts[i]->key : "");
-        g_string_append_printf(name, "%s%s", i ? ", " : "", values[i]);
+        g_string_append_c(g_string_append(key, parts[i] ? parts[i]->key : ""), '\t');
+        g_string_append(g_string_append(name, i ? ", " : ""), values[i]);
     }
     group = grouping_add(grouping, key->str, name->str, "");
-    memcpy(group->values, values, sizeof(values));
+    for (guint i = 0; i < MOST_KEYS; i++) {
+        group->values[i] = values[i];
+        group->parts[i] = parts[i] == &translation ? NULL : parts[i];
+    }
     group->start = parts[0] ? parts[0]->start : 0;
     tuple_table_insert_in(&grouping->arena, grouping->remembered, tuple, group);
     return group;

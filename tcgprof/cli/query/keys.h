@@ -138,10 +138,23 @@ static inline gboolean key_is_cause(const Key *key)
     return key->needs & DIM_CAUSE && !key->parts[0];
 }
 
+/* Whether it names guest code from the guest's files. */
+static inline gboolean key_reads_guest_files(const Key *key)
+{
+    return (key->needs & (DIM_GUEST_ADDRESS | DIM_INSN)) != 0;
+}
+
 /* Whether `key` is `part`, or has it among several. */
 static inline gboolean key_has_part(const Key *key, const Key *part)
 {
     return key == part || key->parts[0] == part || key->parts[1] == part || key->parts[2] == part;
+}
+
+/* Whether its groups are named by a Matching, in a comparison across builds. */
+static inline gboolean key_needs_matching(const Key *key)
+{
+    return key_has_part(key, BY_FUNCTION) || key_has_part(key, BY_FILE_FUNCTION) ||
+           key_has_part(key, BY_LINE);
 }
 
 /* The key of this name, which must exist. */

@@ -22,8 +22,8 @@ Sieve *sieve_new(const Profile *profile, GError **error)
     sieve->profile = profile;
     sieve->groupings = g_ptr_array_new_with_free_func((GDestroyNotify)grouping_free);
     FOREACH_ITEM (const Condition, condition, profile->conditions) {
-        Grouping *grouping =
-            grouping_new_prepared(profile, key_named(condition->key), GROUP_EXACT, NULL, error);
+        Grouping *grouping = grouping_new_prepared(profile, key_named(condition->key), GROUP_EXACT,
+                                                   NULL, NULL, error);
         if (!grouping) {
             return NULL;
         }

@@ -151,31 +151,10 @@ static void write_obstacles(const Check *check, Format format, FILE *out)
     fputs(format == FORMAT_TEXT ? "\n" : "", out);
 }
 
-static void add_time(Table *table, const TimePairs *pairs)
-{
-    g_autofree char *text = time_change_text(pairs);
-
-    table_add_text(table, text);
-}
-
 static void write_times(const Check *check, Format format, FILE *out)
 {
-    g_autoptr(Table) table = table_new();
+    g_autoptr(Table) table = check_times_table(check);
 
-    table_add_column(table, NULL, "benchmark", COLUMN_TEXT);
-    table_add_column(table, NULL, "pairs", COLUMN_NUMBER);
-    table_add_column(table, NULL, "CPU time (95% interval)", COLUMN_NUMBER);
-    table_add_column(table, NULL, "elapsed time (95% interval)", COLUMN_NUMBER);
-    FOREACH (const Result, result, check->results) {
-        g_autofree char *label = benchmark_label(result->name, result->target);
-
-        if (result->cpu_time.count) {
-            table_add_text(table, label);
-            table_add_count(table, result->cpu_time.count);
-            add_time(table, &result->cpu_time);
-            add_time(table, &result->elapsed_time);
-        }
-    }
     if (table_n_rows(table)) {
         table_write(table, format, out);
         fputc('\n', out);

@@ -66,7 +66,8 @@ static Context *copy_below(const Prefixer *prefixer, const Context *context, con
 gboolean stacks_prefix(Profile *profile, const Key *key, GError **error)
 {
     const Key *joined = key->parts[0] ? key : key_join((const Key *[]){key, NULL});
-    g_autoptr(Grouping) grouping = grouping_new_prepared(profile, joined, GROUP_EXACT, NULL, error);
+    g_autoptr(Grouping) grouping =
+        grouping_new_prepared(profile, joined, GROUP_EXACT, NULL, NULL, error);
     g_autoptr(GPtrArray) groups = g_ptr_array_new();
     g_autoptr(GHashTable) copies = tuple_table_new(NULL);
     Prefixer prefixer = {profile, grouping, groups, copies};

@@ -1,12 +1,14 @@
 // The page from a keyboard, in a narrow window, and in both themes.
 import assert from "node:assert/strict";
-import { WIDE, scenario } from "./browser.mjs";
+import { WIDE, frame, scenario } from "./browser.mjs";
 
 const VIEWS = [
-    ["symbols.html", "#by=opcode&open=1&search=mul&zoom=0"],
+    ["symbols.html", "#by=opcode&search=mul&zoom=0"],
+    ["symbols.html", "#by=block"],
     ["symbols.html", "#function=jit:first_half"],
     ["builds.html", "#by=helper"],
     ["series.html", ""],
+    ["timed.html", "#function=main"],
     ["suite.html", ""],
 ];
 
@@ -30,7 +32,7 @@ scenario("a few keys reach the tables and any frame", async ({ load, page, text,
     await keys("Enter");
     assert.equal(await tabsTo('.tables [role="tab"]'), 2);
     await keys("ArrowRight");
-    assert.match(await text(".tables code"), /--by object/);
+    assert.match(await text(".tables code"), /--by file-function/);
 
     await load("hand.html");
     assert.ok(await tabsTo(".frame") <= 8);
@@ -40,6 +42,49 @@ scenario("a few keys reach the tables and any frame", async ({ load, page, text,
     assert.equal(await width("helper_mul"), 71);
     assert.equal(await tabsTo(":not(.frame)"), 1);
 });
+
+scenario("the focus survives Back and Reset zoom", async ({ load, page, click, press, go }) => {
+    const focused = () => page.evaluate(() => document.activeElement.textContent);
+    await load("hand.html");
+    await click(frame("jit:work"));
+    await press("Reset zoom");
+    assert.equal(await focused(), "all");
+    await press("helper_mul", ".tables");
+    await go(-1);
+    assert.equal(await focused(), "helper_mul");
+    await go(-1);
+    assert.equal(await focused(), "Reset zoom");
+});
+
+/** In the page: what has the focus, unless it is a control that can be seen, with an outline. */
+function hiddenFocus() {
+    const one = document.activeElement;
+    const { left, top, width, height } = one.getClientRects()[0];
+    const isSeen = width >= 8 && height >= 8 && getComputedStyle(one).outlineStyle !== "none" &&
+        one.contains(document.elementFromPoint(left + width / 2, top + height / 2));
+    return isSeen && one.matches("a, button, input, select") ? "" : one.outerHTML.slice(0, 200);
+}
+
+scenario("every Tab stop can be seen, and so can the figures of a focused frame",
+    async ({ load, page, isInView, text }) => {
+        // The table by inlined function has a column without a title.
+        await load("symbols.html", "#graph=whole stacks&by=inline&filter=float64_mul");
+        while (!await page.evaluate(() => document.activeElement.matches(".tables tbody a"))) {
+            await page.keyboard.press("Tab");
+            assert.equal(await page.evaluate(hiddenFocus), "");
+        }
+        await page.evaluate(() => {
+            document.querySelector(".frame").focus();
+            document.querySelector(".frame").scrollIntoView({ block: "end" });
+        });
+        for (let depth = 0; depth < 3; depth++) {
+            await page.keyboard.press("ArrowDown");
+        }
+        assert.equal(await page.evaluate(hiddenFocus), "");
+        assert.equal(await text(".frame-details"),
+            await page.evaluate(() => document.activeElement.title));
+        assert.ok(await isInView(".frame-details"));
+    });
 
 /** In the page: the texts with digits that are cut off, or that only scrolling would show. */
 function clippedTexts() {
@@ -62,13 +107,16 @@ function clippedTexts() {
     return clipped;
 }
 
-scenario("no number is clipped at 600 px", async ({ open, page, resize }) => {
-    await resize(600);
+scenario("no number is clipped, from 600 to 1,280 px", async ({ open, page, resize }) => {
     try {
         for (const view of VIEWS) {
             await open(...view);
-            assert.deepEqual(await page.evaluate(clippedTexts), [], view.join(""));
-            assert.ok(await page.evaluate(() => document.documentElement.scrollWidth) <= 600);
+            for (const width of [600, 901, 1100, 1280]) {
+                await resize(width);
+                assert.deepEqual(await page.evaluate(clippedTexts), [],
+                    `${view.join("")} at ${width}`);
+                assert.ok(await page.evaluate(() => document.documentElement.scrollWidth) <= width);
+            }
         }
     } finally {
         await resize(WIDE.width);

@@ -2,7 +2,6 @@
 // $FIREFOX can say where it is. page-browsers.bats makes the pages, in the current folder.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import puppeteer from "puppeteer-core";
@@ -90,6 +89,18 @@ export const reader = {
         await settle();
     },
 
+    /** Chooses in the menu with this label. */
+    async choose(label, value) {
+        assert.deepEqual(await page.select(`select[aria-label="${label}"]`, value), [value]);
+    },
+
+    /** Whether all of an element's first line is in the window, with nothing drawn over it. */
+    isInView: (selector) => page.$eval(selector, (one) => {
+        const { left, top } = one.getBoundingClientRect();
+        return [4, 12].every((down) =>
+            one.contains(document.elementFromPoint(left + 12, top + down)));
+    }),
+
     /** Back is -1. */
     async go(steps) {
         await page.evaluate((count) => new Promise((done) => {
@@ -105,10 +116,10 @@ export const reader = {
     },
 
     /** The rows of a table, each as its cells by their titles. */
-    rows: (within) => page.$eval(`${within} tbody`, (body) => [...body.rows]
+    rows: (within) => page.evaluate((wanted) => [...document.querySelector(`${wanted} tbody`).rows]
         .filter((row) => !row.matches(".pieces"))
         .map((row) => Object.fromEntries(
-            [...row.cells].map((cell) => [cell.dataset.title, cell.textContent])))),
+            [...row.cells].map((cell) => [cell.dataset.title, cell.textContent]))), within),
 
     /** A frame's width on the screen, in percent of the graph's. */
     width: (name) => page.$eval(frame(name), (box) => Math.round(100 *
@@ -130,13 +141,3 @@ export const frame = (name) => `.frame[aria-label="${name}"]`;
 export const number = (text) => Number(/[-+]?[\d,.]+/.exec(text)?.[0].replaceAll(",", "") ?? 0);
 
 export const count = (value) => value.toLocaleString("en-US");
-
-/** What the command says, as JSON. It is kept in a file, for the next browser. */
-export function tcgprof(command, ...operands) {
-    const file = `${encodeURIComponent([command, ...operands].join(" "))}.json`;
-    if (!existsSync(file)) {
-        writeFileSync(file, execFileSync(process.env.TCGPROF,
-            [command, "--format=json", ...operands], { stdio: "pipe", maxBuffer: 1 << 28 }));
-    }
-    return JSON.parse(readFileSync(file, "utf8"));
-}

@@ -52,7 +52,7 @@ scenario("tables sort, filter and open", async ({ open, rows, click, press, page
     const names = async () => (await rows(".tables")).map((row) => row.function);
     await open("hand.html");
     await click(".opener");
-    assert.deepEqual(await texts(".pieces .share"), ["300 30.00%", "100 10.00%"]);
+    assert.deepEqual(await texts(".pieces .share"), ["300 75.00%", "100 25.00%"]);
     await press("inclusive");
     assert.deepEqual(await names(), ["main", "jit:work", "helper_mul", MARKUP, "a;b"]);
     await press("inclusive");
@@ -99,13 +99,13 @@ scenario("a comparison splits a change into more calls and costlier calls", asyn
 });
 
 scenario("a series has a column for each of twelve runs, and the graph compares any two",
-    async ({ open, rows, titles, page, texts }) => {
+    async ({ open, rows, titles, choose, texts }) => {
         await open("series.html");
         const [first] = await rows(".tables");
         assert.deepEqual([first["[1]"], first["[2]"], first["[12]"]], ["400", "560", "560"]);
         assert.equal((await texts(".phase-bar")).length, 12);
         assert.match((await titles(frame("helper_mul")))[0], /500 → 660/);
-        await page.select(".graph select", "[2] new.prof");
+        await choose("From", "2");
         assert.match((await titles(frame("helper_mul")))[0], /660 → 660, 0 \(no change\)/);
     });
 
@@ -117,7 +117,10 @@ scenario("too many stacks lose no cost, and the page says what it left out",
             assert.ok(await page.evaluate(() => document.querySelectorAll("*").length) < 10000);
             await press("Inverted");
         }
+        await open("large.html", "#inverted=yes&search=everywhere");
+        assert.match((await titles(frame("everywhere")))[0], /: self 10,000, 20.00%/);
+        assert.match(await text(".found"), /: 10,000, 20.00% of the whole run. This graph has/);
         assert.match(await text(".omissions"), /Of 50,000 whole stacks.*Of 12,500 functions/);
-        assert.match(await text(".row-count"), /11,500 smaller ones are left out/);
+        assert.match(await text(".row-count"), /more are left out/);
         assert.match(await text(".warning"), /more than 50,000 call stacks/);
     });

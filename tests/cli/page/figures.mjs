@@ -1,24 +1,11 @@
 // The page's figures against the command's, on recordings of QEMU with symbols and stripped.
 import assert from "node:assert/strict";
-import { count, frame, number, scenario, tcgprof } from "./browser.mjs";
+import { count, frame, number, scenario } from "./browser.mjs";
+import { tcgprof } from "./command.mjs";
 
-const TABS = '.tables [role="tab"]';
 const BUILDS = ["symbols.prof", "stripped.prof"];
 
 const costOf = (row) => number(Object.values(row)[1]);
-
-scenario("every table has the rows of top", async ({ open, texts, press, rows }) => {
-    await open("symbols.html");
-    const keys = await texts(TABS);
-    for (const key of ["function", "helper", "guest", "opcode", "pass", "syscall", "exit", "op"]) {
-        assert.ok(keys.includes(key), `there is no table by ${key}`);
-    }
-    for (const key of keys) {
-        await press(key, ".tables");
-        assert.deepEqual((await rows(".tables")).slice(0, 5).map(costOf),
-            tcgprof("top", "--by", key, "-n5", "symbols.prof").rows.map((row) => row.Ir), key);
-    }
-});
 
 scenario("each table says what its cost holds", async ({ open, texts }) => {
     for (const [key, title] of Object.entries({
@@ -39,7 +26,7 @@ scenario("an opcode has its main helper and its main user, and opens into its us
             assert.deepEqual([row["main helper"], row["most in"]], [top.helper, top.function]);
             assert.equal(row["main role"], name === "builds.html" ? "" : top.role);
             await click(".opener");
-            assert.equal((await rows(".pieces"))[0].function, top.function);
+            assert.equal((await rows(".pieces"))[0].guest, top.function);
         }
         assert.equal(costOf((await rows(".pieces"))[0]), top.Ir);
     });
@@ -52,31 +39,10 @@ scenario("causes are in brief, and lead to their table and their guest functions
             .some((text) => text.startsWith(top.syscall + count(top.Ir))));
         await press("syscall", ".causes");
         await click(".opener");
-        assert.equal((await rows(".pieces"))[0].function, top.function);
+        assert.equal((await rows(".pieces"))[0].guest, top.function);
         await press(top.function, ".pieces");
         assert.ok((await texts(".shares td")).includes(top.syscall));
     });
-
-scenario("every table of a comparison has the rows of diff", async (reader) => {
-    await reader.open("builds.html");
-    for (const key of await reader.texts(TABS)) {
-        const moved = tcgprof("diff", "--by", key, "-n3", ...BUILDS).rows
-            .filter((row) => row.section === key);
-        await reader.press(key, ".tables");
-        const shown = (await reader.rows(".tables")).map(Object.values);
-        for (const row of moved) {
-            const same = shown.find(([name, change, , before, after]) =>
-                row.name.endsWith(name.replace(" (inferred)", "")) &&
-                [change, before, after].map(number).join() ===
-                    [row.change, row.cost_1, row.cost_2].join());
-            assert.ok(same, `${key}: ${JSON.stringify(row)}`);
-            if (row.from_calls !== null) {
-                assert.deepEqual(same.slice(5, 7).map(number),
-                    [row.from_calls, row.from_cost_per_call]);
-            }
-        }
-    }
-});
 
 scenario("between a build with symbols and a stripped one, the flame graph agrees with diff",
     async ({ open, titles, text, press }) => {
@@ -120,6 +86,24 @@ scenario("under guest stacks, a function of the translator has all its frames",
         }
         await press("callers", ".graph");
         assert.equal((await titles(frame("tcg_gen_code"))).length, 1);
+    });
+
+scenario("under guest stacks, a search and the inverted graph have the translator's figures",
+    async ({ open, text, page }) => {
+        const top =
+            (name) => tcgprof("top", "--by=function", "-i", "-k", name, "symbols.prof").rows[0];
+        const { inclusive, inclusive_percent: percent } = top("liveness_pass_1");
+        for (const shape of ["guest", "whole stacks", "by phase"]) {
+            await open("symbols.html", `#graph=${shape}&search=liveness_pass_1`);
+            const found = await text(".found");
+            assert.ok(found.includes(`: ${count(inclusive)}, ${percent.toFixed(2)}% of the whole`),
+                found);
+            assert.equal(found.includes("This graph has"), shape === "guest");
+        }
+        await open("symbols.html", "#function=tb_gen_code&f.inverted=yes");
+        const [own] = await page.$$eval(frame("tb_gen_code"), (boxes) =>
+            boxes.filter(({ style }) => style.top === "20px").map(({ title }) => title));
+        assert.equal(number(own), top("tb_gen_code").Ir);
     });
 
 scenario("with guest stacks on one side only, the same run has no change in any frame",

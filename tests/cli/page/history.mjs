@@ -73,3 +73,20 @@ scenario("inverting keeps the zoom, and sorting keeps rows open", async (reader)
     assert.equal(await reader.page.$eval(".pieces",
         (pieces) => pieces.previousSibling.cells[0].textContent), "helper_mul");
 });
+
+scenario("a link that is sent opens where its sender was", async (reader) => {
+    await reader.open("series.html");
+    assert.ok(!await reader.isInView(".tables h2"));
+    await reader.press("helper", ".tables");
+    await reader.load("series.html", await reader.fragment());
+    assert.ok(await reader.isInView(".tables h2"));
+});
+
+scenario("a link that is opened in a new tab keeps the zoom and the search", async (reader) => {
+    await reader.open("hand.html");
+    await reader.click(frame("jit:work"));
+    await reader.page.type(SEARCH, "mul");
+    await reader.load("hand.html", await reader.page.$eval(".tables a", (link) => link.hash));
+    await reader.press("profile", "header");
+    assert.deepEqual([await reader.value(SEARCH), await reader.width("helper_mul")], ["mul", 71]);
+});

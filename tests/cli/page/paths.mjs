@@ -1,6 +1,7 @@
 // Rows, frames, source and code lead to one another.
 import assert from "node:assert/strict";
-import { count, frame, number, scenario, tcgprof } from "./browser.mjs";
+import { count, frame, number, scenario } from "./browser.mjs";
+import { tcgprof } from "./command.mjs";
 
 scenario("a row leads to its function's callers, frames, source and host code", async (reader) => {
     const [row] = tcgprof("top", "--by=function", "-i", "-k", "helper_mulsd", "symbols.prof").rows;
@@ -43,19 +44,27 @@ scenario("a frame, a caller, a source line and a host call each lead to a functi
         assert.match(await text(".frame-details"), /^float64_mul/);
     });
 
-scenario("on a suite's page a failed row shows its command, and a regression its cause",
-    async ({ open, texts, click, titles, rows, press, text, go }) => {
-        await open("suite.html");
-        assert.ok((await texts(".problem .command")).includes("halves <b>"));
-        await click(".matrix .failed a");
-        assert.equal(await text(".command"), "halves <b>");
-        await go(-1);
-        await click(".matrix .regressed a");
-        assert.equal((await rows(".moved"))[0].cause, "helper_mulsd");
-        assert.match(await text(".moved p"), /^The largest rise.*helper_mulsd/);
-        assert.match((await titles(frame("helper_mulsd")))[0], /→ .*, \+200,000 /);
-        await press("helper_mulsd", ".tables");
-        assert.equal((await rows(".callers"))[0]["change in inclusive Ir"], "+200,000");
-        await press("check", "header");
-        assert.equal((await texts(".matrix")).length, 1);
-    });
+scenario("a link to a TB opens that TB, or says that the page lacks it", async (reader) => {
+    await reader.open("symbols.html", "#by=block&filter=jit:first_half");
+    const [, { block }] = await reader.rows(".tables");
+    await reader.press(block, ".tables");
+    assert.ok((await reader.text(".blocks p")).startsWith(`TB ${block.split("@")[1]}: `));
+    assert.ok(await reader.isInView(".blocks p"));
+    await reader.open("symbols.html", "#function=jit:first_half&f.tb=0x1-0");
+    assert.match(await reader.text(".blocks"), /does not have the code of the TB at 0x1\./);
+    assert.deepEqual(await reader.texts(".host"), []);
+});
+
+scenario("a link to a function with a namesake opens that function", async (reader) => {
+    await reader.open("many.html");
+    await reader.click(".tables tbody tr:nth-child(2) a");
+    assert.deepEqual([await reader.text("h1"), await reader.text(".tile strong")],
+        ["twin", "2,000"]);
+});
+
+scenario("a link to a line opens that line", async (reader) => {
+    await reader.open("long.html", "#by=line&filter=long.c:345");
+    await reader.press("long.c:345", ".tables");
+    assert.equal(await reader.text(".chosen .code"), "line 345");
+    assert.ok(await reader.isInView(".chosen"));
+});

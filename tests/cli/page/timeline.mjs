@@ -1,6 +1,7 @@
 // The timeline's figures against the command's, on a script that runs two guests.
 import assert from "node:assert/strict";
-import { count, number, scenario, tcgprof } from "./browser.mjs";
+import { count, number, scenario } from "./browser.mjs";
+import { tcgprof } from "./command.mjs";
 
 const top = (...options) => tcgprof("top", "-n0", ...options, "script.prof").rows;
 
@@ -35,9 +36,9 @@ scenario("dragging over the timeline filters the tables that it can, and the oth
             const expected = top(`--by=${key}`, "--where", where).map(({ Ir }) => Ir)
                 .filter(Boolean).sort((a, b) => b - a);
             assert.deepEqual(
-                (await rows(".tables")).slice(0, 3).map((row) => number(row["Ir in the range"])),
+                (await rows(".tables")).slice(0, 3).map((row) => number(Object.values(row)[1])),
                 expected.slice(0, 3), key);
         }
         await press("function", ".tables");
-        assert.match((await texts(".tables p"))[0], /of the whole run/);
+        assert.match((await texts(".tables .warning"))[0], /of the whole run/);
     });

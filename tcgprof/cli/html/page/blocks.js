@@ -41,7 +41,7 @@ function hostCount({ line, under }) {
  */
 function hostLine(report, { text, address, count, role, callee }) {
     const code = callee
-        ? element("span", "code", "call ", report.functionLink(callee))
+        ? element("span", "code", "call ", report.nameLink(callee))
         : element("span", "code", text);
     code.title = address ?? "";
     return element("div", count ? "host" : "host faint",
@@ -89,7 +89,7 @@ function blockView(report, block) {
     return [
         element("p", "", `TB ${block.address}: ${formatCount(block.executions)} executions, ` +
             `self Ir ${formatCount(block.cost)}, ` +
-            `${formatShare(block.cost, report.total)} of the run`,
+            `${formatShare(block.cost, lastOf(report.data.runs).events.Ir)} of the run`,
         block.translations > 1 ? `; this is one of its ${block.translations} translations` : ""),
         element("div", "levels", head,
             ...nestLines(block.lines, levels).map((node) => codeRow(report, block, node, levels))),
@@ -99,13 +99,22 @@ function blockView(report, block) {
 /**
  * @param {ReportIndex} report
  * @param {Block[]} blocks The costliest first.
- * @param {string} prefix Of its key in the address.
  */
-function blockSection(report, blocks, prefix) {
-    const names = blocks.map(({ address, cost }) => `${address} (${formatCount(cost)} Ir)`);
-    const choice = menu("TB", `${prefix}tb`, names, 0);
+function blockSection(report, blocks) {
+    const current = () => chosen("f.tb") || blocks[0]?.id;
+    const choice = menu("TB", {
+        options: () =>
+            blocks.map(({ id, address, cost }) => [id, `${address} (${formatCount(cost)} Ir)`]),
+        current,
+        changes: (id) => ({ "f.tb": id }),
+        keys: ["f.tb"],
+    });
     const place = element("div");
-    follow([`${prefix}tb`],
-        () => place.replaceChildren(...blockView(report, blocks[choice.current()])));
-    return card("blocks", "Generated code", [choice.view], place);
+    follow(["f.tb"], () => {
+        const block = blocks.find(({ id }) => id === current());
+        place.replaceChildren(...(block ? blockView(report, block) : warningList([
+            `This page does not have the code of the TB at ${chosen("f.tb").split("-")[0]}. ` +
+            "`tcgprof annotate --host -n 0` has all that the profile does."])));
+    });
+    return card("blocks", "Generated code", [choice], place);
 }

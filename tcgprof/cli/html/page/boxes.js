@@ -34,7 +34,7 @@ class FrameBoxes {
         this.details = element("p", "frame-details");
         this.pixels = document.documentElement.clientWidth; // until the graph has its own
         this.graph.addEventListener("keydown", (event) => this.move(event));
-        new ResizeObserver(() => requestAnimationFrame(() => this.resize())).observe(this.window);
+        followLayout(() => this.resize());
     }
 
     resize() {
@@ -42,6 +42,11 @@ class FrameBoxes {
             this.pixels = this.window.offsetWidth;
             this.draw(this.trail);
         }
+    }
+
+    /** Gives the focus to the frame that fills the width. */
+    focus() {
+        this.placed[this.trail.length - 1].box.focus({ preventScroll: true });
     }
 
     /** @param {Frame[]} trail The frame that fills the width, after those that lead to it. */
@@ -60,7 +65,7 @@ class FrameBoxes {
         box.tabIndex = 0;
         this.details.textContent = box.title;
         if (hadFocus) {
-            box.focus({ preventScroll: true });
+            this.focus();
         }
     }
 
@@ -73,7 +78,7 @@ class FrameBoxes {
             let { left } = places[index];
             const children = childFrames(frame)
                 .filter((child) => width(child) * this.pixels >= NARROWEST_FRAME_PIXELS * whole)
-                .sort((a, b) => width(b) - width(a) || (a.name < b.name ? -1 : 1));
+                .sort((a, b) => width(b) - width(a) || (a.name.text < b.name.text ? -1 : 1));
             for (const child of children) {
                 places.push({ frame: child, depth: depth + 1, left, width: width(child) / whole });
                 left += width(child) / whole;
@@ -84,11 +89,11 @@ class FrameBoxes {
 
     /** @param {Place} place */
     box({ frame, depth, left, width }) {
-        const label = width * this.pixels >= NARROWEST_LABEL_PIXELS ? frame.name : "";
+        const label = width * this.pixels >= NARROWEST_LABEL_PIXELS ? frame.name.text : "";
         const isAncestor = depth < this.trail.length - 1;
         const box = button(isAncestor ? "frame ancestor" : "frame", label,
             () => this.painter.zoom(frame));
-        box.setAttribute("aria-label", frame.name);
+        box.setAttribute("aria-label", frame.name.text);
         box.title = this.painter.describe(frame);
         box.tabIndex = -1;
         box.style.backgroundColor = isAncestor
@@ -99,6 +104,10 @@ class FrameBoxes {
         for (const event of ["mouseenter", "focus"]) {
             box.addEventListener(event, () => this.details.replaceChildren(box.title));
         }
+        box.addEventListener("focus", () => {
+            this.graph.querySelector('[tabindex="0"]')?.setAttribute("tabindex", "-1");
+            box.tabIndex = 0;
+        });
         return box;
     }
 
@@ -117,10 +126,7 @@ class FrameBoxes {
             ArrowDown: row(1).find(({ left }) => left === from.left),
         }[event.key];
         event.preventDefault();
-        if (to) {
-            this.placed.forEach(({ box }) => box.setAttribute("tabindex", "-1"));
-            to.box.tabIndex = 0;
-            to.box.focus();
-        }
+        to?.box.focus({ preventScroll: true });
+        to?.box.scrollIntoView({ block: "nearest" });
     }
 }

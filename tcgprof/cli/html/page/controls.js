@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Links, buttons and boxes. Each changes the address, and shows what the address says. */
-/* exported button, link, goTo, toggleButton, searchBox, tabList, menu */
+/* exported button, link, toggleButton, searchBox, tabList, menu, chosenIndex, indexMenu */
 "use strict";
 
 /**
@@ -14,26 +14,20 @@ function button(className, label, action) {
     return made;
 }
 
-/** @param {string} selector Of what gets the focus, and comes to the top of the window. */
-function goTo(selector) {
-    const target = /** @type {HTMLElement | null} */ (document.querySelector(selector));
-    target?.focus({ preventScroll: true });
-    target?.scrollIntoView();
-}
-
 /**
  * @param {string} label
  * @param {Choices} changes
- * @param {string} target Where to go in the view that it leads to.
+ * @param {string} section The id of where to go in the view that it leads to; "" for its top.
  */
-function link(label, changes, target = "main") {
+function link(label, changes, section = "") {
     const made = element("a", "", label);
-    made.href = addressOf(changes);
+    const all = { ...changes, at: section };
+    keepAddress(made, all);
     made.addEventListener("click", (event) => {
         if (!event.ctrlKey && !event.metaKey && !event.shiftKey) {
             event.preventDefault();
-            choose(changes);
-            goTo(target);
+            choose(all);
+            goToSection(section);
         }
     });
     return made;
@@ -113,17 +107,54 @@ function tabList(label, key, names, resets) {
 }
 
 /**
+ * @typedef {object} MenuSpec
+ * @property {() => [string, string][]} options The value and the text of each.
+ * @property {() => string} current One of those values.
+ * @property {(value: string) => Choices} changes What choosing a value does.
+ * @property {string[]} keys Those that the first two depend on.
+ */
+
+/**
+ * It is hidden while there is nothing to choose from.
+ * @param {string} label
+ * @param {MenuSpec} spec
+ */
+function menu(label, { options, current, changes, keys }) {
+    const select = element("select");
+    const made = element("label", "faint", `${label} `, select);
+    select.setAttribute("aria-label", label);
+    select.addEventListener("change", () => choose(changes(select.value)));
+    follow(keys, () => {
+        select.replaceChildren(...options().map(([value, text]) => new Option(text, value)));
+        select.value = current();
+        made.hidden = select.length === 0;
+    });
+    return made;
+}
+
+/**
+ * The index that the address has under a key, as a number from 1.
+ * @param {string} key
+ * @param {number} count How many there are to choose from.
+ * @param {number} usual The default.
+ */
+function chosenIndex(key, count, usual) {
+    const number = Number(chosen(key));
+    return Number.isInteger(number) && number >= 1 && number <= count ? number - 1 : usual;
+}
+
+/**
+ * A menu for chosenIndex().
  * @param {string} label
  * @param {string} key
  * @param {string[]} names
- * @param {number} usual The index of the default.
+ * @param {number} usual
  */
-function menu(label, key, names, usual) {
-    const current = () => (names[Number(chosen(key)) - 1] ? Number(chosen(key)) - 1 : usual);
-    const select = element("select", "", ...names.map((name) => element("option", "", name)));
-    select.addEventListener("change", () => choose({ [key]: String(select.selectedIndex + 1) }));
-    follow([key], () => {
-        select.selectedIndex = current();
+function indexMenu(label, key, names, usual) {
+    return menu(label, {
+        options: () => names.map((name, index) => [String(index + 1), name]),
+        current: () => String(chosenIndex(key, names.length, usual) + 1),
+        changes: (value) => ({ [key]: value }),
+        keys: [key],
     });
-    return { view: element("label", "faint", `${label} `, select), current };
 }

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * What the command writes into the page (html/page*.c), and how the page reads it. The scripts
- * are joined in the order of html.am, and share one scope. Every cost is Ir.
+ * are joined in the order of html.am, and share one scope. A cost is of the report's event, but
+ * those of the timeline and of generated code are Ir.
  */
 /* exported readPageData */
 "use strict";
@@ -15,48 +16,97 @@
  * @property {string} command
  * @property {string} program The build of QEMU, or "".
  * @property {Record<string, number>} events
- * @property {Record<string, number>} phases Ir per phase; empty if the program is not QEMU.
+ * @property {Record<string, number>} phases The cost of each; empty if the program is not QEMU.
  * @property {boolean} isReproducible
  */
 
+/** @typedef {{period: number, isTime: boolean}} Sampling A period of 0 is for an exact count. */
+
 /**
  * @typedef {object} Stacks Call stacks as parallel arrays, parents first.
- * @property {string[]} names
+ * @property {string[]} otherNames They are numbered on from the report's functions.
  * @property {string[]} phases
  * @property {number[]} parent An index into these arrays, or -1.
- * @property {number[]} name An index into `names`.
+ * @property {number[]} function The number of a function, or of one of the other names.
  * @property {number[]} phase An index into `phases`, or -1.
  * @property {number[][]} self One array per run.
+ * @property {number[][]} time Likewise; they are empty unless the report is timed.
  * @property {number[][]} calls Likewise.
  */
 
 /**
- * @typedef {string | number | null} Cell
- * @typedef {"text" | "path" | "function"} TextType
- * @typedef {"count" | "share" | "ratio" | "portion" | "change" | "percent"} NumberType
- * @typedef {{title: string, type: TextType | NumberType}} Column
- * @typedef {{cells: Cell[], pieces?: Cell[][], isInferred?: boolean}} Row
+ * @typedef {object} StackSet
+ * @property {Stacks} kept The stacks that the page has no room for are in frames of smaller calls.
+ * @property {Stacks} rest Those frames again, merged, over the functions that spent their cost.
  */
 
 /**
- * @typedef {object} Table The first column names a row, and the second is what it is ranked by.
+ * @typedef {object} RichCell
+ * @property {string} text
+ * @property {number} [value] What it is sorted by.
+ * @property {number} [function] An index into the report's functions: it is a link to that.
+ * @property {string} [line] FILE:LINE, in that function.
+ * @property {string} [tb] The id of one of that function's blocks.
+ * @property {boolean} [isNone] It stands for the cost of which a key says nothing.
+ */
+
+/**
+ * @typedef {string | RichCell} Name
+ * @typedef {Name | number | null} Cell
+ * @typedef {"text" | "path" | "function"} TextType
+ * @typedef {"count" | "share" | "ratio" | "portion" | "change" | "percent"} NumberType
+ * @typedef {{title: string, type: TextType | NumberType}} Column
+ */
+
+/**
+ * @typedef {object} Row
+ * @property {Cell[]} cells
+ * @property {PerRun} [cost]
+ * @property {PerRun} [calls]
+ * @property {PerRun} [time]
+ * @property {number} [id] Its index in the report's values, if a crossing has it.
+ * @property {number[]} [unknownIn] As for a function.
+ * @property {boolean} [isInferred]
+ * @property {boolean} [isIncomparable] It holds other functions in each run.
+ */
+
+/**
+ * @typedef {object} Table The first column names a row. In a report of several runs, a table has
+ *     only columns of text until tallies.js adds its figures.
  * @property {string} key As in `top --by`.
  * @property {Column[]} columns
  * @property {Row[]} rows
+ * @property {Row} [total] Of all rows, on the page or not.
  * @property {string} [help] What a row is.
- * @property {Column[]} [pieceColumns] Of what a row opens into.
+ * @property {string} [costTitle] What a row's cost holds.
+ * @property {string} [callsTitle] What its calls are, if they are known.
  * @property {number} [omitted] How many more rows there are.
+ * @property {[number, number]} [room] How many first rows it keeps, and how many by each column.
  * @property {string[]} [warnings]
  * @property {boolean} [isCause]
+ * @property {boolean} [isInOrder] Whether one run has its rows in their own order, not by cost.
+ */
+
+/**
+ * @typedef {object} Crossing The rows of `top --by A,B`. Counts are a cost for each run, then the
+ *     calls of each and, if it is timed, the time of each.
+ * @property {[string, string]} keys
+ * @property {number[][]} [rows] An index into each side, then counts. Absent for lack of room.
+ * @property {number[][][]} sides For each key, its values: an index into the report's and, if the
+ *     value has rows that are left out, their number and their counts.
+ * @property {number} [omitted] How many more rows there are.
+ * @property {string} [counted] The key whose calls it has, or "Gi" for guest instructions.
+ * @property {boolean} [isTimed]
+ * @property {string[]} [warnings]
  */
 
 /**
  * @typedef {object} Listing A function's part of one source file, or its instructions.
  * @property {string} title
  * @property {boolean} isSource
- * @property {[string, number, number, string, [string, number?][]?][]} lines The number or the
- *     address, self cost, the cost of calls, the text, and each callee with its count. A gap has
- *     no number.
+ * @property {[string, number, number, number, string, [Name, number?][]?][]} lines The number or
+ *     the address, self cost, the cost of calls, the time of both, the text, and each callee with
+ *     its count. A gap has no number.
  */
 
 /**
@@ -66,11 +116,12 @@
  * @property {string} [address]
  * @property {number} [count]
  * @property {string} [role]
- * @property {string} [callee]
+ * @property {Name} [callee]
  */
 
 /**
  * @typedef {object} Block One TB. The lines are of one translation, and the figures of all.
+ * @property {string} id
  * @property {string} address
  * @property {number} executions
  * @property {number} cost
@@ -85,7 +136,9 @@
  * @property {PerRun} self
  * @property {PerRun | null} inclusive Null for many functions in one, which may call each other.
  * @property {PerRun} calls
- * @property {string[]} [warnings]
+ * @property {PerRun} [selfTime]
+ * @property {PerRun} [inclusiveTime]
+ * @property {number[]} [unknownIn] The runs that may have it among the functions without a name.
  * @property {(string | null)[]} [inferredFrom] Its name in each run, if it was matched.
  * @property {Listing[]} [listings] These two are of the last run.
  * @property {Block[]} [blocks]
@@ -104,27 +157,33 @@
  * @property {(Span & {phases: Record<string, number>})[]} intervals
  * @property {Lane[]} lanes
  * @property {{position: number, isMark: boolean, text: string}[]} moments
- * @property {Record<string, [number, string, number][]>} crossings For each key that a range can
- *     filter: an interval's start, a row's name, and its cost there.
  */
 
 /**
  * @typedef {object} ProfileReport One profile, two, or a series.
  * @property {Run[]} runs
+ * @property {string} event
+ * @property {Record<string, Sampling>} samplings Of each event that was sampled, and not counted.
+ * @property {boolean} isTimed Whether Time is shown beside Ir.
+ * @property {string} selection The options --where and --within, or "".
  * @property {boolean} spansBuilds
  * @property {boolean} hasGuestStacks
  * @property {string[]} warnings
  * @property {string[]} omissions What was left out to keep the page small.
  * @property {Record<string, string[]>} refusals A reason, and the keys that it rules out.
- * @property {{text: string, functions: string[]} | null} explanation
+ * @property {{text: string, functions: Name[]} | null} explanation
  * @property {Timeline | null} timeline
- * @property {Stacks | null} stacks
- * @property {Stacks | null} phaseStacks Each begins where its phase does.
+ * @property {StackSet | null} stacks
+ * @property {StackSet | null} phaseStacks Each begins where its phase does.
  * @property {Table[]} tables
+ * @property {Crossing[]} crossings
+ * @property {Name[]} values The names of their rows.
  * @property {FunctionInfo[]} functions
- * @property {[number, number, PerRun, PerRun][]} calls Caller and callee, as indexes into
- *     `functions`; the count; the inclusive cost.
+ * @property {[number, number, PerRun, PerRun, PerRun?][]} calls Caller and callee, as indexes into
+ *     `functions`; the count; the inclusive cost; its time.
  */
+
+/** @typedef {{emulator: string | null, failure: string | null}} Build */
 
 /**
  * @typedef {object} Benchmark
@@ -135,6 +194,10 @@
  * @property {string} verdict
  * @property {string} cell What the table of benchmarks by target shows.
  * @property {string} headline
+ * @property {string} event What the check counts: "Ir", or "Ir per unit".
+ * @property {number} count Of that, on the new build.
+ * @property {Build} oldBuild
+ * @property {Build} newBuild
  * @property {string | null} explanation
  * @property {string[]} notes
  * @property {Table | null} causes
@@ -142,9 +205,16 @@
  */
 
 /**
- * @typedef {{title: string, summary: string, notes: string[], benchmarks: Benchmark[]}} Suite
- * @typedef {{report: ProfileReport} | {suite: Suite}} PageData
+ * @typedef {object} Suite
+ * @property {string} title
+ * @property {string} summary
+ * @property {string[]} notes
+ * @property {Benchmark[]} benchmarks
+ * @property {number[]} problems Indexes of those that keep the check from passing, worst first.
+ * @property {Table | null} times
  */
+
+/** @typedef {{report: ProfileReport} | {suite: Suite}} PageData */
 
 /** @returns {PageData} */
 function readPageData() {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Making elements. Text enters the page as text nodes, never as markup. */
-/* exported element, card, warningList, pageHeader, phaseColour, changeClass */
+/* exported element, card, warningList, remark, pageHeader, phaseColour, changeClass */
 "use strict";
 
 /**
@@ -14,21 +14,22 @@ function element(tag, className = "", ...children) {
     if (className) {
         made.className = className;
     }
-    made.append(...children);
+    made.append(...children.filter(Boolean));
     return made;
 }
 
 /**
  * A titled section, which the page's contents list.
- * @param {string} className
+ * @param {string} id It is its class too.
  * @param {string} title
  * @param {HTMLElement[]} tools Beside the title.
  * @param {HTMLElement[]} children
  */
-function card(className, title, tools, ...children) {
-    const made = element("section", className,
+function card(id, title, tools, ...children) {
+    const made = element("section", id,
         element("div", "toolbar", element("h2", "", title), ...tools), ...children);
     made.setAttribute("aria-label", title);
+    made.id = id;
     made.tabIndex = -1;
     return made;
 }
@@ -36,6 +37,11 @@ function card(className, title, tools, ...children) {
 /** @param {string[]} warnings */
 function warningList(warnings) {
     return warnings.map((text) => element("p", "warning", text));
+}
+
+/** @param {(Node | string)[]} children */
+function remark(...children) {
+    return element("p", "faint", ...children);
 }
 
 /**

@@ -1,11 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A flame graph: its shapes, zoom and search, and what its frames say. */
+/* A flame graph: its shapes, zoom and search. */
 /* exported FlameGraph */
 "use strict";
 
-const SMALLER_CALLS = "(smaller calls)"; // as in page-stacks.c
-
-/** @typedef {{name: string, help: string, build: () => Frame}} Shape One tree of the stacks. */
+/**
+ * @typedef {object} Shape One tree of the stacks.
+ * @property {string} name
+ * @property {string} help
+ * @property {() => Frame} build
+ * @property {() => Frame} [rest] Its smaller calls, by function.
+ */
 
 /**
  * @param {Frame | null} frame
@@ -26,11 +30,10 @@ class FlameGraph {
      * @param {Shape[]} shapes
      */
     constructor(report, prefix, shapes) {
-        const names = report.runs.map(({ label, path }) => `${label} ${path}`);
         this.report = report;
         this.shapes = shapes;
         this.keys = Object.fromEntries(
-            ["graph", "zoom", "inverted", "inverted-zoom", "search", "from", "to", "old-widths"]
+            ["graph", "zoom", "inverted", "inverted-zoom", "search", "old-widths"]
                 .map((key) => [key, prefix + key]));
         /** @type {Frame[]} */
         this.trees = [];
@@ -38,19 +41,18 @@ class FlameGraph {
         this.inversion = null;
         this.tabs = tabList("Stacks", this.keys.graph, shapes.map(({ name }) => name),
             [this.keys.zoom, this.keys["inverted-zoom"]]);
-        this.ends = [
-            menu("From", this.keys.from, names, 0),
-            menu("to", this.keys.to, names, names.length - 1),
-        ];
-        this.reset = button("control", "Reset zoom", () => this.zoomOut());
+        this.reset = button("control", "Reset zoom", () => {
+            this.zoomOut();
+            this.boxes.focus();
+        });
         this.invert = toggleButton("Inverted", this.keys.inverted);
         this.help = element("p", "faint");
         this.found = element("p", "found");
         this.opener = element("p", "frame-link");
         this.boxes = new FrameBoxes({
-            width: (frame) => frame.total[this.widthRun()],
+            width: (frame) => frame.total[this.drawing().end],
             colour: (frame) => this.colour(frame),
-            describe: (frame) => this.describe(frame),
+            describe: (frame) => describeFrame(this.drawing(), frame),
             zoom: (frame) => this.zoom(frame),
         });
         this.section = this.layOut();
@@ -60,8 +62,7 @@ class FlameGraph {
     layOut() {
         const runs = this.report.runs.length;
         const tools = [
-            this.tabs.list, ...(runs > 2 ? this.ends.map(({ view }) => view) : []),
-            this.reset, this.invert,
+            this.tabs.list, this.reset, this.invert,
             ...(runs > 1 ? [toggleButton("Old widths", this.keys["old-widths"])] : []),
             searchBox("Search frames", this.keys.search),
         ];
@@ -72,13 +73,10 @@ class FlameGraph {
         return section;
     }
 
-    /** The runs that are shown: the one, or the old and the new. */
-    runs() {
-        return this.report.runs.length > 1 ? this.ends.map(({ current }) => current()) : [0];
-    }
-
-    widthRun() {
-        return chosen(this.keys["old-widths"]) ? this.runs()[0] : lastOf(this.runs());
+    /** @returns {Drawing} */
+    drawing() {
+        const end = chosen(this.keys["old-widths"]) ? OLD : NEW;
+        return { report: this.report, end, isInverted: this.isInverted() };
     }
 
     tree() {
@@ -108,7 +106,8 @@ class FlameGraph {
             return trailTo(zoomed);
         }
         if (this.inversion?.of !== zoomed) {
-            this.inversion = { of: zoomed, root: invertedTree(zoomed) };
+            const rest = zoomed.parent ? null : this.shapes[this.tabs.current()].rest?.();
+            this.inversion = { of: zoomed, root: invertedTree(zoomed, rest ?? null) };
         }
         const inner = frameAt(this.inversion.root, chosen(this.keys["inverted-zoom"]));
         return [...trailTo(zoomed.parent), ...trailTo(inner)];
@@ -121,93 +120,31 @@ class FlameGraph {
         this.boxes.draw(trail);
         this.reset.disabled = trail.length === 1;
         this.invert.disabled = this.tree().climbs !== null;
-        this.help.textContent = [
-            this.shapes[this.tabs.current()].help,
-            this.isInverted() ? "Width is self Ir, split by callers." : "Width is inclusive Ir.",
-            this.runs().length > 1 ? "Red is costlier, blue is cheaper." : "",
-            "Click a frame to zoom.",
-        ].join(" ");
-        this.found.textContent = query && this.describeMatches(trail);
+        this.help.textContent = this.helpText();
+        this.found.textContent = this.matcher && describeMatches(this.drawing(), this.tree(),
+            trail.length > 1 ? lastOf(trail) : null, this.matcher);
 
         const { name } = lastOf(trail);
-        const isElsewhere =
-            trail.length > 1 && this.report.has(name) && name !== chosen("function");
+        const isElsewhere = name.function !== undefined && name.text !== chosen("function");
         this.opener.replaceChildren(...(isElsewhere
-            ? ["Callers, source and code of ", this.report.functionLink(name)] : []));
+            ? ["Callers, source and code of ", this.report.nameLink(name)] : []));
     }
 
-    /** @param {Frame} frame */
-    matches(frame) {
-        return frame.parent !== null && Boolean(this.matcher?.(frame.name));
-    }
-
-    /** @param {Frame[]} trail */
-    describeMatches(trail) {
-        const run = this.widthRun();
-        const part = (/** @type {Frame} */ top, /** @type {number} */ whole) => {
-            const cost = matchingCost(top, run, (frame) => this.matches(frame));
-            return `${formatCount(cost)}, ${formatShare(cost, whole)}`;
-        };
-        const { label, events } = this.report.runs[run];
-        const zoomed = lastOf(trail);
-        return `Matching frames, inclusive: ${part(this.tree(), events.Ir)} of the whole ` +
-            `${label ? `${label} ` : ""}run.` +
-            (trail.length > 1 ? ` In the zoomed frame: ${part(zoomed, zoomed.total[run])}.` : "") +
-            (this.report.data.stacks?.names.includes(SMALLER_CALLS)
-                ? ` More may lie in ${SMALLER_CALLS}.` : "");
-    }
-
-    /**
-     * Below a caller that only one build has, a function that both have is neither new nor gone.
-     * @param {Frame} frame
-     * @returns {number[] | null} Its inclusive costs over all its stacks, if it is such a one.
-     */
-    costsElsewhere({ name, parent }) {
-        const [only, namesake] = this.report.named(name);
-        const inBoth = (/** @type {PerRun} */ costs) => this.runs().every((run) => costs[run] > 0);
-        const costs = this.report.data.spansBuilds && !namesake && only?.inclusive;
-        return costs && inBoth(costs) && parent && !inBoth(parent.total)
-            ? this.runs().map((run) => costs[run]) : null;
+    helpText() {
+        const { runs, data } = this.report;
+        return [
+            this.shapes[this.tabs.current()].help,
+            this.isInverted() ? `Width is self ${data.event}, split by callers.`
+                : `Width is inclusive ${data.event}.`,
+            runs.length > 1 && "Red is costlier, blue is cheaper.",
+            data.spansBuilds && "A call that only moved between the builds is no change.",
+            "Click a frame to zoom.",
+        ].filter(Boolean).join(" ");
     }
 
     /** @param {Frame} frame */
     colour(frame) {
-        if (this.matches(frame)) {
-            return "var(--match)";
-        }
-        const [before, after] =
-            this.costsElsewhere(frame) ?? this.runs().map((run) => frame.total[run]);
-        if (after === undefined) {
-            return frame.parent || frame.phase ? phaseColour(frame.phase) : "var(--frame-same)";
-        }
-        // The fourth root keeps a change of a few percent, as most regressions are, visible.
-        const strength = (Math.abs(after - before) / Math.max(before, after, 1)) ** 0.25;
-        const tint = after > before ? "var(--frame-worse)" : "var(--frame-better)";
-        return `color-mix(in srgb, ${tint} ${Math.round(100 * strength)}%, var(--frame-same))`;
-    }
-
-    /** @param {Frame} frame */
-    describe(frame) {
-        const [total, self, calls] = [frame.total, frame.self, frame.calls]
-            .map((counts) => this.runs().map((run) => counts[run]));
-        const [before, after] = total;
-        const remarks = [
-            frame.name === `(${frame.phase})` ? "" : frame.phase,
-            this.report.isInferred(frame.name) ? "inferred" : "",
-        ].filter(Boolean).join(", ");
-        const kind = frame.climbs && frame.parent && this.isInverted() ? "self" : "inclusive";
-        const overall = this.costsElsewhere(frame);
-        const size = after === undefined
-            ? `${formatShare(before, this.report.runs[0].events.Ir)} of the run`
-            : `${formatChange(after - before)} ` +
-                `(${overall ? "moved" : formatGrowth(before, after)})`;
-        return [
-            `${frame.name}${remarks && ` (${remarks})`}: ` +
-                `${kind} ${total.map(formatCount).join(" → ")}, ${size}`,
-            overall && `in all its stacks ${overall.map(formatCount).join(" → ")}`,
-            self.some(Boolean) && `self ${formatEnds(self.map(formatCount))}`,
-            calls.some(Boolean) &&
-                `calls ${formatEnds(calls.map(formatCount))}, ${formatEach(total, calls)} each`,
-        ].filter(Boolean).join("; ");
+        return isFunctionFrame(frame) && this.matcher?.(frame.name.text)
+            ? "var(--match)" : frameColour(this.drawing(), frame);
     }
 }

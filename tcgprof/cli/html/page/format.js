@@ -1,12 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Numbers as text, and finding text. */
-/* exported formatCount, formatRatio, formatShare, formatChange, formatPercentChange, formatGrowth,
-   formatEach, formatEnds, lastOf, textMatcher */
+/* exported formatCount, formatFixed, formatRatio, formatShare, formatChange, formatPercentChange,
+   formatGrowth, formatEach, formatEnds, lastOf, sumOf, textOf, textMatcher */
 "use strict";
 
 const COUNT_FORMAT = new Intl.NumberFormat("en-US");
-const RATIO_FORMAT =
-    new Intl.NumberFormat("en-US", { minimumFractionDigits: 2, maximumFractionDigits: 2 });
 
 /**
  * @template T
@@ -16,14 +14,37 @@ function lastOf(values) {
     return values[values.length - 1];
 }
 
+/** @param {number[]} values */
+function sumOf(values) {
+    return values.reduce((sum, value) => sum + value, 0);
+}
+
+/** @param {Cell} cell */
+function textOf(cell) {
+    return typeof cell === "object" ? cell?.text ?? "" : String(cell);
+}
+
 /** @param {number} count */
 function formatCount(count) {
     return COUNT_FORMAT.format(count);
 }
 
+/**
+ * With separators. Like the command's printf(), it rounds an exact half to an even digit.
+ * @param {number} value
+ * @param {number} decimals
+ */
+function formatFixed(value, decimals) {
+    const size = Math.abs(value);
+    const isHalf = (size * 2 ** (decimals + 1)) % 2 === 1;
+    const goesDown = isHalf && Math.floor(size * 10 ** decimals) % 2 === 0;
+    const digits = (goesDown ? size - 0.25 / 10 ** decimals : size).toFixed(decimals);
+    return (value < 0 ? "-" : "") + digits.replace(/^\d+/, (whole) => formatCount(Number(whole)));
+}
+
 /** @param {number} ratio */
 function formatRatio(ratio) {
-    return RATIO_FORMAT.format(ratio);
+    return formatFixed(ratio, 2);
 }
 
 /**
@@ -31,7 +52,7 @@ function formatRatio(ratio) {
  * @param {number} whole
  */
 function formatShare(part, whole) {
-    return `${(whole ? (100 * part) / whole : 0).toFixed(2)}%`;
+    return `${formatRatio(whole ? (100 * part) / whole : 0)}%`;
 }
 
 /** @param {number} change */

@@ -1,60 +1,82 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The trees that a flame graph draws. Nothing here touches the page. */
-/* exported treeFrom, treeByPhase, invertedTree, callerTree, childFrames, frameAt, pathTo,
-   matchingCost */
+/* exported OLD, NEW, ALIGNED, TIME, CALLS, SMALLER_GUEST, frameKey, isFunctionFrame, stackTrees,
+   treeFrom, invertedTree, callerTree, childFrames, frameAt, pathTo, matchingCost */
 "use strict";
+
+// As in page-stacks.c.
+const SMALLER_CALLS = "(smaller calls)";
+const SMALLER_GUEST = "(smaller guest functions)";
+
+/*
+ * A frame's counts are one array. An index is OLD or NEW, which are the same for one run; plus
+ * ALIGNED for that run's counts as moves.js lays them on the other's stacks; plus TIME or CALLS
+ * for those and not the cost.
+ */
+const [OLD, NEW, ALIGNED, TIME, CALLS, FRAME_COUNTS] = [0, 1, 2, 4, 8, 12];
 
 /**
  * @typedef {object} Frame
- * @property {string} name
+ * @property {RichCell} name
  * @property {string} phase
  * @property {Frame | null} parent
- * @property {PerRun} total Inclusive.
- * @property {PerRun} self
- * @property {PerRun} calls
+ * @property {number[]} own Its self cost and time, and its calls.
+ * @property {number[]} total The same, with those of all frames under it.
  * @property {Map<string, Frame> | null} children Null until they are first asked for.
  * @property {Climb[] | null} climbs Only in a tree that leads to callers, where `total` is their
- *     sum, and `self` and `calls` are not known.
+ *     sum, and `own` is not known.
  */
 
-/** @typedef {{cost: PerRun, next: Frame}} Climb A cost, and the next frame that it came through. */
+/** @typedef {{cost: number[], next: Frame}} Climb Counts, and the next frame they came through. */
+
+/** @typedef {{kept: Frame, rest: Frame}} Trees As in a StackSet. */
 
 /**
- * @param {string} name
+ * @param {RichCell} name
  * @param {string} phase
  * @param {Frame | null} parent
- * @param {number} runs
  * @returns {Frame}
  */
-function newFrame(name, phase, parent, runs) {
-    const zeros = () => Array(runs).fill(0);
-    return {
-        name, phase, parent, total: zeros(), self: zeros(), calls: zeros(),
-        children: null, climbs: null,
-    };
+function newFrame(name, phase, parent) {
+    const zeros = () => Array(FRAME_COUNTS).fill(0);
+    return { name, phase, parent, own: zeros(), total: zeros(), children: null, climbs: null };
+}
+
+/** @param {{name: RichCell, phase: string}} frame */
+function frameKey({ name, phase }) {
+    return `${phase} ${name.function ?? name.text}`;
+}
+
+/** @param {Frame} frame */
+function isSmaller({ name }) {
+    return name.text === SMALLER_CALLS || name.text === SMALLER_GUEST;
+}
+
+/** @param {Frame} frame */
+function isFunctionFrame(frame) {
+    return frame.parent !== null && !isSmaller(frame) && frame.name.text !== `(${frame.phase})`;
 }
 
 /**
  * The child of that name and phase, which is made if it is new.
  * @param {Frame} parent
- * @param {string} name
- * @param {string} phase
+ * @param {{name: RichCell, phase: string}} like
  */
-function childOf(parent, name, phase) {
-    const key = `${phase} ${name}`;
-    const child = parent.children?.get(key) ?? newFrame(name, phase, parent, parent.total.length);
+function childOf(parent, like) {
+    const key = frameKey(like);
+    const child = parent.children?.get(key) ?? newFrame(like.name, like.phase, parent);
     (parent.children ??= new Map()).set(key, child);
     return child;
 }
 
 /**
- * @param {PerRun} sum
- * @param {PerRun} more
+ * @param {number[]} sum
+ * @param {number[]} more
  */
 function addTo(sum, more) {
-    more.forEach((count, run) => {
-        sum[run] += count;
-    });
+    for (let index = 0; index < FRAME_COUNTS; index++) {
+        sum[index] += more[index];
+    }
 }
 
 /**
@@ -72,58 +94,102 @@ function descendants(top, isOpened = () => true) {
     return frames;
 }
 
-/**
- * @param {Stacks} stacks
- * @param {string} title
- * @param {(root: Frame, name: string, phase: string) => Frame | null} graft Where a stack goes
- *     whose caller is not in the tree; null to leave it out.
- */
-function buildTree(stacks, title, graft) {
-    const root = newFrame(title, "", null, stacks.self.length);
-    /** @type {(Frame | null)[]} */
-    const frames = [];
-    stacks.parent.forEach((caller, index) => {
-        const name = stacks.names[stacks.name[index]];
-        const phase = stacks.phases[stacks.phase[index]] ?? "";
-        const parent = frames[caller] ?? graft(root, name, phase);
-        const frame = parent && childOf(parent, name, phase);
-        frames.push(frame);
-        for (let run = 0; frame && run < frame.self.length; run++) {
-            frame.self[run] += stacks.self[run][index];
-            frame.calls[run] += stacks.calls[run][index];
+/** @param {Frame} root Its frames get their totals. */
+function addUp(root) {
+    const frames = descendants(root).reverse();
+    frames.forEach((frame) => frame.total.fill(0));
+    for (const frame of frames) {
+        addTo(frame.total, frame.own);
+        if (frame.parent) {
+            addTo(frame.parent.total, frame.total);
         }
-    });
-    for (const frame of descendants(root).reverse()) {
-        addTo(frame.total, frame.self);
-        addTo(frame.parent?.total ?? [], frame.parent ? frame.total : []);
     }
     return root;
 }
 
 /**
- * Each stack from its outermost frame that passes a test, whoever called that.
+ * @param {ReportIndex} report
  * @param {Stacks} stacks
- * @param {string} title
- * @param {(name: string) => boolean} isStart
+ * @param {boolean} isByPhase Whether the outermost frames are the phases.
  */
-function treeFrom(stacks, title, isStart) {
-    return buildTree(stacks, title, (root, name) => (isStart(name) ? root : null));
+function readStacks({ data, shown }, stacks, isByPhase) {
+    const root = newFrame({ text: "all" }, "", null);
+    const names = [...data.functions.map(({ name }, index) => ({ text: name, function: index })),
+        ...stacks.otherNames.map((text) => ({ text }))];
+    /** @type {Frame[]} */
+    const frames = [];
+    stacks.parent.forEach((caller, index) => {
+        const phase = stacks.phases[stacks.phase[index]] ?? "";
+        const parent = frames[caller] ??
+            (isByPhase ? childOf(root, { name: { text: `(${phase})` }, phase }) : root);
+        frames.push(childOf(parent, { name: names[stacks.function[index]], phase }));
+        const { own } = frames[index];
+        for (const end of [OLD, NEW]) {
+            const run = end === OLD ? shown[0] : lastOf(shown);
+            own[end + ALIGNED] = own[end] += stacks.self[run][index];
+            own[end + ALIGNED + TIME] = own[end + TIME] += stacks.time[run][index] ?? 0;
+            own[end + ALIGNED + CALLS] = own[end + CALLS] += stacks.calls[run][index];
+        }
+    });
+    return addUp(root);
 }
 
-/** @param {Stacks} phaseStacks */
-function treeByPhase(phaseStacks) {
-    return buildTree(phaseStacks, "all", (root, _, phase) => childOf(root, `(${phase})`, phase));
+/** @type {WeakMap<StackSet, {shown: string, trees: Trees}>} */
+const knownTrees = new WeakMap();
+
+/**
+ * The trees of the first and last runs that are shown.
+ * @param {ReportIndex} report
+ * @param {StackSet} stacks One of the report's two.
+ * @returns {Trees}
+ */
+function stackTrees(report, stacks) {
+    const known = knownTrees.get(stacks);
+    if (known?.shown === report.shown.join()) {
+        return known.trees;
+    }
+    const [kept, rest] = [stacks.kept, stacks.rest]
+        .map((part) => readStacks(report, part, stacks === report.data.phaseStacks));
+    if (report.data.spansBuilds) {
+        followMoves(kept, OLD, NEW);
+        followMoves(kept, NEW, OLD);
+        addUp(kept);
+    }
+    knownTrees.set(stacks, { shown: report.shown.join(), trees: { kept, rest } });
+    return { kept, rest };
+}
+
+/**
+ * Each stack from its outermost frame that passes a test, whoever called that.
+ * @param {Frame} whole
+ * @param {string} title
+ * @param {(name: RichCell) => boolean} isStart
+ */
+function treeFrom(whole, title, isStart) {
+    const root = newFrame({ text: title }, "", null);
+    /** @type {Map<Frame | null, Frame>} */
+    const copies = new Map();
+    for (const frame of descendants(whole).slice(1)) {
+        const parent = copies.get(frame.parent) ?? (isStart(frame.name) ? root : null);
+        if (parent) {
+            const copy = childOf(parent, frame);
+            addTo(copy.own, frame.own);
+            copies.set(frame, copy);
+        }
+    }
+    return addUp(root);
 }
 
 /**
  * A tree that leads to callers has a frame for each stack and caller, so it grows only as it is
  * seen.
- * @param {Frame} top Whose place it takes.
+ * @param {RichCell} name
+ * @param {string} phase
  * @param {Climb[]} climbs
  * @returns {Frame}
  */
-function climbingTree(top, climbs) {
-    const root = newFrame(top.name, top.phase, null, top.total.length);
+function climbingTree(name, phase, climbs) {
+    const root = newFrame(name, phase, null);
     climbs.forEach(({ cost }) => addTo(root.total, cost));
     return { ...root, climbs };
 }
@@ -131,20 +197,27 @@ function climbingTree(top, climbs) {
 /**
  * The self costs under a frame, by who spent them and then by their callers.
  * @param {Frame} top
+ * @param {Frame | null} rest All of its smaller calls by function, if that is known.
  */
-function invertedTree(top) {
-    return climbingTree(top, descendants(top).map((frame) => ({ cost: frame.self, next: frame })));
+function invertedTree(top, rest) {
+    const frames = rest
+        ? [...descendants(top).filter((frame) => !isSmaller(frame)), ...descendants(rest)]
+        : descendants(top);
+    return climbingTree(top.name, top.phase,
+        frames.map((frame) => ({ cost: frame.own, next: frame })));
 }
 
 /**
  * A function's inclusive cost, by its callers.
  * @param {Frame} whole
- * @param {string} name
+ * @param {string} title
+ * @param {(name: RichCell) => boolean} isWanted
  */
-function callerTree(whole, name) {
-    const isIt = (/** @type {Frame} */ frame) => frame !== whole && frame.name === name;
+function callerTree(whole, title, isWanted) {
+    const isIt = (/** @type {Frame} */ frame) => isWanted(frame.name);
     const frames = descendants(whole, (frame) => !isIt(frame)).filter(isIt);
-    return climbingTree(whole, frames.map((frame) => ({ cost: frame.total, next: frame })));
+    return climbingTree({ text: title }, "",
+        frames.map((frame) => ({ cost: frame.total, next: frame })));
 }
 
 /**
@@ -154,7 +227,7 @@ function callerTree(whole, name) {
 function childFrames(frame) {
     for (const { cost, next } of frame.children ? [] : frame.climbs ?? []) {
         if (next.parent) {
-            const caller = childOf(frame, next.name, next.phase);
+            const caller = childOf(frame, next);
             addTo(caller.total, cost);
             (caller.climbs ??= []).push({ cost, next: next.parent });
         }
@@ -186,10 +259,10 @@ function frameAt(root, path) {
 /**
  * The part of a frame's cost that lies in or under a match, counted once.
  * @param {Frame} top
- * @param {number} run
+ * @param {number} end OLD or NEW.
  * @param {(frame: Frame) => boolean} matches
  */
-function matchingCost(top, run, matches) {
+function matchingCost(top, end, matches) {
     const isUnderMatch = (/** @type {Climb} */ { next }) => {
         let frame = next;
         while (frame.parent && !matches(frame)) {
@@ -200,5 +273,5 @@ function matchingCost(top, run, matches) {
     const costs = top.climbs && !matches(top)
         ? top.climbs.filter(isUnderMatch).map(({ cost }) => cost)
         : descendants(top, (frame) => !matches(frame)).filter(matches).map(({ total }) => total);
-    return costs.reduce((sum, cost) => sum + cost[run], 0);
+    return sumOf(costs.map((cost) => cost[end]));
 }

@@ -11,38 +11,46 @@ function lineCost([, self, called]) {
 /**
  * @param {ReportIndex} report
  * @param {Listing["lines"][number]} line
- * @param {number} whole
+ * @param {Timed} whole
  */
 function listingRow(report, line, whole) {
-    const [place, self, called, text, callees] = line;
+    const [place, self, called, time, text, callees] = line;
+    const cost = lineCost(line);
     const calls = (callees ?? []).map(([name, count]) => element("div", "callee faint",
-        "→ ", report.functionLink(name), count ? ` (${formatCount(count)}×)` : ""));
-    const share = shareCell(lineCost(line), whole);
-    share.firstChild?.remove();
-    return element("tr", "", lineCost(line) ? share : element("td"),
-        ...[self, called].map((cost) => element("td", "", cost ? formatCount(cost) : "")),
-        element("td", "faint", place || "⋮"), element("td", "code", text, ...calls));
+        "→ ", report.nameLink(name), count ? ` (${formatCount(count)}×)` : ""));
+    const cellOf = (/** @type {Cell} */ value, /** @type {Column} */ column) =>
+        makeCell(column, value, { report, whole: 0 });
+    const times = report.data.isTimed ? timeCells(report.timeSampling, { cost, time }, whole) : [];
+    return element("tr", "",
+        cost && hasEnoughSamples(report.sampling, cost)
+            ? shareCell("", cost, whole.cost) : element("td"),
+        ...[self, called].map((each) =>
+            cellOf(each ? costCell(report.sampling, each) : null, { title: "", type: "count" })),
+        ...times.map((value, index) => cellOf(value, TIME_COLUMNS[index])),
+        element("td", "place faint", place || "⋮"), element("td", "code", text, ...calls));
 }
 
 /**
  * @param {ReportIndex} report
  * @param {string} title
  * @param {Listing[]} listings
- * @param {boolean} isGuest
+ * @param {{isGuest: boolean, isSource: boolean}} kind
  */
-function listingSection(report, title, listings, isGuest) {
-    const costs = listings.flatMap(({ lines }) => lines.map(lineCost));
-    const whole = costs.reduce((sum, cost) => sum + cost, 0);
-    const most = costs.reduce((largest, cost) => Math.max(largest, cost), 0);
-    const className = listings[0].isSource ? "source" : "instructions";
-    const tables = listings.map(({ title: file, isSource, lines }) => {
-        const titles = ["share", "self Ir", isGuest ? "helpers" : "callees",
-            isSource ? "line" : "address"];
+function listingSection(report, title, listings, { isGuest, isSource }) {
+    const all = listings.flatMap(({ lines }) => lines);
+    const whole = { cost: sumOf(all.map(lineCost)), time: sumOf(all.map((line) => line[3])) };
+    const most = all.reduce((largest, line) => Math.max(largest, lineCost(line)), 0);
+    const titles = ["share", `self ${report.data.event}`, isGuest ? "helpers" : "callees",
+        ...(report.data.isTimed ? TIME_COLUMNS.map((column) => column.title) : []),
+        isSource ? "line" : "address"];
+    const tables = listings.map(({ title: file, lines }) => {
         const body = element("tbody");
         for (const line of lines) {
             const row = body.appendChild(listingRow(report, line, whole));
-            if (lineCost(line) === most) {
-                row.className = "costliest";
+            row.classList.toggle("costliest", lineCost(line) === most);
+            row.classList.toggle("chosen",
+                chosen("f.line") === `${lastOf(file.split("/"))}:${line[0]}`);
+            if (row.classList.length) {
                 row.tabIndex = -1;
             }
         }
@@ -51,6 +59,12 @@ function listingSection(report, title, listings, isGuest) {
         return element("div", "scroll",
             element("table", "listing", element("thead", "", head), body));
     });
-    const jump = button("control", "Costliest line", () => goTo(`.${className} .costliest`));
-    return card(className, title, [jump], ...tables);
+    const jump =
+        button("control", "Costliest line", () => goTo(section.querySelector(".costliest")));
+    const isLost =
+        isSource && chosen("f.line") && !tables.some((one) => one.querySelector(".chosen"));
+    const section = card(isSource ? "source" : "instructions", title, tables.length ? [jump] : [],
+        ...warningList(isLost ? [`This page does not have ${chosen("f.line")} in this function. ` +
+            "`tcgprof annotate` has all of its lines."] : []), ...tables);
+    return section;
 }

@@ -12,6 +12,7 @@ function functionView(report, trail) {
     return [
         pageHeader(trail, chosen("function"), []),
         ...warningList(report.data.warnings),
+        ...runChoice(report),
         ...functionSections(report, chosen("function")),
     ];
 }
@@ -32,7 +33,7 @@ function chosenView() {
     const up = link("check", { benchmark: null });
     return report && chosen("function")
         ? functionView(report, [up, link(benchmarkTitle(benchmark), { function: null })])
-        : benchmarkView(benchmark, report, [up]);
+        : benchmarkView(pageData.suite, benchmark, report, [up]);
 }
 
 /**
@@ -40,12 +41,12 @@ function chosenView() {
  * @param {HTMLElement[]} parts
  */
 function contents(parts) {
-    const sections = parts.filter((part) => part.hasAttribute("aria-label"));
-    return element("nav", "", ...sections.map((section) => button("jump",
-        section.getAttribute("aria-label") ?? "", () => goTo(`.${section.className}`))));
+    return element("nav", "", ...parts.filter((part) => part.hasAttribute("aria-label"))
+        .map((section) => link(section.getAttribute("aria-label") ?? "", {}, section.id)));
 }
 
 startViews(() => {
     const [header, ...parts] = chosenView();
     document.querySelector("main")?.replaceChildren(header, contents(parts), ...parts);
+    followLayout(fitTables);
 });

@@ -8,13 +8,30 @@ function isGuestName(name) {
     return name.startsWith("jit:");
 }
 
+/**
+ * The indexes of the runs that are shown. In a series the reader chooses the first and the last.
+ * @param {number} count
+ */
+function shownRuns(count) {
+    if (count <= 2) {
+        return [0, 1].slice(0, count);
+    }
+    const [from, to] = [chosenIndex("from", count, 0), chosenIndex("to", count, count - 1)];
+    return Array.from({ length: Math.max(Math.abs(to - from), 1) + 1 },
+        (_, step) => from + step * Math.sign(to - from));
+}
+
 class ReportIndex {
     /** @param {ProfileReport} data */
     constructor(data) {
         this.data = data;
-        this.runs = data.runs;
+        this.shown = shownRuns(data.runs.length);
+        this.runs = this.pick(data.runs);
+        this.isWhole = this.shown[0] === 0 && lastOf(this.shown) === data.runs.length - 1;
+        this.sampling = this.samplingOf(data.event);
+        this.timeSampling = this.samplingOf("Time");
         /** What a share is a share of. */
-        this.total = lastOf(data.runs).events.Ir;
+        this.total = lastOf(this.runs).events[data.event];
         /** @type {Map<string, FunctionInfo[]>} */
         this.byName = new Map();
         for (const info of data.functions) {
@@ -22,27 +39,53 @@ class ReportIndex {
         }
     }
 
+    /**
+     * Those of the runs that are shown.
+     * @template T
+     * @param {T[]} perRun
+     */
+    pick(perRun) {
+        return this.shown.map((run) => perRun[run]);
+    }
+
+    /** @param {string} event */
+    samplingOf(event) {
+        return Object.hasOwn(this.data.samplings, event) ? this.data.samplings[event] : EXACT;
+    }
+
     /** @param {string} name */
     named(name) {
         return this.byName.get(name) ?? [];
     }
 
-    /** @param {string} name */
-    has(name) {
-        return this.byName.has(name);
+    /** @param {string} key */
+    table(key) {
+        return this.data.tables.find((table) => table.key === key);
     }
 
-    /** @param {string} name */
-    isInferred(name) {
-        return this.named(name).some(({ inferredFrom }) => inferredFrom);
+    /**
+     * What leads to the function, line or TB that a name stands for, and the section that has it.
+     * @param {Name} name
+     * @returns {[Choices, string] | null} Null if the page has nothing on it.
+     */
+    wayTo(name) {
+        const { text, function: index, line, tb } =
+            typeof name === "string" ? { text: name } : name;
+        const info = index === undefined ? this.named(text)[0] : this.data.functions[index];
+        const which = this.named(info?.name).indexOf(info);
+        return info ? [
+            { "function": info.name, "f.which": which ? String(which + 1) : null,
+                "f.line": line ?? null, "f.tb": tb ?? null },
+            line && "source" || tb && "blocks" || "",
+        ] : null;
     }
 
     /**
      * Plain text if the page has nothing on it.
-     * @param {string} label A function's name, or a TB's: NAME@0xADDRESS.
+     * @param {Name} name
      */
-    functionLink(label) {
-        const name = [label, label.replace(/@0x\w+$/, "")].find((each) => this.has(each));
-        return name ? link(label, { function: name }) : label;
+    nameLink(name, label = textOf(name)) {
+        const way = this.wayTo(name);
+        return way ? link(label, ...way) : label;
     }
 }

@@ -1,44 +1,75 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Tables that sort and filter, with rows that open into their pieces. */
-/* exported SortableTable, tableSection, keyLink */
+/* exported SortableTable, TABLE_KEYS */
 "use strict";
 
 const FIRST_ROWS = 25;
 const MORE_ROWS = 200;
 const TABLE_KEYS = ["sort", "open", "rows"];
+const UNKNOWN_NOTE = "? is a function that could not be matched in a stripped build. Its cost " +
+    "there is in (no symbol, in the program), so that row cannot be compared.";
+
+/**
+ * @typedef {object} Opener What rows open into.
+ * @property {string} key
+ * @property {(row: Row) => boolean} opens
+ * @property {(row: Row) => HTMLElement[]} pieces
+ */
 
 /**
  * Empty cells come first, and then text.
- * @param {Cell} a
- * @param {Cell} b
+ * @param {Cell} first
+ * @param {Cell} second
  */
-function compareCells(a, b) {
+function compareCells(first, second) {
+    const [a, b] = [first, second].map(sortValue);
     const [rankA, rankB] = [a, b].map((cell) => ["string", "number"].indexOf(typeof cell));
     return rankA - rankB || Number((a ?? 0) > (b ?? 0)) - Number((a ?? 0) < (b ?? 0));
+}
+
+/**
+ * Which rows a table lacks; or "" if it has all.
+ * @param {Table} table
+ */
+function omissionText({ omitted, room, rows }) {
+    const [first, largest] = (room ?? [rows.length]).map(formatCount);
+    const kept = first + (largest ? `, and the ${largest} largest by each column` : "");
+    return omitted
+        ? `; ${formatCount(omitted)} more are left out. The page keeps the first ${kept}. ` +
+            "The command above has them all, with -n 0."
+        : "";
 }
 
 class SortableTable {
     /**
      * @param {Table} table
-     * @param {ReportIndex | null} report
+     * @param {CellContext} context
      * @param {string} prefix Of its keys in the address.
+     * @param {{opener?: Opener | null, rest?: Row | null}} extras `rest` sums the rows left out.
      */
-    constructor(table, report, prefix) {
+    constructor(table, context, prefix, { opener = null, rest = null } = {}) {
         this.table = table;
-        this.report = report;
+        this.context = context;
         this.prefix = prefix;
+        this.opener = opener;
         this.keys = [...TABLE_KEYS, "filter"].map((key) => prefix + key);
         this.head = headingRow(table.columns);
-        [...this.head.children].forEach((heading, index) => heading.replaceChildren(
-            button("", table.columns[index].title, () => this.sortBy(index))));
+        [...this.head.children].forEach((heading, index) => {
+            const { title } = table.columns[index];
+            heading.replaceChildren(title && button("", title, () => this.sortBy(index)));
+        });
         this.body = element("tbody");
+        this.foot = element("tfoot", "", ...[rest, table.total].flatMap((row) =>
+            (row ? cellRow(table.columns, row.cells, { ...context, report: null }) : [])));
         this.count = element("span", "row-count faint");
         this.more = button("control", "Show more",
             () => choose({ [`${prefix}rows`]: String(this.limit() + MORE_ROWS) }));
         this.view = element("div", "", ...warningList(table.warnings ?? []),
-            element("div", "scroll",
-                element("table", "rows", element("thead", "", this.head), this.body)),
-            element("div", "toolbar more", this.more, this.count));
+            element("div", "fitted", element("table", opener ? "rows openable" : "rows",
+                element("thead", "", this.head), this.body, this.foot)),
+            element("div", "toolbar more", this.more, this.count),
+            remark(table.rows.some(({ cells, isIncomparable }) =>
+                isIncomparable || cells.includes("?")) ? UNKNOWN_NOTE : ""));
     }
 
     limit() {
@@ -63,12 +94,16 @@ class SortableTable {
         return this.view;
     }
 
+    query() {
+        return chosen(`${this.prefix}filter`).trim();
+    }
+
     keptRows() {
         const order = this.order();
         const column = Math.abs(order) - 1;
-        const matches = textMatcher(chosen(`${this.prefix}filter`).trim());
-        const kept = this.table.rows.filter((row) => [row.cells, ...(row.pieces ?? [])].some(
-            (cells) => cells.some((cell) => typeof cell === "string" && matches(cell))));
+        const matches = textMatcher(this.query());
+        const kept = this.table.rows.filter(({ cells }) => cells.some((cell) =>
+            typeof sortValue(cell) === "string" && matches(textOf(cell))));
         return order
             ? kept.sort((a, b) => Math.sign(order) * compareCells(a.cells[column], b.cells[column]))
             : kept;
@@ -81,12 +116,12 @@ class SortableTable {
         [...this.head.children].forEach((heading, index) => heading.setAttribute("aria-sort",
             { [index + 1]: "ascending", [-index - 1]: "descending" }[order] ?? "none"));
         this.body.replaceChildren(...shown.flatMap((row) => this.lines(row)));
+        this.foot.hidden = this.query() !== "";
         this.more.hidden = shown.length === kept.length;
-        this.count.hidden = shown.length === this.table.rows.length && !this.table.omitted;
-        this.count.textContent = `${formatCount(shown.length)} of ${formatCount(kept.length)} rows`;
-        if (this.table.omitted) {
-            this.count.append(`; ${formatCount(this.table.omitted)} smaller ones are left out`);
-        }
+        this.count.hidden =
+            shown.length > 0 && shown.length === this.table.rows.length && !this.table.omitted;
+        this.count.textContent = `${formatCount(shown.length)} of ${formatCount(kept.length)} ` +
+            `rows${omissionText(this.table)}`;
     }
 
     /**
@@ -94,78 +129,27 @@ class SortableTable {
      * @returns {HTMLElement[]} Its own line, and its pieces if it is open.
      */
     lines(row) {
-        const { columns, pieceColumns, rows } = this.table;
-        const line = cellRow(columns, row.cells, this.report);
+        const line = cellRow(this.table.columns, row.cells, this.context);
         if (row.isInferred) {
             line.cells[0].append(element("span", "faint", " (inferred)"));
         }
-        line.cells[0].classList.toggle("openable", Boolean(pieceColumns));
-        if (!pieceColumns || !row.pieces) {
+        if (!this.opener?.opens(row)) {
             return [line];
         }
         const key = `${this.prefix}open`;
-        const id = String(rows.indexOf(row) + 1);
+        const id = String(row.id);
         const others = chosenList(key).filter((other) => other !== id);
         const isOpen = chosenList(key).includes(id);
-        const opener = button("opener", "", () => {
-            choose({ [key]: isOpen ? others : [...others, id] });
-            /** @type {HTMLElement} */ (this.body.querySelector(`[value="${id}"]`)).focus();
-        });
-        opener.value = id;
-        opener.setAttribute("aria-label", `${row.cells[0]} by ${pieceColumns[0].title}`);
+        const opener =
+            button("opener", "", () => choose({ [key]: isOpen ? others : [...others, id] }));
+        opener.setAttribute("aria-label", `${textOf(row.cells[0])} by ${this.opener.key}`);
         opener.setAttribute("aria-expanded", String(isOpen));
         line.cells[0].prepend(opener);
         if (!isOpen) {
             return [line];
         }
-        const pieces = element("td", "", plainTable(pieceColumns, row.pieces, this.report));
-        pieces.colSpan = columns.length;
+        const pieces = element("td", "", ...this.opener.pieces(row));
+        pieces.colSpan = this.table.columns.length;
         return [line, element("tr", "pieces", pieces)];
     }
-}
-
-/**
- * A link to one of the overview's tables.
- * @param {string} key
- * @param {string} filter
- */
-function keyLink(key, filter = "") {
-    const resets = Object.fromEntries(TABLE_KEYS.map((reset) => [reset, null]));
-    return link(key, { ...resets, function: null, by: key, filter }, ".tables");
-}
-
-/**
- * A tab for each key of `top --by` that the profiles can answer, with one filter.
- * @param {ReportIndex} report
- */
-function tableSection(report) {
-    const { tables, timeline } = report.data;
-    const views = tables.map((table) => new SortableTable(table, report, ""));
-    const tabs = tabList("Tables", "by", tables.map(({ key }) => key), TABLE_KEYS);
-    const caption = element("p", "faint");
-    const place = element("div");
-    const command = report.runs.length > 1 ? "diff" : "top";
-    /** @type {SortableTable | null} */
-    let ranged = null;
-
-    follow(["by", "interval"], () => {
-        const table = timeline && chosenRange(timeline).length
-            && tableInRange(timeline, tables[tabs.current()]);
-        ranged = table ? new SortableTable(table, report, "") : null;
-    });
-    follow(["by", "interval", ...views[0].keys], () => {
-        const current = ranged ?? views[tabs.current()];
-        const { key, help } = current.table;
-        const where = ranged ? ` --where interval=${chosen("interval")}` : "";
-        const ignoresRange = !ranged && chosenRange(timeline).length > 0;
-        caption.replaceChildren(
-            element("code", "", `tcgprof ${command} --by ${key}${where}`), `: ${help}.`,
-            ignoresRange ? " A range cannot filter this table, so it is of the whole run." : "");
-        current.draw();
-        if (current.view.parentNode !== place) {
-            place.replaceChildren(current.view);
-        }
-    });
-    return card("tables", "Tables", [searchBox("Filter rows", "filter")],
-        tabs.list, caption, place);
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* When the cost fell: phases, lanes, marks and console lines, and a range that filters tables. */
-/* exported timelineSection, chosenRange, tableInRange */
+/* exported timelineSection, chosenRange */
 "use strict";
 
 const MOMENTS_LISTED = 300;
@@ -12,31 +12,6 @@ const MOMENTS_LISTED = 300;
 function chosenRange(timeline) {
     const [from, to] = chosen("interval").split("-").map(Number);
     return timeline?.intervals.filter(({ start }) => start >= from && start < to) ?? [];
-}
-
-/**
- * Null if a range cannot filter this table.
- * @param {Timeline} timeline
- * @param {Table} table
- * @returns {Table | null}
- */
-function tableInRange(timeline, { key, columns, help, rows: allRows }) {
-    const starts = new Set(chosenRange(timeline).map(({ start }) => start));
-    /** @type {Map<string, number>} */
-    const costs = new Map();
-    for (const [start, name, cost] of timeline.crossings[key] ?? []) {
-        if (starts.has(start) && cost) {
-            costs.set(name, (costs.get(name) ?? 0) + cost);
-        }
-    }
-    // Most tables leave out the cost of which their key says nothing.
-    if (!allRows.some(({ cells }) => cells[0] === "(none)")) {
-        costs.delete("(none)");
-    }
-    const rows = [...costs].sort((a, b) => b[1] - a[1]).map((cells) => ({ cells }));
-    return key in timeline.crossings
-        ? { key, help, rows, columns: [columns[0], { title: "Ir in the range", type: "count" }] }
-        : null;
 }
 
 /**
@@ -120,7 +95,8 @@ function momentTracks(timeline, label, ofMarks) {
  */
 function chooseRange(intervals, one, other) {
     const [first, last] = [intervals[Math.min(one, other)], intervals[Math.max(one, other)]];
-    choose({ interval: `${first.start}-${Math.max(last.end, last.start + 1)}` }, "interval");
+    const interval = `${first.start}-${Math.max(last.end, last.start + 1)}`;
+    choose({ ...NO_QUESTION, interval }, "interval");
 }
 
 /**
@@ -182,8 +158,11 @@ function momentsIn({ moments }, range) {
     return [...lines, ...(more ? [`and ${formatCount(more)} more`] : [])].join("\n");
 }
 
-/** @param {Timeline} timeline */
-function timelineSection(timeline) {
+/**
+ * @param {Timeline} timeline
+ * @param {string[]} keys Of the tables that a range can filter.
+ */
+function timelineSection(timeline, keys) {
     const phases = track("phases", "Ir", intervalBars(timeline));
     const plot = /** @type {HTMLElement} */ (phases.lastChild);
     const tracks = element("div", "tracks", phases,
@@ -203,8 +182,7 @@ function timelineSection(timeline) {
                 placed(timeline, "range", { start: range[0].start, end: lastOf(range).end }));
         }
         caption.textContent = range.length
-            ? `${cost} Ir in the range. It filters the tables by `
-                + `${Object.keys(timeline.crossings).join(", ")}.`
+            ? `${cost} Ir in the range. It filters the tables by ${keys.join(", ") || "no key"}.`
             : `${formatCount(timeline.duration)} ${clock}, from left to right. `
                 + "Drag over a range to filter the tables, and to read its console lines.";
         moments.textContent = momentsIn(timeline, range);
