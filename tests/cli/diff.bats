@@ -137,3 +137,12 @@ END
     run -0 --separate-stderr tcgprof diff --format csv old -- qemu-x86_64 "$program" 100 200
     [[ $stderr == *'warning: the guest did other work'* ]]
 }
+
+@test "an outermost function that gets a new caller has only moved" {
+    printf '%s\n' '# tcgprof: format 1' 'events: Ir' '# tcgprof: setup program build 1111' \
+        'fn=(1) main' '1 900' '# tcgprof: context 1 0 1 - 1 900' 'totals: 900' >static.prof
+    printf '%s\n' '# tcgprof: format 1' 'events: Ir' '# tcgprof: setup program build 2222' \
+        'fn=(2) loader' '1 50' 'cfn=(1) main' 'calls=1 1' '1 900' 'fn=(1)' '1 900' \
+        '# tcgprof: context 1 0 2 - 1 50' '# tcgprof: context 2 1 1 - 1 900' 'totals: 950' >dynamic.prof
+    tcgprof diff static.prof dynamic.prof | grep -F 'where +50 is in loader: new, and net of the callees'
+}

@@ -14,6 +14,7 @@ static const Syntax syntax = {
         "tables, and each function's callers, source and code. Given two profiles it shows\n"
         "the difference, and given up to twelve, the series. --by adds a table of several keys.",
     .examples = "  tcgprof html -o prog.html -- qemu-x86_64 ./prog\n"
+                "  tcgprof html --event Bcm -o branches.html -- qemu-x86_64 ./prog\n"
                 "  tcgprof html -o change.html old.prof new.prof\n"
                 "  tcgprof html -o releases.html 7.2.prof 10.0.prof 11.1.prof\n",
     .takes = TAKES_QUESTION | TAKES_RECORDING,

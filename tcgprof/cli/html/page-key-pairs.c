@@ -20,6 +20,9 @@ static const char *const main_keys[] = {"guest", "program", "thread", "interval"
 static const char *const minor_keys[] = {"object",       "phase",     "pass",
                                          "guest-object", "privilege", NULL};
 
+/* Two more that are main. */
+static const char *const main_pairs[] = {"file-function,function", "function,phase", NULL};
+
 static void count_row(const Row *row G_GNUC_UNUSED, gpointer count)
 {
     ++*(guint64 *)count;
@@ -76,7 +79,9 @@ static gboolean is_main(const Subject *subject, const Key *by)
     if (asked && key_has_part(asked, by->parts[0]) && key_has_part(asked, by->parts[1])) {
         return TRUE;
     }
-    return has_one_of(by, main_keys) && !(key_has_part(by, BY_GUEST) && has_one_of(by, minor_keys));
+    return g_strv_contains(main_pairs, by->name) ||
+           (has_one_of(by, main_keys) &&
+            !(key_has_part(by, BY_GUEST) && has_one_of(by, minor_keys)));
 }
 
 static int compare_efforts(gconstpointer a, gconstpointer b)

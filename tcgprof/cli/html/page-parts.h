@@ -7,8 +7,9 @@
 #define TCGPROF_HTML_PAGE_PARTS_H
 
 #include "compare/compare.h"
-#include "html/page.h"
+#include "html/page-spec.h"
 #include "report/sampled.h"
+#include "stacks/stacks.h"
 #include "table/table.h"
 
 /* One function across the runs, as `top --by function` or `diff` has it. */

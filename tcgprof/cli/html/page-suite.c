@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The page of a check: its benchmarks, and reports on the profiles of the largest regressions. */
-#include "html/page-parts.h"
+#include "html/page.h"
 
 #include "format/read.h"
+#include "html/page-parts.h"
 
 #define MAX_SUITE_REPORTS 20
 

@@ -107,8 +107,11 @@ static GArray *list_questions(Subject *subject)
     const Key *first = names_rows ? asked : BY_FUNCTION;
 
     g_array_append_vals(answers, &(Answer){.subject = subject, .by = first}, 1);
+    g_array_append_vals(answers, &(Answer){.subject = subject, .by = BY_FUNCTION},
+                        first != BY_FUNCTION);
     FOREACH_KEY (by) {
-        g_array_append_vals(answers, &(Answer){.subject = subject, .by = by}, by != first);
+        g_array_append_vals(answers, &(Answer){.subject = subject, .by = by},
+                            by != first && by != BY_FUNCTION);
     }
     return answers;
 }

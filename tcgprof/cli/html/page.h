@@ -7,15 +7,8 @@
 #define TCGPROF_HTML_PAGE_H
 
 #include "check/result.h"
-#include "query/keys.h"
+#include "html/page-spec.h"
 #include "stacks/stacks.h"
-
-/* Any of these can be NULL. */
-typedef struct PageSpec {
-    const char *event;                 /* by default Ir, or else the first profile's first event */
-    const Key *asked;                  /* to have a table for */
-    const char *const *source_folders; /* as for source_open() */
-} PageSpec;
 
 /*
  * From 1 to STACKS_MAX_PROFILES profiles, which should have been read with READ_SITES.

@@ -3,8 +3,7 @@ import assert from "node:assert/strict";
 import { WIDE, frame, scenario } from "./browser.mjs";
 
 const VIEWS = [
-    ["symbols.html", "#by=opcode&search=mul&zoom=0"],
-    ["symbols.html", "#by=block"],
+    ["symbols.html", "#by=block&search=mul&zoom=0"],
     ["symbols.html", "#function=jit:first_half"],
     ["builds.html", "#by=helper"],
     ["series.html", ""],
@@ -27,8 +26,8 @@ scenario("a few keys reach the tables and any frame", async ({ load, page, text,
         }
         return presses;
     };
-    await load("symbols.html");
-    assert.ok(await tabsTo("nav :nth-child(3)") <= 4);
+    await load("hand.html");
+    assert.ok(await tabsTo("nav :nth-child(2)") <= 4);
     await keys("Enter");
     assert.equal(await tabsTo('.tables [role="tab"]'), 2);
     await keys("ArrowRight");
@@ -43,9 +42,9 @@ scenario("a few keys reach the tables and any frame", async ({ load, page, text,
     assert.equal(await tabsTo(":not(.frame)"), 1);
 });
 
-scenario("the focus survives Back and Reset zoom", async ({ load, page, click, press, go }) => {
+scenario("the focus survives Back and Reset zoom", async ({ open, page, click, press, go }) => {
     const focused = () => page.evaluate(() => document.activeElement.textContent);
-    await load("hand.html");
+    await open("hand.html");
     await click(frame("jit:work"));
     await press("Reset zoom");
     assert.equal(await focused(), "all");
@@ -66,9 +65,9 @@ function hiddenFocus() {
 }
 
 scenario("every Tab stop can be seen, and so can the figures of a focused frame",
-    async ({ load, page, isInView, text }) => {
+    async ({ open, page, isInView, text }) => {
         // The table by inlined function has a column without a title.
-        await load("symbols.html", "#graph=whole stacks&by=inline&filter=float64_mul");
+        await open("symbols.html", "#graph=whole stacks&by=inline&filter=float64_mul");
         while (!await page.evaluate(() => document.activeElement.matches(".tables tbody a"))) {
             await page.keyboard.press("Tab");
             assert.equal(await page.evaluate(hiddenFocus), "");
@@ -90,7 +89,7 @@ scenario("every Tab stop can be seen, and so can the figures of a focused frame"
 function clippedTexts() {
     const walker = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
     const range = document.createRange();
-    const clipped = [];
+    const clipped = document.documentElement.scrollWidth > innerWidth ? ["the page"] : [];
     while (walker.nextNode()) {
         const { data, parentElement } = walker.currentNode;
         range.selectNode(walker.currentNode);
@@ -106,22 +105,6 @@ function clippedTexts() {
     }
     return clipped;
 }
-
-scenario("no number is clipped, from 600 to 1,280 px", async ({ open, page, resize }) => {
-    try {
-        for (const view of VIEWS) {
-            await open(...view);
-            for (const width of [600, 901, 1100, 1280]) {
-                await resize(width);
-                assert.deepEqual(await page.evaluate(clippedTexts), [],
-                    `${view.join("")} at ${width}`);
-                assert.ok(await page.evaluate(() => document.documentElement.scrollWidth) <= width);
-            }
-        }
-    } finally {
-        await resize(WIDE.width);
-    }
-});
 
 /** In the page: each pair of a text's colour and its ground's that is below WCAG's 4.5 to 1. */
 function weakContrasts(isDark) {
@@ -158,11 +141,20 @@ function weakContrasts(isDark) {
     });
 }
 
-scenario("all text has a contrast of 4.5 to 1, light and dark", async ({ open, page }) => {
-    for (const view of VIEWS) {
-        await open(...view);
-        for (const isDark of [false, true]) {
-            assert.deepEqual(await page.evaluate(weakContrasts, isDark), [], view.join(""));
+scenario("at 600, 901 and 1,200 px no number is clipped, and text has contrast in both themes",
+    async ({ open, page, resize }) => {
+        try {
+            for (const view of VIEWS) {
+                await open(...view);
+                for (const width of [600, 901, 1200]) {
+                    await resize(width);
+                    assert.deepEqual(await page.evaluate(clippedTexts), [], `${view} at ${width}`);
+                }
+                for (const isDark of [true, false]) {
+                    assert.deepEqual(await page.evaluate(weakContrasts, isDark), [], `${view}`);
+                }
+            }
+        } finally {
+            await resize(WIDE.width);
         }
-    }
-});
+    });

@@ -1,7 +1,7 @@
 // Every table and every shape of the graph against the command, for one run, a pair and a series.
 import assert from "node:assert/strict";
 import { count, scenario } from "./browser.mjs";
-import { assertTable, folded, tcgprof } from "./command.mjs";
+import { assertEachTable, assertTable, folded, tcgprof } from "./command.mjs";
 
 const REPORTS = {
     "symbols.html": ["symbols.prof"],
@@ -91,13 +91,9 @@ scenario("every table and every shape has the command's figures: of one run, a p
     async (reader) => {
         for (const [name, profiles] of Object.entries(REPORTS)) {
             await reader.open(name);
-            const keys = await reader.texts('.tables [role="tab"]');
+            const keys = await assertEachTable(reader, profiles);
             for (const key of ["function", "line", "helper", "guest", "syscall", "thread"]) {
                 assert.ok(keys.includes(key), `${name} has no table by ${key}`);
-            }
-            for (const key of keys) {
-                await reader.open(name, `#by=${key}`);
-                await assertTable(reader, profiles);
             }
             for (const shape of ["whole stacks", "guest", "by phase"]) {
                 await assertShape(reader, name, shape, profiles);
@@ -105,15 +101,14 @@ scenario("every table and every shape has the command's figures: of one run, a p
         }
     });
 
-scenario("a series has the conclusion of diff, its spread, and ? for what is not known",
+scenario("a series has the conclusion of diff, and ? for what is not known",
     async ({ open, text, rows }) => {
-        await open("releases.html", "#rows=2000");
+        await open("releases.html");
         assert.equal(await text(".explanation p"),
-            tcgprof("diff", "--by=function", "-n0", ...REPORTS["releases.html"]).explanation);
-        const all = await rows(".tables");
-        assert.ok(all.some((row) => row["[2]"] === "?" && row.spread !== "0"));
-        assert.equal(all.find((row) => row.function.startsWith("(no symbol, in the program"))["%"],
-            "");
+            tcgprof("diff", "--by=helper", "-n0", ...REPORTS["releases.html"]).explanation);
+        assert.ok((await rows(".tables")).some((row) => row["[2]"] === "?" && row.spread !== "0"));
+        await open("releases.html", "#filter=in the program");
+        assert.equal((await rows(".tables"))[0]["%"], "");
         assert.match(await text(".tables"), /\? is a function that could not be matched/);
     });
 

@@ -1,4 +1,5 @@
 // Usage: PAGE_BROWSER=chromium|firefox node [--test-name-pattern=PATTERN] all.mjs
+import { runScenarios } from "./browser.mjs";
 import "./by-hand.mjs";
 import "./history.mjs";
 import "./agreement.mjs";
@@ -10,3 +11,5 @@ import "./time.mjs";
 import "./paths.mjs";
 import "./suite.mjs";
 import "./access.mjs";
+
+runScenarios();

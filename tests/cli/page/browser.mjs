@@ -39,7 +39,7 @@ page.on("request", (request) => {
 });
 after(() => browser.close());
 
-/** The flame graph draws again once it knows its width. */
+/** After a resize, the page lays itself out in the next frames. All else it draws at once. */
 const settle = () => page.evaluate(() => new Promise((done) =>
     requestAnimationFrame(() => requestAnimationFrame(() => requestAnimationFrame(done)))));
 
@@ -50,7 +50,6 @@ const properties = (selector, name) => page.evaluate(
 /** What a reader does and sees. */
 export const reader = {
     page,
-    settle,
     texts: (selector) => properties(selector, "textContent"),
     titles: (selector) => properties(selector, "title"),
     text: async (selector) => (await properties(selector, "textContent"))[0],
@@ -60,7 +59,6 @@ export const reader = {
     /** Loads a page afresh, as from a link that was sent. The query makes it another address. */
     async load(name, fragment = "") {
         await page.goto(`${pathToFileURL(name).href}?${++loads}${fragment}`);
-        await settle();
     },
 
     /** The same, but a page that is there already only gets the fragment, which takes less time. */
@@ -68,16 +66,13 @@ export const reader = {
         if (!page.url().includes(`/${name}?`)) {
             return reader.load(name, fragment);
         }
-        await page.evaluate((wanted) => {
-            location.hash = wanted || "#";
+        return page.evaluate((wanted) => {
+            history.pushState(null, "", wanted || "#");
+            dispatchEvent(new PopStateEvent("popstate"));
         }, fragment);
-        return settle();
     },
 
-    async click(selector) {
-        await page.click(selector);
-        await settle();
-    },
+    click: (selector) => page.click(selector),
 
     /** Clicks the button or link with this text. */
     async press(label, within = "main") {
@@ -86,7 +81,6 @@ export const reader = {
                 .find((one) => one.textContent === text), within, label);
         assert.ok(found.asElement(), `there is no "${label}" in ${within}`);
         await found.asElement().click();
-        await settle();
     },
 
     /** Chooses in the menu with this label. */
@@ -107,7 +101,6 @@ export const reader = {
             addEventListener("popstate", () => done(), { once: true });
             history.go(count);
         }), steps);
-        await settle();
     },
 
     async resize(width) {
@@ -126,13 +119,26 @@ export const reader = {
         box.getBoundingClientRect().width / box.parentElement.getBoundingClientRect().width)),
 };
 
+const scenarios = [];
+
 /** A test, which also fails on a message in the console or a request for anything but a page. */
 export function scenario(name, body) {
-    test(name, async () => {
-        complaints.length = 0;
-        await body(reader);
-        assert.deepEqual(complaints, []);
-    });
+    scenarios.push({ name, body, pages: String(body).match(/\w+\.html/g) ?? [] });
+}
+
+/** To load a page takes most of a test's time, so the next is one that stays on the same page. */
+export function runScenarios() {
+    for (let last; scenarios.length > 0;) {
+        const index = scenarios.findIndex(({ pages }) =>
+            pages[0] === last && pages.at(-1) === last);
+        const [{ name, body, pages }] = scenarios.splice(Math.max(index, 0), 1);
+        last = pages.at(-1);
+        test(name, async () => {
+            complaints.length = 0;
+            await body(reader);
+            assert.deepEqual(complaints, []);
+        });
+    }
 }
 
 export const frame = (name) => `.frame[aria-label="${name}"]`;

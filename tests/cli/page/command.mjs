@@ -57,14 +57,23 @@ function firstRows(line, ...more) {
         ?.filter((row) => !Object.values(row).some(isSum)).slice(0, 8) ?? [];
 }
 
+/** In the page: the table that is shown or, with `isEach`, that of each tab in turn. */
+function readTables(isEach) {
+    const all = (selector) => [...document.querySelectorAll(`.tables ${selector}`)];
+    const read = () => ({
+        line: all("code")[0].textContent,
+        titles: all("th:not(.text)").map((heading) => heading.textContent),
+        shown: all("tbody tr").map(({ cells }) =>
+            Object.fromEntries([...cells].map((cell) => [cell.dataset.title, cell.textContent]))),
+    });
+    return isEach ? all('[role="tab"]').map((tab) => tab.click() ?? read()) : [read()];
+}
+
 /**
- * Runs the command that the page gives for its table. The page's first rows must be the command's,
- * in every column of figures that both have. `aliases` has the command's titles for the page's.
+ * Runs the command that the page gives for a table. The page's first rows must be the command's, in
+ * every column of figures that both have. `aliases` has the command's titles for the page's.
  */
-export async function assertTable({ text, texts, rows }, profiles, aliases = {}) {
-    const line = await text(".tables code");
-    const shown = await rows(".tables");
-    const titles = await texts(".tables th:not(.text)");
+function assertRows({ line, titles, shown }, profiles, aliases = {}) {
     const expected = firstRows(line, ...(titles.includes("inclusive") ? ["-i"] : []), ...profiles);
     const event = /--event (\S+)/.exec(line)?.[1] ?? "Ir";
     const isSameRow = (row, own) => Object.entries(own).some(([title, name]) =>
@@ -74,7 +83,7 @@ export async function assertTable({ text, texts, rows }, profiles, aliases = {})
     // `diff` leaves out a table in which nothing moved.
     if (line.includes(" diff ") && (shown[0].spread ?? shown[0][titles[0]]) === "0") {
         assert.ok(!expected.some((row) => isSameRow(row, shown[0])), line);
-        return shown;
+        return;
     }
     assert.ok(expected.length > 0, line);
     expected.forEach((row, index) => {
@@ -86,5 +95,18 @@ export async function assertTable({ text, texts, rows }, profiles, aliases = {})
         assert.deepEqual(figures((title) => shown[index][title]),
             figures((title) => terms[aliases[title] ?? title]));
     });
-    return shown;
+}
+
+/** Holds the table that is shown to the command, and returns its rows. */
+export async function assertTable({ page }, profiles, aliases = {}) {
+    const [table] = await page.evaluate(readTables, false);
+    assertRows(table, profiles, aliases);
+    return table.shown;
+}
+
+/** The same for every tab. Returns their keys. */
+export async function assertEachTable({ page }, profiles) {
+    const tables = await page.evaluate(readTables, true);
+    tables.forEach((table) => assertRows(table, profiles));
+    return tables.map(({ line }) => line.split(" ").at(-1));
 }

@@ -38,7 +38,6 @@ scenario("Back undoes each step, and a reload or a sent link gives the same view
         }
         await reader.go(steps.length - 1);
         await reader.page.reload();
-        await reader.settle();
         assert.deepEqual(await view(reader), seen.at(-1));
         await reader.load("hand.html", await reader.fragment());
         assert.deepEqual(await view(reader), seen.at(-1));

@@ -3,6 +3,30 @@ import assert from "node:assert/strict";
 import { count, number, scenario } from "./browser.mjs";
 import { assertTable, tcgprof } from "./command.mjs";
 
+scenario("a comparison takes a second key", async (reader) => {
+    await reader.open("builds.html", "#by=helper&and=guest");
+    assert.equal(await reader.text(".tables code"), "tcgprof diff --by helper,guest");
+    await assertTable(reader, ["symbols.prof", "stripped.prof"]);
+});
+
+scenario("the cost of each sorts as a number", async ({ open, press, rows }) => {
+    await open("builds.html");
+    await press("cost of each", ".tables");
+    const each = (await rows(".tables"))
+        .map((row) => number(row["cost of each"].replace(/.* → (?!-)/, "")));
+    assert.ok(each[0] >= 10 * each.at(-1));
+    assert.deepEqual(each, each.toSorted((a, b) => b - a));
+});
+
+scenario("kinds of cause have totals, and are ranked by them", async ({ open, texts }) => {
+    await open("symbols.html");
+    const totals = (await texts(".causes th a"))
+        .map((key) => tcgprof("top", `--by=${key}`, "symbols.prof").kept);
+    assert.ok(totals.length >= 2);
+    assert.deepEqual((await texts(".causes tfoot .share")).map((text) => text.split(" ")[0]),
+        totals.toSorted((a, b) => b - a).map(count));
+});
+
 scenario("a table takes a second key, or is narrowed to a guest function", async (reader) => {
     const assertCommand = async (options, ...profiles) => {
         assert.equal(await reader.text(".tables code"), `tcgprof ${options}`);
@@ -18,9 +42,6 @@ scenario("a table takes a second key, or is narrowed to a guest function", async
     await assertCommand("top --by opcode --where guest=jit:first_half", "symbols.prof");
     await reader.press("block", ".tables");
     assert.match(await reader.text(".tables .warning"), /cannot be split by guest.*whole run/);
-
-    await reader.open("builds.html", "#by=helper&and=guest");
-    await assertCommand("diff --by helper,guest", "symbols.prof", "stripped.prof");
 });
 
 scenario("a table is narrowed to a program or a thread", async (reader) => {
@@ -55,24 +76,7 @@ scenario("a narrowed table that is cut adds up the rest", async ({ open, choose,
     await open("large.html", "#by=function");
     await choose("Narrow by", "object");
     assert.deepEqual((await texts(".tables tfoot td")).filter((cell) => /^[(t]/.test(cell)),
-        ["(12,000 more)", "total"]);
+        ["(left out)", "total"]);
+    assert.match(await text(".row-count"), /^25 of 500 rows; 12,000 more are left out/);
     assert.equal(number(await text(".tables tfoot tr:last-child .share")), 50000);
-});
-
-scenario("kinds of cause have totals, and are ranked by them", async ({ open, texts }) => {
-    await open("symbols.html");
-    const totals = (await texts(".causes th a"))
-        .map((key) => tcgprof("top", `--by=${key}`, "symbols.prof").kept);
-    assert.ok(totals.length >= 2);
-    assert.deepEqual((await texts(".causes tfoot .share")).map((text) => text.split(" ")[0]),
-        totals.toSorted((a, b) => b - a).map(count));
-});
-
-scenario("the cost of each sorts as a number", async ({ open, press, rows }) => {
-    await open("builds.html");
-    await press("cost of each", ".tables");
-    const each = (await rows(".tables"))
-        .map((row) => number(row["cost of each"].replace(/.* → (?!-)/, "")));
-    assert.ok(each[0] >= 10 * each.at(-1));
-    assert.deepEqual(each, each.toSorted((a, b) => b - a));
 });

@@ -22,14 +22,13 @@ scenario("the timeline has each interval's cost and phases, a lane for each prog
     });
 
 scenario("dragging over the timeline filters the tables that it can, and the others say so",
-    async ({ open, page, settle, rows, texts, press }) => {
+    async ({ open, page, rows, texts, press }) => {
         await open("script.html", "#by=guest");
         const box = await (await page.$(".plot")).boundingBox();
         await page.mouse.move(box.x + box.width * 0.3, box.y + 20);
         await page.mouse.down();
         await page.mouse.move(box.x + box.width * 0.7, box.y + 20);
         await page.mouse.up();
-        await settle();
         const where = /interval=\d+-\d+/.exec(page.url())[0];
         for (const key of ["guest", "phase", "process"]) {
             await press(key, ".tables");

@@ -71,8 +71,7 @@ function makeCell(column, value, { report, whole }) {
     }
     const text = textOf(value);
     const isPath = column.type === "path";
-    const label = isPath && text.startsWith("/")
-        ? text.split("/").slice(-SHOWN_PATH_PARTS).join("/") : text;
+    const label = isPath ? text.split("/").slice(-SHOWN_PATH_PARTS).join("/") : text;
     const name = typeof value === "object" ? value?.function !== undefined && value
         : column.type === "function" && text;
     const cell = element("td", isPath ? "text path" : "text",

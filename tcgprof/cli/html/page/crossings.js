@@ -141,11 +141,11 @@ function narrowedTable(report, crossing, key, values) {
         Math.max(sumOf(values.map((row) => row[kind]?.[0] ?? 0)), total?.[kind]?.[0] ?? 0));
     const layout = crossingLayout(report, crossing, [key]);
     const tableOf = (/** @type {Row[]} */ rows) =>
-        inOwnOrder(report, withFigures(report, { ...layout, rows, total }, { cost, time }));
+        inOwnOrder(report, withFigures(report,
+            { ...layout, rows, total, omitted }, { cost, time }));
     return {
         table: tableOf(named.map(([id, each]) => rowOf(report.data.values[id], each))),
-        rest: omitted && tableOf([rowOf(`(${formatCount(omitted)} more)`, [omittedCounts])]).rows[0]
-            || null,
+        rest: tableOf(omitted ? [rowOf("(left out)", [omittedCounts])] : []).rows[0] ?? null,
         whole: cost,
     };
 }

@@ -55,7 +55,7 @@ function overviewShapes(report) {
     const isGuest =
         (/** @type {RichCell} */ { text }) => isGuestName(text) || text === SMALLER_GUEST;
     const whole = stacks && { name: "whole stacks", help: "", ...treesOf(stacks) };
-    const guest = stacks && functions.some(({ name }) => isGuestName(name)) && {
+    const guest = stacks?.kept.function.some((id) => isGuestName(functions[id]?.name ?? "")) && {
         name: "guest",
         help: hasGuestStacks
             ? "The guest's own calls, with what each made QEMU do."

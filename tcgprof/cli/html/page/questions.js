@@ -156,14 +156,17 @@ function answerQuestion(report, table) {
         const crossed = crossedTable(report, crossing, key);
         return { view: new SortableTable(crossed, context, ""), options };
     }
+    const cure = crossing?.rows
+        ? `${commandLine(report, options).textContent} has them`
+        : `tcgprof html --by ${key},${other} adds them`;
     const why = crossing
-        ? `The page has no room for ${commandLine(report, options).textContent}`
-        : `This table cannot be split by ${other}`;
+        ? `The page has no room for these rows; ${cure}.`
+        : `This table cannot be split by ${other}${other === key ? " again" : ""}.`;
     return {
         view: new SortableTable(figuredTable(report, table), context, "",
             { opener: openerOf(report, table) }),
         options: `--by ${key}`,
-        lack: other && other !== key ? `${why}, so it is of the whole run.` : "",
+        lack: other && `${why} What follows is of the whole run.`,
     };
 }
 
