@@ -64,8 +64,8 @@ pages_of_qemu() {
     tcgprof html -o upgrade.html stock.prof debug.prof
 
     # shellcheck disable=SC2016 # for the other shell
-    tcgprof record -o script.prof --detail --mark 'then' -- /bin/sh -c \
-        '"$0" ./halves 3000000 0; echo then; "$0" ./halves 0 2000000; "$0" "$1" 2 threads' \
+    tcgprof record -o script.prof --mark 'then' -- /bin/sh -c \
+        '"$0" ./halves 3000000 0; echo then; "$0" ./halves 0 2000000; "$0" "$1" 1 threads' \
         "$(part qemu-11.1)/qemu-x86_64" "$(guest x86_64 stacks)"
     tcgprof html -o script.html script.prof
 

@@ -245,6 +245,21 @@ static void cross(guint index, gpointer crossings)
     add_rows(crossing, rows);
 }
 
+/* Most values are a function under its own name, and then its index is enough. */
+static json_t *value_to_json(const Subject *subject, const Value *value)
+{
+    json_t *index = json_object_get(value->cell, "function");
+    const PageFunction *function =
+        index ? subject->functions->pdata[json_integer_value(index)] : NULL;
+
+    if (function && json_object_size(value->cell) == 2 &&
+        g_str_equal(json_string_value(json_object_get(value->cell, "text")), function->name)) {
+        return json_incref(index);
+    }
+    return value->is_none ? json_pack("{sO sb}", "text", value->cell, "isNone", TRUE)
+                          : json_incref(value->cell);
+}
+
 /* Numbers a crossing's values among all of the report's, and tells the rows of their table. */
 static json_t *side_to_json(const Crossing *crossing, guint side, GHashTable *ids)
 {
@@ -259,9 +274,7 @@ static json_t *side_to_json(const Crossing *crossing, guint side, GHashTable *id
         json_t *row = g_hash_table_lookup(g_hash_table_lookup(subject->rows, key), value->key);
 
         if (!id) {
-            json_array_append_new(
-                all, value->is_none ? json_pack("{sO sb}", "text", value->cell, "isNone", TRUE)
-                                    : json_incref(value->cell));
+            json_array_append_new(all, value_to_json(subject, value));
             id = json_array_size(all);
         }
         g_hash_table_insert(ids, name, GUINT_TO_POINTER(id));

@@ -5,13 +5,13 @@
 #include "query/join.h"
 #include "query/select.h"
 
-#define MAX_MAIN_ROWS 5000
-#define MAX_OTHER_ROWS 500
+#define MAX_MAIN_ROWS 3000
+#define MAX_OTHER_ROWS 250
 #define MAX_INTERVAL_ROWS 10000 /* a range adds them up, and so needs all */
 
 /* Effort is in rows of cost that are read. A value of a key takes about as long as so many. */
 #define EFFORT_OF_VALUE 20
-#define MAX_OTHER_EFFORT 8000000
+#define MAX_OTHER_EFFORT 6000000
 
 /* A pair with one of these is a main one, which every page has. */
 static const char *const main_keys[] = {"guest", "program", "thread", "interval", NULL};

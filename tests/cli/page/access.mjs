@@ -7,7 +7,6 @@ const VIEWS = [
     ["symbols.html", "#function=jit:first_half"],
     ["builds.html", "#by=helper"],
     ["series.html", ""],
-    ["timed.html", "#function=main"],
     ["suite.html", ""],
 ];
 

@@ -1,6 +1,6 @@
 // Every table and every shape of the graph against the command, for one run, a pair and a series.
 import assert from "node:assert/strict";
-import { count, scenario } from "./browser.mjs";
+import { IS_FIREFOX, count, scenario } from "./browser.mjs";
 import { assertEachTable, assertTable, folded, tcgprof } from "./command.mjs";
 
 const REPORTS = {
@@ -89,7 +89,8 @@ async function assertShape({ open, page }, name, shape, profiles) {
 
 scenario("every table and every shape has the command's figures: of one run, a pair and a series",
     async (reader) => {
-        for (const [name, profiles] of Object.entries(REPORTS)) {
+        // The figures do not depend on the browser, so the slower one has only the series.
+        for (const [name, profiles] of Object.entries(REPORTS).slice(IS_FIREFOX ? -1 : 0)) {
             await reader.open(name);
             const keys = await assertEachTable(reader, profiles);
             for (const key of ["function", "line", "helper", "guest", "syscall", "thread"]) {

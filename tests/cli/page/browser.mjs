@@ -6,6 +6,7 @@ import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import puppeteer from "puppeteer-core";
 
+export const IS_FIREFOX = process.env.PAGE_BROWSER === "firefox";
 export const WIDE = { width: 1300, height: 900 };
 
 const onPath = (...names) => execFileSync("sh",

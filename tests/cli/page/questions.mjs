@@ -72,11 +72,11 @@ scenario("a table that is cut has the first rows by every column, and says what 
     });
 
 scenario("a narrowed table that is cut adds up the rest", async ({ open, choose, texts, text }) => {
-    // One object has all 12,500 functions, and the pair has room for 500 rows.
+    // One object has all 12,500 functions, and the pair has room for 250 rows.
     await open("large.html", "#by=function");
     await choose("Narrow by", "object");
     assert.deepEqual((await texts(".tables tfoot td")).filter((cell) => /^[(t]/.test(cell)),
         ["(left out)", "total"]);
-    assert.match(await text(".row-count"), /^25 of 500 rows; 12,000 more are left out/);
+    assert.match(await text(".row-count"), /^25 of 250 rows; 12,250 more are left out/);
     assert.equal(number(await text(".tables tfoot tr:last-child .share")), 50000);
 });

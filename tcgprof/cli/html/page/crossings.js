@@ -93,7 +93,7 @@ function inOwnOrder(report, table) {
 function crossedTable(report, crossing, key) {
     const order = crossing.keys[0] === key ? [0, 1] : [1, 0];
     const rows = (crossing.rows ?? []).map((row) => countedRow(report, crossing,
-        order.map((side) => report.data.values[crossing.sides[side][row[side]][0]]), row.slice(2)));
+        order.map((side) => report.values[crossing.sides[side][row[side]][0]]), row.slice(2)));
     const layout = crossingLayout(report, crossing, order.map((side) => crossing.keys[side]));
     return inOwnOrder(report,
         withFigures(report, { ...layout, rows, omitted: crossing.omitted }, wholeOf(report)));
@@ -132,7 +132,7 @@ function narrowedTable(report, crossing, key, values) {
     }
     const rowOf = (/** @type {Name} */ name, /** @type {number[][]} */ lists) =>
         countedRow(report, crossing, [name], addLists(lists));
-    const isNamed = (/** @type {number} */ id) => !Object(report.data.values[id]).isNone;
+    const isNamed = (/** @type {number} */ id) => !Object(report.values[id]).isNone;
     const named = [...counts].filter(([id]) => isNamed(id));
     const [, omitted, ...omittedCounts] = crossing.sides[side].find(([id]) => id === ids[0]) ?? [];
     const lists = [...named.flatMap(([, each]) => each), ...(omitted ? [omittedCounts] : [])];
@@ -144,7 +144,7 @@ function narrowedTable(report, crossing, key, values) {
         inOwnOrder(report, withFigures(report,
             { ...layout, rows, total, omitted }, { cost, time }));
     return {
-        table: tableOf(named.map(([id, each]) => rowOf(report.data.values[id], each))),
+        table: tableOf(named.map(([id, each]) => rowOf(report.values[id], each))),
         rest: tableOf(omitted ? [rowOf("(left out)", [omittedCounts])] : []).rows[0] ?? null,
         whole: cost,
     };

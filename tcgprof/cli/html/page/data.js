@@ -177,7 +177,7 @@
  * @property {StackSet | null} phaseStacks Each begins where its phase does.
  * @property {Table[]} tables
  * @property {Crossing[]} crossings
- * @property {Name[]} values The names of their rows.
+ * @property {(Name | number)[]} values The names of their rows; a number is one of `functions`.
  * @property {FunctionInfo[]} functions
  * @property {[number, number, PerRun, PerRun, PerRun?][]} calls Caller and callee, as indexes into
  *     `functions`; the count; the inclusive cost; its time.

@@ -70,7 +70,7 @@ function openerOf(report, table) {
     for (const row of crossing?.rows ?? []) {
         const [id] = crossing?.sides[side][row[side]] ?? [];
         const [other] = crossing?.sides[1 - side][row[1 - side]] ?? [];
-        counts.set(id, (counts.get(id) ?? 0) + Number(!Object(report.data.values[other]).isNone));
+        counts.set(id, (counts.get(id) ?? 0) + Number(!Object(report.values[other]).isNone));
     }
     const pieces = (/** @type {Row} */ row) => {
         const narrowed = crossing && narrowedTable(report, crossing, key, [row]);

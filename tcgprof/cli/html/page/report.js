@@ -32,6 +32,8 @@ class ReportIndex {
         this.timeSampling = this.samplingOf("Time");
         /** What a share is a share of. */
         this.total = lastOf(this.runs).events[data.event];
+        this.values = data.values.map((value) => (typeof value === "number"
+            ? { text: data.functions[value].name, function: value } : value));
         /** @type {Map<string, FunctionInfo[]>} */
         this.byName = new Map();
         for (const info of data.functions) {
