@@ -7,16 +7,15 @@
 #define TCGPROF_HTML_PAGE_H
 
 #include "check/result.h"
-#include "query/keys.h"
+#include "html/page-spec.h"
 #include "stacks/stacks.h"
 
 /*
  * From 1 to STACKS_MAX_PROFILES profiles, which should have been read with READ_SITES.
- * `source_folders` is as for source_open().  `asked` is a key to have a table for, or NULL.
- * Fails if a profile has no Ir.
+ * Fails if a profile lacks the event.
  */
-gboolean page_write_profiles(Profile *const *profiles, guint n_profiles, const Key *asked,
-                             const char *const *source_folders, FILE *out, GError **error);
+gboolean page_write_profiles(Profile *const *profiles, guint n_profiles, const PageSpec *spec,
+                             FILE *out, GError **error);
 
 /* Benchmarks by target, each regression with a report on the profiles that were kept. */
 void page_write_check(const Check *check, FILE *out);

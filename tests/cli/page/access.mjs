@@ -1,9 +1,9 @@
 // The page from a keyboard, in a narrow window, and in both themes.
 import assert from "node:assert/strict";
-import { WIDE, scenario } from "./browser.mjs";
+import { WIDE, frame, scenario } from "./browser.mjs";
 
 const VIEWS = [
-    ["symbols.html", "#by=opcode&open=1&search=mul&zoom=0"],
+    ["symbols.html", "#by=block&search=mul&zoom=0"],
     ["symbols.html", "#function=jit:first_half"],
     ["builds.html", "#by=helper"],
     ["series.html", ""],
@@ -25,12 +25,12 @@ scenario("a few keys reach the tables and any frame", async ({ load, page, text,
         }
         return presses;
     };
-    await load("symbols.html");
-    assert.ok(await tabsTo("nav :nth-child(3)") <= 4);
+    await load("hand.html");
+    assert.ok(await tabsTo("nav :nth-child(2)") <= 4);
     await keys("Enter");
     assert.equal(await tabsTo('.tables [role="tab"]'), 2);
     await keys("ArrowRight");
-    assert.match(await text(".tables code"), /--by object/);
+    assert.match(await text(".tables code"), /--by file-function/);
 
     await load("hand.html");
     assert.ok(await tabsTo(".frame") <= 8);
@@ -41,11 +41,54 @@ scenario("a few keys reach the tables and any frame", async ({ load, page, text,
     assert.equal(await tabsTo(":not(.frame)"), 1);
 });
 
+scenario("the focus survives Back and Reset zoom", async ({ open, page, click, press, go }) => {
+    const focused = () => page.evaluate(() => document.activeElement.textContent);
+    await open("hand.html");
+    await click(frame("jit:work"));
+    await press("Reset zoom");
+    assert.equal(await focused(), "all");
+    await press("helper_mul", ".tables");
+    await go(-1);
+    assert.equal(await focused(), "helper_mul");
+    await go(-1);
+    assert.equal(await focused(), "Reset zoom");
+});
+
+/** In the page: what has the focus, unless it is a control that can be seen, with an outline. */
+function hiddenFocus() {
+    const one = document.activeElement;
+    const { left, top, width, height } = one.getClientRects()[0];
+    const isSeen = width >= 8 && height >= 8 && getComputedStyle(one).outlineStyle !== "none" &&
+        one.contains(document.elementFromPoint(left + width / 2, top + height / 2));
+    return isSeen && one.matches("a, button, input, select") ? "" : one.outerHTML.slice(0, 200);
+}
+
+scenario("every Tab stop can be seen, and so can the figures of a focused frame",
+    async ({ open, page, isInView, text }) => {
+        // The table by inlined function has a column without a title.
+        await open("symbols.html", "#graph=whole stacks&by=inline&filter=float64_mul");
+        while (!await page.evaluate(() => document.activeElement.matches(".tables tbody a"))) {
+            await page.keyboard.press("Tab");
+            assert.equal(await page.evaluate(hiddenFocus), "");
+        }
+        await page.evaluate(() => {
+            document.querySelector(".frame").focus();
+            document.querySelector(".frame").scrollIntoView({ block: "end" });
+        });
+        for (let depth = 0; depth < 3; depth++) {
+            await page.keyboard.press("ArrowDown");
+        }
+        assert.equal(await page.evaluate(hiddenFocus), "");
+        assert.equal(await text(".frame-details"),
+            await page.evaluate(() => document.activeElement.title));
+        assert.ok(await isInView(".frame-details"));
+    });
+
 /** In the page: the texts with digits that are cut off, or that only scrolling would show. */
 function clippedTexts() {
     const walker = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
     const range = document.createRange();
-    const clipped = [];
+    const clipped = document.documentElement.scrollWidth > innerWidth ? ["the page"] : [];
     while (walker.nextNode()) {
         const { data, parentElement } = walker.currentNode;
         range.selectNode(walker.currentNode);
@@ -61,19 +104,6 @@ function clippedTexts() {
     }
     return clipped;
 }
-
-scenario("no number is clipped at 600 px", async ({ open, page, resize }) => {
-    await resize(600);
-    try {
-        for (const view of VIEWS) {
-            await open(...view);
-            assert.deepEqual(await page.evaluate(clippedTexts), [], view.join(""));
-            assert.ok(await page.evaluate(() => document.documentElement.scrollWidth) <= 600);
-        }
-    } finally {
-        await resize(WIDE.width);
-    }
-});
 
 /** In the page: each pair of a text's colour and its ground's that is below WCAG's 4.5 to 1. */
 function weakContrasts(isDark) {
@@ -110,11 +140,20 @@ function weakContrasts(isDark) {
     });
 }
 
-scenario("all text has a contrast of 4.5 to 1, light and dark", async ({ open, page }) => {
-    for (const view of VIEWS) {
-        await open(...view);
-        for (const isDark of [false, true]) {
-            assert.deepEqual(await page.evaluate(weakContrasts, isDark), [], view.join(""));
+scenario("at 600, 901 and 1,200 px no number is clipped, and text has contrast in both themes",
+    async ({ open, page, resize }) => {
+        try {
+            for (const view of VIEWS) {
+                await open(...view);
+                for (const width of [600, 901, 1200]) {
+                    await resize(width);
+                    assert.deepEqual(await page.evaluate(clippedTexts), [], `${view} at ${width}`);
+                }
+                for (const isDark of [true, false]) {
+                    assert.deepEqual(await page.evaluate(weakContrasts, isDark), [], `${view}`);
+                }
+            }
+        } finally {
+            await resize(WIDE.width);
         }
-    }
-});
+    });

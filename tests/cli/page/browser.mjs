@@ -2,11 +2,11 @@
 // $FIREFOX can say where it is. page-browsers.bats makes the pages, in the current folder.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import puppeteer from "puppeteer-core";
 
+export const IS_FIREFOX = process.env.PAGE_BROWSER === "firefox";
 export const WIDE = { width: 1300, height: 900 };
 
 const onPath = (...names) => execFileSync("sh",
@@ -40,7 +40,7 @@ page.on("request", (request) => {
 });
 after(() => browser.close());
 
-/** The flame graph draws again once it knows its width. */
+/** After a resize, the page lays itself out in the next frames. All else it draws at once. */
 const settle = () => page.evaluate(() => new Promise((done) =>
     requestAnimationFrame(() => requestAnimationFrame(() => requestAnimationFrame(done)))));
 
@@ -51,7 +51,6 @@ const properties = (selector, name) => page.evaluate(
 /** What a reader does and sees. */
 export const reader = {
     page,
-    settle,
     texts: (selector) => properties(selector, "textContent"),
     titles: (selector) => properties(selector, "title"),
     text: async (selector) => (await properties(selector, "textContent"))[0],
@@ -61,7 +60,6 @@ export const reader = {
     /** Loads a page afresh, as from a link that was sent. The query makes it another address. */
     async load(name, fragment = "") {
         await page.goto(`${pathToFileURL(name).href}?${++loads}${fragment}`);
-        await settle();
     },
 
     /** The same, but a page that is there already only gets the fragment, which takes less time. */
@@ -69,16 +67,13 @@ export const reader = {
         if (!page.url().includes(`/${name}?`)) {
             return reader.load(name, fragment);
         }
-        await page.evaluate((wanted) => {
-            location.hash = wanted || "#";
+        return page.evaluate((wanted) => {
+            history.pushState(null, "", wanted || "#");
+            dispatchEvent(new PopStateEvent("popstate"));
         }, fragment);
-        return settle();
     },
 
-    async click(selector) {
-        await page.click(selector);
-        await settle();
-    },
+    click: (selector) => page.click(selector),
 
     /** Clicks the button or link with this text. */
     async press(label, within = "main") {
@@ -87,8 +82,19 @@ export const reader = {
                 .find((one) => one.textContent === text), within, label);
         assert.ok(found.asElement(), `there is no "${label}" in ${within}`);
         await found.asElement().click();
-        await settle();
     },
+
+    /** Chooses in the menu with this label. */
+    async choose(label, value) {
+        assert.deepEqual(await page.select(`select[aria-label="${label}"]`, value), [value]);
+    },
+
+    /** Whether all of an element's first line is in the window, with nothing drawn over it. */
+    isInView: (selector) => page.$eval(selector, (one) => {
+        const { left, top } = one.getBoundingClientRect();
+        return [4, 12].every((down) =>
+            one.contains(document.elementFromPoint(left + 12, top + down)));
+    }),
 
     /** Back is -1. */
     async go(steps) {
@@ -96,7 +102,6 @@ export const reader = {
             addEventListener("popstate", () => done(), { once: true });
             history.go(count);
         }), steps);
-        await settle();
     },
 
     async resize(width) {
@@ -105,23 +110,36 @@ export const reader = {
     },
 
     /** The rows of a table, each as its cells by their titles. */
-    rows: (within) => page.$eval(`${within} tbody`, (body) => [...body.rows]
+    rows: (within) => page.evaluate((wanted) => [...document.querySelector(`${wanted} tbody`).rows]
         .filter((row) => !row.matches(".pieces"))
         .map((row) => Object.fromEntries(
-            [...row.cells].map((cell) => [cell.dataset.title, cell.textContent])))),
+            [...row.cells].map((cell) => [cell.dataset.title, cell.textContent]))), within),
 
     /** A frame's width on the screen, in percent of the graph's. */
     width: (name) => page.$eval(frame(name), (box) => Math.round(100 *
         box.getBoundingClientRect().width / box.parentElement.getBoundingClientRect().width)),
 };
 
+const scenarios = [];
+
 /** A test, which also fails on a message in the console or a request for anything but a page. */
 export function scenario(name, body) {
-    test(name, async () => {
-        complaints.length = 0;
-        await body(reader);
-        assert.deepEqual(complaints, []);
-    });
+    scenarios.push({ name, body, pages: String(body).match(/\w+\.html/g) ?? [] });
+}
+
+/** To load a page takes most of a test's time, so the next is one that stays on the same page. */
+export function runScenarios() {
+    for (let last; scenarios.length > 0;) {
+        const index = scenarios.findIndex(({ pages }) =>
+            pages[0] === last && pages.at(-1) === last);
+        const [{ name, body, pages }] = scenarios.splice(Math.max(index, 0), 1);
+        last = pages.at(-1);
+        test(name, async () => {
+            complaints.length = 0;
+            await body(reader);
+            assert.deepEqual(complaints, []);
+        });
+    }
 }
 
 export const frame = (name) => `.frame[aria-label="${name}"]`;
@@ -130,13 +148,3 @@ export const frame = (name) => `.frame[aria-label="${name}"]`;
 export const number = (text) => Number(/[-+]?[\d,.]+/.exec(text)?.[0].replaceAll(",", "") ?? 0);
 
 export const count = (value) => value.toLocaleString("en-US");
-
-/** What the command says, as JSON. It is kept in a file, for the next browser. */
-export function tcgprof(command, ...operands) {
-    const file = `${encodeURIComponent([command, ...operands].join(" "))}.json`;
-    if (!existsSync(file)) {
-        writeFileSync(file, execFileSync(process.env.TCGPROF,
-            [command, "--format=json", ...operands], { stdio: "pipe", maxBuffer: 1 << 28 }));
-    }
-    return JSON.parse(readFileSync(file, "utf8"));
-}

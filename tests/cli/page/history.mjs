@@ -38,7 +38,6 @@ scenario("Back undoes each step, and a reload or a sent link gives the same view
         }
         await reader.go(steps.length - 1);
         await reader.page.reload();
-        await reader.settle();
         assert.deepEqual(await view(reader), seen.at(-1));
         await reader.load("hand.html", await reader.fragment());
         assert.deepEqual(await view(reader), seen.at(-1));
@@ -72,4 +71,21 @@ scenario("inverting keeps the zoom, and sorting keeps rows open", async (reader)
     await reader.press("inclusive");
     assert.equal(await reader.page.$eval(".pieces",
         (pieces) => pieces.previousSibling.cells[0].textContent), "helper_mul");
+});
+
+scenario("a link that is sent opens where its sender was", async (reader) => {
+    await reader.open("series.html");
+    assert.ok(!await reader.isInView(".tables h2"));
+    await reader.press("helper", ".tables");
+    await reader.load("series.html", await reader.fragment());
+    assert.ok(await reader.isInView(".tables h2"));
+});
+
+scenario("a link that is opened in a new tab keeps the zoom and the search", async (reader) => {
+    await reader.open("hand.html");
+    await reader.click(frame("jit:work"));
+    await reader.page.type(SEARCH, "mul");
+    await reader.load("hand.html", await reader.page.$eval(".tables a", (link) => link.hash));
+    await reader.press("profile", "header");
+    assert.deepEqual([await reader.value(SEARCH), await reader.width("helper_mul")], ["mul", 71]);
 });
