@@ -91,6 +91,6 @@ load ../cli/reports
 
 @test "chaining discards no translation, so a run is not quadratic" {
     profile --stats=yes qemu-x86_64 "$(guest x86_64 run-once)" 20
-    (($(record translated | cut -d ' ' -f 1) > 2000))
+    (($(record translated-code | cut -d ' ' -f 1) > 2000))
     (($(awk '/transtab: discarded/ { gsub(/,/, ""); print $4 }' log) < 200))
 }
