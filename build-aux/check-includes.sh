@@ -15,8 +15,6 @@ cli_layers='commands html report check time run table compare stacks query listi
 host_folders='^\./(host/[^/]+|engine/direct)/'
 host_words='VG[AP]_|VGPV_|__(x86_64|amd64|aarch64)__|VexGuest[A-Z0-9]+State|libvex_guest_|HOST_REGISTER'
 host_words+='|host_general_registers|__asm__ volatile|"host/[^/]+/'
-amd64_headers='^host/(registers|insn)[.]h$'
-amd64_users='^(host/|engine/|qemu/tcg[.])'
 
 # Prints "FILE HEADER" for each include of one of the part's own files.
 includes() {

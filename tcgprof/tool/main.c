@@ -72,6 +72,7 @@ static void thread_runs(ThreadId tid, ULong blocks_done)
 {
     (void)blocks_done;
     host_thread_runs(tid);
+    engine_thread_runs(tid);
     count_thread_runs(tid);
 }
 

@@ -75,7 +75,8 @@ load ../cli/reports
 @test "a foreign program is followed through binfmt_misc, and x86_64 is foreign" {
     program=$(guest x86_64 counted "${BARE[@]}")
     plain_trace qemu-x86_64 "$program"
-    echo ":x86_64:M:18:\\x3e\\x00::$(part qemu-11.1)/qemu-x86_64:F" >handler
+    printf '%s' ":x86_64:M:18:\\x3e\\x00::$(part qemu-11.1)/qemu-x86_64:F" >handler
+    # shellcheck disable=SC2016 # sh expands this
     on_host unshare --map-root-user --mount sh -c \
         'mount -t binfmt_misc none /proc/sys/fs/binfmt_misc &&
         cat handler >/proc/sys/fs/binfmt_misc/register && tcgprof record -o profile -- sh -c "$0; :"' \

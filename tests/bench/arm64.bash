@@ -26,7 +26,7 @@ section_arm64() {
                 time timeout -s KILL 300 valgrind -q --tool=$tool qemu-x86_64 "$path" "$size" >output
                 cmp expected output
             done
-        done <cases' </dev/null 2>times) || refuse "on the Arm host: $(<"$work/arm64/times")"
+        done <cases' </dev/null 2>./times) || refuse "on the Arm host: $(<"$work/arm64/times")"
     awk 'BEGIN { printf "%-12s %8s %8s %13s %14s\n", "", "none", "tcgprof", "tcgprof/none", "less start-up" }
         $1 == "empty" { empty[$2] = $3 + $4 }
         { cost[$2] = $3 + $4 }

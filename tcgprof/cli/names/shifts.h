@@ -15,6 +15,6 @@ LineShifts *line_shifts_new(const Profile *old, const Profile *new);
 void line_shifts_free(LineShifts *shifts);
 
 /* The number in the new build of a line of the old; or 0 if it was removed. */
-guint64 line_shifts_find(const LineShifts *shifts, const char *file, guint64 line);
+guint64 line_shifts_find(const LineShifts *shifts, const char *path, guint64 number);
 
 #endif

@@ -12,7 +12,7 @@ HostPlaces *host_places_new(Profile *profile);
 void host_places_free(HostPlaces *places);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HostPlaces, host_places_free)
 
-void host_places_map(HostPlaces *places, const PerfMapping *mapping);
+void host_places_map(HostPlaces *places, const PerfMapping *given);
 
 /*
  * Adds a sample of the host's code to the instruction at the same place in the same file. If that

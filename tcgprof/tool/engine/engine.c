@@ -11,6 +11,7 @@
 #include "engine/vex/pass.h"
 #include "valgrind/engine.h"
 #include "engine/direct/direct.h"
+#include "repeat/sched/turns.h"
 
 #define DEBUGGED "a debugger is attached, or awaited"
 
@@ -51,6 +52,13 @@ void engine_thread_starts(ThreadId tid)
 {
     builder_thread_starts(tid);
     direct_thread_starts(tid);
+}
+
+void engine_thread_runs(ThreadId tid)
+{
+    if (!is_direct) {
+        core_shorten_time_slice(tid, turn_slice_jitter());
+    }
 }
 
 static Addr run(void)

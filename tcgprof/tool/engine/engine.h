@@ -13,7 +13,9 @@
 /* Once the options are fixed. Refuses --engine=direct where that cannot serve. */
 void engine_start(void);
 
+/* The first comes once for each thread, and the second whenever it enters the program's code. */
 void engine_thread_starts(ThreadId tid);
+void engine_thread_runs(ThreadId tid);
 
 /* Valgrind's own events. */
 IRSB *engine_instrument(VgCallbackClosure *closure, IRSB *block, const VexGuestLayout *layout,

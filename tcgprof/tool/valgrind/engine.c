@@ -32,9 +32,19 @@ Bool (*core_ignores_flush)(Addr line);
 
 static Bool has_breakpoint;
 
+static UInt *jumps_left(ThreadId tid)
+{
+    return (UInt *)((UChar *)core_registers(tid) + EVENT_COUNTER_OFFSET);
+}
+
 void core_end_time_slice(ThreadId tid)
 {
-    *(UInt *)((UChar *)core_registers(tid) + EVENT_COUNTER_OFFSET) = 0;
+    *jumps_left(tid) = 0;
+}
+
+void core_shorten_time_slice(ThreadId tid, UInt jumps)
+{
+    *jumps_left(tid) -= *jumps_left(tid) > jumps ? jumps : 0;
 }
 
 void wrap_discard_translations(Addr start, ULong size, const HChar *who)

@@ -15,6 +15,9 @@ extern Bool (*core_ignores_flush)(Addr line);
 /* Makes the scheduler run before the next backward or indirect jump of VEX's code has landed. */
 void core_end_time_slice(ThreadId tid);
 
+/* Takes that many jumps off what is left of the slice, unless it has no more. */
+void core_shorten_time_slice(ThreadId tid, UInt jumps);
+
 /* Says that code here has been translated, so that `discarding` hears when it goes. */
 void core_note_translation(Addr address);
 

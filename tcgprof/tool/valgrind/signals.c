@@ -53,12 +53,13 @@ static Bool put_off_sigsys(vki_siginfo_t *info, struct vki_ucontext *context)
  */
 static Bool grow_stack_for_push(const vki_siginfo_t *info)
 {
+    if (VG_STACK_REDZONE_SZB || info->si_signo != VKI_SIGSEGV || info->si_code != VKI_SEGV_MAPERR) {
+        return False;
+    }
     ThreadId tid = VG_(get_running_tid)();
     Addr address = (Addr)info->_sifields._sigfault._addr;
 
-    return !VG_STACK_REDZONE_SZB && info->si_signo == VKI_SIGSEGV &&
-           info->si_code == VKI_SEGV_MAPERR && tid != VG_INVALID_THREADID &&
-           VG_(get_SP)(tid) - address <= LARGEST_PUSH_BYTES &&
+    return tid != VG_INVALID_THREADID && VG_(get_SP)(tid) - address <= LARGEST_PUSH_BYTES &&
            VG_(am_addr_is_in_extensible_client_stack)(address) &&
            VG_(extend_stack)(tid, VG_PGROUNDDN(address));
 }

@@ -16,10 +16,10 @@ static sigjmp_buf escape;
 
 static void print(const void *bytes, size_t size)
 {
-    for (size_t i = 0; i < size; i++) {
-        printf("%02x", ((const unsigned char *)bytes)[i]);
-    }
-    printf("\n");
+    unsigned long words[2] = {0};
+
+    memcpy(words, bytes, size);
+    printf("%016lx %016lx\n", words[0], words[1]);
 }
 
 /* Each product nearly cancels its addend, so rounding it first would show. */

@@ -56,6 +56,7 @@ build_arm64_emulator() {
 arm64_kernel() {
     need cpio "install the package cpio"
     need xz "install the package xz-utils"
+    # shellcheck disable=SC2034 # debian.bash reads it
     local architecture=arm64 module
     debian_packages "${suite_10_0:?}" busybox-static "$(kernel_package "$1")"
     mv root/boot/vmlinuz-* vmlinuz

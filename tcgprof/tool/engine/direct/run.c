@@ -64,7 +64,7 @@ static Bool make_room(void)
 static const void *go(Addr address, Door door)
 {
     if (thread_regs.steps >= slice_end) {
-        slice_end = thread_regs.steps + SLICE_STEPS;
+        slice_end = thread_regs.steps + SLICE_STEPS - turn_slice_jitter();
         core_end_time_slice(thread_running->tid);
         return leave(address);
     }

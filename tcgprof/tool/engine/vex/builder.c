@@ -88,12 +88,12 @@ IRExpr *builder_load(Builder *builder, const void *member)
 
 IRExpr *builder_slot(Builder *builder, IRExpr *slots, UInt slot)
 {
-    return ir_offset(builder->out, slots, (Long)(slot * sizeof(ULong)));
+    return ir_offset(builder->out, slots, slot * (Long)sizeof(ULong));
 }
 
 void builder_add_to_slot(Builder *builder, UInt slot, IRExpr *amount)
 {
-    ir_add_to(builder->out, builder_load(builder, &thread_regs.slots), (Long)(slot * sizeof(ULong)),
+    ir_add_to(builder->out, builder_load(builder, &thread_regs.slots), slot * (Long)sizeof(ULong),
               amount);
 }
 

@@ -20,6 +20,8 @@
 /* An interval can run this many steps past its end. */
 #define TIMELINE_SLACK_STEPS 4096
 
+#define MOST_JITTER 61
+
 static ULong timeline_due;
 static ULong next_look;
 static ULong progress_at_last_look;
@@ -118,4 +120,11 @@ ULong turn_steps_left(void)
     ULong left = due - MIN(due, thread_regs.steps);
 
     return count_takes_turns && program.mode == QEMU_NONE ? MIN(left, turn_progress_left()) : left;
+}
+
+UInt turn_slice_jitter(void)
+{
+    static ULong calls;
+
+    return hash_word(HASH_START, calls++) % MOST_JITTER;
 }

@@ -33,4 +33,10 @@ Bool turn_ends_in_loop(Addr tb);
 ULong turn_progress_left(void);
 ULong turn_steps_left(void);
 
+/*
+ * A small number, which differs from call to call, to take off a time slice. Slices of one length
+ * could all end at the same point of a loop: with the lock held that another thread waits for.
+ */
+UInt turn_slice_jitter(void);
+
 #endif
