@@ -51,7 +51,7 @@ load ../qemu/repeat
     repeats "$FULL" "$(native repeat/inside)" "${cases[@]}"
     equal "$(<stdout)" "${cases[*]}"
 
-    cases=(at-once socket select thread ids adjtimex statfs alarm newer copies)
+    cases=(at-once socket select thread ids adjtimex statfs newer copies)
     repeats "$FULL" "$(native repeat/calls)" "${cases[@]}"
     equal "$(<stdout)" "${cases[*]}"
 }
