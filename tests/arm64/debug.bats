@@ -26,9 +26,10 @@ one_pass() {
 }
 
 # The entry check is a load and a tbnz, and the exit one b. The guest's work is its load, add, store
-# and subtraction, and a cbnz. No store takes a constant, so can_do_io's 1 and cc_op are moves.
+# and subtraction, and a cbnz. No store takes a constant, so those for can_do_io, cc_op and cc_src
+# are moves.
 @test "with debug info, a loop has the roles and fields of a count by hand" {
-    equal "$(one_pass role Ir)" 'address 1 load-state 3 move 2 store-state 8 tb-entry 2 tb-exit 1 work 5'
+    equal "$(one_pass role Ir)" 'address 1 load-state 3 move 3 store-state 8 tb-entry 2 tb-exit 1 work 5'
     equal "$(one_pass state stores)" 'cc_dst 1 cc_op 1 cc_src 1 neg.can_do_io 2 rax 1 rbx 1 rcx 1'
     equal "$(one_pass state loads)" 'neg.icount_decr 1 rbx 1 rcx 1 rsi 1'
     lacks '^# tcgprof: warning' 1000

@@ -11,6 +11,7 @@ load ../cli/reports
     repeats qemu-x86_64 "$program"
     equal "$(tail -n 1 stdout)" 00000014
     matches_trace Gi "$program"
+    equal "$(record program)" "$program"
     lacks 'unattributed|^# tcgprof: warning' profile
     for name in init translate jit helper dispatch syscall; do
         (($(phase $name Ir) > 0))
@@ -91,7 +92,7 @@ load ../cli/reports
 }
 
 @test "chaining discards no translation, so a run is not quadratic" {
-    profile --stats=yes qemu-x86_64 "$(guest x86_64 run-once)" 20
+    profile --stats=yes qemu-x86_64 "$(guest x86_64 run-once)" 40
     (($(record translated-code | cut -d ' ' -f 1) > 2000))
     (($(awk '/transtab: discarded/ { gsub(/,/, ""); print $4 }' log) < 200))
 }

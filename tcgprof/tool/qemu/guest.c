@@ -3,6 +3,7 @@
 
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_libcfile.h"
+#include "pub_tool_rangemap.h"
 
 #include "base/names.h"
 #include "base/notes.h"
@@ -11,6 +12,7 @@
 #include "qemu/program.h"
 #include "symbols/perf-map.h"
 #include "valgrind/root.h"
+#include "valgrind/core.h"
 
 /* Under nokaslr, Linux on x86-64 has its code here, and at this much less in physical memory. */
 #define X86_LINUX_TEXT 0xffffffff81000000ULL
@@ -26,6 +28,13 @@ typedef struct {
     ULong checked_at; /* the value of `mappings` when it was last found to be unchanged */
 } Known;
 
+/* A part of a file that was read into the guest's memory. */
+typedef struct {
+    GuestFile *file;
+    Addr bias; /* its address, less its offset */
+} Copy;
+
+static RangeMap *copies; /* to a Copy, or to 0 */
 static XArray *known_files;
 static ULong mappings; /* how many files the program has mapped */
 static XArray *files;
@@ -90,10 +99,9 @@ void guest_file_mapped(void)
 /*
  * A file can be rewritten in place between one load and the next, so its time is part of its key.
  */
-static GuestFile *check_file(const NSegment *segment)
+static GuestFile *check_file(const HChar *path, ULong device, ULong inode)
 {
-    const HChar *path = VG_(am_get_filename)(segment);
-    Known wanted = {.device = segment->dev, .inode = segment->ino, .checked_at = mappings};
+    Known wanted = {.device = device, .inode = inode, .checked_at = mappings};
     struct vg_stat status;
     Bool exists = path && !sr_isError(VG_(stat)(path, &status)) && status.ino == wanted.inode;
 
@@ -122,21 +130,52 @@ static GuestFile *check_file(const NSegment *segment)
     return wanted.file;
 }
 
-static GuestFile *file_of(const NSegment *segment)
+static GuestFile *file_of(const HChar *path, ULong device, ULong inode)
 {
     for (Word i = array_size(known_files) - 1; i >= 0; i--) {
         const Known *known = VG_(indexXA)(known_files, i);
 
-        if (known->device == segment->dev && known->inode == segment->ino &&
-            known->checked_at == mappings) {
+        if (known->device == device && known->inode == inode && known->checked_at == mappings) {
             return known->file;
         }
     }
 
     Side before = root_choose_side(SIDE_INSIDE);
-    GuestFile *file = check_file(segment);
+    GuestFile *file = check_file(path, device, inode);
     root_choose_side(before);
     return file;
+}
+
+const GuestFile *guest_file_copied(Range range, Int fd, ULong offset)
+{
+    struct vg_stat status;
+    GuestFile *file = fd >= 0 && VG_(fstat)(fd, &status) == 0
+                          ? file_of(name_intern(descriptor_path(fd)), status.dev, status.ino)
+                          : NULL;
+    Copy *copy = file ? VG_(perm_malloc)(sizeof *copy, vg_alignof(Copy)) : NULL;
+
+    if (copy) {
+        *copy = (Copy){file, range.start - offset};
+        copies = copies ? copies : VG_(newRangeMap)(VG_(malloc), "tcgprof.copies", VG_(free), 0);
+    }
+    if (copies && range.start < range.end) {
+        VG_(bindRangeMap)(copies, range.start, range.end - 1, (UWord)copy);
+    }
+    return file;
+}
+
+static GuestFile *locate_in_copy(Addr host, ULong *address)
+{
+    UWord first;
+    UWord last;
+    UWord value;
+
+    VG_(lookupRangeMap)(&first, &last, &value, copies, host);
+
+    const Copy *copy = (const Copy *)value;
+
+    return copy && image_address(&copy->file->image, host - copy->bias, address) ? copy->file
+                                                                                 : NULL;
 }
 
 /* The instructions of one TB are nearly always in one mapping. */
@@ -149,7 +188,12 @@ static GuestFile *locate_in_mapping(Addr host, Bool starts_tb, ULong *address)
         const NSegment *found = VG_(am_find_nsegment)(host);
 
         segment = found ? *found : (NSegment){0};
-        file = found && found->kind == SkFileC ? file_of(found) : NULL;
+        file = found && found->kind == SkFileC
+                   ? file_of(VG_(am_get_filename)(found), found->dev, found->ino)
+                   : NULL;
+    }
+    if (!file && copies) {
+        return locate_in_copy(host, address);
     }
     return file && image_address(&file->image, segment.offset + (host - segment.start), address)
                ? file

@@ -40,6 +40,13 @@ const XArray *guest_files(void);
 
 /* Forgets what has been counted for each. */
 void guest_files_zero(void);
+/*
+ * QEMU copies the parts of a guest's mapping that fill no whole page of the host's, with pread.
+ * This says that a range will hold such a copy, from that offset of an open file; or with -1, none.
+ * Returns the file if it is an ELF file.
+ */
+const GuestFile *guest_file_copied(Range range, Int fd, ULong offset);
+
 /* The program is mapping a file, which may be one that has changed since it was read. */
 void guest_file_mapped(void);
 
