@@ -69,8 +69,8 @@ static void add_row(Table *table, const Report *report, const char *relation, co
     table_add_cost_share(table, sampling, branch->cost, is_share ? report->cost : 0);
     table_add_cost(table, sampling, branch->cost);
     if (report->time >= 0) {
-        time_add_cells(table, report->profile, (TimeRow){branch->cost, branch->time},
-                       (TimeRow){report->cost, report->all_time});
+        time_add_cells(table, report->profile, (TimeRow){branch->cost, branch->time, FALSE},
+                       (TimeRow){report->cost, report->all_time, FALSE});
     }
     table_add_count(table, branch->calls);
     table_add_ratio(table, branch->cost, branch->is_recursive ? 0 : branch->calls);

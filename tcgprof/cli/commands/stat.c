@@ -87,9 +87,10 @@ static void print_phases(const Profile *profile, Format format)
         table_add_percent(table, profile->phases[phase][0], profile->totals[0]);
         table_add_ratio(table, profile->phases[phase][0], gi);
         if (time >= 0) {
-            time_add_cells(table, profile,
-                           (TimeRow){profile->phases[phase][0], profile->phases[phase][time]},
-                           (TimeRow){profile->totals[0], profile->totals[time]});
+            time_add_cells(
+                table, profile,
+                (TimeRow){profile->phases[phase][0], profile->phases[phase][time], FALSE},
+                (TimeRow){profile->totals[0], profile->totals[time], FALSE});
         }
         table_add_text(table, phase_meanings[phase]);
     }

@@ -63,10 +63,12 @@ int profile_require_event(const Profile *profile, const char *name, GError **err
 gboolean profile_fail_for_lack(const Profile *profile, const char *what, const char *option,
                                GError **error)
 {
+    gboolean is_detail = !g_str_has_prefix(option, "--jit-detail");
+
     return fail(error,
-                "%s has no %s: record it with `tcgprof record --tool-option=%s`, or give "
-                "`-- COMMAND` in place of the profile",
-                profile->path, what, option);
+                "%s has no %s: record it with %s`--tool-option=%s`, or give `-- COMMAND` in place "
+                "of the profile",
+                profile->path, what, is_detail ? "`--detail`, or only " : "", option);
 }
 
 gboolean profile_require_phases(const Profile *profile, GError **error)

@@ -164,8 +164,9 @@ static void add_row(Annotator *annotator, const AnnotatedLine *row, gboolean has
     }
     if (shows_time(annotator)) {
         time_add_cells(
-            table, annotation->profile, (TimeRow){cost, row->time},
-            (TimeRow){count_sum(annotation->self, annotation->called), annotation->time});
+            table, annotation->profile,
+            (TimeRow){cost, row->time, row->part == PART_ENTRY || row->part == PART_EXIT},
+            (TimeRow){count_sum(annotation->self, annotation->called), annotation->time, FALSE});
     }
     add_place(table, row, has_address);
     table_add_text(table, text);

@@ -262,7 +262,7 @@ static void add_field(Table *table, const Ranking *ranking, const KeyColumn *col
     }
 }
 
-static void add_costs(Table *table, const Ranking *ranking, const Count *costs)
+static void add_costs(Table *table, const Ranking *ranking, const Count *costs, const char *name)
 {
     const Profile *profile = ranking->grouping->profile;
     const Count *totals = ranking->grouping->totals;
@@ -274,8 +274,11 @@ static void add_costs(Table *table, const Ranking *ranking, const Count *costs)
         table_add_cost(table, sampling_in(profile, ranking->events[i]), costs[ranking->events[i]]);
     }
     if (time >= 0) {
-        time_add_cells(table, profile, (TimeRow){costs[first], costs[time]},
-                       (TimeRow){totals[first], totals[time]});
+        time_add_cells(table, profile,
+                       (TimeRow){costs[first], costs[time],
+                                 strstr(name, part_titles[PART_ENTRY]) ||
+                                     strstr(name, part_titles[PART_EXIT])},
+                       (TimeRow){totals[first], totals[time], FALSE});
     }
 }
 
@@ -283,7 +286,7 @@ static void add_row(Table *table, const Ranking *ranking, const GPtrArray *colum
                     const Group *group)
 {
     table_add_count(table, rank);
-    add_costs(table, ranking, group->cost);
+    add_costs(table, ranking, group->cost, group->name);
     FOREACH (const KeyColumn, column, columns) {
         add_field(table, ranking, column, group);
     }
@@ -292,7 +295,7 @@ static void add_row(Table *table, const Ranking *ranking, const GPtrArray *colum
 static void add_total(Table *table, const Ranking *ranking, const Count *costs, const char *label)
 {
     table_add_empty(table);
-    add_costs(table, ranking, costs);
+    add_costs(table, ranking, costs, "");
     FOREACH_COLUMN (column, ranking) {
         if (column->field == FIELD_JIT_PERCENT) {
             table_add_percent(table, costs[ranking->events[0]],

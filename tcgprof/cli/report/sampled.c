@@ -101,6 +101,9 @@ static const char *pace_of(Sampling sampling, TimeRow row, TimeRow whole)
     double least = ((double)row.time - margin) / (double)MAX(whole.time, 1);
     double most = ((double)row.time + margin) / (double)MAX(whole.time, 1);
 
+    if (row.is_entry_or_exit) {
+        return NULL;
+    }
     return row.ir > 0 && least > MAX(MARKED_RATIO * ir_share, MARKED_SHARE) ? "slow"
            : ir_share > MAX(MARKED_RATIO * most, MARKED_SHARE)              ? "fast"
                                                                             : NULL;

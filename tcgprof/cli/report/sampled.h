@@ -29,6 +29,7 @@ int time_beside(const Profile *profile, guint event);
 typedef struct TimeRow {
     Count ir;
     Count time;
+    gboolean is_entry_or_exit; /* of a TB, whose samples count for a guest instruction */
 } TimeRow;
 
 /* Time, its share, the time for each instruction, and a mark if the two shares differ much. */

@@ -20,7 +20,8 @@ function listingRow(report, line, whole) {
         "→ ", report.nameLink(name), count ? ` (${formatCount(count)}×)` : ""));
     const cellOf = (/** @type {Cell} */ value, /** @type {Column} */ column) =>
         makeCell(column, value, { report, whole: 0 });
-    const times = report.data.isTimed ? timeCells(report.timeSampling, { cost, time }, whole) : [];
+    const times = report.data.isTimed
+        ? timeCells(report.timeSampling, { cost, time, names: [text] }, whole) : [];
     return element("tr", "",
         cost && hasEnoughSamples(report.sampling, cost)
             ? shareCell("", cost, whole.cost) : element("td"),

@@ -100,7 +100,12 @@ function sampledGrowth(sampling, before, after) {
         ? "within the margin" : formatGrowth(before, after);
 }
 
-/** @typedef {{cost: number, time: number}} Timed So many instructions, and their nanoseconds. */
+/**
+ * @typedef {object} Timed So many instructions, and their nanoseconds.
+ * @property {number} cost
+ * @property {number} time
+ * @property {string[]} [names] The row's. A TB's entry and exit have no samples of their own.
+ */
 
 /**
  * The margin counts against a mark.
@@ -109,6 +114,9 @@ function sampledGrowth(sampling, before, after) {
  * @param {Timed} whole
  */
 function paceOf(sampling, row, whole) {
+    if (row.names?.some((name) => name === "(TB entry)" || name === "(TB exit)")) {
+        return null;
+    }
     const share = row.cost / Math.max(whole.cost, 1);
     const margin = samplingMargin(sampling, Math.max(row.time, FEWEST_SAMPLES * sampling.period));
     const [least, most] = [-margin, margin].map((by) => (row.time + by) / Math.max(whole.time, 1));

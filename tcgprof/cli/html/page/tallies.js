@@ -121,9 +121,10 @@ function costFigures({ sampling, timeSampling }, { costTitle = "", callsTitle },
     return {
         columns: [{ title: costTitle, type: "share" }, ...(whole ? TIME_COLUMNS : []),
             ...callColumns],
-        cells: ({ cost: [cost] = [], time: [time] = [], calls: [calls] = [] }) => [
+        cells: ({ cells, cost: [cost] = [], time: [time] = [], calls: [calls] = [] }) => [
             costCell(sampling, cost),
-            ...(whole ? timeCells(timeSampling, { cost, time }, whole) : []),
+            ...(whole ? timeCells(timeSampling, { cost, time, names: cells.map(textOf) }, whole)
+                : []),
             ...(callsTitle ? [calls || noCalls, calls ? cost / calls : null] : []),
         ],
     };
