@@ -12,12 +12,13 @@ export SRC BUILD TCGPROF TOOL_DIR
 # on_host COMMAND...
 # Runs COMMAND where the tool is being tested: here, or on the Arm host of support/beside-arm64.
 # That host can use only the temporary folders, gives COMMAND no input, and has its own environment.
+# Use "${ON_HOST[@]}" where the shell's own report of a fatal signal must stay out of COMMAND's errors.
 if [[ -z ${ARM64_HOST-} ]]; then
-    HOST_TARGET=x86_64 HOST_TOOL_DIR=libexec/tcgprof
+    HOST_TARGET=x86_64 HOST_TOOL_DIR=libexec/tcgprof ON_HOST=()
     on_host() { "$@"; }
 else
     # shellcheck disable=SC2034 # profile.bash uses it
-    HOST_TARGET=aarch64 HOST_TOOL_DIR=test-cache/arm64/libexec/tcgprof
+    HOST_TARGET=aarch64 HOST_TOOL_DIR=test-cache/arm64/libexec/tcgprof ON_HOST=(on_host)
     on_host() {
         local status streams
         streams=$(mktemp -d "$ARM64_HOST/streams.XXXXXX")
@@ -35,7 +36,7 @@ fi
 # A hung Valgrind ignores SIGTERM.
 under() {
     local folder=$BUILD/$HOST_TOOL_DIR
-    VALGRIND_LIB=$folder on_host timeout -s KILL "${UNDER_TIMEOUT:-120}" \
+    VALGRIND_LIB=$folder "${ON_HOST[@]}" timeout -s KILL "${UNDER_TIMEOUT:-120}" \
         "$folder/valgrind" --tool="$1" "${@:2}"
 }
 

@@ -31,7 +31,7 @@ sound() {
 profile() {
     local status=0 folder=$BUILD/$HOST_TOOL_DIR
     rm -f profile profile[.-]*
-    VALGRIND_LIB=$folder on_host timeout -s KILL "${UNDER_TIMEOUT:-120}" "$folder/valgrind" \
+    VALGRIND_LIB=$folder "${ON_HOST[@]}" timeout -s KILL "${UNDER_TIMEOUT:-120}" "$folder/valgrind" \
         --tool=tcgprof --log-file=log --tcgprof-out-file=profile "$@" >stdout 2>stderr || status=$?
     if ! sound profile*; then
         tail -n 30 log stderr >&2
@@ -48,7 +48,7 @@ unchanged() {
         options+=("$1")
         shift
     done
-    on_host timeout -s KILL 120 "$@" >plain.stdout 2>plain.stderr || plain=$?
+    "${ON_HOST[@]}" timeout -s KILL 120 "$@" >plain.stdout 2>plain.stderr || plain=$?
     profile "${options[@]}" "$@" || profiled=$?
     equal "$profiled" "$plain" && diff plain.stdout stdout && diff plain.stderr stderr
 }

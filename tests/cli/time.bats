@@ -131,7 +131,7 @@ END
             .["jit:first_share"] / (.["jit:first_share"] + .["jit:second_share"]) - 0.75 | fabs < 0.05'
     done
     tcgprof top --by opcode --format json profile | jq -e '.rows | map(.time_percent // 0) | add > 80'
-    equal "$(rows '.pace // "none"' top --by opcode --keep '(TB e*' profile | xargs)" 'none none'
+    [[ $(rows '.pace // "none"' top --by opcode --keep '(TB e*' profile | xargs) == 'none none' ]]
     tcgprof annotate --asm --format json jit:second_share profile | jq -e '.rows | map(.Time // 0) | add > 1e8'
     # The tables agree.
     [[ $(rows .Time top --by phase profile | jq -s add) == "$(rows .Time top -n 0 profile | jq -s add)" ]]

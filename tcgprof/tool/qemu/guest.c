@@ -225,7 +225,7 @@ GuestPlace guest_locate(ULong pc, Addr base, Bool starts_tb)
     if (file) {
         place.function = guest_file_function(file, place.address, !is_user, &entry);
     }
-    if (place.function) {
+    if (file && place.function) {
         place.file = file->name;
         place.machine = file->image.machine;
         place.is_entry = place.address == entry;

@@ -119,7 +119,10 @@ adapt_inputs() {
         links .. "$PWD/perf"
         links build "$PWD"/11.1/*
         ;;
-    pictures.md) links build "$PWD"/11.1/* ;;
+    pictures.md)
+        wrapper=(env "PATH=$PWD/compilers:$PATH")
+        links build "$PWD"/11.1/*
+        ;;
     finding-a-slow-build.md) wrapper=("$SRC/tests/support/with-binfmt" "$(part qemu-11.1)/qemu-aarch64") ;;
     ops.md) links old "$PWD/build/qemu-x86_64" && links new "$(part qemu-patched)/unfolded/qemu-x86_64" ;;
     repeatability.md) mv reset.rom bios-256k.bin ;;

@@ -26,7 +26,8 @@ static const HChar *variables;
 static ULong directory_bytes;
 
 /* The kind of each standard stream that the program has examined, as libc does to buffer it. */
-static const HChar *stream_kinds[3];
+static const HChar *const stream_names[] = {"stdin", "stdout", "stderr"};
+static const HChar *stream_kinds[COUNT_OF(stream_names)];
 
 /* By their numbers in Linux: the limits that change what a program does with memory and files. */
 static const HChar *const limit_names[] = {
@@ -139,15 +140,16 @@ static const HChar *kind_of_stream(Int fd)
                                                                                : "terminal";
 }
 
-static const HChar *describe_streams(void)
+/* Those that were never examined have no value. */
+static const HChar *describe_examined(const HChar *const *names, const HChar *const *values,
+                                      UInt count)
 {
-    static const HChar *const names[] = {"stdin", "stdout", "stderr"};
     const HChar *text = NULL;
 
-    for (UInt fd = 0; fd < COUNT_OF(names); fd++) {
-        if (stream_kinds[fd]) {
-            text = name_printf("%s%s%s %s", text ? text : "", text ? ", " : "", names[fd],
-                               stream_kinds[fd]);
+    for (UInt i = 0; i < count; i++) {
+        if (values[i]) {
+            text =
+                name_printf("%s%s%s %s", text ? text : "", text ? ", " : "", names[i], values[i]);
         }
     }
     return text ? text : "none examined";
@@ -163,19 +165,6 @@ static void note_limit(const Syscall *call, Int resource_index, Int result_index
         limits[resource] =
             limit->rlim_cur == ~0UL ? "unlimited" : name_printf("%lu", limit->rlim_cur);
     }
-}
-
-static const HChar *describe_limits(void)
-{
-    const HChar *text = NULL;
-
-    for (UInt i = 0; i < COUNT_OF(limits); i++) {
-        if (limits[i]) {
-            text = name_printf("%s%s%s %s", text ? text : "", text ? ", " : "", limit_names[i],
-                               limits[i]);
-        }
-    }
-    return text ? text : "none examined";
 }
 
 void setup_after_syscall(const Syscall *call)
@@ -238,8 +227,8 @@ void verdict_each_setup(SetupVisitor *visit, void *data)
     visit(data, "path-lengths",
           name_printf("program %lu, arguments %llu%s",
                       VG_(strlen)(aliases_show(core_program_path())), argument_bytes, directory));
-    visit(data, "streams", describe_streams());
-    visit(data, "limits", describe_limits());
+    visit(data, "streams", describe_examined(stream_names, stream_kinds, COUNT_OF(stream_kinds)));
+    visit(data, "limits", describe_examined(limit_names, limits, COUNT_OF(limits)));
     visit(data, "environment", name_printf("%016llx", environment_digest));
     visit(data, "variables", variables);
 }
