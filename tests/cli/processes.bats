@@ -73,7 +73,7 @@ END
     local run
     for run in 1 2; do
         tcgprof record -q -d -o $run -- /bin/sh -c \
-            "for i in \$(seq 24); do '$(part qemu-11.1-debug)/qemu-x86_64' '$(passes 1000)'; done"
+            "for i in $(seq -s " " 24); do '$(part qemu-11.1-debug)/qemu-x86_64' '$(passes 1000)'; done"
     done
     cmp 1 2
     [[ $(rows 'select(.Gi > 0) | .processes' top --by program 1) == 24 ]]
