@@ -74,7 +74,7 @@ END
     libc=$(ldd "$qemu" | awk '/libc\.so/ { print $3 }')
     profile qemu-x86_64 "$(guest x86_64 repeat/ordinary)"
     equal "$(record setup | cut -d ' ' -f 1 | xargs)" \
-        "program tool valgrind libc cpu options path-lengths streams environment variables"
+        "program tool host valgrind libc cpu options path-lengths streams limits environment variables"
     [[ $(setup_of program) == *", build $(build_id "$qemu")" ]]
     [[ $(setup_of tool) == *", build $(build_id "$TOOL_DIR"/tcgprof-*-linux)" ]]
     equal "$(setup_of libc)" "build $(build_id "$libc")"

@@ -63,15 +63,16 @@ listed() {
 }
 
 @test "CPython's tests of the system pass as they do under QEMU alone, but for those listed for -d" {
+    modules=(test_posix test_selectors)
+    [[ -z ${TCGPROF_WHOLE-} ]] || modules+=(test_os test_signal test_threading)
     listed left-out >ignored
-    each_way /usr/bin/python3 -m test -v --tempdir . --ignorefile "$PWD/ignored" \
-        test_os test_posix test_selectors test_signal test_threading
+    each_way /usr/bin/python3 -m test -v --tempdir . --ignorefile "$PWD/ignored" "${modules[@]}"
     for way in alone record pinned; do
         grep -oE '^Ran [0-9]+ tests' $way/stdout >$way/ran
-        equal "$(wc -l <$way/ran)" 5
+        equal "$(wc -l <$way/ran)" ${#modules[@]}
         cmp alone/ran $way/ran
         failures $way >$way/failures
     done
     diff alone/failures record/failures
-    listed pinned | sort -u - alone/failures | diff - pinned/failures
+    listed pinned | grep -Ff <(printf '.%s.\n' "${modules[@]}") | sort -u - alone/failures | diff - pinned/failures
 }

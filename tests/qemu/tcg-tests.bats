@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # The guests of QEMU 11.1's own tests/tcg, under stock QEMU 11.1. Most check their own results.
-# TCGPROF_ONLY=PATTERN runs those whose names match.
+# Every second one runs, or all with TCGPROF_WHOLE=1. TCGPROF_ONLY=PATTERN runs those that match.
 
 load real
 
@@ -25,7 +25,8 @@ declare -gA TOO_LONG=(
 # all_as_plain TARGET AT_LEAST
 # Three in four must say that they repeat, or a tool that never said so would pass.
 all_as_plain() {
-    local qemu programs words name ran=0 failed=()
+    local qemu programs words name ran=0 failed=() step=2
+    [[ -z ${TCGPROF_WHOLE-}${TCGPROF_ONLY-} ]] || step=1
     qemu=$(part qemu-11.1)/qemu-$1
     programs=$(part qemu-11.1-tests)/$1
     : >repeated
@@ -39,11 +40,11 @@ all_as_plain() {
             failed+=("$name")
         fi
         ran=$((ran + 1))
-    done <"$programs/runs"
+    done < <(sed -n "1~${step}p" "$programs/runs")
     echo "failed: ${failed[*]}"
     echo "# $1: $ran ran, and $(wc -l <repeated) of them said that they repeat, and did" >&3
     ((${#failed[@]} == 0))
-    [[ -n ${TCGPROF_ONLY-} ]] || ((ran >= $2 && 4 * $(wc -l <repeated) >= 3 * ran))
+    [[ -n ${TCGPROF_ONLY-} ]] || ((ran >= $2 / step && 4 * $(wc -l <repeated) >= 3 * ran))
 }
 
 @test "x86_64: each ends as under plain QEMU, and those that say so repeat" {
