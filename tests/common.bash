@@ -30,6 +30,7 @@ else
         return "$status"
     }
 fi
+export HOST_TOOL_DIR
 
 # under TOOL [VALGRIND_OPTION...] PROGRAM...
 # Runs PROGRAM under a tool of $BUILD's Valgrind, for at most $UNDER_TIMEOUT seconds.
