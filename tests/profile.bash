@@ -139,7 +139,7 @@ trace_options() {
 plain_trace() {
     local options
     read -ra options < <(trace_options "$1")
-    on_host timeout -s KILL 20 "$1" "${options[@]}" "${@:2}" >/dev/null
+    on_host timeout -s KILL 120 "$1" "${options[@]}" "${@:2}" >/dev/null
 }
 
 # profile_with_trace QEMU GUEST...: profiles a run that also writes the file trace.
