@@ -32,6 +32,10 @@ FUNCTION(boot):
         lock xadd %ebx, STARTED
         lea     8(%ebx), %esp
         shl     $12, %esp
+#ifdef SHUTTLE
+        imul    $1000, %ebx, %ecx
+        call    shuttle
+#endif
         test    %ebx, %ebx
         jnz     1f
         /* INIT, then start at ROM, to all the others. */
@@ -57,6 +61,16 @@ FUNCTION(spin):
         jnz     1b
         ret
 END(spin)
+
+#ifdef SHUTTLE
+/* 3 instructions, and 3 for each pass. The first processor makes none, so the second translates the jmp. */
+FUNCTION(shuttle):
+        sub     $1, %ecx
+        js      1f
+        jmp     shuttle
+1:      ret
+END(shuttle)
+#endif
 
 /* Adds up 100 to 1, each with a new "add $n, %eax; ret". 4 + 100 * 4 + 1 instructions. */
 FUNCTION(rewrite):
