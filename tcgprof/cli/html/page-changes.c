@@ -115,11 +115,7 @@ static void set_change(const Subject *subject, json_t *row, const Change *change
                                           page_per_run(subject, change->calls), "isInferred",
                                           change->match ? json_true() : NULL, "isIncomparable",
                                           change->is_incomparable ? json_true() : NULL));
-    for (guint run = 0; run < subject->n_profiles; run++) {
-        if (!change_is_known(change, run)) {
-            json_array_append_new(json_list(row, "unknownIn"), json_integer(run));
-        }
-    }
+    page_mark_unknown(subject, row, change);
 }
 
 void page_compare_runs(Answer *answer)

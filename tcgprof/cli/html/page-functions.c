@@ -162,11 +162,8 @@ static json_t *function_to_json(const Subject *subject, const PageFunction *func
     return json;
 }
 
-/* A stripped build may have such a function among those that were not matched. */
-static void mark_unknown(const Subject *subject, const Change *change)
+void page_mark_unknown(const Subject *subject, json_t *json, const Change *change)
 {
-    json_t *json = page_function(subject, change->group->function)->json;
-
     for (guint run = 0; json && run < subject->n_profiles; run++) {
         if (!change_is_known(change, run)) {
             json_array_append_new(json_list(json, "unknownIn"), json_integer(run));
@@ -184,7 +181,9 @@ json_t *page_functions(Subject *subject)
         json_array_append_new(array, function->json);
     }
     for (guint i = 0; subject->comparison && i < subject->comparison->changes->len; i++) {
-        mark_unknown(subject, subject->comparison->changes->pdata[i]);
+        const Change *change = subject->comparison->changes->pdata[i];
+
+        page_mark_unknown(subject, page_function(subject, change->group->function)->json, change);
     }
     page_omit(subject, subject->functions->len, "functions", subject->n_linked,
               "The rest are not links, nor among callers and callees; tcgprof calls has them all.");

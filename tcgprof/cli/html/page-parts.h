@@ -122,6 +122,9 @@ json_t *page_group_name(const Subject *subject, const Key *by, const Group *grou
 /* What a Block is known by. */
 json_t *page_block_id(const Tb *tb);
 
+/* Lists in `json`, if any, the stripped builds that may have this among their unmatched rest. */
+void page_mark_unknown(const Subject *subject, json_t *json, const Change *change);
+
 /* A PerRun. */
 json_t *page_per_run(const Subject *subject, const Count *counts);
 

@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "repeat/syscalls.h"
 
-#define NUMBER_LIMIT HOST_SYSCALL_LIMIT
-
 /* The kernel's, where Valgrind's headers lack them. */
 enum {
     MSG_DONTWAIT = 0x40,
@@ -63,7 +61,7 @@ static const UShort private_calls[] = {
 #define PATH_SECOND .args = {[1] = ARG_PATH}
 
 /* A call that is neither here nor above has the row {UNVOUCHED}. */
-static const SyscallInfo table[NUMBER_LIMIT] = {
+static const SyscallInfo table[HOST_SYSCALL_LIMIT] = {
     /* Files and descriptors. */
     [__NR_open] = {.returns = RETURNS_OPENED, .args = {ARG_PATH}},
     [__NR_creat] = {.returns = RETURNS_OPENED, .args = {ARG_PATH}},
@@ -319,9 +317,9 @@ static const struct {
 /* clang-format on */
 
 static const SyscallInfo unlisted = {UNVOUCHED};
-static Bool is_listed[NUMBER_LIMIT];
-static Bool has_variants[NUMBER_LIMIT];
-static Bool is_shared[NUMBER_LIMIT];
+static Bool is_listed[HOST_SYSCALL_LIMIT];
+static Bool has_variants[HOST_SYSCALL_LIMIT];
+static Bool is_shared[HOST_SYSCALL_LIMIT];
 
 static void add_list(const UShort *numbers, UInt count, Bool are_shared)
 {
@@ -347,7 +345,7 @@ void syscalls_start(void)
 {
     static const SyscallInfo empty;
 
-    for (UInt number = 0; number < NUMBER_LIMIT; number++) {
+    for (UInt number = 0; number < HOST_SYSCALL_LIMIT; number++) {
         is_listed[number] = VG_(memcmp)(&table[number], &empty, sizeof empty) != 0;
         is_shared[number] = row_is_shared(&table[number]);
     }
@@ -361,7 +359,7 @@ void syscalls_start(void)
 
 const SyscallInfo *syscall_info(const Syscall *call)
 {
-    if (call->number >= NUMBER_LIMIT || !is_listed[call->number]) {
+    if (call->number >= HOST_SYSCALL_LIMIT || !is_listed[call->number]) {
         return &unlisted;
     }
     for (UInt i = 0; has_variants[call->number] && i < COUNT_OF(variants); i++) {
@@ -376,5 +374,5 @@ const SyscallInfo *syscall_info(const Syscall *call)
 Bool syscall_is_shared(const Syscall *call)
 {
     return call->number == __NR_mmap ? !(call->args[3] & VKI_MAP_ANONYMOUS)
-                                     : call->number < NUMBER_LIMIT && is_shared[call->number];
+                                     : call->number < HOST_SYSCALL_LIMIT && is_shared[call->number];
 }

@@ -124,9 +124,8 @@ void exits_at_side(Builder *builder, const IRStmt *statement, Bool is_last)
     Addr target = statement->Ist.Exit.dst->Ico.U64;
     Going going = going_of(&builder->plan.insn, statement->Ist.Exit.jk, target);
 
-    if (going != GOES_TO_CORE &&
-        builder->plan.insn.kind != INSN_ATOMIC) { /* VEX writes half of all conditional jumps as an
-                                                     exit to the next instruction. */
+    if (going != GOES_TO_CORE && builder->plan.insn.kind != INSN_ATOMIC) {
+        /* VEX writes half of all conditional jumps as an exit to the next instruction. */
         Bool is_inverted = is_last && target == insn_end(&builder->plan.insn);
 
         branch_conditional(builder, ir_binop(out, Iop_Xor64, ir_unop(out, Iop_1Uto64, guard),
